@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25...4.1)
+project(samebrot VERSION 1.0.0 LANGUAGES CXX
+  DESCRIPTION "A Mandelbrot renderer that gives the same pixels from every CUDA compiler")
+
+option(SAMEBROT_RENDERER "Build the renderer as well as the kit" ${PROJECT_IS_TOP_LEVEL})
+option(SAMEBROT_CUDA "Build the renderer's CUDA back end" OFF)
+option(SAMEBROT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/toolchains/modules")
+if(SAMEBROT_CUDA)
+  enable_language(CUDA)
+endif()
+
+include(SamebrotPortable)
+
+if(SAMEBROT_RENDERER)
+  include(SamebrotLibraries)
+  include(SamebrotTarget)
+  add_subdirectory(src)
+  if(SAMEBROT_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
+endif()

@@ -1,0 +1,1 @@
+target_sources(samebrot_render PRIVATE decimal.cpp)

@@ -1,0 +1,35 @@
+add_library(samebrot_test_main STATIC support/main.cpp)
+samebrot_configure_target(samebrot_test_main)
+target_link_libraries(samebrot_test_main PUBLIC doctest::doctest)
+target_include_directories(samebrot_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_definitions(samebrot_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+# samebrot_add_doctest(<name> SOURCES <file>... [LIBRARIES <target>...])
+# Builds <name>_tests and runs it as the test <name>.
+function(samebrot_add_doctest name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_tests ${arg_SOURCES})
+  samebrot_configure_target(${name}_tests)
+  target_link_libraries(${name}_tests PRIVATE samebrot_test_main ${arg_LIBRARIES})
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+add_subdirectory(scene)
+
+add_subdirectory(image)
+
+add_subdirectory(render)
+
+add_subdirectory(golden)
+
+add_subdirectory(math)
+
+add_subdirectory(audit)
+
+add_subdirectory(cli)
+
+add_subdirectory(toolchain)
+
+add_subdirectory(consumer)
+
+add_subdirectory(benchmark)
