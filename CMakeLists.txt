@@ -12,6 +12,7 @@ if(SAMEBROT_CUDA)
 endif()
 
 include(SamebrotPortable)
+samebrot_define_portable("${PROJECT_SOURCE_DIR}/include")
 
 if(SAMEBROT_RENDERER)
   include(SamebrotLibraries)

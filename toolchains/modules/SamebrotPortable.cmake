@@ -1,9 +1,119 @@
 # samebrot::portable: the kit's headers, and the flags that make every compiler round alike.
-add_library(samebrot_portable INTERFACE)
-add_library(samebrot::portable ALIAS samebrot_portable)
-target_include_directories(samebrot_portable INTERFACE
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
-target_compile_options(samebrot_portable INTERFACE
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-ffp-contract=off>"
-  "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-ffp-contract=off>"
-  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:--fmad=false;-Xcompiler=-ffp-contract=off>")
+# The source tree and the installed package both call samebrot_define_portable(), so the flags
+# suit the compilers of the project that uses them, not those that built the package.
+include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/SamebrotFastMath.cmake")
+
+function(_samebrot_add_strict_flags target)
+  set(header samebrot/compat/strict.hpp)
+  set(clang "$<COMPILE_LANG_AND_ID:C,Clang,AppleClang>,$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>")
+  set(clang "$<OR:${clang}>")
+  set(gcc "$<OR:$<COMPILE_LANG_AND_ID:C,GNU>,$<COMPILE_LANG_AND_ID:CXX,GNU>>")
+  set(nvcc "$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>")
+  set(clang_cuda "$<COMPILE_LANG_AND_ID:CUDA,Clang>")
+
+  if(MSVC)
+    set(options
+      "$<$<COMPILE_LANGUAGE:C,CXX>:/fp:precise;/FI${header}>"
+      "$<${clang}:/clang:-ffp-contract=off>")
+  else()
+    # GCC's vectoriser fuses a complex product into one instruction, whatever -ffp-contract says.
+    set(options
+      "$<${gcc}:-ffp-contract=off;-fno-tree-vectorize>"
+      "$<${clang}:-ffp-contract=off>"
+      "$<$<OR:${gcc},${clang}>:SHELL:-include ${header}>")
+  endif()
+
+  list(APPEND options "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-include ${header}>" "$<${nvcc}:--fmad=false>")
+  if(WIN32)
+    list(APPEND options "$<${nvcc}:-Xcompiler=/fp:precise>")
+  else()
+    list(APPEND options "$<${nvcc}:-Xcompiler=-ffp-contract=off;-Xcompiler=-fno-tree-vectorize>")
+  endif()
+
+  # clang leaves libdevice's sqrtf approximate, and only from version 21 has a switch for that.
+  set(has_switch "$<VERSION_GREATER_EQUAL:$<CUDA_COMPILER_VERSION>,21>")
+  list(APPEND options
+    "$<${clang_cuda}:-ffp-contract=off>"
+    "$<$<AND:${clang_cuda},${has_switch}>:SHELL:-mllvm -nvvm-reflect-add=__CUDA_PREC_SQRT=1>")
+  target_compile_definitions(${target} INTERFACE
+    "$<$<AND:${clang_cuda},$<NOT:${has_switch}>>:__nv_sqrtf=__nv_fsqrt_rn>")
+  target_compile_options(${target} INTERFACE "${options}")
+endfunction()
+
+# Tells strict.hpp whether the target being compiled has a fast-math flag.
+function(_samebrot_refuse_fast_math target)
+  samebrot_fast_math_pattern(pattern)
+  set(flags "$<TARGET_PROPERTY:COMPILE_OPTIONS>$<SEMICOLON>")
+  string(APPEND flags "$<GENEX_EVAL:$<TARGET_PROPERTY:SAMEBROT_FAST_MATH_FLAGS>>")
+  target_compile_definitions(${target} INTERFACE
+    "SAMEBROT_HAS_FAST_MATH_FLAG=$<BOOL:$<FILTER:$<JOIN:${flags}, >,INCLUDE,${pattern}>>")
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}"
+    CALL _samebrot_note_fast_math "${CMAKE_SOURCE_DIR}")
+endfunction()
+
+# A generator expression sees neither CMAKE_<LANG>_FLAGS nor a source file's or the linker's flags.
+# Where those hold fast-math, this copies them into a property that only samebrot::portable reads.
+function(_samebrot_note_fast_math directory)
+  samebrot_fast_math_pattern(pattern)
+  get_directory_property(configs DIRECTORY "${directory}" DEFINITION CMAKE_CONFIGURATION_TYPES)
+  get_directory_property(build_type DIRECTORY "${directory}" DEFINITION CMAKE_BUILD_TYPE)
+  set(shared "")
+  foreach(tool IN ITEMS C CXX CUDA EXE_LINKER SHARED_LINKER)
+    set(applies "$<COMPILE_LANGUAGE:${tool}>")
+    if(tool MATCHES "LINKER") # Linking with -ffast-math flushes subnormals in the whole process.
+      set(applies 1)
+    endif()
+    foreach(config IN ITEMS "" ${configs} ${build_type})
+      string(TOUPPER "CMAKE_${tool}_FLAGS_${config}" variable)
+      string(REGEX REPLACE "_$" "" variable "${variable}")
+      get_directory_property(flags DIRECTORY "${directory}" DEFINITION ${variable})
+      if(flags MATCHES "${pattern}")
+        if(config)
+          list(APPEND shared "$<$<AND:${applies},$<CONFIG:${config}>>:${CMAKE_MATCH_0}>")
+        else()
+          list(APPEND shared "$<${applies}:${CMAKE_MATCH_0}>")
+        endif()
+      endif()
+    endforeach()
+  endforeach()
+
+  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_property(compile_flags TARGET ${target} PROPERTY COMPILE_FLAGS)
+    get_property(link_flags TARGET ${target} PROPERTY LINK_FLAGS)
+    get_property(link_options TARGET ${target} PROPERTY LINK_OPTIONS)
+    string(GENEX_STRIP "${link_options}" link_options)
+    set(flags ${shared} ${compile_flags} ${link_flags} ${link_options})
+    get_property(sources TARGET ${target} PROPERTY SOURCES)
+    list(FILTER sources INCLUDE REGEX "^[^$]*\\.cu$") # Host compilers report their own flags.
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${directory}")
+      foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_FLAGS)
+        get_property(value SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
+        list(APPEND flags ${value})
+      endforeach()
+    endforeach()
+    list(JOIN flags " " line)
+    if(line MATCHES "${pattern}")
+      set_property(TARGET ${target} PROPERTY SAMEBROT_FAST_MATH_FLAGS "${flags}")
+    endif()
+  endforeach()
+
+  get_directory_property(children DIRECTORY "${directory}" SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    _samebrot_note_fast_math("${child}")
+  endforeach()
+endfunction()
+
+# An imported target, so that a library which links it can be exported without it.
+function(samebrot_define_portable include_directory)
+  if(TARGET samebrot::portable)
+    return()
+  endif()
+  add_library(samebrot::portable INTERFACE IMPORTED GLOBAL)
+  set_target_properties(samebrot::portable PROPERTIES SYSTEM OFF)
+  target_include_directories(samebrot::portable INTERFACE "${include_directory}")
+  _samebrot_add_strict_flags(samebrot::portable)
+  _samebrot_refuse_fast_math(samebrot::portable)
+endfunction()
