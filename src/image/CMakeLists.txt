@@ -1,0 +1,3 @@
+target_sources(samebrot_render PRIVATE
+  digest.cpp npy.cpp output_file.cpp png_chunks.cpp png_writer.cpp strip_compressor.cpp)
+target_link_libraries(samebrot_render PRIVATE PNG::PNG ZLIB::ZLIB xxHash::xxhash)

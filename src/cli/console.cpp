@@ -1,0 +1,37 @@
+// Checked writing to the standard streams.
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <string>
+#include <system_error>
+
+#include "samebrot/error.hpp"
+
+namespace samebrot::cli {
+
+void print(std::string_view text) { print_bytes(bytes_of(text)); }
+
+void print_bytes(ByteSpan bytes) {
+  if (bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() ||
+      std::fflush(stdout) != 0) {
+    const int cause = errno;
+    throw MachineError("cannot write to standard output: " +
+                       std::generic_category().message(cause));
+  }
+}
+
+void print_notice(std::string_view message) {
+  std::string line = "samebrot: ";
+  for (const char c : message) {
+    const auto byte = static_cast<unsigned char>(c);
+    line += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+  }
+  line += '\n';
+  std::fputs(line.c_str(), stderr);
+}
+
+}  // namespace samebrot::cli

@@ -1,0 +1,40 @@
+// Filters and deflates one strip of a PNG's rows, knowing nothing of the other strips.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "image/byte_sink.hpp"
+
+struct z_stream_s;
+
+namespace samebrot {
+
+struct CompressedStrip {
+  /// Deflate blocks, none of them final, that end on a byte boundary: strips can be concatenated.
+  Bytes deflated;
+  /// The Adler-32 and the length of what they inflate to.
+  std::uint32_t adler = 0;
+  std::size_t filtered_size = 0;
+};
+
+/// Keeps its buffers between strips. The result depends on the strip alone.
+class StripCompressor {
+ public:
+  explicit StripCompressor(std::size_t row_bytes);
+
+  /// `rows` begins with the row above the strip, which is all zeros at the top of the image.
+  void compress(ByteSpan rows, CompressedStrip& result);
+
+ private:
+  struct End {
+    void operator()(z_stream_s* stream) const;
+  };
+
+  std::size_t row_bytes_;
+  std::unique_ptr<z_stream_s, End> stream_;
+  Bytes filtered_;
+};
+
+}  // namespace samebrot
