@@ -1,9 +1,29 @@
 # What every target of this project shares: the kit, the language level and the warnings.
+# -DCMAKE_COMPILE_WARNING_AS_ERROR=ON makes the warnings errors.
 function(samebrot_configure_target target)
   target_link_libraries(${target} PRIVATE samebrot::portable)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  # In gnu++ modes libstdc++ uses __float128, which the device pass rejects.
   set_target_properties(${target} PROPERTIES
-    CXX_STANDARD 20 CXX_EXTENSIONS OFF CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
+    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF
+    CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON CUDA_EXTENSIONS OFF)
+
+  if(MSVC)
+    set(host_options /W4 /utf-8 /permissive- /Zc:__cplusplus /Zc:preprocessor /bigobj)
+  else()
+    set(host_options -Wall -Wextra -Wshadow)
+  endif()
+  list(JOIN host_options "," options_through_nvcc)
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-Wshadow>")
+    "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
+    "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-Wall;-Wextra;-Wshadow>"
+    "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=${options_through_nvcc}>")
+
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE
+      NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+  endif()
+  if(SAMEBROT_STATIC_LIBRARIES AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
 endfunction()

@@ -1,0 +1,13 @@
+# Toolchain file: nvcc compiles the .cu files, with a host compiler that it supports.
+#
+# Whatever is set already is checked and kept: CMAKE_CUDA_COMPILER, CUDAToolkit_ROOT,
+# CMAKE_CUDA_HOST_COMPILER, CMAKE_CXX_COMPILER, CMAKE_CUDA_ARCHITECTURES, and their environment
+# variables. SAMEBROT_CUDA_VERSION (12, or 12.4) chooses among the installed toolkits.
+include_guard(DIRECTORY)
+include("${CMAKE_CURRENT_LIST_DIR}/preflight/Preflight.cmake")
+
+if(NOT samebrot_in_try_compile)
+  samebrot_select_toolkit(NVCC_IS_COMPILER)
+  samebrot_select_host_compiler()
+  samebrot_select_architectures()
+endif()

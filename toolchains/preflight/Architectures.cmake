@@ -1,0 +1,85 @@
+# Chooses the GPU architectures, or holds the user's against what the compilers can build.
+cmake_policy(VERSION 3.25)
+
+# Sets <out> to the numbers of the architectures that the toolkit, and <clang> if given, know.
+function(samebrot_known_architectures out clang)
+  execute_process(COMMAND "${samebrot_nvcc}" --list-gpu-arch OUTPUT_VARIABLE listing)
+  string(REGEX MATCHALL "[0-9]+" known "${listing}")
+  if(clang)
+    execute_process(COMMAND "${clang}" --target=nvptx64-nvidia-cuda --print-supported-cpus
+      OUTPUT_VARIABLE listing ERROR_VARIABLE listing)
+    foreach(number IN LISTS known)
+      if(listing MATCHES "sm_" AND NOT listing MATCHES "sm_${number}[^0-9]")
+        list(REMOVE_ITEM known "${number}")
+      endif()
+    endforeach()
+  endif()
+  list(SORT known COMPARE NATURAL)
+  set(${out} "${known}" PARENT_SCOPE)
+endfunction()
+
+# Machine code for Turing to Blackwell, and PTX of the newest for later cards. One entry serves a
+# whole generation: sm_80 runs on 8.6 and 8.9 too.
+function(samebrot_default_architectures out known)
+  set(list "")
+  foreach(number 75 80 90 100 120)
+    if(number IN_LIST known)
+      list(APPEND list "${number}-real")
+    endif()
+  endforeach()
+  string(REGEX REPLACE "-real$" "" list "${list}")
+  set(${out} "${list}" PARENT_SCOPE)
+endfunction()
+
+function(samebrot_check_native default)
+  # nvcc asks the same program.
+  samebrot_find_program(query __nvcc_device_query PATHS "${CUDAToolkit_ROOT}/bin" NO_DEFAULT_PATH)
+  if(NOT query)
+    return()
+  endif()
+  execute_process(COMMAND "${query}" OUTPUT_VARIABLE cards ERROR_QUIET RESULT_VARIABLE failed)
+  if(failed OR NOT cards MATCHES "^[0-9]")
+    samebrot_stop("The CUDA architecture \"native\" needs a GPU in this machine."
+      FOUND "no GPU, or no driver"
+      NEEDED "the architectures of the cards that will run the program"
+      CURE "cmake \"-DCMAKE_CUDA_ARCHITECTURES=${default}\" ...")
+  endif()
+endfunction()
+
+# samebrot_select_architectures([CLANG <program>])
+function(samebrot_select_architectures)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" CLANG "")
+  samebrot_known_architectures(known "${arg_CLANG}")
+  samebrot_default_architectures(default "${known}")
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(chosen "${CMAKE_CUDA_ARCHITECTURES}")
+  elseif(NOT "$ENV{CUDAARCHS}" STREQUAL "")
+    set(chosen "$ENV{CUDAARCHS}")
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES "${default}" CACHE STRING "CUDA architectures")
+    message(STATUS "Preflight: picked the architectures ${default}")
+    return()
+  endif()
+
+  # A list inside a message's argument keeps its semicolons only if they are escaped.
+  string(REPLACE ";" "\\;" default "${default}")
+  if(chosen STREQUAL "native")
+    samebrot_check_native("${default}")
+  elseif(chosen AND NOT chosen MATCHES "^all(-major)?$")
+    foreach(entry IN LISTS chosen)
+      string(REGEX MATCH "^([0-9]+)[af]?(-real|-virtual)?$" ignored "${entry}")
+      if(NOT CMAKE_MATCH_1 IN_LIST known)
+        list(JOIN known ", " known)
+        set(compiler "CUDA ${samebrot_cuda_version}")
+        if(arg_CLANG)
+          string(APPEND compiler " with this clang")
+        endif()
+        samebrot_stop("${compiler} cannot build for the architecture \"${entry}\"."
+          FOUND "${entry} in CMAKE_CUDA_ARCHITECTURES or CUDAARCHS"
+          NEEDED "numbers among ${known}"
+          CURE "cmake \"-DCMAKE_CUDA_ARCHITECTURES=${default}\" ..."
+               "or use a toolkit that knows your card (CUDA 12 is the last for 50 to 72)")
+      endif()
+    endforeach()
+  endif()
+endfunction()

@@ -1,0 +1,106 @@
+# Finds a clang that can compile against the toolkit, and gives it the flags that it needs.
+cmake_policy(VERSION 3.25)
+
+# Sets <out> to the oldest clang whose CUDA headers work with toolkit <cuda_version>.
+function(samebrot_oldest_clang out cuda_version)
+  if(cuda_version VERSION_GREATER_EQUAL 13.0)
+    set(${out} 22 PARENT_SCOPE)
+  elseif(cuda_version VERSION_GREATER_EQUAL 12.0)
+    set(${out} 17 PARENT_SCOPE)
+  else()
+    set(${out} 14 PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Sets <out> to the first installed clang that is <oldest> or later, else to the newest one.
+function(samebrot_search_clang out oldest)
+  file(TO_CMAKE_PATH "$ENV{ProgramFiles}" program_files)
+  samebrot_installed_versions(candidates clang++ "${program_files}/LLVM/bin")
+  set(pick "")
+  set(pick_version 0)
+  foreach(program IN LISTS candidates)
+    samebrot_identify_compiler(clang "${program}")
+    if(clang_version GREATER pick_version)
+      set(pick "${program}")
+      set(pick_version "${clang_version}")
+    endif()
+    if(pick_version GREATER_EQUAL oldest)
+      message(STATUS "Preflight: picked clang ${pick_version} (${pick}) for CUDA ${samebrot_cuda_version}")
+      break()
+    endif()
+  endforeach()
+  set(${out} "${pick}" PARENT_SCOPE)
+endfunction()
+
+# Newer clangs embed device code through helper programs that distributions package apart.
+function(samebrot_check_clang_helpers clang version)
+  execute_process(
+    COMMAND "${clang}" "-###" -x cuda "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/empty.cpp"
+      "--cuda-path=${CUDAToolkit_ROOT}" --cuda-gpu-arch=sm_75
+    OUTPUT_QUIET ERROR_VARIABLE commands)
+  if(commands MATCHES "\"([^\"\n]*clang-linker-wrapper[^\"\n]*)\"")
+    samebrot_find_program(wrapper "${CMAKE_MATCH_1}")
+    if(NOT wrapper)
+      samebrot_stop("clang ${version} cannot link CUDA programs without its linker wrapper."
+        FOUND "${clang}, but no clang-linker-wrapper beside it"
+        NEEDED "clang-linker-wrapper ${version}"
+        CURE "sudo apt install clang-tools-${version}")
+    endif()
+  endif()
+endfunction()
+
+function(samebrot_select_clang)
+  if(CMAKE_GENERATOR MATCHES "Visual Studio")
+    samebrot_stop("Visual Studio's generators compile CUDA with nvcc alone."
+      FOUND "${CMAKE_GENERATOR}" NEEDED "Ninja" CURE "cmake --fresh -G Ninja ...")
+  endif()
+  samebrot_oldest_clang(oldest "${samebrot_cuda_version}")
+  samebrot_chosen_program(program CMAKE_CUDA_COMPILER CUDACXX)
+  if(NOT program)
+    samebrot_search_clang(program "${oldest}")
+  endif()
+
+  set(found "no clang++ on PATH")
+  set(clang_id "")
+  if(program)
+    samebrot_identify_compiler(clang "${program}")
+    set(found "${program}, which is not clang")
+    if(clang_id STREQUAL "clang")
+      set(found "clang ${clang_version} (${program})")
+    endif()
+  endif()
+  if(NOT clang_id STREQUAL "clang" OR clang_version LESS oldest)
+    set(install "sudo apt install clang-${oldest} clang-tools-${oldest}")
+    if(CMAKE_HOST_WIN32)
+      set(install "winget install LLVM.LLVM")
+    endif()
+    samebrot_stop("This compiler cannot serve as clang for CUDA ${samebrot_cuda_version}."
+      FOUND "${found}, and CUDA ${samebrot_cuda_version} (${CUDAToolkit_ROOT})"
+      NEEDED "clang ${oldest} or later"
+      CURE "${install}"
+           "then unset CUDACXX and CMAKE_CUDA_COMPILER, and run cmake --fresh"
+           "or name an older toolkit: cmake --fresh -DCUDAToolkit_ROOT=/path/to/toolkit ...")
+  endif()
+  samebrot_check_clang_helpers("${program}" "${clang_version}")
+
+  if("$ENV{CUDACXX}" STREQUAL "")
+    set(CMAKE_CUDA_COMPILER "${program}" CACHE FILEPATH "CUDA compiler")
+  endif()
+  samebrot_default_cxx_compiler("${program}")
+  set(samebrot_clang "${program}" PARENT_SCOPE)
+endfunction()
+
+macro(samebrot_set_clang_flags)
+  # clang 22 embeds no PTX unless asked, and a later GPU would find no kernel image. CMake takes it
+  # out again for each "-real" architecture.
+  samebrot_require_cuda_flags(--cuda-include-ptx=all -Wno-unknown-cuda-version)
+  # clang searches /usr/local/include before the toolkit, and may find another toolkit there.
+  list(APPEND CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES "${samebrot_cuda_include}")
+
+  # Older CMakes identify clang by compiling for sm_52, which CUDA 13 dropped.
+  set(CMAKE_CUDA_COMPILER_ID_TEST_FLAGS_FIRST
+    "--cuda-path=\"${CUDAToolkit_ROOT}\" --cuda-gpu-arch=sm_75")
+  if(CMAKE_CUDA_COMPILER_TARGET)
+    string(APPEND CMAKE_CUDA_COMPILER_ID_TEST_FLAGS_FIRST " --target=${CMAKE_CUDA_COMPILER_TARGET}")
+  endif()
+endmacro()

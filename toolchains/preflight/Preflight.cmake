@@ -1,0 +1,16 @@
+# What a CUDA toolchain file includes: checks that run before CMake probes the compiler, so that a
+# mismatch is reported with its cure.
+if(CMAKE_VERSION VERSION_LESS 3.25)
+  message(FATAL_ERROR "These toolchain files need CMake 3.25 or later, and this is "
+    "${CMAKE_VERSION}. Install a newer one: pipx install cmake")
+endif()
+cmake_policy(VERSION 3.25)
+
+include("${CMAKE_CURRENT_LIST_DIR}/Common.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Toolkit.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Clang.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake")
+
+# CMake reads a toolchain file again in every try_compile, which inherits the choices made here.
+get_property(samebrot_in_try_compile GLOBAL PROPERTY IN_TRY_COMPILE)

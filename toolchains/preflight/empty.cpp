@@ -1,0 +1,1 @@
+// Preprocessed to learn a compiler's predefined macros.
