@@ -27,7 +27,8 @@ using Palette = std::vector<Rgb>;
 
 /// The built-in palettes; the first is the default.
 std::vector<std::string> palette_names();
-/// A built-in palette by name, or else a palette file by path (UTF-8).
+/// A built-in palette by name, a list such as "#000000,#ff8000", or else a Fractint .map file by
+/// path (UTF-8).
 Palette load_palette(std::string_view name_or_file);
 Palette default_palette();
 
@@ -64,6 +65,10 @@ struct Scene {
 
 /// Throws InputError, naming the key, if a value is malformed or beyond a limit.
 void validate(const Scene& scene);
+
+/// Sets one value from its text, as a flag or a scene file gives it. `key` is the name of a member
+/// of Scene, or "center" (RE,IM) or "size" (WxH). Throws InputError as validate() does.
+void set_scene_value(Scene& scene, std::string_view key, std::string_view text);
 
 /// The scene as a TOML file that parses back to an equal scene.
 std::string to_toml(const Scene& scene);

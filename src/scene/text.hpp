@@ -1,0 +1,37 @@
+// Text as users bring it: files, encodings, lines, and excerpts for messages.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace samebrot {
+
+inline constexpr std::size_t max_text_file_bytes = std::size_t{16} << 20U;
+inline constexpr std::string_view white_space = " \t\r\n\f\v";
+
+std::string_view trim(std::string_view text);
+/// ASCII letters only, whatever the locale.
+std::string lowercase(std::string_view text);
+/// Removes from `text`, and returns, what precedes the first `separator` (all, if there is none).
+std::string_view take_until(std::string_view& text, char separator);
+/// The trimmed items between commas; a trailing comma adds none. Stops after `most` + 1 items.
+std::vector<std::string_view> split_list(std::string_view text, std::size_t most);
+
+/// The text in quotes, short and on one line.
+std::string excerpt(std::string_view text);
+
+std::string path_to_utf8(const std::filesystem::path& path);
+std::filesystem::path path_from_utf8(std::string_view text);
+
+/// UTF-8 with LF line ends and no byte-order mark, from UTF-8 or marked UTF-16.
+std::string normalize_text(std::string_view bytes);
+/// Throws InputError with the reason if the file cannot be opened.
+std::ifstream open_for_reading(const std::filesystem::path& file);
+/// Throws InputError if the file is unreadable or longer than max_text_file_bytes.
+std::string read_small_file(const std::filesystem::path& file);
+
+}  // namespace samebrot
