@@ -11,6 +11,7 @@ if(SAMEBROT_CUDA)
   enable_language(CUDA)
 endif()
 
+include(SamebrotAudit)
 include(SamebrotPortable)
 samebrot_define_portable("${PROJECT_SOURCE_DIR}/include")
 

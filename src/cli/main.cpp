@@ -14,7 +14,7 @@ namespace {
 
 ExitStatus run(int argc, char** argv) {
   try {
-    const std::vector<Command> commands{};
+    const std::vector<Command> commands{audit_command()};
     const auto invocation = parse_command_line(commands, start_process(argc, argv));
     return invocation ? invocation->command->run(invocation->arguments) : ExitStatus::done;
   } catch (const Cancelled& error) {

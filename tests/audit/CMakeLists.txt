@@ -1,0 +1,25 @@
+samebrot_add_doctest(audit SOURCES hazard_test.cpp parser_test.cpp report_test.cpp
+  LIBRARIES samebrot_audit)
+
+add_test(NAME audit.command COMMAND "${CMAKE_COMMAND}"
+  "-Dsamebrot=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:samebrot>"
+  -P "${CMAKE_CURRENT_SOURCE_DIR}/command_test.cmake")
+
+if(SAMEBROT_CUDA)
+  set(SAMEBROT_AUDITOR ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:samebrot>" audit)
+  samebrot_add_audit(samebrot_render NAME audit.kernels)
+
+  # This cell's compiler, with its default flags, must be caught at each line of hazards.cu.
+  add_library(audit_hazards OBJECT EXCLUDE_FROM_ALL hazards.cu)
+  samebrot_add_audit(audit_hazards NAME audit.hazards ARCHITECTURES 75)
+  set(expected
+    "without -ffp-contract=off"
+    "hazards.cu:9:[^\n]*mul.f64 may be fused in [^\n]*kernel 'void demo::product<double>"
+    "hazards.cu:13:[^\n]*sin.approx.f32[^\n]*kernel 'demo::wave"
+    "hazards.cu:16:[^\n]*add.rn.ftz.f32 flushes"
+    "hazards.cu:19:[^\n]*add.f32 depends on thread order"
+    "hazards.cu:24:[^\n]*tensor cores"
+    "audit_hazards failed its audit")
+  list(JOIN expected ".*" expected)
+  set_tests_properties(audit.hazards PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endif()

@@ -3,6 +3,7 @@
 # suit the compilers of the project that uses them, not those that built the package.
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotFastMath.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SamebrotShims.cmake")
 
 function(_samebrot_add_strict_flags target)
   set(header samebrot/compat/strict.hpp)
@@ -114,6 +115,8 @@ function(samebrot_define_portable include_directory)
   add_library(samebrot::portable INTERFACE IMPORTED GLOBAL)
   set_target_properties(samebrot::portable PROPERTIES SYSTEM OFF)
   target_include_directories(samebrot::portable INTERFACE "${include_directory}")
+  target_compile_features(samebrot::portable INTERFACE cxx_std_17 cuda_std_17)
+  samebrot_add_shims(samebrot::portable share/samebrot/toolchains)
   _samebrot_add_strict_flags(samebrot::portable)
   _samebrot_refuse_fast_math(samebrot::portable)
 endfunction()

@@ -1,0 +1,25 @@
+// The ways in which a PTX instruction's result can differ between builds or cards.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+namespace samebrot::audit {
+
+enum class Hazard : std::uint8_t { fusable, approximate, flush_to_zero, atomic, tensor };
+
+struct HazardText {
+  std::string_view name;
+  /// Follows the instruction's name in a sentence.
+  std::string_view effect;
+  std::string_view cause;
+  std::string_view cure;
+};
+
+const HazardText& describe(Hazard hazard);
+
+/// `instruction` is an opcode with its modifiers, such as "add.ftz.f32".
+std::vector<Hazard> hazards_of(std::string_view instruction);
+
+}  // namespace samebrot::audit

@@ -1,0 +1,40 @@
+# Runs `samebrot audit` as a user would: its exit status, its text and its JSON.
+cmake_minimum_required(VERSION 3.25)
+
+function(audit expected_status expected_output)
+  execute_process(COMMAND ${samebrot} audit ${ARGN}
+    RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE errors)
+  if(NOT status EQUAL expected_status OR NOT "${output}${errors}" MATCHES "${expected_output}")
+    message(FATAL_ERROR "audit ${ARGN} exited with ${status}:\n${output}${errors}")
+  endif()
+  set(output "${output}" PARENT_SCOPE)
+endfunction()
+
+function(expect_json expected)
+  string(JSON actual GET "${output}" ${ARGN})
+  if(NOT actual STREQUAL expected)
+    message(FATAL_ERROR "${ARGN} is ${actual}, not ${expected}")
+  endif()
+endfunction()
+
+set(start ".version 8.0\n.target sm_75\n.file 1 \"a \\\"b\\\".cu\"\n.entry _Z4stepv {\n.loc 1 9 2\n")
+file(WRITE clean.ptx "${start}add.rn.f32 a,b,c;\n}\n")
+file(WRITE fusable.ptx "${start}add.f32 a,b,c;\n}\n")
+file(WRITE other.txt "add.f32 a,b,c;\n")
+
+audit(0 "^No findings in 1 instruction " clean.ptx)
+audit(1 "^a \"b\".cu:9:2: warning: add.f32 may be fused.*cause: .*cure: .*2 files" clean.ptx fusable.ptx)
+audit(2 "^samebrot: other.txt: not PTX" fusable.ptx other.txt)
+audit(2 "missing.ptx: no such file" missing.ptx)
+audit(2 "is a folder" .)
+audit(2 "FILE")
+
+audit(0 "" --json clean.ptx)
+expect_json(ON clean)
+audit(1 "" --json fusable.ptx)
+expect_json(fusable findings 0 hazard)
+expect_json("a \"b\".cu" findings 0 source file)
+expect_json(9 findings 0 source line)
+expect_json(6 findings 0 ptx line)
+expect_json(1 findings 0 instructions add.f32)
+expect_json(_Z4stepv findings 0 functions 0 symbol)
