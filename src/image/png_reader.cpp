@@ -185,19 +185,15 @@ PngHeader read_png_header(const std::filesystem::path& file) {
 }
 
 std::optional<std::string> read_png_text(const std::filesystem::path& file,
-                                         std::initializer_list<std::string_view> keywords) {
+                                         std::string_view keyword) {
   constexpr std::uint64_t poster_pixels = std::uint64_t{1} << 28U;
   PngDecoder decoder(file, PngDecoder::Texts::keep);
   const PngHeader& header = decoder.header();
-  if (std::uint64_t{header.width} * header.height <= poster_pixels ||
-      !decoder.text(*keywords.begin())) {
+  if (std::uint64_t{header.width} * header.height <= poster_pixels || !decoder.text(keyword)) {
     decoder.skip_rows(stored_rows(header));
     decoder.read_end();
   }
-  for (const std::string_view keyword : keywords) {
-    if (std::optional<std::string> text = decoder.text(keyword)) return text;
-  }
-  return std::nullopt;
+  return decoder.text(keyword);
 }
 
 PngReader::PngReader(const std::filesystem::path& file, PixelFormat format) {

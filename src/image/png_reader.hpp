@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <initializer_list>
 #include <memory>
 #include <optional>
 #include <span>
@@ -37,10 +36,10 @@ bool is_png(const std::filesystem::path& file);
 
 PngHeader read_png_header(const std::filesystem::path& file);
 
-/// The text of the first of `keywords` that the file has, before or after its pixels. Checks the
-/// whole file, unless it has over 2^28 pixels and the first keyword's text comes before them.
+/// The text stored under `keyword`, before or after the pixels. Checks the whole file, unless it
+/// has over 2^28 pixels and the text comes before them.
 std::optional<std::string> read_png_text(const std::filesystem::path& file,
-                                         std::initializer_list<std::string_view> keywords);
+                                         std::string_view keyword);
 
 class PngDecoder;
 

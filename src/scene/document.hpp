@@ -10,6 +10,9 @@
 
 namespace samebrot {
 
+/// The most keys and list items in a file, which bounds the time and memory that one can take.
+inline constexpr std::size_t max_values = 50'000;
+
 struct Entry {
   /// In lower case, with the names of enclosing tables before it: "location.real".
   std::string key;

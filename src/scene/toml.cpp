@@ -12,6 +12,8 @@ namespace {
 
 /// toml++ recurses once for each part of a dotted key, with no limit of its own.
 constexpr std::size_t max_dots = 1000;
+/// A table's name is copied into each of its keys.
+constexpr std::size_t max_key_length = 200;
 
 /// The length of the string that opens `text`, quotes included.
 std::size_t string_length(std::string_view text) {
@@ -40,6 +42,7 @@ std::string prepare(std::string_view text, const Document& document) {
   constexpr std::string_view punctuation = " \t\n=,[]{}#\"'";
   std::string prepared;
   std::size_t dots = 0;
+  std::size_t values = 0;
   char previous = '\n';
   while (!text.empty()) {
     const char first = text.front();
@@ -50,6 +53,7 @@ std::string prepare(std::string_view text, const Document& document) {
       length = string_length(text);
       prepared += text.substr(0, length);
     } else if (punctuation.find(first) != std::string_view::npos) {
+      values += first == '=' || first == ',' || first == '[' ? 1 : 0;
       prepared += first;
     } else {
       std::string word(text.substr(0, text.find_first_of(punctuation)));
@@ -65,8 +69,9 @@ std::string prepare(std::string_view text, const Document& document) {
     if (first != ' ' && first != '\t') previous = first;
     text.remove_prefix(length);
   }
-  if (dots > max_dots) {
-    throw InputError(fmt::format("{}: more than {} dots in keys", document.origin, max_dots));
+  if (dots > max_dots || values > max_values) {
+    throw InputError(fmt::format("{} is not a scene: it has over {} values, or {} dots in keys",
+                                 document.origin, max_values, max_dots));
   }
   return prepared;
 }
@@ -86,15 +91,20 @@ std::string value_text(const toml::node& node) {
   return text;
 }
 
-void flatten(const toml::table& table, const std::string& prefix, std::vector<Entry>& entries) {
+void flatten(const toml::table& table, const std::string& prefix, Document& document) {
   for (const auto& [name, node] : table) {
     const std::string key = prefix + lowercase(trim(name.str()));
+    const std::size_t line = node.source().begin.line;
+    if (key.size() > max_key_length) {
+      document.refuse(line, fmt::format("the key {} is too long", excerpt(key)));
+    }
     if (const toml::table* inner = node.as_table()) {
-      flatten(*inner, key + '.', entries);
+      flatten(*inner, key + '.', document);
     } else if (node.is_array_of_tables()) {
-      for (const toml::node& item : *node.as_array()) flatten(*item.as_table(), key + '.', entries);
+      for (const toml::node& item : *node.as_array())
+        flatten(*item.as_table(), key + '.', document);
     } else {
-      entries.push_back({key, value_text(node), node.source().begin.line});
+      document.entries.push_back({key, value_text(node), line});
     }
   }
 }
@@ -104,7 +114,7 @@ void flatten(const toml::table& table, const std::string& prefix, std::vector<En
 Document parse_toml(std::string_view text, std::string_view origin) {
   Document document{std::string(origin), {}};
   try {
-    flatten(toml::parse(prepare(text, document)), "", document.entries);
+    flatten(toml::parse(prepare(text, document)), "", document);
   } catch (const toml::parse_error& error) {
     const std::size_t line = error.source().begin.line;
     for (std::size_t number = 1; number < line; ++number) take_until(text, '\n');

@@ -1,0 +1,64 @@
+// Other programs' parameter files, and what their readers share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "samebrot/scene.hpp"
+#include "scene/document.hpp"
+
+namespace samebrot {
+
+/// Whether normalised text has the `Key: value` lines of Kalles Fraktaler.
+bool is_kalles_fraktaler(std::string_view text);
+LoadedScene read_kalles_fraktaler(std::string_view text, std::string_view origin);
+
+bool is_fraktaler3(const Document& document);
+LoadedScene read_fraktaler3(const Document& document);
+
+bool is_rust_fractal(const Document& document);
+LoadedScene read_rust_fractal(const Document& document);
+
+/// Builds a scene from another program's keys. Messages spell a key as the caller does.
+class Import {
+ public:
+  /// Sign for a scene's `rotate`, given the file's angle.
+  enum class Turn : std::uint8_t { same, opposite };
+
+  explicit Import(const Document& document) : document_(document) {}
+
+  Scene scene;
+
+  /// Sets the scene's `our_key`, if the file has `key`.
+  void copy(std::string_view key, std::string_view our_key);
+  void copy_rotation(std::string_view key, Turn turn);
+
+  [[nodiscard]] double number(std::string_view key, double fallback) const;
+  /// True for `true` and for any number but 0.
+  [[nodiscard]] bool flag(std::string_view key, bool fallback = false) const;
+  /// A list of levels from 0 to 255, in threes; empty if the file lacks the key.
+  [[nodiscard]] Palette colors(std::string_view key) const;
+
+  /// Throws InputError if `condition` holds: the file's `key` asks for another fractal.
+  void refuse_formula_if(bool condition, std::string_view key) const;
+  /// The same for a transform, which `name` describes.
+  void refuse_transform_if(bool condition, std::string_view key, std::string_view name) const;
+  /// Adds `key` to the one warning about colouring, if `condition` holds.
+  void lack_coloring_if(bool condition, std::string_view key);
+
+  [[nodiscard]] LoadedScene finish() const;
+
+ private:
+  [[noreturn]] void refuse(std::string_view key, std::string_view why) const;
+
+  const Document& document_;
+  std::vector<std::string> lacking_;
+};
+
+/// A stretch by 2 to this power moves no pixel of the largest image by a whole step. Saved files
+/// carry such amounts as rounding noise.
+inline constexpr double negligible_stretch = 1e-6;
+
+}  // namespace samebrot
