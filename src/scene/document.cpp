@@ -17,7 +17,7 @@ const Entry* Document::find(std::string_view key) const {
 }
 
 void Document::refuse(std::size_t line, std::string_view message) const {
-  throw InputError(fmt::format("{}:{}: {}", origin, line, message));
+  throw InputError(fmt::format("{}:{}: {}", origin, line, printable(message)));
 }
 
 }  // namespace samebrot

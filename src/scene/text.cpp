@@ -76,15 +76,20 @@ std::vector<std::string_view> split_list(std::string_view text, std::size_t most
   return items;
 }
 
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; },
+      '?');
+  return shown;
+}
+
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 48;
   std::size_t length = std::min(text.size(), longest);
   while (length > 0 && length < text.size() && continues_character(text[length])) --length;
-  std::string shown(text.substr(0, length));
-  std::replace_if(
-      shown.begin(), shown.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; },
-      '?');
-  return fmt::format("'{}{}'", shown, length < text.size() ? "..." : "");
+  return fmt::format("'{}{}'", printable(text.substr(0, length)),
+                     length < text.size() ? "..." : "");
 }
 
 std::string path_to_utf8(const std::filesystem::path& path) {

@@ -21,6 +21,8 @@ std::string_view take_until(std::string_view& text, char separator);
 /// The trimmed items between commas; a trailing comma adds none. Stops after `most` + 1 items.
 std::vector<std::string_view> split_list(std::string_view text, std::size_t most);
 
+/// The text with a question mark for each control character.
+std::string printable(std::string_view text);
 /// The text in quotes, short and on one line.
 std::string excerpt(std::string_view text);
 
