@@ -1,0 +1,177 @@
+# One job for each cell of ci/cells.toml, and a last one that compares all their pictures.
+# To run the CUDA cells on a GPU too, set the repository variable SAMEBROT_GPU_RUNNER to the label
+# of a Linux runner that has one. It needs only the driver.
+name: matrix
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  cells:
+    runs-on: ubuntu-24.04
+    outputs:
+      linux: ${{ steps.list.outputs.linux }}
+      windows: ${{ steps.list.outputs.windows }}
+    steps:
+      - uses: actions/checkout@v4
+      - id: list
+        run: |
+          for system in linux windows; do
+            cells=$(ci/matrix list --json | jq -c "map(select(.system == \"$system\"))")
+            echo "$system=$cells" >>"$GITHUB_OUTPUT"
+          done
+
+  lint:
+    runs-on: ubuntu-24.04
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y git ca-certificates
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: ci/lint
+      - run: PATH=$(ci/setup --path lint) pytest ci/samebrot_matrix
+
+  linux:
+    name: ${{ matrix.cell.name }}
+    needs: cells
+    runs-on: ubuntu-24.04
+    container: debian:12
+    strategy:
+      fail-fast: false
+      matrix:
+        cell: ${{ fromJSON(needs.cells.outputs.linux) }}
+    env:
+      CELL: ${{ matrix.cell.name }}
+      BUNDLE: ${{ matrix.cell.bundled && vars.SAMEBROT_GPU_RUNNER != '' && '--bundle' || '' }}
+      CCACHE_MAXSIZE: 200M
+    steps:
+      - run: apt-get update && apt-get install -y git ca-certificates zstd
+      - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/samebrot
+          key: tools-${{ matrix.cell.preset }}-${{ hashFiles('ci/setup', 'ci/setup.d/*') }}
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/ccache
+          key: objects-${{ matrix.cell.name }}/${{ github.sha }}
+          restore-keys: objects-${{ matrix.cell.name }}/
+      - run: ci/matrix run "$CELL" --no-skips ${BUNDLE:+"$BUNDLE"}
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: results-${{ matrix.cell.name }}
+          path: build/matrix/results
+      - uses: actions/upload-artifact@v4
+        if: env.BUNDLE != ''
+        with:
+          name: bundle-${{ matrix.cell.name }}
+          path: build/matrix/samebrot-bundle.tar.xz
+
+  windows:
+    name: ${{ matrix.cell.name }}
+    needs: cells
+    runs-on: windows-2022
+    strategy:
+      fail-fast: false
+      matrix:
+        cell: ${{ fromJSON(needs.cells.outputs.windows) }}
+    env:
+      CELL: ${{ matrix.cell.name }}
+      PYTHONPATH: ci
+    steps:
+      - run: git config --global core.autocrlf false
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: '3.12'
+      - uses: Jimver/cuda-toolkit@v0.2.29
+        with:
+          cuda: 13.0.0
+          method: network
+      - if: matrix.cell.preset == 'clang-cuda'
+        run: choco upgrade llvm --version 22.1.0 --allow-downgrade --yes --no-progress
+      - uses: ilammy/msvc-dev-cmd@v1
+      - run: echo "VCPKG_ROOT=$VCPKG_INSTALLATION_ROOT" >>"$GITHUB_ENV"
+      - uses: actions/cache@v4
+        with:
+          path: ~/AppData/Local/vcpkg/archives
+          key: vcpkg-${{ hashFiles('vcpkg.json') }}
+      - run: python -m pip install pillow xxhash
+      # Not bash, whose link.exe would hide Microsoft's.
+      - shell: pwsh
+        run: python -m samebrot_matrix run $env:CELL --no-skips
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: results-${{ matrix.cell.name }}
+          path: build/matrix/results
+
+  gpu:
+    needs: linux
+    # A pull request's code never reaches a runner of the project's own.
+    if: ${{ !cancelled() && vars.SAMEBROT_GPU_RUNNER != '' && github.event_name != 'pull_request' }}
+    runs-on: ${{ vars.SAMEBROT_GPU_RUNNER }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: bundle-*
+          path: ${{ runner.temp }}/bundles
+      - working-directory: ${{ runner.temp }}/bundles
+        run: |
+          status=0
+          for folder in bundle-*; do
+            tar -xf "$folder/samebrot-bundle.tar.xz" -C "$folder"
+            "$folder/samebrot-bundle/run.sh" "$folder" || status=1
+            mv "$folder/gpu-results.tar.gz" "$folder.tar.gz"
+          done
+          exit $status
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: gpu-results
+          path: ${{ runner.temp }}/bundles/*.tar.gz
+
+  compare:
+    needs: [linux, windows, gpu]
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: results-*
+          merge-multiple: true
+          path: build/matrix/results
+      - uses: actions/download-artifact@v4
+        if: needs.gpu.result != 'skipped'
+        with:
+          name: gpu-results
+          path: build/gpu
+      - run: |
+          shopt -s nullglob
+          ci/matrix report --no-skips build/gpu/*.tar.gz
+      - if: ${{ !cancelled() }}
+        run: cat build/matrix/report.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: report
+          path: |
+            build/matrix/report.*
+            build/matrix/differences

@@ -1,0 +1,84 @@
+"""The list of cells, and the checkout that they are built from."""
+
+import hashlib
+import subprocess
+import sys
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+GOLDEN = ROOT / "tests" / "golden"
+THIS_SYSTEM = "windows" if sys.platform == "win32" else "linux"
+
+
+class UsageError(Exception):
+    """Bad usage or input. The message is one line that names it."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One entry of ci/cells.toml, which explains the keys."""
+
+    name: str
+    preset: str
+    about: str
+    system: str = "linux"
+    bundled: bool = False
+    control: bool = False
+    project_tests: bool = False
+
+    @property
+    def build_folder(self) -> Path:
+        return ROOT / "build" / self.preset
+
+
+def load_cells(file: Path = ROOT / "ci" / "cells.toml") -> list[Cell]:
+    try:
+        tables = tomllib.loads(file.read_text(encoding="utf-8"))
+        return [Cell(**{"name": name, "preset": name, **keys}) for name, keys in tables.items()]
+    except (tomllib.TOMLDecodeError, TypeError) as error:
+        raise UsageError(f"{file}: {error}") from error
+
+
+def select_cells(cells: Sequence[Cell], names: Sequence[str]) -> list[Cell]:
+    """The named cells, in the order given, or all of them if none is named."""
+    by_name = {cell.name: cell for cell in cells}
+    for name in names:
+        if name not in by_name:
+            raise UsageError(f"no cell is named {name!r}; the cells are {', '.join(by_name)}")
+    return [by_name[name] for name in dict.fromkeys(names)] or list(cells)
+
+
+def golden_scenes(golden: Path = GOLDEN) -> list[Path]:
+    return sorted((golden / "scenes").glob("*.toml"))
+
+
+def fingerprint(files: Iterable[Path]) -> str:
+    """Changes when the name or content of any of the files does."""
+    digest = hashlib.sha256()
+    for file in files:
+        digest.update(file.name.encode() + hashlib.sha256(file.read_bytes()).digest())
+    return digest.hexdigest()[:32]
+
+
+def _git(*arguments: str) -> str:
+    done = subprocess.run(
+        ["git", *arguments], cwd=ROOT, capture_output=True, encoding="utf-8", check=False
+    )
+    if done.returncode:
+        raise UsageError(f"the matrix needs a git checkout: {done.stderr.strip()}")
+    return done.stdout
+
+
+def current_commit() -> str:
+    return _git("describe", "--always", "--dirty").strip()
+
+
+def source_fingerprint() -> str:
+    """Covers every file that can change a build or a test's result, committed or not."""
+    parts = ["CMakeLists.txt", "CMakePresets.json", "include", "src", "tests", "toolchains"]
+    names = _git("ls-files", "-z", "--cached", "--others", "--exclude-standard", *parts)
+    files = (ROOT / name for name in sorted(names.split("\0")))
+    return fingerprint(file for file in files if file.is_file())

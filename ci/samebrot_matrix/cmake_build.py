@@ -1,0 +1,81 @@
+"""What CMake and CTest know about a build folder: its compilers, programs and tests."""
+
+import json
+import re
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+from .results import read_text
+
+
+def cached(build: Path, variable: str) -> str:
+    match = re.search(rf"^{variable}:\w+=(.*)$", read_text(build / "CMakeCache.txt"), re.MULTILINE)
+    return match[1] if match else ""
+
+
+def _detected(build: Path, file: str, variable: str) -> str:
+    """A variable that CMake set while it probed the system or a compiler."""
+    parts = ("MAJOR", "MINOR", "PATCH")
+    version = ".".join(cached(build, f"CMAKE_CACHE_{part}_VERSION") for part in parts)
+    text = read_text(build / "CMakeFiles" / version / file)
+    match = re.search(rf'^set\({variable} "(.*)"\)', text, re.MULTILINE)
+    return match[1] if match else ""
+
+
+def compilers(build: Path) -> str:
+    """Such as "CUDA: nvcc 13.0.88; C++: GCC 12.2.0"."""
+    usual_names = {"NVIDIA": "nvcc", "GNU": "GCC", "Clang": "clang"}
+    found = []
+    for language, label in (("CUDA", "CUDA"), ("CXX", "C++")):
+        file = f"CMake{language}Compiler.cmake"
+        if name := _detected(build, file, f"CMAKE_{language}_COMPILER_ID"):
+            version = _detected(build, file, f"CMAKE_{language}_COMPILER_VERSION")
+            found.append(f"{label}: {usual_names.get(name, name)} {version}")
+    return "; ".join(found)
+
+
+def emulator(build: Path) -> list[str]:
+    """The words that go before a cross-built program to run it."""
+    return [word for word in cached(build, "CMAKE_CROSSCOMPILING_EMULATOR").split(";") if word]
+
+
+def emulator_name(command: list[str]) -> str:
+    known = {"wine": "Wine", "qemu": "QEMU"}
+    words = " ".join(command).lower()
+    return next((name for key, name in known.items() if key in words), " ".join(command))
+
+
+def find_program(folder: Path, name: str) -> Path:
+    """Allows for Windows' suffix, and for Visual Studio's folder per configuration."""
+    candidates = (folder / f"{name}.exe", folder / "Release" / f"{name}.exe")
+    return next((file for file in candidates if file.exists()), folder / name)
+
+
+def gpu_tests(build: Path, programs: tuple[str, ...]) -> dict[str, list[str]]:
+    """The command of each test that has the label `gpu` and runs one of the programs."""
+    listing = subprocess.run(
+        ["ctest", "--test-dir", build, "--show-only=json-v1", "--label-regex", "^gpu$"],
+        capture_output=True,
+        check=True,
+    )
+    tests = json.loads(listing.stdout)["tests"]
+    return {
+        test["name"]: test["command"]
+        for test in tests
+        if "command" in test and Path(test["command"][0]).name in programs
+    }
+
+
+def read_junit(file: Path) -> dict[str, str]:
+    """Each test's result in a file from `ctest --output-junit`."""
+    outcomes = {}
+    for case in ElementTree.parse(file).iter("testcase"):
+        skip = case.find("skipped")
+        # CTest also calls it a skip when the test's program is missing.
+        chose_to_skip = skip is not None and skip.get("message", "").startswith("SKIP_")
+        if chose_to_skip or case.get("status") == "disabled":
+            outcomes[case.attrib["name"]] = "skipped"
+        else:
+            outcomes[case.attrib["name"]] = "passed" if case.get("status") == "run" else "failed"
+    return outcomes

@@ -1,0 +1,64 @@
+"""The report for a terminal, as Markdown, and as JSON."""
+
+import json
+import re
+from dataclasses import asdict
+from typing import Any
+
+from . import pictures, tables
+from .verdict import CellVerdict, Verdict
+
+
+def _printable(text: str) -> str:
+    """A program's last words may hold escape codes."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _aligned(table: tables.Table) -> str:
+    rows = [table.heads, *table.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join(map(_printable, lines))
+
+
+def as_terminal(verdict: Verdict) -> str:
+    shown = [tables.scenes_table(verdict), *tables.control_tables(verdict)]
+    parts = [_aligned(table) for table in [*shown, tables.cells_table(verdict)] if table.rows]
+    lines = [f"note: {note}" for note in tables.notes(verdict)] + verdict.problems
+    parts.append("\n".join(map(_printable, [*lines, tables.headline(verdict)])))
+    return "\n\n".join(parts)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", _printable(text))
+
+
+def _markdown_table(table: tables.Table) -> str:
+    rows = [table.heads, ["---"] * len(table.heads), *table.rows]
+    lines = (f"| {' | '.join(map(_escaped, row))} |" for row in rows)
+    return f"### {table.title}\n\n" + "\n".join(lines)
+
+
+def as_markdown(verdict: Verdict) -> str:
+    parts = [f"## {tables.headline(verdict)}"]
+    if lines := verdict.problems + tables.notes(verdict):
+        parts.append("\n".join(f"- {_escaped(line)}" for line in lines))
+    shown = [tables.cells_table(verdict), tables.scenes_table(verdict)]
+    shown += [*tables.control_tables(verdict), tables.builds_table(verdict)]
+    return "\n\n".join(parts + [_markdown_table(table) for table in shown]) + "\n"
+
+
+def _cell_object(each: CellVerdict) -> dict[str, Any]:
+    return {"name": each.cell.name, "result": each.result, "reach": each.reach, **asdict(each)}
+
+
+def as_json(verdict: Verdict) -> str:
+    report = {
+        "passed": not verdict.problems,
+        "problems": verdict.problems,
+        "goldens": {name: pictures.digest(image) for name, image in verdict.goldens.items()},
+        "cells": [_cell_object(each) for each in verdict.cells],
+        "controls": [_cell_object(each) for each in verdict.controls],
+        "divergences": [asdict(each) for each in verdict.divergences],
+    }
+    return json.dumps(report, indent=1) + "\n"

@@ -1,0 +1,94 @@
+"""What a cell leaves in the results folder. Results from several machines merge by copying.
+
+CELL/cell.json        how its build went: a Record
+CELL/*.log            the output of each step of the build
+CELL/cpu/, CELL/cuda/ a run on that back end, written by runner.py or by the bundle's run.sh:
+    fingerprint       which programs ran
+    STEP.out, .err    a step's output
+    STEP.status       its exit status
+    STEP.png, .pgm    its picture
+
+A step is `info`, a scene's name after `scene-`, a test's name after `test-`, or a control program.
+"""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+BACKENDS = ("cpu", "cuda")
+CONTROL_PROGRAMS = ("control_default", "control_portable")
+
+
+@dataclass
+class Record:
+    skipped: str = ""
+    """Why the cell was not built."""
+    failure: str = ""
+    """The step that failed."""
+    compilers: str = ""
+    emulator: str = ""
+    commit: str = ""
+    sources: str = ""
+    """The fingerprint of the sources."""
+    programs: str = ""
+    """The fingerprint of the programs and goldens, which a run must share to count."""
+    build_seconds: float | None = None
+    tests: dict[str, str] = field(default_factory=dict)
+    """For each CTest test: passed, failed or skipped."""
+    complete: bool = False
+    """Whether every step was taken and passed."""
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "cell.json").write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+
+    @staticmethod
+    def load(folder: Path) -> "Record":
+        file = folder / "cell.json"
+        if not file.exists():
+            return Record(skipped="not run")
+        try:
+            return Record(**json.loads(file.read_text(encoding="utf-8")))
+        except (ValueError, TypeError):
+            return Record(failure=f"{file.name} is damaged")
+
+
+def read_text(file: Path) -> str:
+    """A file's stripped text, or nothing if it is missing."""
+    return file.read_text(encoding="utf-8", errors="replace").strip() if file.exists() else ""
+
+
+def last_line(file: Path) -> str:
+    return read_text(file).rpartition("\n")[2]
+
+
+@dataclass(frozen=True)
+class Step:
+    """One program's run, as found in a run's folder."""
+
+    folder: Path
+    name: str
+
+    def file(self, suffix: str) -> Path:
+        return self.folder / f"{self.name}.{suffix}"
+
+    @property
+    def problem(self) -> str:
+        """Why the step failed; empty if it passed."""
+        status = read_text(self.file("status"))
+        if status == "0":
+            return ""
+        if not status:
+            return "did not run"
+        said = last_line(self.file("err")) or last_line(self.file("out"))
+        return f"exit status {status}: {said}"
+
+    @property
+    def output(self) -> dict[str, Any]:
+        """The JSON object that the step printed; empty if it printed anything else."""
+        try:
+            value = json.loads(read_text(self.file("out")))
+        except ValueError:
+            return {}
+        return value if isinstance(value, dict) else {}

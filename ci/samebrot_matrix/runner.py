@@ -1,0 +1,202 @@
+"""Takes one cell through its steps on this machine: set up, configure, build, test and render."""
+
+import enum
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from . import cmake_build
+from .cells import (
+    GOLDEN,
+    ROOT,
+    THIS_SYSTEM,
+    Cell,
+    current_commit,
+    fingerprint,
+    golden_scenes,
+    source_fingerprint,
+)
+from .results import CONTROL_PROGRAMS, Record, Step, last_line, read_text
+
+GPU_TEST_PROGRAMS = ("golden_tests", "math_gpu_tests")
+"""The test programs that need nothing but the goldens, and so can travel in a bundle."""
+STEP_SECONDS = 600
+
+Command = Sequence[str | Path]
+
+
+class Depth(enum.Enum):
+    BUILD = "build the programs, and run nothing"
+    RENDER = "build the programs and render the scenes, with no tests"
+    TEST = "build everything, run the tests and render the scenes"
+
+
+class StepFailed(Exception):
+    pass
+
+
+def main_programs(cell: Cell) -> list[Path]:
+    """The programs that draw the cell's pictures."""
+    if cell.control:
+        folder = cell.build_folder / "tests" / "control"
+        return [cmake_build.find_program(folder, name) for name in CONTROL_PROGRAMS]
+    return [cmake_build.find_program(cell.build_folder, "samebrot")]
+
+
+def bundled_tests(cell: Cell) -> dict[str, list[str]]:
+    if cell.control or not cell.bundled:
+        return {}
+    return cmake_build.gpu_tests(cell.build_folder, GPU_TEST_PROGRAMS)
+
+
+def programs(cell: Cell) -> list[Path]:
+    tests = {Path(command[0]) for command in bundled_tests(cell).values()}
+    return main_programs(cell) + sorted(tests)
+
+
+def program_fingerprint(cell: Cell) -> str:
+    return fingerprint(programs(cell) + golden_scenes() + sorted(GOLDEN.glob("expected/*")))
+
+
+def run_step(step: Step, command: Command) -> None:
+    status: int | str
+    with step.file("out").open("wb") as out, step.file("err").open("wb") as err:
+        try:
+            status = subprocess.run(
+                command, cwd=step.folder, stdout=out, stderr=err, timeout=STEP_SECONDS, check=False
+            ).returncode
+        except (OSError, subprocess.TimeoutExpired) as error:
+            err.write(f"\n{error}".encode())
+            status = "none"
+    step.file("status").write_text(str(status))
+
+
+class CellRunner:
+    def __init__(self, cell: Cell, results: Path) -> None:
+        self.cell = cell
+        self.folder = results / cell.name
+        self.record = Record(commit=current_commit(), sources=source_fingerprint())
+        self.environment = dict(os.environ)
+
+    def is_up_to_date(self) -> bool:
+        """Whether the cell has passed every step on these very sources, and is still built."""
+        last = Record.load(self.folder)
+        return (
+            last.complete
+            and last.sources == self.record.sources
+            and all(program.exists() for program in main_programs(self.cell))
+            and last.programs == program_fingerprint(self.cell)
+        )
+
+    def run(self, depth: Depth) -> Record:
+        # A GPU's results stay, since they still count if the programs come out the same.
+        shutil.rmtree(self.folder / "cpu", ignore_errors=True)
+        Record(failure="interrupted").save(self.folder)
+        self.record.skipped = self._set_up()
+        if not self.record.skipped:
+            try:
+                self._build(depth)
+                rendered = depth is not Depth.BUILD and self._render()
+                if depth is Depth.TEST and not self.cell.control:
+                    self._test()
+                self.record.complete = rendered and depth is Depth.TEST
+            except StepFailed as failure:
+                self.record.failure = str(failure)
+        self.record.save(self.folder)
+        return self.record
+
+    def _succeeds(self, step: str, command: Command) -> bool:
+        print(f"{self.cell.name}: {step}", flush=True)
+        with (self.folder / f"{step}.log").open("wb") as log:
+            done = subprocess.run(
+                command, cwd=ROOT, env=self.environment, stdout=log, stderr=log, check=False
+            )
+        return done.returncode == 0
+
+    def _require(self, step: str, command: Command) -> None:
+        if not self._succeeds(step, command):
+            print(*read_text(self.folder / f"{step}.log").splitlines()[-40:], sep="\n", flush=True)
+            raise StepFailed(f"{step} failed: see {self.cell.name}/{step}.log")
+
+    def _set_up(self) -> str:
+        """Installs what the cell needs. Returns why it cannot be built here, if it cannot."""
+        if self.cell.system != THIS_SYSTEM:
+            return f"needs {self.cell.system.capitalize()}"
+        if THIS_SYSTEM == "linux":
+            setup = ROOT / "ci" / "setup"
+            extras = ["preflight-tests", "mpi"] if self.cell.project_tests else []
+            if not self._succeeds("setup", [setup, self.cell.preset, *extras]):
+                return last_line(self.folder / "setup.log") or "ci/setup failed"
+            path = subprocess.check_output([setup, "--path", self.cell.preset], text=True)
+            self.environment["PATH"] = path.strip()
+        return ""
+
+    def _build(self, depth: Depth) -> None:
+        preset = self.cell.preset
+        command = ["cmake", "--build", "--preset", preset]
+        if self.cell.control:
+            command += ["--target", *CONTROL_PROGRAMS]
+        elif depth is not Depth.TEST:
+            command += ["--target", "samebrot", *(GPU_TEST_PROGRAMS if self.cell.bundled else ())]
+        self._require(
+            "configure", ["cmake", "--preset", preset, "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
+        )
+        self.record.compilers = cmake_build.compilers(self.cell.build_folder)
+        start = time.monotonic()
+        self._require("build", command)
+        self.record.build_seconds = time.monotonic() - start
+        self.record.programs = program_fingerprint(self.cell)
+
+    def _test(self) -> None:
+        junit = self.folder / "tests.xml"
+        junit.unlink(missing_ok=True)
+        command = ["ctest", "--preset", self.cell.preset, "--no-tests=error", "--output-on-failure"]
+        if not self.cell.project_tests:
+            command += ["--label-exclude", "^project$"]
+        try:
+            self._require("test", [*command, "--output-junit", junit])
+        finally:
+            self.record.tests = cmake_build.read_junit(junit) if junit.exists() else {}
+
+    def _render(self) -> bool:
+        """Draws on the CPU, and on a GPU if there is one. Returns whether every program passed."""
+        print(f"{self.cell.name}: render", flush=True)
+        emulator = cmake_build.emulator(self.cell.build_folder)
+        self.record.emulator = cmake_build.emulator_name(emulator)
+        steps = self._draw("cpu", emulator)
+        gpu_required = self.cell.bundled and os.environ.get("SAMEBROT_REQUIRE_GPU") == "1"
+        if gpu_required or self._sees_gpu():
+            steps += self._draw("cuda", emulator)
+        return not any(step.problem for step in steps)
+
+    def _sees_gpu(self) -> bool:
+        if self.cell.control:
+            probe: Command = [main_programs(self.cell)[0], "probe"]
+            return subprocess.run(probe, capture_output=True, check=False).returncode == 0
+        return bool(Step(self.folder / "cpu", "info").output.get("gpus"))
+
+    def _draw(self, backend: str, emulator: list[str]) -> list[Step]:
+        folder = self.folder / backend
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        (folder / "fingerprint").write_text(self.record.programs)
+        commands = drawing_commands(self.cell, backend)
+        for name, command in commands.items():
+            run_step(Step(folder, name), [*emulator, *command])
+        return [Step(folder, name) for name in commands]
+
+
+def drawing_commands(cell: Cell, backend: str) -> dict[str, list[str | Path]]:
+    """The steps that draw a cell's pictures into the working folder, here or in a bundle."""
+    if cell.control:
+        return {file.stem: [file, backend, f"{file.stem}.pgm"] for file in main_programs(cell)}
+    (samebrot,) = main_programs(cell)
+    commands: dict[str, list[str | Path]] = {"info": [samebrot, "info", "--json"]}
+    for scene in golden_scenes():
+        name = f"scene-{scene.stem}"
+        flags = ["-o", f"{name}.png", "--backend", backend, "--json"]
+        commands[name] = [samebrot, "render", scene, *flags]
+    return commands
