@@ -113,7 +113,13 @@ std::string normalize_text(std::string_view bytes) {
   std::string text;
   text.reserve(bytes.size());
   for (std::size_t at = 0; at < bytes.size(); ++at) {
-    if (bytes.substr(at, 2) != "\r\n") text += bytes[at] == '\r' ? '\n' : bytes[at];
+    const std::string_view pair = bytes.substr(at, 2);
+    if (pair == "\xC2\xA0") {
+      text += ' ';
+      ++at;
+    } else if (pair != "\r\n") {
+      text += bytes[at] == '\r' ? '\n' : bytes[at];
+    }
   }
   return text;
 }

@@ -29,7 +29,8 @@ std::string excerpt(std::string_view text);
 std::string path_to_utf8(const std::filesystem::path& path);
 std::filesystem::path path_from_utf8(std::string_view text);
 
-/// UTF-8 with LF line ends and no byte-order mark, from UTF-8 or marked UTF-16.
+/// UTF-8 with LF line ends and no byte-order mark, from UTF-8 or marked UTF-16. No-break spaces,
+/// which come with text copied from a web page, become spaces.
 std::string normalize_text(std::string_view bytes);
 /// Throws InputError with the reason if the file cannot be opened.
 std::ifstream open_for_reading(const std::filesystem::path& file);

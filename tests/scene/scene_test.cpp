@@ -175,8 +175,8 @@ TEST_CASE("iterations and sizes beyond 32 bits survive") {
 
 TEST_CASE("marks, line ends, case and spaces change nothing") {
   const Scene plain = parse("re = '0.25'\nflip = true\nmethod = 'direct'");
-  CHECK(parse("\xEF\xBB\xBF\r\n  RE=\" 0.25 \"\r\n\r\nFlip = TRUE \r\nmethod='Direct' # \xE9") ==
-        plain);
+  CHECK(parse("\xEF\xBB\xBF\r\n  RE\xC2\xA0=\" 0.25 \"\r\n\r\nFlip = TRUE \r\nmethod='Direct' # "
+              "\xE9") == plain);
   CHECK(parse("re = '0.25'\rflip = true\rmethod = 'direct'\r") == plain);
   std::string little = "\xFF\xFE";
   std::string big = "\xFE\xFF";
