@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "scene/document.hpp"
 #include "scene/text.hpp"
@@ -186,8 +187,9 @@ Document parse_toml(std::string_view text, std::string_view origin) {
   } catch (const toml::parse_error& error) {
     refuse_line(document, text, error.source().begin.line, error.description());
   }
-  std::stable_sort(document.entries.begin(), document.entries.end(),
-                   [](const Entry& a, const Entry& b) { return a.line < b.line; });
+  std::sort(document.entries.begin(), document.entries.end(), [](const Entry& a, const Entry& b) {
+    return std::tie(a.line, a.key, a.value) < std::tie(b.line, b.key, b.value);
+  });
   return document;
 }
 
