@@ -83,7 +83,7 @@ TEST_CASE("a flag's text sets its keys") {
 }
 
 TEST_CASE("validate refuses what no text could have set") {
-  const auto check = [](auto member, auto value, const char* key) {
+  const auto check = [](auto member, const auto& value, const char* key) {
     Scene scene;
     scene.*member = value;
     check_refusal([&] { validate(scene); }, key);
