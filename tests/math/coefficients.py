@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from mpmath import mp  # type: ignore[import]
+from mpmath import mp
 
 Real: TypeAlias = Any  # mpmath has no type stubs.
 
@@ -191,7 +191,7 @@ def header_lines() -> Iterator[str]:
     yield "// The constants and polynomials of samebrot/math.hpp. Written by"
     yield "// tests/math/coefficients.py: change that, not this."
     yield '#pragma once\n\n#include <cstdint>\n\n#include "samebrot/math/double_double.hpp"\n'
-    yield "namespace samebrot::detail {\n\n// clang-format off\n// NOLINTBEGIN(*-std-numbers)"
+    yield "namespace samebrot::detail {\n\n// clang-format off"
     yield from constant(+mp.ln2, "ln2_hi", "ln2_lo")
     yield from constant(+mp.ln2, "short_ln2_hi", "short_ln2_lo", first_bits=42)
     yield from constant(1 / mp.ln2, "log2_e_hi", "log2_e_lo")
@@ -209,7 +209,7 @@ def header_lines() -> Iterator[str]:
         yield f"\n// {polynomial.formula}, up to {limit:.4f}, with relative error 2^{bits:.1f}."
         yield f"SAMEBROT_MATH_INLINE double {polynomial.name}(double v) {{\n  return horner(v,"
         yield rows_of_three([c.hex() for c in coefficients]) + ");\n}"
-    yield "// NOLINTEND(*-std-numbers)\n// clang-format on\n\n}  // namespace samebrot::detail"
+    yield "// clang-format on\n\n}  // namespace samebrot::detail"
 
 
 def main() -> int:

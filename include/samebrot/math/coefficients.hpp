@@ -9,7 +9,6 @@
 namespace samebrot::detail {
 
 // clang-format off
-// NOLINTBEGIN(*-std-numbers)
 inline constexpr double ln2_hi = 0x1.62e42fefa39efp-1;
 inline constexpr double ln2_lo = 0x1.abc9e3b39803fp-56;
 inline constexpr double short_ln2_hi = 0x1.62e42fefa3800p-1;
@@ -115,7 +114,6 @@ SAMEBROT_MATH_INLINE double atan_estimate(double v) {
       -0x1.2449a78d918fdp-3, 0x1.c0175a5a8010ep-4, -0x1.46e1505017d98p-4,
       0x1.3ce3a871d168bp-5);
 }
-// NOLINTEND(*-std-numbers)
 // clang-format on
 
 }  // namespace samebrot::detail

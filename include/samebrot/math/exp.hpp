@@ -37,14 +37,6 @@ SAMEBROT_MATH_INLINE double scale_normal(double x, int k) {
   return from_bits(to_bits(x) + (static_cast<std::uint64_t>(k) << 52));
 }
 
-// For |k| < 2000. Only the last multiplication can round, overflow or underflow.
-SAMEBROT_MATH_INLINE double finish_exp(ExpArgument argument) {
-  const double x = exp_near_zero(argument.r);
-  const int k = argument.k;
-  if (k > -1022 && k < 1024) return scale_normal(x, k);
-  return scale_normal(x, k / 2) * power_of_two(k - k / 2);
-}
-
 // Beyond this, e^x and 2^x are zero or infinite.
 SAMEBROT_MATH_INLINE bool exp_saturates(double x) {
   return high_magnitude(x) >= 0x4094'0000;  // 1280
@@ -55,6 +47,20 @@ SAMEBROT_MATH_INLINE Real saturated_exp(double x) {
   if (is_nan(x)) return canonical_nan<Real>();
   return static_cast<Real>(has_sign(x) ? 0 : infinity());
 }
+
+// 2^k e^r, reduced from an x that may be anything. Below `normal_limit`, the high word of some |x|,
+// the result is sure to be normal. The polynomial comes before any test, so that a GPU loop can
+// keep its coefficients in registers.
+SAMEBROT_MATH_INLINE double finish_exp(ExpArgument argument, double x, std::uint32_t normal_limit) {
+  const double near_one = exp_near_zero(argument.r);
+  const int k = argument.k;
+  if (high_magnitude(x) < normal_limit) return scale_normal(near_one, k);
+  if (exp_saturates(x)) return saturated_exp<double>(x);
+  return scale_normal(near_one, k / 2) * power_of_two(k - k / 2);  // Only this product rounds.
+}
+
+inline constexpr std::uint32_t exp_normal_limit = 0x4086'1000;   // 706
+inline constexpr std::uint32_t exp2_normal_limit = 0x408f'e000;  // 1020
 
 // 2^x to estimate_error, for |x| < 1000.
 SAMEBROT_MATH_INLINE double estimate_exp2(double x) {
@@ -78,13 +84,11 @@ SAMEBROT_MATH_INLINE bool float_exp_saturates(double x) {
 }  // namespace detail
 
 SAMEBROT_MATH_INLINE double exp(double x) {
-  if (detail::exp_saturates(x)) return detail::saturated_exp<double>(x);
-  return detail::finish_exp(detail::reduce_exp(x));
+  return detail::finish_exp(detail::reduce_exp(x), x, detail::exp_normal_limit);
 }
 
 SAMEBROT_MATH_INLINE double exp2(double x) {
-  if (detail::exp_saturates(x)) return detail::saturated_exp<double>(x);
-  return detail::finish_exp(detail::reduce_exp2(x));
+  return detail::finish_exp(detail::reduce_exp2(x), x, detail::exp2_normal_limit);
 }
 
 SAMEBROT_MATH_INLINE float exp(float x) {

@@ -29,10 +29,9 @@ SAMEBROT_MATH_INLINE DoubleDouble long_log(double x) {
 SAMEBROT_MATH_INLINE double positive_pow(double x, double y) {
   const DoubleDouble logarithm = long_log(x);
   const double rough = y * (logarithm.hi + logarithm.lo);
-  if (exp_saturates(rough)) return saturated_exp<double>(rough);
   ExpArgument argument = reduce_exp(rough);
   argument.r.lo += raw_fma(y, logarithm.lo, raw_fma(y, logarithm.hi, -rough));
-  return finish_exp(argument);
+  return finish_exp(argument, rough, exp_normal_limit);
 }
 
 SAMEBROT_MATH_INLINE double positive_pow(float x, float y) {

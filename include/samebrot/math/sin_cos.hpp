@@ -70,16 +70,28 @@ SAMEBROT_MATH_INLINE double cos_near_zero(DoubleDouble r, double square) {
   return head.hi + raw_fma(square * square, cos_tail(square), head.lo - r.hi * r.lo);
 }
 
-// sin(x + shift pi/2), for a finite x.
-SAMEBROT_MATH_INLINE double shifted_sin(double x, int shift) {
-  const Angle angle = reduce_angle(x);
+// sin(angle + shift pi/2). Working out both polynomials costs less than a branch that neighbouring
+// threads take differently.
+SAMEBROT_MATH_INLINE double shifted_sin(Angle angle, int shift) {
   const int quadrant = angle.quadrant + shift;
   const double square = angle.r.hi * angle.r.hi;
-  return negate_if((quadrant & 2) != 0, (quadrant & 1) != 0 ? cos_near_zero(angle.r, square)
-                                                            : sin_near_zero(angle.r, square));
+  const double sine = sin_near_zero(angle.r, square);
+  const double cosine = cos_near_zero(angle.r, square);
+  return negate_if((quadrant & 2) != 0, (quadrant & 1) != 0 ? cosine : sine);
 }
 
-// The same to estimate_error, for a moderate x. Reducing by whole half-turns needs one polynomial.
+SAMEBROT_MATH_RARE double extreme_shifted_sin(double x, int shift) {
+  return is_finite(x) ? shifted_sin(reduce_huge_angle(x), shift) : canonical_nan<double>();
+}
+
+SAMEBROT_MATH_INLINE double shifted_sin(double x, int shift) {
+  if (!is_moderate_angle(x)) return extreme_shifted_sin(x, shift);
+  const double result = shifted_sin(reduce_moderate_angle(x), shift);
+  return shift == 0 && high_magnitude(x) == 0 ? x : result;  // Keeps the sign of zero.
+}
+
+// sin(x + shift pi/2) to estimate_error, for a moderate x. Reducing by whole half-turns needs one
+// polynomial.
 SAMEBROT_MATH_INLINE double estimate_shifted_sin(double x, int shift) {
   const double half_turns = shift == 0 ? x * (two_over_pi / 2) : raw_fma(x, two_over_pi / 2, 0.5);
   const Integer turns = unshift(half_turns + integer_shift);
@@ -93,7 +105,7 @@ SAMEBROT_MATH_INLINE double estimate_shifted_sin(double x, int shift) {
 SAMEBROT_MATH_RARE float round_shifted_sin(double x, int shift) {
   if (!is_finite(x)) return canonical_nan<float>();
   if (!is_moderate_angle(x)) {
-    const RoundedEstimate result = round_estimate(shifted_sin(x, shift));
+    const RoundedEstimate result = round_estimate(extreme_shifted_sin(x, shift));
     if (result.certain) return result.value;
   }
   const Angle angle = reduce_angle(x);
@@ -120,16 +132,8 @@ SAMEBROT_MATH_INLINE float shifted_sin(float x, int shift) {
 
 }  // namespace detail
 
-SAMEBROT_MATH_INLINE double sin(double x) {
-  if (!detail::is_finite(x)) return detail::canonical_nan<double>();
-  if (detail::high_magnitude(x) < detail::high_word_of_power(-27)) return x;  // Keeps -0.
-  return detail::shifted_sin(x, 0);
-}
-
-SAMEBROT_MATH_INLINE double cos(double x) {
-  return detail::is_finite(x) ? detail::shifted_sin(x, 1) : detail::canonical_nan<double>();
-}
-
+SAMEBROT_MATH_INLINE double sin(double x) { return detail::shifted_sin(x, 0); }
+SAMEBROT_MATH_INLINE double cos(double x) { return detail::shifted_sin(x, 1); }
 SAMEBROT_MATH_INLINE float sin(float x) { return detail::shifted_sin(x, 0); }
 SAMEBROT_MATH_INLINE float cos(float x) { return detail::shifted_sin(x, 1); }
 

@@ -1,0 +1,14 @@
+// gpu.hpp for a build without CUDA.
+#include <stdexcept>
+
+#include "gpu.hpp"
+
+namespace samebrot::math_test {
+
+GpuStatus gpu_status() { return {false, "this build has no CUDA"}; }
+
+std::uint64_t sweep_on_gpu(Function /*function*/, std::uint64_t /*stride*/) {
+  throw std::runtime_error(gpu_status().description);
+}
+
+}  // namespace samebrot::math_test
