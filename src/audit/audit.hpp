@@ -44,6 +44,8 @@ struct Finding {
 };
 
 struct Report {
+  /// Hazards that the user accepts, and that are left out.
+  std::set<Hazard> allowed;
   std::map<Place, Finding> findings;
   std::uint64_t files = 0, kernels = 0, instructions = 0, hazardous_instructions = 0;
 };

@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <initializer_list>
+#include <string>
+
+#include "samebrot/error.hpp"
 
 namespace samebrot::audit {
 namespace {
@@ -32,15 +35,19 @@ constexpr std::array<HazardText, 5> hazard_texts{{
 
 using Words = std::initializer_list<std::string_view>;
 
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
 class Instruction {
  public:
-  explicit Instruction(std::string_view text) {
-    for (std::size_t start = 0; start <= text.size();) {
-      const std::size_t end = std::min(text.find('.', start), text.size());
-      parts_.push_back(text.substr(start, end - start));
-      start = end + 1;
-    }
-  }
+  explicit Instruction(std::string_view text) : parts_(split(text, '.')) {}
 
   [[nodiscard]] bool is(Words opcodes) const {
     return std::ranges::find(opcodes, parts_.front()) != opcodes.end();
@@ -77,6 +84,20 @@ bool is_floating_matrix_product(const Instruction& instruction) {
 }  // namespace
 
 const HazardText& describe(Hazard hazard) { return hazard_texts[static_cast<std::size_t>(hazard)]; }
+
+std::set<Hazard> parse_hazards(std::string_view names) {
+  std::set<Hazard> hazards;
+  for (const std::string_view name : split(names, ',')) {
+    const auto text = std::ranges::find(hazard_texts, name, &HazardText::name);
+    if (text == hazard_texts.end()) {
+      std::string message = "'" + std::string(name) + "' is not one of the hazards:";
+      for (const HazardText& known : hazard_texts) message += " " + std::string(known.name);
+      throw InputError(message);
+    }
+    hazards.insert(static_cast<Hazard>(text - hazard_texts.begin()));
+  }
+  return hazards;
+}
 
 std::vector<Hazard> hazards_of(std::string_view instruction) {
   const Instruction parts(instruction);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +19,9 @@ struct HazardText {
 };
 
 const HazardText& describe(Hazard hazard);
+
+/// Reads names such as "atomic,tensor". Throws InputError for any other word.
+std::set<Hazard> parse_hazards(std::string_view names);
 
 /// `instruction` is an opcode with its modifiers, such as "add.ftz.f32".
 std::vector<Hazard> hazards_of(std::string_view instruction);

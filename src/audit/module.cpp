@@ -49,8 +49,10 @@ void add_findings(const Module& module, const std::string& origin, Report& repor
       const auto& [frame, instruction] = entry->first;
       const auto [ptx_line, count] = entry->second;
       const SourcePosition& source = positions[frame];
-      report.hazardous_instructions += count;
-      for (const Hazard hazard : hazards_of(instruction)) {
+      std::vector<Hazard> hazards = hazards_of(instruction);
+      std::erase_if(hazards, [&](Hazard hazard) { return report.allowed.contains(hazard); });
+      if (!hazards.empty()) report.hazardous_instructions += count;
+      for (const Hazard hazard : hazards) {
         Place place{hazard, source.file, source.line, true};
         if (source.line == 0) {
           place = {hazard, origin, first_ptx_lines.try_emplace(hazard, ptx_line).first->second};

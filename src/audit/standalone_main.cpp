@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <iostream>
 #include <string_view>
+#include <vector>
 
 #include "audit/audit.hpp"
 #include "audit/diagnostics.hpp"
@@ -12,14 +13,19 @@ int main(int argc, char** argv) {
   try {
     audit::Report report;
     std::size_t places = audit::default_places_per_hazard;
+    std::vector<const char*> files;
     for (int i = 1; i < argc; ++i) {
-      if (std::string_view(argv[i]) == "--all") {
+      const std::string_view word = argv[i];
+      if (word == "--all") {
         places = SIZE_MAX;
+      } else if (word == "--allow" && i + 1 < argc) {
+        report.allowed = audit::parse_hazards(argv[++i]);
       } else {
-        audit::audit_file(argv[i], report);
+        files.push_back(argv[i]);
       }
     }
-    if (report.files == 0) throw samebrot::InputError("usage: samebrot-audit [--all] FILE...");
+    if (files.empty()) throw samebrot::InputError("usage: [--all] [--allow HAZARD,...] FILE...");
+    for (const char* file : files) audit::audit_file(file, report);
     std::cout << audit::to_diagnostics(report, places);
     return report.findings.empty() ? 0 : 1;
   } catch (const samebrot::InputError& error) {

@@ -65,6 +65,7 @@ Json to_json(const audit::Report& report) {
 
 ExitStatus run_audit(const Arguments& arguments) {
   audit::Report report;
+  if (const auto names = arguments.text("--allow")) report.allowed = audit::parse_hazards(*names);
   for (const auto& file : arguments.paths("FILE")) audit::audit_file(file, report);
   if (arguments.has("--json")) {
     print(to_json(report).dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
@@ -78,12 +79,14 @@ ExitStatus run_audit(const Arguments& arguments) {
 }  // namespace
 
 Command audit_command() {
-  return {"audit",
-          "Report what in this PTX can differ between builds or cards",
-          {{"FILE", "", "PTX from nvcc -ptx, or clang++ -S --cuda-device-only", true, true},
-           {"--all", "", "Show every place, not just the first ten for each hazard"},
-           {"--json", "", "Print every finding as JSON"}},
-          run_audit};
+  return {
+      "audit",
+      "Report what in this PTX can differ between builds or cards",
+      {{"FILE", "", "PTX from nvcc -ptx, or clang++ -S --cuda-device-only", true, true},
+       {"--all", "", "Show every place, not just the first ten for each hazard"},
+       {"--allow", "HAZARD,...", "Leave out fusable, approximate, flush-to-zero, atomic or tensor"},
+       {"--json", "", "Print every finding as JSON"}},
+      run_audit};
 }
 
 }  // namespace samebrot::cli

@@ -1,0 +1,29 @@
+# CPack: a .zip for Windows; elsewhere a .tar.gz and, where dpkg can work out its needs, a .deb.
+set(CPACK_PACKAGE_VENDOR "The samebrot project")
+set(CPACK_PACKAGE_CONTACT "${CPACK_PACKAGE_VENDOR}")
+string(TOLOWER "${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}" CPACK_SYSTEM_NAME)
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packages")
+set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "^${PROJECT_SOURCE_DIR}/build/")
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+  "The renderer, its C++ library, and the kit with which any CUDA project\n"
+  "builds under both nvcc and clang and gives the same bits.")
+list(JOIN CPACK_DEBIAN_PACKAGE_DESCRIPTION "" CPACK_DEBIAN_PACKAGE_DESCRIPTION)
+
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+else()
+  set(CPACK_GENERATOR TGZ)
+  find_program(SAMEBROT_DPKG_SHLIBDEPS dpkg-shlibdeps)
+  if(SAMEBROT_DPKG_SHLIBDEPS AND NOT CMAKE_CROSSCOMPILING)
+    list(APPEND CPACK_GENERATOR DEB)
+  endif()
+endif()
+
+include(CPack)
