@@ -1,13 +1,12 @@
-# Headers that go in front of the CUDA toolkit's, to mend its clashes with C libraries.
+# Puts the headers of ../shims in front of the toolkit's and the C library's, to mend their clashes.
 include_guard(GLOBAL)
 
-# samebrot_add_shims(<interface target> <where toolchains/ is installed, under the prefix>)
-function(samebrot_add_shims target destination)
+function(samebrot_add_shims target)
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH toolchains)
-  # As an include directory of an imported target this would become -isystem, and could fall
-  # behind the toolkit's own.
-  set(built "$<BUILD_INTERFACE:${toolchains}>")
-  set(installed "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${destination}>")
+  set(clang_for_windows "$<AND:$<PLATFORM_ID:Windows>,$<COMPILE_LANG_AND_ID:CUDA,Clang>>")
+  set(nvcc_for_linux "$<AND:$<PLATFORM_ID:Linux>,$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>>")
+  # As include directories these could become -isystem, and fall behind the toolkit's own.
   target_compile_options(${target} INTERFACE
-    "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-I${built}${installed}/shims>")
+    "$<${clang_for_windows}:-I${toolchains}/shims/mingw>"
+    "$<${nvcc_for_linux}:-I${toolchains}/shims/glibc>")
 endfunction()

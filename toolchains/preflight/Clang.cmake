@@ -82,6 +82,12 @@ function(samebrot_select_clang)
            "or name an older toolkit: cmake --fresh -DCUDAToolkit_ROOT=/path/to/toolkit ...")
   endif()
   samebrot_check_clang_helpers("${program}" "${clang_version}")
+  if(NOT EXISTS "${samebrot_cuda_include}/curand_mtgp32_kernel.h")
+    samebrot_stop("clang includes a header of cuRAND in every .cu file."
+      FOUND "no curand_mtgp32_kernel.h in ${samebrot_cuda_include}"
+      NEEDED "cuRAND's headers"
+      CURE "install libcurand-dev (apt, conda) or nvidia-curand (pip) into this toolkit")
+  endif()
 
   if("$ENV{CUDACXX}" STREQUAL "")
     set(CMAKE_CUDA_COMPILER "${program}" CACHE FILEPATH "CUDA compiler")
@@ -91,11 +97,18 @@ function(samebrot_select_clang)
 endfunction()
 
 macro(samebrot_set_clang_flags)
-  # clang 22 embeds no PTX unless asked, and a later GPU would find no kernel image. CMake takes it
-  # out again for each "-real" architecture.
-  samebrot_require_cuda_flags(--cuda-include-ptx=all -Wno-unknown-cuda-version)
+  samebrot_require_cuda_flags(-Wno-unknown-cuda-version)
+  # clang 22 embeds no PTX unless asked, and a later GPU would find no kernel image. Before 4.5,
+  # CMake does not ask: it only says which architectures to leave out.
+  if(CMAKE_VERSION VERSION_LESS 4.5)
+    samebrot_require_cuda_flags(--cuda-include-ptx=all)
+  endif()
   # clang searches /usr/local/include before the toolkit, and may find another toolkit there.
   list(APPEND CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES "${samebrot_cuda_include}")
+  # CUDA 13 moved Thrust, CUB and libcu++ to a folder that only nvcc knows.
+  if(EXISTS "${samebrot_cuda_include}/cccl")
+    list(APPEND CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES "${samebrot_cuda_include}/cccl")
+  endif()
 
   # Older CMakes identify clang by compiling for sm_52, which CUDA 13 dropped.
   set(CMAKE_CUDA_COMPILER_ID_TEST_FLAGS_FIRST

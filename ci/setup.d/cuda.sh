@@ -1,0 +1,49 @@
+# Part of ci/setup: CUDA toolkits in the cache, where the toolchain files look for them.
+# shellcheck shell=bash disable=SC2154  # cache, scratch and parts come from ci/setup
+
+# Prints major.minor of the toolkit that the toolchain files would pick.
+installed_cuda() {
+  cmake -P "$parts/installed_cuda.cmake" 2>/dev/null | sed 's/^-- //'
+}
+
+# Any toolkit will do. Where there is none, NVIDIA's wheels give a compiler without a driver.
+# cuRAND is there for a header that clang always includes.
+setup_cuda() {
+  local toolkit=$cache/cuda-13.0 version
+  apt_install cmake
+  version=$(installed_cuda || true)
+  # The cache's CUDA 12 serves two cells of the matrix alone.
+  if [[ -n $version && ! ($version == 12.4 && -d $cache/cuda-12.4) ]]; then return; fi
+
+  say "installing CUDA 13.0 from NVIDIA's wheels into $toolkit, under NVIDIA's licence"
+  pip_unpack "$scratch/cuda" nvidia-{cuda-{nvcc,crt,runtime,cccl},nvvm}'==13.0.*' 'nvidia-curand==10.4.0.*'
+  # The wheels hold no links; nvcc, clang and CMake expect these.
+  local unpacked=$scratch/cuda/nvidia/cu13
+  ln -s lib "$unpacked/lib64"
+  ln -s libcudart.so.13 "$unpacked/lib/libcudart.so"
+  mv "$unpacked" "$toolkit"
+}
+
+# 12.4 is the newest that clang 19 accepts in full. Its wheels lack nvcc.
+setup_cuda12() {
+  local toolkit=$cache/cuda-12.4 target
+  conda_install "$toolkit" cuda-version=12.4 cuda-nvcc-impl cuda-cudart-static cuda-cccl libcurand-dev
+  # conda keeps headers and libraries per target; clang and CMake look for them at the top.
+  target=targets/$(uname -m | sed s/aarch64/sbsa/)-linux
+  [[ -L $toolkit/include ]] || { rm -rf "${toolkit:?}/include" && ln -s "$target/include" "$toolkit/include"; }
+  [[ -L $toolkit/lib64 ]] || ln -s "$target/lib" "$toolkit/lib64"
+}
+
+# windows_runtime PREFIX: NVIDIA's runtime DLL and its licence, to match the toolkit.
+windows_runtime() {
+  local prefix=$1 version package=nvidia-cuda-runtime
+  version=$(installed_cuda)
+  [[ -e $prefix/bin/cudart64_${version%.*}.dll ]] && return
+  [[ $version == 12.* ]] && package+=-cu12
+  say "installing the Windows runtime of CUDA $version into $prefix, under NVIDIA's licence"
+  pip_unpack "$scratch/runtime" --platform win_amd64 "$package==$version.*"
+  mkdir -p "$prefix/bin" "$prefix/share/licenses"
+  find "$scratch/runtime" -iname License.txt -exec cp {} "$prefix/share/licenses/cuda-runtime.txt" \;
+  find "$scratch/runtime" -name 'cudart64_*.dll' -exec cp {} "$prefix/bin" \;
+  [[ -e $prefix/bin/cudart64_${version%.*}.dll ]]
+}

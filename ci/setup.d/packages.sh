@@ -1,0 +1,82 @@
+# Part of ci/setup: messages, and the three package sources (apt, PyPI and conda-forge).
+# shellcheck shell=bash disable=SC2154  # cache, scratch and parts come from ci/setup
+
+say() { echo "ci/setup: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+  "$@" >"$scratch/log" 2>&1 && return
+  tail -n 40 "$scratch/log" >&2
+  return 1
+}
+
+apt_install() {
+  local package missing=() as_root=()
+  command -v dpkg-query >/dev/null || fail "this is not Debian or Ubuntu; install the like of: $*"
+  for package in "$@"; do
+    if [[ $(dpkg-query -Wf '${db:Status-Status}\n' "$package" 2>/dev/null | sort | grep -cx installed) == 0 ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "ask root to run: apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600)
+  say "installing with apt: ${missing[*]}"
+  if [[ ! -e $scratch/apt-updated ]]; then
+    # One unreachable third-party source need not stop us.
+    quietly "${apt[@]}" update || say "apt-get update failed; trying the old lists"
+    touch "$scratch/apt-updated"
+  fi
+  quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" ||
+    fail "apt could not install: ${missing[*]}"
+}
+
+ensure_python() {
+  [[ -x $cache/python/bin/pip && -x $cache/python/bin/python ]] && return
+  apt_install python3 python3-venv ca-certificates
+  say "making a Python environment in $cache/python"
+  quietly python3 -m venv --clear "$cache/python"
+}
+
+# Installs Python packages into the cache's environment.
+pip_install() {
+  local package missing=()
+  ensure_python
+  for package in "$@"; do
+    compgen -G "$cache/python/lib/*/site-packages/${package//-/_}-*.dist-info" >/dev/null ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "installing from PyPI into $cache/python: ${missing[*]}"
+  quietly "$cache/python/bin/pip" install "${missing[@]}"
+}
+
+# pip_unpack FOLDER PIP-ARGUMENT...: unpacks wheels into a new folder, which appears only when whole.
+pip_unpack() {
+  local folder=$1
+  shift
+  ensure_python
+  quietly "$cache/python/bin/pip" install --only-binary :all: --no-deps --target "$scratch/wheels" "$@"
+  rm -rf "$folder"
+  mv "$scratch/wheels" "$folder"
+}
+
+# conda_install FOLDER SPEC...: makes an environment from conda-forge, with no need for conda.
+conda_install() {
+  local folder=$1
+  shift
+  [[ -e $folder/.complete ]] && return
+  pip_install py-rattler
+  say "installing from conda-forge into $folder: $*"
+  quietly "$cache/python/bin/python" "$parts/conda_install.py" "$folder" "$@"
+  touch "$folder/.complete"
+}

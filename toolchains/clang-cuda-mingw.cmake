@@ -1,0 +1,40 @@
+# Toolchain file: from Linux, clang builds C++ and CUDA for Windows, with MinGW-w64 and libstdc++.
+#
+# Programs are static but for NVIDIA's runtime DLL (SAMEBROT_CUDART_DLL), and Wine runs the tests.
+# The choices that clang-cuda.cmake describes hold here too.
+include_guard(DIRECTORY)
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(samebrot_triple x86_64-w64-mingw32)
+foreach(samebrot_language C CXX CUDA)
+  set(CMAKE_${samebrot_language}_COMPILER_TARGET ${samebrot_triple})
+endforeach()
+
+include("${CMAKE_CURRENT_LIST_DIR}/clang-cuda.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/preflight/Cross.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/preflight/WindowsRuntime.cmake")
+samebrot_search_only_target(${samebrot_triple})
+if(samebrot_in_try_compile)
+  return()
+endif()
+
+samebrot_require_cross_compiler(samebrot_mingw ${samebrot_triple}-g++ g++-mingw-w64-x86-64-posix)
+set(CMAKE_RC_COMPILER ${samebrot_triple}-windres CACHE FILEPATH "Resource compiler")
+samebrot_require_cuda_flags("-I\"${CMAKE_CURRENT_LIST_DIR}/shims/mingw\"")
+
+samebrot_find_windows_runtime()
+set(samebrot_runtime "${CMAKE_BINARY_DIR}/CMakeFiles/cuda-runtime")
+samebrot_write_runtime_libraries("${samebrot_runtime}")
+foreach(samebrot_kind EXE SHARED MODULE)
+  set(CMAKE_${samebrot_kind}_LINKER_FLAGS_INIT "-static -pthread -L\"${samebrot_runtime}\"")
+endforeach()
+set(SAMEBROT_STATIC_LIBRARIES ON CACHE BOOL "Link the libraries statically")
+
+samebrot_find_program(samebrot_wine wine)
+if(samebrot_wine)
+  # Wine finds the DLL on WINEPATH, and reads file names in the encoding of the locale.
+  cmake_path(GET SAMEBROT_CUDART_DLL PARENT_PATH samebrot_dll_folder)
+  set(CMAKE_CROSSCOMPILING_EMULATOR
+    env LC_ALL=C.UTF-8 WINEDEBUG=-all "WINEPATH=${samebrot_dll_folder}" "${samebrot_wine}"
+    CACHE STRING "Runs the programs that are built")
+endif()
