@@ -14,3 +14,9 @@ if(NOT samebrot_in_try_compile)
     samebrot_require_cuda_flags("-I\"${CMAKE_CURRENT_LIST_DIR}/shims/glibc\"")
   endif()
 endif()
+
+# CMake learnt nvcc's C++20 flag in 3.25.2, and Debian 12 has 3.25.1.
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
