@@ -14,6 +14,8 @@ function(samebrot_configure_target target)
     set(host_options -Wall -Wextra -Wshadow)
   endif()
   list(JOIN host_options "," options_through_nvcc)
+  # The host code that nvcc generates does not pass /W4.
+  string(REPLACE /W4 /W3 options_through_nvcc "${options_through_nvcc}")
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
     "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-Wall;-Wextra;-Wshadow>"

@@ -94,6 +94,7 @@ function(samebrot_select_clang)
   endif()
   samebrot_default_cxx_compiler("${program}")
   set(samebrot_clang "${program}" PARENT_SCOPE)
+  set(samebrot_clang_version "${clang_version}" PARENT_SCOPE)
 endfunction()
 
 macro(samebrot_set_clang_flags)
@@ -103,6 +104,15 @@ macro(samebrot_set_clang_flags)
   if(CMAKE_VERSION VERSION_LESS 4.5)
     samebrot_require_cuda_flags(--cuda-include-ptx=all)
   endif()
+  # Older clangs write names such as __func__.f into device debug information, which ptxas rejects.
+  if(samebrot_clang_version LESS 22)
+    set(CMAKE_CUDA_FLAGS_DEBUG "-g -Xarch_device -gline-tables-only" CACHE STRING "Debug flags")
+  endif()
+  # In gnu++ modes libstdc++ uses __float128, which the device pass may reject.
+  if(NOT DEFINED CMAKE_CUDA_EXTENSIONS)
+    set(CMAKE_CUDA_EXTENSIONS OFF)
+  endif()
+
   # clang searches /usr/local/include before the toolkit, and may find another toolkit there.
   list(APPEND CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES "${samebrot_cuda_include}")
   # CUDA 13 moved Thrust, CUB and libcu++ to a folder that only nvcc knows.
