@@ -136,7 +136,7 @@ class Parser {
   void parse_file() {
     const std::string number = take();
     std::string path = take();
-    if (lexer_.kind() == Lexer::Kind::string) path += "/" + take();
+    if (lexer_.kind() == Lexer::Kind::string) path.append("/").append(take());
     while (accept(",")) advance();  // Time stamp and size.
     module_.lines.name_file(number, std::move(path));
   }

@@ -41,7 +41,8 @@ std::string name_functions(const Finding& finding) {
 std::string warning(const Place& place, const Finding& finding) {
   const HazardText& hazard = describe(place.hazard);
   std::string line = place.file + ":" + std::to_string(place.line);
-  if (place.in_source && finding.column != 0) line += ":" + std::to_string(finding.column);
+  if (place.in_source && finding.column != 0)
+    line.append(":").append(std::to_string(finding.column));
   line += ": warning: " + list_instructions(finding) + " " + std::string(hazard.effect) +
           name_functions(finding) + " [" + std::string(hazard.name) + "]";
   // File names come from the input, and must not steer the terminal.

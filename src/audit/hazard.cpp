@@ -90,8 +90,8 @@ std::set<Hazard> parse_hazards(std::string_view names) {
   for (const std::string_view name : split(names, ',')) {
     const auto text = std::ranges::find(hazard_texts, name, &HazardText::name);
     if (text == hazard_texts.end()) {
-      std::string message = "'" + std::string(name) + "' is not one of the hazards:";
-      for (const HazardText& known : hazard_texts) message += " " + std::string(known.name);
+      std::string message = std::string(name) + " is not one of the hazards:";
+      for (const HazardText& known : hazard_texts) message.append(" ").append(known.name);
       throw InputError(message);
     }
     hazards.insert(static_cast<Hazard>(text - hazard_texts.begin()));
