@@ -34,7 +34,7 @@ struct Sweep {
 GpuStatus gpu_status() {
   cudaDeviceProp properties{};
   const cudaError_t status = cudaGetDeviceProperties(&properties, 0);
-  if (status != cudaSuccess) return {false, cudaGetErrorString(status)};
+  if (status != cudaSuccess) return {false, error_text(status)};
   return {true, properties.name};
 }
 

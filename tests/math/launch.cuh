@@ -4,8 +4,10 @@
 #include <cuda_runtime.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 #include "functions.hpp"
@@ -14,8 +16,13 @@ namespace samebrot::math_test {
 
 inline constexpr unsigned block_size = 256;
 
+inline std::string error_text(cudaError_t status) {
+  const char* text = cudaGetErrorString(status);  // Null on Windows without a driver.
+  return text != nullptr ? text : "CUDA error " + std::to_string(status);
+}
+
 inline void require_success(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+  if (status != cudaSuccess) throw std::runtime_error(error_text(status));
 }
 
 struct FreeOnDevice {
