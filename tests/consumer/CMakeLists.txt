@@ -18,8 +18,7 @@ foreach(language IN ITEMS CXX CUDA)
 endforeach()
 cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_folder)
 
-function(samebrot_add_consumer_test suite name label)
-  string(TOLOWER "test_${suite}.py" file)
+function(samebrot_add_consumer_test file suite name label)
   add_test(NAME consumer.${name}
     COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/${file}" ${suite}.test_${name})
   set_tests_properties(consumer.${name} PROPERTIES
@@ -31,13 +30,16 @@ function(samebrot_add_consumer_test suite name label)
 endfunction()
 
 if(WIN32)
-  # Only a Windows cell can make this package, so it is no `project` test.
-  samebrot_add_consumer_test(Renderer zip package)
+  # Only a Windows cell can run these, so they are no `project` tests.
+  samebrot_add_consumer_test(test_renderer.py Renderer zip windows)
+  if(SAMEBROT_CUDA AND CMAKE_CROSSCOMPILING_EMULATOR)
+    samebrot_add_consumer_test(test_kit.py Cross mingw windows)
+  endif()
 elseif(NOT CMAKE_CROSSCOMPILING)
   foreach(name IN ITEMS tutorial moved_prefix git_url flags)
-    samebrot_add_consumer_test(Kit ${name} project)
+    samebrot_add_consumer_test(test_kit.py Kit ${name} project)
   endforeach()
   foreach(name IN ITEMS library tar deb)
-    samebrot_add_consumer_test(Renderer ${name} project)
+    samebrot_add_consumer_test(test_renderer.py Renderer ${name} project)
   endforeach()
 endif()

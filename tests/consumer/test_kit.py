@@ -118,5 +118,16 @@ class Kit(ConsumerTest):
             self.assertRegex(self.call(*audit, "by_option", fails=True), r"error: -.*fast.math")
 
 
+class Cross(ConsumerTest):
+    def test_mingw(self) -> None:
+        prefix = self.install_and_move()
+        toolchain = prefix / "share" / "samebrot" / "toolchains" / "clang-cuda-mingw.cmake"
+        self.configure("tutorial", "build", toolchain, f"-DCMAKE_PREFIX_PATH={prefix}")
+        self.call("cmake", "--build", "build")
+        output = self.call(*built_program()[:-1], "build/nbody.exe")
+        self.assertEqual(answers(output), promised_answers())
+        self.assertIn("No findings in", self.call("ctest", "--test-dir", "build", "-V"))
+
+
 if __name__ == "__main__":
     main()

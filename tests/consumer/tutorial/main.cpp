@@ -22,6 +22,6 @@ int main() {
   try {
     print("gpu", simulate_on_gpu(bodies, steps));
   } catch (const std::runtime_error& error) {
-    std::printf("no gpu (%s)\n", error.what());
+    std::printf("no gpu (CUDA error %s)\n", error.what());
   }
 }

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <memory>
 #include <stdexcept>
+#include <string>
 
 #include "nbody.hpp"
 
@@ -32,7 +33,7 @@ static __global__ void simulate(Body* bodies, int count, int steps) {
 }
 
 static void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorName(status));
+  if (status != cudaSuccess) throw std::runtime_error(std::to_string(status));
 }
 
 std::vector<Body> simulate_on_cpu(std::vector<Body> bodies, int steps) {
