@@ -4,6 +4,9 @@ target_link_libraries(samebrot_test_main PUBLIC doctest::doctest)
 target_include_directories(samebrot_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(samebrot_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 
+# The program is built anyway, so samebrot_add_audit() need not build an auditor.
+set(SAMEBROT_AUDITOR ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:samebrot>" audit)
+
 # samebrot_add_doctest(<name> SOURCES <file>... [LIBRARIES <target>...])
 # Builds <name>_tests and runs it as the test <name>.
 function(samebrot_add_doctest name)

@@ -6,7 +6,6 @@ add_test(NAME audit.command COMMAND "${CMAKE_COMMAND}"
   -P "${CMAKE_CURRENT_SOURCE_DIR}/command_test.cmake")
 
 if(SAMEBROT_CUDA)
-  set(SAMEBROT_AUDITOR ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:samebrot>" audit)
   samebrot_add_audit(samebrot_render NAME audit.kernels)
 
   # This cell's compiler, with its default flags, must be caught at each line of hazards.cu.
