@@ -20,13 +20,23 @@ endif()
 
 samebrot_require_cross_compiler(samebrot_mingw ${samebrot_triple}-g++ g++-mingw-w64-x86-64-posix)
 set(CMAKE_RC_COMPILER ${samebrot_triple}-windres CACHE FILEPATH "Resource compiler")
-samebrot_require_cuda_flags("-I\"${CMAKE_CURRENT_LIST_DIR}/shims/mingw\"")
+samebrot_require_shim(mingw)
+# GCC built libstdc++ with emulated thread-local storage, and std::call_once reaches into it.
+samebrot_require_flags(CXX -femulated-tls)
+samebrot_require_flags(CUDA "-Xarch_host -femulated-tls")
 
 samebrot_find_windows_runtime()
 set(samebrot_runtime "${CMAKE_BINARY_DIR}/CMakeFiles/cuda-runtime")
 samebrot_write_runtime_libraries("${samebrot_runtime}")
+set(samebrot_link_flags -static -pthread "-L\"${samebrot_runtime}\"")
+# GNU ld works too, but warns of every type that both clang and libstdc++.a describe.
+execute_process(COMMAND "${samebrot_clang}" -print-prog-name=ld.lld
+  OUTPUT_VARIABLE samebrot_lld OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(IS_ABSOLUTE "${samebrot_lld}")
+  list(APPEND samebrot_link_flags -fuse-ld=lld)
+endif()
 foreach(samebrot_kind EXE SHARED MODULE)
-  set(CMAKE_${samebrot_kind}_LINKER_FLAGS_INIT "-static -pthread -L\"${samebrot_runtime}\"")
+  samebrot_require_flags(${samebrot_kind}_LINKER ${samebrot_link_flags})
 endforeach()
 set(SAMEBROT_STATIC_LIBRARIES ON CACHE BOOL "Link the libraries statically")
 

@@ -11,7 +11,7 @@ if(NOT samebrot_in_try_compile)
   samebrot_select_host_compiler()
   samebrot_select_architectures()
   if(CMAKE_HOST_SYSTEM_NAME STREQUAL "Linux")
-    samebrot_require_cuda_flags("-I\"${CMAKE_CURRENT_LIST_DIR}/shims/glibc\"")
+    samebrot_require_shim(glibc)
   endif()
 endif()
 

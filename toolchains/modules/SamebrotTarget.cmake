@@ -13,6 +13,10 @@ function(samebrot_configure_target target)
   else()
     set(host_options -Wall -Wextra -Wshadow)
   endif()
+  # GCC 12 sees overlapping copies in plain std::string code (its bug 105329).
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    list(APPEND host_options -Wno-restrict)
+  endif()
   list(JOIN host_options "," options_through_nvcc)
   # The host code that nvcc generates does not pass /W4.
   string(REPLACE /W4 /W3 options_through_nvcc "${options_through_nvcc}")

@@ -61,8 +61,6 @@ function(samebrot_select_architectures)
     return()
   endif()
 
-  # A list inside a message's argument keeps its semicolons only if they are escaped.
-  string(REPLACE ";" "\\;" default "${default}")
   if(chosen STREQUAL "native")
     samebrot_check_native("${default}")
   elseif(chosen AND NOT chosen MATCHES "^all(-major)?$")

@@ -89,21 +89,35 @@ function(samebrot_select_clang)
       CURE "install libcurand-dev (apt, conda) or nvidia-curand (pip) into this toolkit")
   endif()
 
-  if("$ENV{CUDACXX}" STREQUAL "")
-    set(CMAKE_CUDA_COMPILER "${program}" CACHE FILEPATH "CUDA compiler")
-  endif()
-  samebrot_default_cxx_compiler("${program}")
+  samebrot_default_compiler(CUDA CUDACXX "${program}")
+  samebrot_default_compiler(CXX CXX "${program}")
   set(samebrot_clang "${program}" PARENT_SCOPE)
   set(samebrot_clang_version "${clang_version}" PARENT_SCOPE)
 endfunction()
 
 macro(samebrot_set_clang_flags)
-  samebrot_require_cuda_flags(-Wno-unknown-cuda-version)
+  # CUDA's headers refuse libc++ on x86 for nvcc's sake. clang has no trouble with it.
+  samebrot_require_flags(CUDA -Wno-unknown-cuda-version -D_ALLOW_UNSUPPORTED_LIBCPP)
+
   # clang 22 embeds no PTX unless asked, and a later GPU would find no kernel image. Before 4.5,
   # CMake does not ask: it only says which architectures to leave out.
   if(CMAKE_VERSION VERSION_LESS 4.5)
-    samebrot_require_cuda_flags(--cuda-include-ptx=all)
+    samebrot_require_flags(CUDA --cuda-include-ptx=all)
   endif()
+
+  # Left alone, clang takes headers from /usr/local/include before the toolkit's, and with conda's
+  # layout takes ptxas from PATH. Either may belong to another toolkit.
+  if(NOT samebrot_cuda_include STREQUAL "/usr/include")
+    samebrot_require_path_flag(-isystem "${samebrot_cuda_include}")
+  endif()
+  if(EXISTS "${CUDAToolkit_ROOT}/conda-meta")
+    samebrot_require_path_flag(-B "${CUDAToolkit_ROOT}/bin")
+  endif()
+  # CUDA 13 moved Thrust, CUB and libcu++ to a folder that only nvcc knows.
+  if(EXISTS "${samebrot_cuda_include}/cccl")
+    samebrot_require_path_flag(-isystem "${samebrot_cuda_include}/cccl")
+  endif()
+
   # Older clangs write names such as __func__.f into device debug information, which ptxas rejects.
   if(samebrot_clang_version LESS 22)
     set(CMAKE_CUDA_FLAGS_DEBUG "-g -Xarch_device -gline-tables-only" CACHE STRING "Debug flags")
@@ -111,13 +125,6 @@ macro(samebrot_set_clang_flags)
   # In gnu++ modes libstdc++ uses __float128, which the device pass may reject.
   if(NOT DEFINED CMAKE_CUDA_EXTENSIONS)
     set(CMAKE_CUDA_EXTENSIONS OFF)
-  endif()
-
-  # clang searches /usr/local/include before the toolkit, and may find another toolkit there.
-  list(APPEND CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES "${samebrot_cuda_include}")
-  # CUDA 13 moved Thrust, CUB and libcu++ to a folder that only nvcc knows.
-  if(EXISTS "${samebrot_cuda_include}/cccl")
-    list(APPEND CMAKE_CUDA_STANDARD_INCLUDE_DIRECTORIES "${samebrot_cuda_include}/cccl")
   endif()
 
   # Older CMakes identify clang by compiling for sm_52, which CUDA 13 dropped.

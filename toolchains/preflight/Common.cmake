@@ -14,6 +14,12 @@ function(samebrot_stop problem)
   list(JOIN arg_FOUND "" found)
   list(JOIN arg_NEEDED "" needed)
   list(JOIN arg_CURE "\n           " cure)
+  # Otherwise CMake goes on to blame a missing build tool.
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    find_program(CMAKE_MAKE_PROGRAM NAMES ninja ninja-build)
+  elseif(CMAKE_GENERATOR STREQUAL "Unix Makefiles")
+    find_program(CMAKE_MAKE_PROGRAM NAMES gmake make)
+  endif()
   # CMake leaves indented lines unwrapped, so the commands can be pasted.
   message(FATAL_ERROR " ${problem}\n   Found:  ${found}\n   Needed: ${needed}\n   Cure:   ${cure}\n")
 endfunction()
@@ -116,19 +122,19 @@ function(samebrot_identify_compiler prefix program)
   set(${prefix}_version "${version}" PARENT_SCOPE)
 endfunction()
 
-# Makes <program> the C++ compiler, unless the user chose one.
-function(samebrot_default_cxx_compiler program)
-  if(NOT CMAKE_CXX_COMPILER AND "$ENV{CXX}" STREQUAL "")
-    set(CMAKE_CXX_COMPILER "${program}" CACHE FILEPATH "C++ compiler")
+# Makes <program> the compiler of <language>, unless the user chose one.
+function(samebrot_default_compiler language environment program)
+  if(NOT CMAKE_${language}_COMPILER AND "$ENV{${environment}}" STREQUAL "")
+    set(CMAKE_${language}_COMPILER "${program}" CACHE FILEPATH "${language} compiler")
   endif()
 endfunction()
 
-# Puts flags that the build cannot do without in front of CMAKE_CUDA_FLAGS. The _INIT variable
-# alone would lose them as soon as the user passes -DCMAKE_CUDA_FLAGS.
-function(samebrot_require_cuda_flags)
-  set(variable CMAKE_CUDA_FLAGS_INIT)
-  if(DEFINED CMAKE_CUDA_FLAGS)
-    set(variable CMAKE_CUDA_FLAGS)
+# Puts flags that the build cannot do without in front of CMAKE_<tool>_FLAGS. The _INIT variable
+# alone would lose them as soon as the user passes flags of their own.
+function(samebrot_require_flags tool)
+  set(variable CMAKE_${tool}_FLAGS_INIT)
+  if(DEFINED CMAKE_${tool}_FLAGS)
+    set(variable CMAKE_${tool}_FLAGS)
   endif()
   set(flags "${${variable}}")
   foreach(flag IN LISTS ARGN)
@@ -139,3 +145,23 @@ function(samebrot_require_cuda_flags)
   endforeach()
   set(${variable} "${flags}" PARENT_SCOPE)
 endfunction()
+
+# Requires the CUDA flag <option><path>. Older CMakes pass quotes on literally when they identify
+# the compiler, so the path has them only if it must.
+macro(samebrot_require_path_flag option path)
+  if("${path}" MATCHES "[ ()&']")
+    samebrot_require_flags(CUDA "${option}\"${path}\"")
+  else()
+    samebrot_require_flags(CUDA "${option}${path}")
+  endif()
+endmacro()
+
+# Puts a folder of ../shims first on the include path.
+set(samebrot_shims "${CMAKE_CURRENT_LIST_DIR}/../shims")
+cmake_path(NORMAL_PATH samebrot_shims)
+macro(samebrot_require_shim name)
+  samebrot_require_path_flag(-I "${samebrot_shims}/${name}")
+  # Identifying the compiler may go without those flags, but keeps the environment.
+  string(REGEX REPLACE ":$" "" samebrot_cpath "${samebrot_shims}/${name}:$ENV{CPATH}")
+  set(ENV{CPATH} "${samebrot_cpath}")
+endmacro()

@@ -24,10 +24,11 @@ function(samebrot_find_windows_runtime)
 endfunction()
 
 # Fills <folder> with stand-ins for the libraries that CMake and FindCUDAToolkit link, so that a
-# project needs no change. Each is a linker script that names the DLL.
+# project needs no change. Each is the DLL itself, which MinGW's linkers can link directly.
 function(samebrot_write_runtime_libraries folder)
+  file(MAKE_DIRECTORY "${folder}")
   foreach(name cudart cudart_static)
-    file(CONFIGURE OUTPUT "${folder}/lib${name}.a" CONTENT "INPUT(\"${SAMEBROT_CUDART_DLL}\")\n")
+    file(COPY_FILE "${SAMEBROT_CUDART_DLL}" "${folder}/lib${name}.a" ONLY_IF_DIFFERENT)
     set(CUDA_${name}_LIBRARY "${folder}/lib${name}.a" CACHE FILEPATH "The CUDA runtime")
   endforeach()
   set(CUDA_CUDART "${folder}/libcudart.a" CACHE FILEPATH "The CUDA runtime")

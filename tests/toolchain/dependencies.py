@@ -1,0 +1,20 @@
+"""ci/setup's names, and what configuring says about libraries that are not installed."""
+
+import json
+
+from harness import CMAKE, ROOT, fails, run, succeeds
+
+SETUP = ROOT / "ci/setup"
+
+
+def test_knows_every_linux_preset() -> None:
+    presets = json.loads((ROOT / "CMakePresets.json").read_text())["configurePresets"]
+    names = [p["name"] for p in presets if not p.get("hidden") and p["name"] != "visual-studio"]
+    succeeds(run(SETUP, "--path", *names, SAMEBROT_CACHE="/elsewhere"), "/elsewhere/cmake")
+    fails(run(SETUP, "nvc"), "unknown preset or component: nvc")
+
+
+def test_names_the_packages_of_missing_libraries() -> None:
+    hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON" for package in ("PNG", "GMP")]
+    result = run(CMAKE, "-S", ROOT, "-B", "build", "-G", "Ninja", *hidden)
+    fails(result, "sudo apt install libpng-dev libgmp-dev\n")

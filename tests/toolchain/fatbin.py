@@ -1,0 +1,30 @@
+"""Takes the device code out of a program or an object file."""
+
+import struct
+from pathlib import Path
+
+from harness import run, succeeds
+
+MAGIC = struct.pack("<I", 0xBA55ED50)
+KINDS = {1: "ptx", 2: "sass"}
+
+
+def device_code(binary: Path, objcopy: str = "objcopy") -> list[tuple[str, bytes]]:
+    """Each image, under a name such as sass-90."""
+    # Windows cuts section names to eight letters.
+    succeeds(run(objcopy, "-O", "binary", "-j", ".nv_fatb*", binary, "section"))
+    section = Path("section").read_bytes()
+    images = []
+    position = 0
+    while (position := section.find(MAGIC, position)) >= 0:
+        header_size, size = struct.unpack_from("<HQ", section, position + 6)
+        position += header_size
+        end = position + size
+        while position < end:
+            kind, header_size, size, architecture = struct.unpack_from(
+                "<H2xIQ12xI", section, position
+            )
+            position += header_size
+            images.append((f"{KINDS[kind]}-{architecture}", section[position : position + size]))
+            position += size
+    return images

@@ -1,0 +1,71 @@
+"""CUDA sources for Windows with clang, MinGW-w64 and libstdc++, with and without the shim."""
+
+from pathlib import Path
+
+from harness import (
+    TOOLCHAINS,
+    Result,
+    cached,
+    cmake_for_windows,
+    configure,
+    fails,
+    need,
+    run,
+    skip,
+    succeeds,
+    toolkit,
+)
+
+SHIM = f"-I{TOOLCHAINS / 'shims/mingw'}"
+HEADERS = ["cmath", "complex", "vector", "memory"]
+BODY = """
+__global__ void kernel(double* x) {
+  x[0] = std::isnan(x[1]) || std::signbit(x[2]) ? copysign(x[3], x[4]) : std::sqrt(x[5]);
+}
+double host(const std::vector<std::complex<double>>& z) {
+  auto size = std::make_shared<double>(std::abs(z.at(0)));
+  kernel<<<1, 1>>>(nullptr);
+  return std::isinf(*size) ? 0 : std::copysign(*size, -1.0);
+}
+"""
+
+
+def compile_for_windows(headers: list[str], body: str, *flags: str) -> Result:
+    need("x86_64-w64-mingw32-g++")
+    root = toolkit()
+    Path("source.cu").write_text("".join(f"#include <{name}>\n" for name in headers) + body)
+    target = ["--target=x86_64-w64-mingw32", f"--cuda-path={root}", "--cuda-gpu-arch=sm_75"]
+    common = ["-std=c++20", "-O2", f"-isystem{root}/include/cccl", "-Wno-unknown-cuda-version"]
+    return run(need("clang++-22"), *target, *common, *flags, "-c", "source.cu")
+
+
+def test_fails_without_the_shim() -> None:
+    fails(compile_for_windows(HEADERS, BODY), "math_functions.hpp", "error: redefinition of")
+
+
+def test_compiles_with_each_header_first() -> None:
+    for first in range(len(HEADERS)):
+        order = HEADERS[first:] + HEADERS[:first]
+        succeeds(compile_for_windows(order, BODY, SHIM, "-Wall", "-Wextra", "-Werror"))
+
+
+def test_compiles_windows_h_and_cooperative_groups() -> None:
+    body = (
+        "__global__ void k(int* x) { assert(*x); cooperative_groups::this_thread_block().sync(); }"
+    )
+    headers = ["windows.h", "cassert", "cooperative_groups.h"]
+    succeeds(compile_for_windows(headers, body, SHIM, "-DUNICODE"))
+
+
+def test_another_project_builds_and_starts() -> None:
+    for program in ("clang++-22", "x86_64-w64-mingw32-g++", "wine"):
+        need(program)
+    toolkit()
+    cmake = cmake_for_windows()
+    result = configure("clang-cuda-mingw", project="program", cmake=cmake, CUDAARCHS="75")
+    if "needs NVIDIA's runtime DLL" in result.stdout:
+        skip("no CUDA runtime for Windows (ci/setup mingw installs it)")
+    succeeds(result)
+    succeeds(run(cmake, "--build", "build"))
+    emulator = cached("CMAKE_CROSSCOMPILING_EMULATOR").split(";")
+    succeeds(run(*emulator, "build/program.exe"), "launch status")
