@@ -24,7 +24,7 @@ def _detected(build: Path, file: str, variable: str) -> str:
 
 
 def compilers(build: Path) -> str:
-    """Such as "CUDA: nvcc 13.0.88; C++: GCC 12.2.0"."""
+    """Such as "CUDA: nvcc 13.0.88; C++: GCC 12.2.0; sm 80, 90"."""
     usual_names = {"NVIDIA": "nvcc", "GNU": "GCC", "Clang": "clang"}
     found = []
     for language, label in (("CUDA", "CUDA"), ("CXX", "C++")):
@@ -32,6 +32,8 @@ def compilers(build: Path) -> str:
         if name := _detected(build, file, f"CMAKE_{language}_COMPILER_ID"):
             version = _detected(build, file, f"CMAKE_{language}_COMPILER_VERSION")
             found.append(f"{label}: {usual_names.get(name, name)} {version}")
+    if architectures := re.findall(r"\d+\w*", cached(build, "CMAKE_CUDA_ARCHITECTURES")):
+        found.append(f"sm {', '.join(architectures)}")
     return "; ".join(found)
 
 

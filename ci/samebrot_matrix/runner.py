@@ -141,10 +141,12 @@ class CellRunner:
             command += ["--target", *CONTROL_PROGRAMS]
         elif depth is not Depth.TEST:
             command += ["--target", "samebrot", *(GPU_TEST_PROGRAMS if self.cell.bundled else ())]
-        self._require(
-            "configure", ["cmake", "--preset", preset, "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
-        )
+        # Afresh, since a toolchain file has its say only in an empty cache. The objects stay.
+        options = ["--fresh", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
+        self._require("configure", ["cmake", "--preset", preset, *options])
         self.record.compilers = cmake_build.compilers(self.cell.build_folder)
+        if cmake_build.cached(self.cell.build_folder, "CMAKE_GENERATOR") == "Ninja":
+            command += ["--", "-k", "0"]  # One run then shows every fault.
         start = time.monotonic()
         self._require("build", command)
         self.record.build_seconds = time.monotonic() - start
