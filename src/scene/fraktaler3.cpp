@@ -67,17 +67,12 @@ LoadedScene read_fraktaler3(const Document& document) {
 
   // The program leaves its defaults out of a file.
   Scene& scene = file.scene;
-  scene.re = "0";
-  scene.zoom = "1";
-  scene.width = 1024;
-  scene.height = 576;
-  scene.iterations = 1024;
-  file.copy("location.real", "re");
+  file.copy("location.real", "re", "0");
   file.copy("location.imag", "im");
-  file.copy("location.zoom", "zoom");
-  file.copy("image.width", "width");
-  file.copy("image.height", "height");
-  file.copy("bailout.iterations", "iterations");
+  file.copy("location.zoom", "zoom", "1");
+  file.copy("image.width", "width", "1024");
+  file.copy("image.height", "height", "576");
+  file.copy("bailout.iterations", "iterations", "1024");
   scene.escape_radius = std::clamp(file.number("bailout.escape_radius", 625), 2.0, 1e9);
 
   // `reflect` mirrors the offset after turning it. `vertical_flip` turns the saved picture over,

@@ -10,9 +10,11 @@
 
 namespace samebrot {
 
-void Import::copy(std::string_view key, std::string_view our_key) {
+void Import::copy(std::string_view key, std::string_view our_key, std::string_view fallback) {
   if (const Entry* entry = document_.find(key)) {
     document_.read(*entry, [&](std::string_view text) { set_scene_value(scene, our_key, text); });
+  } else if (!fallback.empty()) {
+    set_scene_value(scene, our_key, fallback);
   }
 }
 

@@ -31,8 +31,8 @@ class Import {
 
   Scene scene;
 
-  /// Sets the scene's `our_key`, if the file has `key`.
-  void copy(std::string_view key, std::string_view our_key);
+  /// Sets the scene's `our_key` from the file's `key`, or else from `fallback` if there is one.
+  void copy(std::string_view key, std::string_view our_key, std::string_view fallback = {});
   void copy_rotation(std::string_view key, Turn turn);
 
   [[nodiscard]] double number(std::string_view key, double fallback) const;

@@ -43,11 +43,9 @@ void read_view(Import& file, const Document& document) {
                            "StretchAmount", "a stretch");
   file.refuse_transform_if(file.flag("ExponentialMap"), "ExponentialMap", "an exponential map");
 
-  file.scene.re = "0";
-  file.scene.zoom = "1";
-  file.copy("Re", "re");
+  file.copy("Re", "re", "0");
   file.copy("Im", "im");
-  file.copy("Zoom", "zoom");
+  file.copy("Zoom", "zoom", "1");
   file.copy("Iterations", "iterations");
   // Later versions count supersamples in ImageWidth, and keep the picture's size apart.
   const bool has_target = document.find("TargetWidth") != nullptr;

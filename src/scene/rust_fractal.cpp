@@ -15,17 +15,14 @@ LoadedScene read_rust_fractal(const Document& document) {
                          "fractal_type");
   file.refuse_formula_if(file.number("fractal_power", 2) != 2, "fractal_power");
 
-  Scene& scene = file.scene;
-  scene.zoom = "1";
-  scene.iterations = 1000;
   file.copy("real", "re");
   file.copy("imag", "im");
-  file.copy("zoom", "zoom");
-  file.copy("iterations", "iterations");
+  file.copy("zoom", "zoom", "1");
+  file.copy("iterations", "iterations", "1000");
   file.copy("image_width", "width");
   file.copy("image_height", "height");
   // The program's imaginary part grows with the row.
-  scene.flip = true;
+  file.scene.flip = true;
   file.copy_rotation("rotate", Import::Turn::same);
 
   for (const char* key : {"palette", "coloring_type"}) {
