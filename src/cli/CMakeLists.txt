@@ -1,12 +1,34 @@
 add_executable(samebrot
   audit.cpp
   command.cpp
+  compare.cpp
   console.cpp
+  info.cpp
+  json.cpp
   main.cpp
   parser.cpp
-  process_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp)
+  process_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp
+  progress.cpp
+  render.cpp
+  render_flags.cpp
+  tally.cpp
+  zoom.cpp)
 samebrot_configure_target(samebrot)
-target_link_libraries(samebrot PRIVATE samebrot::render CLI11::CLI11 fmt::fmt)
-target_link_libraries(samebrot PRIVATE samebrot_audit nlohmann_json::nlohmann_json)
+target_link_libraries(samebrot PRIVATE
+  samebrot::render samebrot_audit CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+# The generator expression keeps Visual Studio from adding a folder for the configuration.
 set_target_properties(samebrot PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
+
+set(cuda_compiler "")
+set(toolkit "")
+set(architectures "")
+if(SAMEBROT_CUDA)
+  set(cuda_compiler "${CMAKE_CUDA_COMPILER_ID} ${CMAKE_CUDA_COMPILER_VERSION}")
+  string(REPLACE NVIDIA nvcc cuda_compiler "${cuda_compiler}")
+  set(toolkit "${CMAKE_CUDA_COMPILER_TOOLKIT_VERSION}")
+  list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
+endif()
+configure_file(build_info.hpp.in generated/cli/build_info.hpp @ONLY)
+target_include_directories(samebrot PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+# Not from build_info.hpp: builds that differ only there can then share this slow object in a cache.
 set_property(SOURCE parser.cpp PROPERTY COMPILE_DEFINITIONS SAMEBROT_VERSION="${PROJECT_VERSION}")

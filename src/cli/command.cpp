@@ -1,9 +1,12 @@
 // Reading a command's arguments as text and paths.
 #include "cli/command.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
 
-#include "image/utf8_path.hpp"
+#include "samebrot/error.hpp"
+#include "scene/text.hpp"
 
 namespace samebrot::cli {
 
@@ -29,6 +32,20 @@ std::vector<std::filesystem::path> Arguments::paths(std::string_view name) const
     for (const std::string& value : found->second) paths.push_back(path_from_utf8(value));
   }
   return paths;
+}
+
+std::filesystem::path Arguments::output_path(std::string_view name) const {
+  if (const auto value = text(name); value == "" || value == "-") {
+    throw InputError(fmt::format("{} needs a file's name, not '{}'", name, *value));
+  }
+  return path(name);
+}
+
+void Arguments::protect(std::string_view input, std::string_view output) const {
+  std::error_code ignored;
+  if (std::filesystem::equivalent(path(input), path(output), ignored)) {
+    throw InputError(fmt::format("{} would replace {}", output, path_to_utf8(path(input))));
+  }
 }
 
 }  // namespace samebrot::cli

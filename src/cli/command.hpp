@@ -38,6 +38,11 @@ class Arguments {
   [[nodiscard]] std::filesystem::path path(std::string_view name) const;
   [[nodiscard]] std::vector<std::filesystem::path> paths(std::string_view name) const;
 
+  /// As path(), but throws InputError for "-" or an empty name.
+  [[nodiscard]] std::filesystem::path output_path(std::string_view name) const;
+  /// Throws InputError if writing the `output` parameter's file would replace the `input` one's.
+  void protect(std::string_view input, std::string_view output) const;
+
  private:
   std::map<std::string, std::vector<std::string>, std::less<>> values_;
 };

@@ -1,4 +1,6 @@
 // The program: finds the command, runs it, and turns what it throws into a line and a status.
+#include <cstdio>
+#include <cstdlib>
 #include <exception>
 #include <new>
 #include <vector>
@@ -7,6 +9,7 @@
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
 #include "cli/process.hpp"
+#include "cluster/network.hpp"
 #include "samebrot/error.hpp"
 
 namespace samebrot::cli {
@@ -14,7 +17,8 @@ namespace {
 
 ExitStatus run(int argc, char** argv) {
   try {
-    const std::vector<Command> commands{audit_command()};
+    const std::vector<Command> commands{render_command(), zoom_command(), compare_command(),
+                                        info_command(), audit_command()};
     const auto invocation = parse_command_line(commands, start_process(argc, argv));
     return invocation ? invocation->command->run(invocation->arguments) : ExitStatus::done;
   } catch (const Cancelled& error) {
@@ -34,4 +38,10 @@ ExitStatus run(int argc, char** argv) {
 }  // namespace
 }  // namespace samebrot::cli
 
-int main(int argc, char** argv) { return static_cast<int>(samebrot::cli::run(argc, argv)); }
+int main(int argc, char** argv) {
+  const int status = static_cast<int>(samebrot::cli::run(argc, argv));
+  samebrot::cluster::leave_job(status);
+  // Every file is closed by now, and the system frees a GPU faster than CUDA's exit handlers do.
+  std::fflush(nullptr);
+  std::_Exit(status);
+}

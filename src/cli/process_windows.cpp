@@ -10,7 +10,7 @@
 #include <new>
 
 #include "cli/process.hpp"
-#include "image/utf8_path.hpp"
+#include "scene/text.hpp"
 
 namespace samebrot::cli {
 namespace {
@@ -30,7 +30,7 @@ std::vector<std::string> start_process(int /*argc*/, char** /*argv*/) {
   wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
   if (wide == nullptr) throw std::bad_alloc();
   std::vector<std::string> words;
-  for (int i = 1; i < count; ++i) words.push_back(to_utf8(std::filesystem::path(wide[i])));
+  for (int i = 1; i < count; ++i) words.push_back(path_to_utf8(std::filesystem::path(wide[i])));
   LocalFree(static_cast<void*>(wide));
   return words;
 }

@@ -10,8 +10,8 @@
 #include <string>
 #include <utility>
 
-#include "image/utf8_path.hpp"
 #include "samebrot/error.hpp"
+#include "scene/text.hpp"
 
 namespace samebrot {
 namespace {
@@ -50,7 +50,8 @@ void throw_write_error(const fs::path& path, std::error_code cause) {
                                    filename_too_long,
                                    too_many_symbolic_link_levels,
                                    invalid_argument};
-  const std::string message = fmt::format("cannot write {}: {}", to_utf8(path), cause.message());
+  const std::string message =
+      fmt::format("cannot write {}: {}", path_to_utf8(path), cause.message());
   if (std::ranges::any_of(wrong_paths, [&](std::errc wrong) { return cause == wrong; })) {
     throw InputError(message);
   }
@@ -106,8 +107,15 @@ void OutputFile::commit() {
   temporary_.clear();
 }
 
+bool OutputFile::collides_with(const OutputFile& other) const {
+  // Our temporary file is seen from the other's folder only if the two folders are one.
+  std::error_code ignored;
+  return !temporary_.empty() && target_.filename() == other.target_.filename() &&
+         fs::exists(other.target_.parent_path() / temporary_.filename(), ignored);
+}
+
 bool OutputFile::is_temporary(const fs::path& path) {
-  const std::string name = to_utf8(path.filename());
+  const std::string name = path_to_utf8(path.filename());
   return name.starts_with(temporary_prefix) && name.ends_with(temporary_suffix);
 }
 

@@ -3,7 +3,6 @@
 
 #include <filesystem>
 #include <fstream>
-#include <string_view>
 #include <system_error>
 
 #include "image/byte_sink.hpp"
@@ -27,6 +26,9 @@ class OutputFile {
   /// Ends the writing, so that several files can all be known whole before one is committed.
   void close();
   void commit();
+
+  /// Whether one would replace the other.
+  [[nodiscard]] bool collides_with(const OutputFile& other) const;
 
   /// Whether this is the name of a file that a killed process never committed.
   static bool is_temporary(const std::filesystem::path& path);

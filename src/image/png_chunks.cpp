@@ -7,6 +7,7 @@
 #include <new>
 #include <utility>
 
+#include "image/png_reader.hpp"
 #include "samebrot/error.hpp"
 
 namespace samebrot {
@@ -46,7 +47,7 @@ void PngChunks::call_libpng(Calls calls) {
 }
 
 void PngChunks::write_header(const PngDescription& description) {
-  std::string keyword = "samebrot";
+  std::string keyword(scene_keyword);
   std::string text = description.scene_text;
   png_text chunk{};
   chunk.compression = PNG_ITXT_COMPRESSION_NONE;

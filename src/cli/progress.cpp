@@ -1,0 +1,59 @@
+// ProgressBar. It needs nothing of a terminal but the carriage return.
+#include "cli/progress.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdio>
+#include <string>
+
+#include "cli/process.hpp"
+
+namespace samebrot::cli {
+namespace {
+
+constexpr std::chrono::milliseconds quiet_start(500);
+constexpr std::chrono::milliseconds between_draws(100);
+constexpr std::size_t bar_width = 30;
+
+std::string format_duration(double duration) {
+  const auto seconds = static_cast<std::uint64_t>(std::min(duration + 0.5, 1e12));
+  if (seconds < 3600) return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
+  return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+}
+
+}  // namespace
+
+ProgressBar::ProgressBar()
+    : on_terminal_(is_terminal(stderr)), next_draw_(Clock::now() + quiet_start) {}
+
+void ProgressBar::show(double fraction) {
+  if (!on_terminal_) return;
+  const Clock::time_point now = Clock::now();
+  fraction = std::clamp(fraction, 0.0, 1.0);
+  if (first_fraction_ == 0) {
+    first_fraction_ = fraction;
+    first_time_ = now;
+  }
+  if (now < next_draw_) return;
+  next_draw_ = now + between_draws;
+
+  const std::string bar(static_cast<std::size_t>(fraction * bar_width), '#');
+  std::string line = fmt::format("[{:.<{}}] {:5.1f}%", bar, bar_width, 100 * fraction);
+  if (fraction > first_fraction_) {
+    const double elapsed = std::chrono::duration<double>(now - first_time_).count();
+    const double left = elapsed * (1 - fraction) / (fraction - first_fraction_);
+    line += fmt::format("  {} left", format_duration(left));
+  }
+  drawn_width_ = std::max(drawn_width_, line.size());
+  line.resize(drawn_width_, ' ');
+  std::fprintf(stderr, "\r%s", line.c_str());
+}
+
+void ProgressBar::clear() {
+  if (drawn_width_ != 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(drawn_width_), "");
+  drawn_width_ = 0;
+}
+
+}  // namespace samebrot::cli

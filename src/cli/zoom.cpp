@@ -1,0 +1,120 @@
+// samebrot zoom: the frames of a film, into a folder or down a pipe.
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <optional>
+#include <string>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/process.hpp"
+#include "cli/progress.hpp"
+#include "cli/render_flags.hpp"
+#include "cli/tally.hpp"
+#include "cluster/job.hpp"
+#include "cluster/share.hpp"
+#include "film/shoot.hpp"
+#include "scene/decimal.hpp"
+
+namespace samebrot::cli {
+namespace {
+
+Film film_from(const Arguments& arguments) {
+  const auto frames = static_cast<std::uint32_t>(
+      parse_whole(*arguments.text("--frames"), "frames", "1", std::to_string(max_film_frames)));
+  Scene first;
+  try {
+    set_scene_value(first, "zoom", arguments.text("--from").value_or("1"));
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("--from is not a valid {}", error.what()));
+  }
+  return plan_film(scene_from(arguments), first.zoom, frames);
+}
+
+/// Without a folder, the frames go to standard output.
+void shoot(const Film& film, const std::optional<FilmFolder>& folder, RenderOptions options,
+           const std::optional<cluster::Place>& place, Tally& tally) {
+  ProgressBar bar;
+  if (place && folder) {
+    cluster::share_film(*place, options, film, *folder, tally.observer(bar));
+    return;
+  }
+  if (place) {
+    cluster::share_stream(*place, options, film, print_bytes, tally.observer(bar));
+    return;
+  }
+  const std::uint64_t frames = folder ? folder->missing().size() : film.frames;
+  if (frames == 0) return;
+  options.expected_scenes = frames;
+  options.progress = [&](double fraction) {
+    bar.show((static_cast<double>(tally.tasks()) + fraction) / static_cast<double>(frames));
+  };
+  const FrameObserver count = [&](const RenderReport& report) { tally.add(report); };
+  if (folder) {
+    shoot_to_folder(film, *folder, lasting_renderer(options), count);
+  } else {
+    shoot_to_stream(film, print_bytes, lasting_renderer(options), count);
+  }
+}
+
+std::string report(const std::string& output, const Film& film, const Tally& tally, bool as_json) {
+  const std::uint64_t made = tally.tasks();
+  const double rate = static_cast<double>(made) / tally.seconds();
+  if (as_json) {
+    JsonFields fields{{"/output", output},
+                      {"/frames", std::uint64_t{film.frames}},
+                      {"/rendered", made},
+                      {"/kept", film.frames - made},
+                      {"/frames_per_second", rate}};
+    add_fields(fields, "", tally.fields(film.scene));
+    return to_json(fields);
+  }
+  if (made == 0) return fmt::format("{}: all {} frames were there already\n", output, film.frames);
+  const std::string kept = made == film.frames ? "" : fmt::format(", kept {}", film.frames - made);
+  return fmt::format("{}: made {} of {} frames{}, {}x{}, in {:.2f} s ({:.1f} frames/s), {}\n{}",
+                     output, made, film.frames, kept, film.scene.width, film.scene.height,
+                     tally.seconds(), rate, tally.summary(film.scene), tally.rank_lines("frame"));
+}
+
+ExitStatus run(const Arguments& arguments) {
+  Tally tally;
+  const std::optional<cluster::Place> place = place_from(arguments);
+  if (place && place->rank != 0) {
+    cluster::serve(*place, options_from(arguments));
+    return ExitStatus::done;
+  }
+  const std::string output = *arguments.text("--output");
+  // A launcher makes standard output look like a terminal, wherever it leads.
+  if (output == "-" && !cluster::launched() && is_terminal(stdout)) {
+    throw InputError(
+        "-o - would fill the terminal with frames: pipe it, as in `| ffmpeg -i - film.mp4`");
+  }
+  const Film film = film_from(arguments);
+  std::optional<FilmFolder> folder;
+  if (output != "-") folder.emplace(arguments.output_path("--output"), film);
+  shoot(film, folder, options_from(arguments), place, tally);
+
+  tally.warn_of_fallback();
+  const std::string text = report(output, film, tally, arguments.has("--json"));
+  if (folder) {
+    print(text);
+  } else {
+    std::fputs(text.c_str(), stderr);
+  }
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command zoom_command() {
+  return {"zoom", "Render the frames of a zoom film, or resume one",
+          with_render_flags({
+              {"SCENE", "", "The last frame: a scene file, or a PNG that holds one"},
+              {"-o,--output", "FOLDER", "Where the frames go; - streams them for ffmpeg", true},
+              {"--frames", "N", "How many frames", true},
+              {"--from", "Z", "The first frame's zoom (default: 1)"},
+          }),
+          run};
+}
+
+}  // namespace samebrot::cli

@@ -1,0 +1,20 @@
+# Part of the program, not of samebrot::render, whose users should not have to link MPI.
+target_sources(samebrot PRIVATE job.cpp protocol.cpp share.cpp task.cpp)
+
+set(MPI_CXX_SKIP_MPICXX ON)
+if(NOT DEFINED SAMEBROT_MPI AND NOT CMAKE_CROSSCOMPILING AND NOT SAMEBROT_STATIC_LIBRARIES)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+option(SAMEBROT_MPI "Share work among the ranks of an MPI job" ${MPI_CXX_FOUND})
+
+if(SAMEBROT_MPI)
+  find_package(MPI COMPONENTS CXX)
+  if(NOT MPI_CXX_FOUND)
+    message(FATAL_ERROR "MPI was not found. Install it (on Debian and Ubuntu, libopenmpi-dev and "
+      "openmpi-bin), or configure with -DSAMEBROT_MPI=OFF.")
+  endif()
+  target_sources(samebrot PRIVATE network_mpi.cpp)
+  target_link_libraries(samebrot PRIVATE MPI::MPI_CXX)
+else()
+  target_sources(samebrot PRIVATE network_none.cpp)
+endif()

@@ -1,0 +1,26 @@
+// A zoom film: the scene of each of its frames.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "samebrot/scene.hpp"
+
+namespace samebrot {
+
+/// As many as six digits can number.
+inline constexpr std::uint32_t max_film_frames = 1'000'000;
+
+struct Film {
+  /// The last frame, whose `orbit_bits` and `color_density` should come from steady_for_film().
+  Scene scene;
+  /// The first frame's zoom, unless that frame is also the last.
+  std::string from;
+  std::uint32_t frames = 1;
+
+  /// Frames count from 0, and differ in zoom alone, by a constant factor. Stored films rely on the
+  /// very digits: they are the same on every platform, and must stay the same in every version.
+  [[nodiscard]] Scene frame(std::uint32_t index) const;
+};
+
+}  // namespace samebrot
