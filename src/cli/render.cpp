@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/process.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cli/tally.hpp"
@@ -28,6 +29,7 @@ OutputPaths paths_from(const Arguments& arguments) {
 WrittenImage render_files(const Scene& scene, const OutputPaths& paths, RenderOptions options,
                           const std::optional<cluster::Place>& place, Tally& tally) {
   ProgressBar bar;
+  options.cancel = &catch_interrupts();
   options.counts = !paths.counts.empty();
   if (place) {
     ImageWriter writer(scene, paths, options.threads);

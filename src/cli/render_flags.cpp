@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "cli/console.hpp"
-#include "cli/process.hpp"
 #include "cluster/job.hpp"
 #include "scene/decimal.hpp"
 #include "scene/text.hpp"
@@ -95,7 +94,6 @@ RenderOptions options_from(const Arguments& arguments) {
   options.threads = static_cast<unsigned>(
       parse_whole(arguments.text("--threads").value_or("0"), "threads", "0", "4096"));
   options.simd = lowercase(arguments.text("--simd").value_or(""));
-  options.cancel = &catch_interrupts();
   return options;
 }
 

@@ -20,7 +20,6 @@ Scene load_scene_and_warn(const std::filesystem::path& file);
 /// The scene of the SCENE parameter, or the default one, with the flags applied.
 Scene scene_from(const Arguments& arguments);
 
-/// From this call on, Ctrl-C cancels the rendering instead of ending the process.
 RenderOptions options_from(const Arguments& arguments);
 
 /// Joins the MPI job that this process was launched in, if there is one and the flags allow it.

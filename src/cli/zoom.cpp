@@ -35,6 +35,7 @@ Film film_from(const Arguments& arguments) {
 void shoot(const Film& film, const std::optional<FilmFolder>& folder, RenderOptions options,
            const std::optional<cluster::Place>& place, Tally& tally) {
   ProgressBar bar;
+  options.cancel = &catch_interrupts();
   if (place && folder) {
     cluster::share_film(*place, options, film, *folder, tally.observer(bar));
     return;

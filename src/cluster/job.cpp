@@ -122,16 +122,11 @@ void lead(const Place& place, RenderOptions options, const Work& work) {
 void serve(const Place& place, const RenderOptions& options) {
   Worker worker = make_worker(place, options);
   while (true) {
-    while (!waiting_sender()) {
-      if (options.cancel != nullptr && *options.cancel) throw Cancelled();
-      rest();
-    }
+    while (!waiting_sender()) rest();
     try {
       const std::optional<Task> task = receive_task();
       if (!task) return;
       send_outcome(worker.perform(*task));
-    } catch (const Cancelled&) {
-      throw;
     } catch (const std::exception& error) {
       // Rank 0 ends the job, once it has removed its unfinished files.
       send_failure(fmt::format("rank {} on {}: {}", place.rank, place.host, error.what()),

@@ -29,7 +29,7 @@ struct Work {
 /// On rank 0, once. Throws what any rank's task throws.
 void lead(const Place& place, RenderOptions options, const Work& work);
 
-/// On every other rank. Returns when the work is done.
+/// On every other rank. Returns when the work is done. It holds no file, so a signal may end it.
 void serve(const Place& place, const RenderOptions& options);
 
 }  // namespace samebrot::cluster
