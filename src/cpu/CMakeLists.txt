@@ -1,0 +1,28 @@
+target_sources(samebrot_render PRIVATE engine.cpp sample_scalar.cpp)
+target_link_libraries(samebrot_render PRIVATE "$<BUILD_INTERFACE:xsimd>")
+
+# One file for each instruction set, chosen at run time.
+function(samebrot_add_sampler source)
+  target_sources(samebrot_render PRIVATE ${source})
+  set_source_files_properties(${source} TARGET_DIRECTORY samebrot_render
+    PROPERTIES COMPILE_OPTIONS "${ARGN}")
+endfunction()
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  if(MSVC)
+    samebrot_add_sampler(sample_avx2.cpp /arch:AVX2)
+    samebrot_add_sampler(sample_avx512.cpp /arch:AVX512)
+  else()
+    samebrot_add_sampler(sample_avx2.cpp -mavx2 -mfma)
+    samebrot_add_sampler(sample_avx512.cpp -mavx512f -mavx512cd -mavx512dq -mfma)
+  endif()
+  if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
+    target_sources(samebrot_render PRIVATE detect_x86_msvc.cpp)
+  else()
+    target_sources(samebrot_render PRIVATE detect_x86_gnu.cpp)
+  endif()
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+  target_sources(samebrot_render PRIVATE detect_aarch64.cpp sample_neon.cpp)
+else()
+  target_sources(samebrot_render PRIVATE detect_other.cpp)
+endif()

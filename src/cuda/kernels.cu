@@ -1,0 +1,118 @@
+// The renderer's kernels: one thread a sample, round the templates that the CPU runs too.
+#include "cuda/kernels.hpp"
+
+namespace samebrot::cuda {
+
+/// A GPU thread's lanes type (see fractal/lanes.hpp).
+template <class Real>
+struct ThreadLane : fractal::OneLane<Real> {
+  /// In double, the otherwise idle integer unit doubles, so a step takes three FP64 operations.
+  static constexpr bool kFreeDoubling = sizeof(Real) == sizeof(double);
+
+  /// Wrong only for zero and subnormals, where the product is lost beside c.y either way, and for
+  /// numbers whose square has already left the range for good.
+  static SAMEBROT_INLINE Real twice(Real a) {
+    if constexpr (kFreeDoubling) {
+      return fractal::bit_copy<Real>(fractal::bit_copy<std::uint64_t>(a) + (1ULL << 52));
+    } else {
+      return a + a;
+    }
+  }
+
+  /// Top bits order the same when read as floats, whose absolute value and maximum are one
+  /// instruction together.
+  static SAMEBROT_INLINE float size(Real bound) {
+    return fractal::bit_copy<float>(fractal::top_bits(bound));
+  }
+  static SAMEBROT_INLINE float size(const fractal::Complex<Real>& z) {
+    return fmaxf(fabsf(size(z.x)), fabsf(size(z.y)));
+  }
+};
+
+/// A block starts a square of samples, and a warp half of it: near samples take alike counts.
+constexpr std::uint32_t kBlockSide = 8;
+constexpr std::uint32_t kBlockThreads = kBlockSide * kBlockSide;
+constexpr std::uint32_t kResolveThreads = 256;
+
+SAMEBROT_INLINE std::uint32_t blocks_for(std::uint32_t items, std::uint32_t per_block) {
+  return (items + per_block - 1) / per_block;
+}
+
+template <class Method>
+__global__ void __launch_bounds__(kBlockThreads) iterate(const Method method, const Pass pass) {
+  auto* const states = static_cast<typename Method::State*>(pass.states);
+  typename Method::State state;
+  std::uint32_t sample = 0;
+  if (pass.waiting == nullptr) {
+    const std::uint32_t across = blocks_for(pass.tile.columns, kBlockSide);
+    const std::uint32_t column = blockIdx.x % across * kBlockSide + threadIdx.x % kBlockSide;
+    const std::uint32_t row = blockIdx.x / across * kBlockSide + threadIdx.x / kBlockSide;
+    if (column >= pass.tile.columns || row >= pass.tile.rows) return;
+    sample = row * pass.tile.columns + column;
+    state =
+        method.start(pass.grid.place(pass.tile.first_column + column, pass.tile.first_row + row));
+  } else {
+    const std::uint32_t slot = blockIdx.x * kBlockThreads + threadIdx.x;
+    if (slot >= pass.waiting_count) return;
+    sample = pass.waiting[slot];
+    state = states[sample];
+  }
+
+  fractal::Escape escape;
+  if (method.template advance<ThreadLane<typename Method::Real>>(state, pass.rounds, escape)) {
+    pass.lights[sample] = pass.coloring.light(escape);
+    if (pass.counts != nullptr) pass.counts[sample] = escape.count;
+  } else {
+    states[sample] = state;
+    pass.unfinished[atomicAdd(pass.unfinished_count, 1U)] = sample;
+  }
+}
+
+__global__ void resolve_pixels(const Resolve job) {
+  const std::uint32_t pixel = blockIdx.x * kResolveThreads + threadIdx.x;
+  if (pixel >= job.width * job.height) return;
+  const std::uint32_t columns = job.width * job.samples;
+  const std::uint32_t corner = (pixel / job.width * columns + pixel % job.width) * job.samples;
+  fractal::LightSum sum;
+  for (std::uint32_t down = 0; down < job.samples; ++down) {
+    for (std::uint32_t across = 0; across < job.samples; ++across) {
+      sum.add(job.lights[corner + down * columns + across]);
+    }
+  }
+  job.coloring.encode(sum, job.samples * job.samples, job.rgb + std::size_t{3} * pixel);
+}
+
+template <class Method>
+cudaError_t load_iterate(const Method& /*method*/) {
+  cudaFuncAttributes attributes;
+  return cudaFuncGetAttributes(&attributes, iterate<Method>);
+}
+
+template <class Method>
+cudaError_t launch_iterate(const Method& method, const Pass& pass) {
+  const std::uint32_t blocks =
+      pass.waiting == nullptr
+          ? blocks_for(pass.tile.columns, kBlockSide) * blocks_for(pass.tile.rows, kBlockSide)
+          : blocks_for(pass.waiting_count, kBlockThreads);
+  iterate<<<blocks, kBlockThreads>>>(method, pass);
+  return cudaGetLastError();
+}
+
+cudaError_t load_kernels(const fractal::Iterator& iterator) {
+  cudaFuncAttributes attributes;
+  const cudaError_t error = cudaFuncGetAttributes(&attributes, resolve_pixels);
+  if (error != cudaSuccess) return error;
+  return std::visit([](const auto& method) { return load_iterate(method); }, iterator);
+}
+
+cudaError_t launch(const fractal::Iterator& iterator, const Pass& pass) {
+  return std::visit([&](const auto& method) { return launch_iterate(method, pass); }, iterator);
+}
+
+cudaError_t launch(const Resolve& resolve) {
+  const std::uint32_t blocks = blocks_for(resolve.width * resolve.height, kResolveThreads);
+  resolve_pixels<<<blocks, kResolveThreads>>>(resolve);
+  return cudaGetLastError();
+}
+
+}  // namespace samebrot::cuda

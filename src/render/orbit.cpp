@@ -1,0 +1,111 @@
+#include "render/orbit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace samebrot {
+namespace {
+
+using fractal::Wide;
+
+bool is_same(const Wide<double>& a, const Wide<double>& b) {
+  return a.exponent == b.exponent && a.x == b.x && a.y == b.y;
+}
+
+/// result = value * 2^(to_bits - from_bits), cut toward zero.
+void rescale(BigInteger& result, const BigInteger& value, std::uint32_t from_bits,
+             std::uint32_t to_bits) {
+  if (from_bits >= to_bits) {
+    mpz_tdiv_q_2exp(result.get(), value.get(), from_bits - to_bits);
+  } else {
+    mpz_mul_2exp(result.get(), value.get(), to_bits - from_bits);
+  }
+}
+
+/// An error in Z weighs as much as that error over dZ/dc in c, so the bits that the slope has
+/// gained need not be kept.
+std::uint32_t working_bits(std::uint32_t center_bits, const Wide<double>& slope) {
+  constexpr std::int64_t kFewest = 128;
+  constexpr std::int64_t kWord = 64;
+  const std::int64_t needed = std::max(center_bits - std::int64_t{std::max(slope.exponent, 0)}, kFewest);
+  return static_cast<std::uint32_t>((needed + kWord - 1) / kWord * kWord);
+}
+
+}  // namespace
+
+ReferenceOrbit::ReferenceOrbit(const Decimal& re, const Decimal& im, std::uint32_t bits,
+                               std::uint32_t most_steps)
+    : center_bits_(bits),
+      most_steps_(most_steps),
+      center_x_(to_fixed_point(re, bits)),
+      center_y_(to_fixed_point(im, bits)),
+      points_(1) {}
+
+OrbitStretch ReferenceOrbit::stretch_for(double log_radius, std::uint64_t limit,
+                                         const Monitor& monitor) {
+  const auto outside_view = [&](const Approach& approach) {
+    return approach.log_distance >= log_radius;
+  };
+  while (!ended_ && last() < limit && (approaches_.empty() || outside_view(approaches_.back()))) {
+    if (last() == most_steps_) {
+      throw InputError(fmt::format(
+          "iterations: the centre's orbit has no period and does not escape within {0} steps, "
+          "the most that is kept in memory; give at most {0} iterations, or move the centre",
+          most_steps_));
+    }
+    monitor.throw_if_cancelled();
+    step();
+  }
+
+  auto end = static_cast<std::uint32_t>(std::min<std::uint64_t>(last(), limit));
+  const auto nucleus = std::partition_point(approaches_.begin(), approaches_.end(), outside_view);
+  if (nucleus != approaches_.end()) end = std::min(end, nucleus->index);
+  return {{points_.data(), std::size_t{end} + 1}, end == last() ? loop_start_ : 0};
+}
+
+void ReferenceOrbit::step() {
+  slope_ = bounded(twice(points_.back()) * slope_ + fractal::wide_one<double>());
+  step_fixed_point(working_bits(center_bits_, slope_));
+  const Wide<double> point = to_wide(x_, y_, bits_);
+  points_.push_back(point);
+
+  const std::int32_t log_distance = point.exponent - slope_.exponent;
+  if (approaches_.empty() || log_distance < approaches_.back().log_distance) {
+    approaches_.push_back({last(), log_distance});
+  }
+  ended_ = point.exponent >= 2;
+  watch_for_cycle();
+}
+
+void ReferenceOrbit::step_fixed_point(std::uint32_t new_bits) {
+  if (new_bits != bits_) {
+    rescale(cut_center_x_, center_x_, center_bits_, new_bits);
+    rescale(cut_center_y_, center_y_, center_bits_, new_bits);
+  }
+  mpz_add(sum_.get(), x_.get(), y_.get());
+  mpz_sub(difference_.get(), x_.get(), y_.get());
+  mpz_mul(product_.get(), x_.get(), y_.get());
+  rescale(y_, product_, 2 * bits_, new_bits + 1);
+  mpz_add(y_.get(), y_.get(), cut_center_y_.get());
+  mpz_mul(product_.get(), sum_.get(), difference_.get());
+  rescale(x_, product_, 2 * bits_, new_bits);
+  mpz_add(x_.get(), x_.get(), cut_center_x_.get());
+  bits_ = new_bits;
+}
+
+// The slope settles only on an attracting cycle: a long stay near a repelling one cannot pass.
+void ReferenceOrbit::watch_for_cycle() {
+  constexpr std::uint32_t kFirstCheckpoint = 1024;
+  if (checkpoint_ != 0 && is_same(points_.back(), points_[checkpoint_]) &&
+      is_same(slope_, checkpoint_slope_)) {
+    loop_start_ = checkpoint_;
+    ended_ = true;
+  } else if (last() >= kFirstCheckpoint && std::has_single_bit(last())) {
+    checkpoint_ = last();
+    checkpoint_slope_ = slope_;
+  }
+}
+
+}  // namespace samebrot

@@ -1,0 +1,64 @@
+// The reference orbit: the centre iterated in fixed point, as far as a view needs it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "render/big_integer.hpp"
+#include "render/monitor.hpp"
+
+namespace samebrot {
+
+/// The points Z_0 = 0, Z_1, ... that one view uses.
+struct OrbitStretch {
+  std::span<const fractal::Wide<double>> points;
+  /// The earlier point that equals the last one, or 0.
+  std::uint32_t loop_start = 0;
+};
+
+/// The points depend on the centre and `bits` alone, so views at many zooms can share them.
+class ReferenceOrbit {
+ public:
+  /// With its table, an orbit this long takes about 6 GiB.
+  static constexpr std::uint32_t kMostSteps = 1U << 26;
+
+  ReferenceOrbit(const Decimal& re, const Decimal& im, std::uint32_t bits,
+                 std::uint32_t most_steps = kMostSteps);
+
+  /// Iterates until the orbit escapes, settles into a cycle, reaches `limit`, or comes so near 0
+  /// that a view of radius 2^log_radius covers a period's nucleus. Valid until the next call.
+  OrbitStretch stretch_for(double log_radius, std::uint64_t limit, const Monitor& monitor);
+
+ private:
+  /// A point nearer to 0 than all before it, measured as a change of c.
+  struct Approach {
+    std::uint32_t index;
+    std::int32_t log_distance;
+  };
+
+  void step();
+  void step_fixed_point(std::uint32_t new_bits);
+  void watch_for_cycle();
+  [[nodiscard]] std::uint32_t last() const { return static_cast<std::uint32_t>(points_.size() - 1); }
+
+  std::uint32_t center_bits_;
+  std::uint32_t most_steps_;
+  BigInteger center_x_, center_y_;
+
+  /// The last point and the centre, with `bits_` fraction bits.
+  std::uint32_t bits_ = 0;
+  BigInteger x_, y_, cut_center_x_, cut_center_y_;
+  BigInteger sum_, difference_, product_;
+
+  std::vector<fractal::Wide<double>> points_;
+  /// dZ/dc at the last point.
+  fractal::Wide<double> slope_;
+  std::vector<Approach> approaches_;
+
+  std::uint32_t checkpoint_ = 0;
+  fractal::Wide<double> checkpoint_slope_;
+  std::uint32_t loop_start_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace samebrot
