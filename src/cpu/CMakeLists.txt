@@ -1,5 +1,7 @@
 target_sources(samebrot_render PRIVATE engine.cpp sample_scalar.cpp)
-target_link_libraries(samebrot_render PRIVATE "$<BUILD_INTERFACE:xsimd>")
+# Headers only: Debian 12's xsimd target also names a library that it never defines.
+get_target_property(xsimd_headers xsimd INTERFACE_INCLUDE_DIRECTORIES)
+target_include_directories(samebrot_render SYSTEM PRIVATE ${xsimd_headers})
 
 # One file for each instruction set, chosen at run time.
 function(samebrot_add_sampler source)
@@ -14,7 +16,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     samebrot_add_sampler(sample_avx512.cpp /arch:AVX512)
   else()
     samebrot_add_sampler(sample_avx2.cpp -mavx2 -mfma)
-    samebrot_add_sampler(sample_avx512.cpp -mavx512f -mavx512cd -mavx512dq -mfma)
+    samebrot_add_sampler(sample_avx512.cpp -mavx512f -mavx512cd -mavx512dq -mavx512bw -mfma)
   endif()
   if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
     target_sources(samebrot_render PRIVATE detect_x86_msvc.cpp)

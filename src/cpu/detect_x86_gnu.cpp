@@ -8,7 +8,7 @@ std::vector<InstructionSet> vector_instruction_sets() {
   std::vector<InstructionSet> sets;
   if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return sets;
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512cd") &&
-      __builtin_cpu_supports("avx512dq")) {
+      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw")) {
     sets.push_back({"avx512", sample_avx512});
   }
   sets.push_back({"avx2", sample_avx2});

@@ -1,4 +1,4 @@
-// Compiled for AVX-512 F, CD and DQ.
+// Compiled for AVX-512 F, CD, DQ and BW.
 #include "cpu/sample_simd.hpp"
 
 namespace samebrot::cpu {

@@ -11,8 +11,12 @@ struct Neon {
 
   static float64x2_t fma(float64x2_t a, float64x2_t b, float64x2_t c) { return vfmaq_f64(c, a, b); }
   static float32x4_t fma(float32x4_t a, float32x4_t b, float32x4_t c) { return vfmaq_f32(c, a, b); }
-  static float64x2_t fnma(float64x2_t a, float64x2_t b, float64x2_t c) { return vfmsq_f64(c, a, b); }
-  static float32x4_t fnma(float32x4_t a, float32x4_t b, float32x4_t c) { return vfmsq_f32(c, a, b); }
+  static float64x2_t fnma(float64x2_t a, float64x2_t b, float64x2_t c) {
+    return vfmsq_f64(c, a, b);
+  }
+  static float32x4_t fnma(float32x4_t a, float32x4_t b, float32x4_t c) {
+    return vfmsq_f32(c, a, b);
+  }
 };
 
 }  // namespace

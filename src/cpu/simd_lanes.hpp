@@ -29,7 +29,10 @@ struct SimdLanes {
   static SAMEBROT_INLINE bool any(Mask mask) { return xsimd::any(mask); }
   static SAMEBROT_INLINE Value size(const fractal::Complex<Value>& z) {
     const Value top(fractal::from_top_bits<Real>(0x7FFFFFFF));
-    return xsimd::max(z.x & top, z.y & top);
+    const Value x = z.x & top;
+    const Value y = z.y & top;
+    // GCC 12 warns inside its own header about the AVX-512 maximum.
+    return select(x < y, y, x);
   }
   static SAMEBROT_INLINE Value size(Value bound) { return bound; }
 
@@ -40,7 +43,7 @@ struct SimdLanes {
   template <class Function>
   static SAMEBROT_INLINE Value gather(const Function& lane_value) {
     return [&]<std::size_t... kLane>(std::index_sequence<kLane...>) {
-      return Value(lane_value(kLane)...);
+      return Value{lane_value(kLane)...};
     }(std::make_index_sequence<kWidth>{});
   }
 };

@@ -5,7 +5,8 @@
 namespace samebrot {
 
 GpuSurvey survey_gpus() {
-  return {{}, {}, "this build has no CUDA: build the preset nvcc or clang-cuda, or use --backend cpu"};
+  return {
+      {}, {}, "this build has no CUDA: build the preset nvcc or clang-cuda, or use --backend cpu"};
 }
 
 std::unique_ptr<Engine> start_cuda_engine(unsigned /*device*/) {

@@ -9,7 +9,9 @@
 namespace samebrot::cuda {
 
 struct OnDevice {
-  static cudaError_t allocate(void** memory, std::size_t bytes) { return cudaMalloc(memory, bytes); }
+  static cudaError_t allocate(void** memory, std::size_t bytes) {
+    return cudaMalloc(memory, bytes);
+  }
   // Freeing fails only after an error that has been reported already.
   void operator()(void* memory) const { static_cast<void>(cudaFree(memory)); }
 };

@@ -27,7 +27,8 @@ Circumstances present_circumstances() {
 /// The Windows runtime has no texts unless it could load them from the driver.
 std::string describe(cudaError_t error) {
   const char* const text = cudaGetErrorString(error);
-  return fmt::format("CUDA error {}: {}", static_cast<int>(error), text != nullptr ? text : "unknown");
+  return fmt::format("CUDA error {}: {}", static_cast<int>(error),
+                     text != nullptr ? text : "unknown");
 }
 
 std::string cause_and_cure(cudaError_t error, std::string_view doing, const Circumstances& now) {
@@ -54,7 +55,8 @@ std::string cause_and_cure(cudaError_t error, std::string_view doing, const Circ
           "-DCMAKE_CUDA_ARCHITECTURES={0}",
           now.architecture);
     case cudaErrorMemoryAllocation:
-      return fmt::format("out of GPU memory while {}: close other programs that use the GPU", doing);
+      return fmt::format("out of GPU memory while {}: close other programs that use the GPU",
+                         doing);
     default:
       return fmt::format("the GPU failed while {} ({}): check nvidia-smi", doing, describe(error));
   }

@@ -136,11 +136,8 @@ class CudaEngine : public Engine {
               .states = states_.data(),
               .lights = lights_.data(),
               .counts = with_counts_ ? counts_.data() : nullptr};
-    std::uint64_t cap = getenv("SB_FIRST") ? atoi(getenv("SB_FIRST")) : 1 << 30;  // TUNE
     for (std::size_t turn = 0; pass.waiting_count != 0; ++turn) {
       pass.rounds = budget_.rounds(pass.waiting_count, facts.round_cost, facts.in_double);
-      pass.rounds = std::min<std::uint64_t>(pass.rounds, cap);  // TUNE
-      if (turn > 0 && cap < 1 << 30) cap *= getenv("SB_GROW") ? atoi(getenv("SB_GROW")) : 2;  // TUNE
       pass.unfinished = queues_[turn % 2].data();
       Stopwatch watch;
       check(cudaMemsetAsync(pass.unfinished_count, 0, sizeof(std::uint32_t)), "iterating");

@@ -57,7 +57,8 @@ SAMEBROT_INLINE BatchEscape<Lanes> find_escape(LaneComplex<Lanes> z, const LaneC
   auto inside = found.norm <= escape_norm;
   for (unsigned step = 1; step <= kBatchSteps && Lanes::any(inside); ++step) {
     direct_step<Lanes>(z, c);
-    found.steps = Lanes::select(inside, Value(static_cast<typename Lanes::Real>(step)), found.steps);
+    found.steps =
+        Lanes::select(inside, Value(static_cast<typename Lanes::Real>(step)), found.steps);
     found.norm = Lanes::select(inside, norm<Lanes>(z), found.norm);
     inside = found.norm <= escape_norm;
   }
@@ -87,7 +88,8 @@ struct Direct {
   [[nodiscard]] SAMEBROT_INLINE State start(Place place) const {
     const Complex<double> c = axes.point(center, place);
     const bool on_axis = size_bits(c.y, 0.0) < top_bits(0x1p-64);
-    return {{0, 0}, {static_cast<Real>(c.x), on_axis ? Real{0} : static_cast<Real>(c.y)}, 0, {}, {}};
+    return {
+        {0, 0}, {static_cast<Real>(c.x), on_axis ? Real{0} : static_cast<Real>(c.y)}, 0, {}, {}};
   }
 
   /// Whether c lies so deep in the cardioid or the largest disc that no rounding can free it.

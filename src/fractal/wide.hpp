@@ -46,8 +46,10 @@ SAMEBROT_INLINE Wide<Real> operator+(const Wide<Real>& a, const Wide<Real>& b) {
   const auto exponent = larger(a.exponent, b.exponent);
   const auto a_gap = a.exponent - exponent;
   const auto b_gap = b.exponent - exponent;
-  const Real a_scale = power_of_two<Real>(a_gap < -Traits::kNegligibleBits ? -Traits::kBias : a_gap);
-  const Real b_scale = power_of_two<Real>(b_gap < -Traits::kNegligibleBits ? -Traits::kBias : b_gap);
+  const Real a_scale =
+      power_of_two<Real>(a_gap < -Traits::kNegligibleBits ? -Traits::kBias : a_gap);
+  const Real b_scale =
+      power_of_two<Real>(b_gap < -Traits::kNegligibleBits ? -Traits::kBias : b_gap);
   return {raw_fma(a.x, a_scale, b.x * b_scale), raw_fma(a.y, a_scale, b.y * b_scale), exponent};
 }
 

@@ -70,7 +70,7 @@ Wide<double> to_wide(const BigInteger& x, const BigInteger& y, std::uint32_t bit
   return cut(x, bits) + Wide<double>{0, imaginary.x, imaginary.exponent};
 }
 
-double to_double(const Decimal& number) {
+double nearest_double(const Decimal& number) {
   constexpr std::uint32_t kBits = 1000;
   const Wide<double> value = nearest(to_fixed_point(number, kBits), kBits);
   return value.exponent < -900 ? 0 : fractal::to_plain(value).x;

@@ -34,7 +34,7 @@ BigInteger to_fixed_point(const Decimal& number, std::uint32_t bits);
 fractal::Wide<double> to_wide(const BigInteger& x, const BigInteger& y, std::uint32_t bits);
 
 /// The nearest double, halves away from zero; 0 below 2^-900.
-double to_double(const Decimal& number);
+double nearest_double(const Decimal& number);
 
 /// The nearest wide number to 1 / (number * factor), for a positive number.
 fractal::Wide<double> reciprocal(const Decimal& number, std::uint32_t factor);

@@ -29,7 +29,8 @@ void rescale(BigInteger& result, const BigInteger& value, std::uint32_t from_bit
 std::uint32_t working_bits(std::uint32_t center_bits, const Wide<double>& slope) {
   constexpr std::int64_t kFewest = 128;
   constexpr std::int64_t kWord = 64;
-  const std::int64_t needed = std::max(center_bits - std::int64_t{std::max(slope.exponent, 0)}, kFewest);
+  const std::int64_t needed =
+      std::max(center_bits - std::int64_t{std::max(slope.exponent, 0)}, kFewest);
   return static_cast<std::uint32_t>((needed + kWord - 1) / kWord * kWord);
 }
 

@@ -39,7 +39,9 @@ class ReferenceOrbit {
   void step();
   void step_fixed_point(std::uint32_t new_bits);
   void watch_for_cycle();
-  [[nodiscard]] std::uint32_t last() const { return static_cast<std::uint32_t>(points_.size() - 1); }
+  [[nodiscard]] std::uint32_t last() const {
+    return static_cast<std::uint32_t>(points_.size() - 1);
+  }
 
   std::uint32_t center_bits_;
   std::uint32_t most_steps_;

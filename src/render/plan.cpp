@@ -21,8 +21,8 @@ fractal::Direct<Real, kShaded> make_direct(const Scene& scene, const View& view)
   const auto in_plane = [&](Complex<double> axis) {
     return fractal::to_plain<double>({axis.x, axis.y, view.spacing.exponent});
   };
-  return {.center = {to_double(parse_decimal(scene.re, "re")),
-                     to_double(parse_decimal(scene.im, "im"))},
+  return {.center = {nearest_double(parse_decimal(scene.re, "re")),
+                     nearest_double(parse_decimal(scene.im, "im"))},
           .axes = {in_plane(view.axes.right), in_plane(view.axes.up)},
           .pixel_size = static_cast<Real>(fractal::to_plain(view.pixel_size).x),
           .escape_norm = escape_norm<Real>(scene),

@@ -35,7 +35,8 @@ Wide<double> quarter_height_over(const Scene& scene, std::uint32_t parts) {
 fractal::Axes make_axes(const Scene& scene, double length) {
   const Complex<double> direction = turn(scene.rotate);
   const Complex<double> right{direction.x * length, direction.y * length};
-  return {right, scene.flip ? Complex<double>{right.y, -right.x} : Complex<double>{-right.y, right.x}};
+  return {right,
+          scene.flip ? Complex<double>{right.y, -right.x} : Complex<double>{-right.y, right.x}};
 }
 
 }  // namespace
@@ -45,7 +46,8 @@ View::View(const Scene& scene)
       spacing(quarter_height_over(scene, grid.rows)),
       pixel_size(quarter_height_over(scene, scene.height)),
       axes(make_axes(scene, spacing.x)),
-      log_radius_in_samples(rough_log2(normalized(Wide<double>{0.5 * grid.columns, 0.5 * grid.rows, 0}))),
+      log_radius_in_samples(
+          rough_log2(normalized(Wide<double>{0.5 * grid.columns, 0.5 * grid.rows, 0}))),
       log_radius(log_radius_in_samples + rough_log2(spacing)) {}
 
 Method choose_method(const Scene& scene, const View& view) {
@@ -59,11 +61,13 @@ Method choose_method(const Scene& scene, const View& view) {
 std::uint32_t choose_orbit_bits(const Scene& scene, const View& view) {
   constexpr int kGuardBits = 64;
   constexpr int kFewest = 128;
-  const auto needed = static_cast<std::uint32_t>(std::max(kGuardBits - view.spacing.exponent, kFewest));
+  const auto needed =
+      static_cast<std::uint32_t>(std::max(kGuardBits - view.spacing.exponent, kFewest));
   // A film's frame may be drawn again at a larger size, which takes up some of the guard.
   if (scene.orbit_bits && *scene.orbit_bits + kGuardBits / 2 < needed) {
-    throw InputError(fmt::format("orbit_bits: {} is too few for this zoom; use --orbit-bits auto, or give {}",
-                                 *scene.orbit_bits, needed));
+    throw InputError(
+        fmt::format("orbit_bits: {} is too few for this zoom; use --orbit-bits auto, or give {}",
+                    *scene.orbit_bits, needed));
   }
   return scene.orbit_bits.value_or(needed);
 }

@@ -142,7 +142,8 @@ void benchmark_deep_scene(Engine& engine, const std::string& name, const Scene& 
     job.run(reports.back(), false);
   }
   const auto milliseconds = [&](double RenderReport::* phase) {
-    return 1e3 * median_of(runs, [&, run = std::size_t{0}]() mutable { return reports[run++].*phase; });
+    return 1e3 *
+           median_of(runs, [&, run = std::size_t{0}]() mutable { return reports[run++].*phase; });
   };
   const double orbit = milliseconds(&RenderReport::orbit_seconds);
   const double table = milliseconds(&RenderReport::table_seconds);
@@ -192,7 +193,8 @@ int main(int argc, char** argv) try {
     std::fputs("usage: render_benchmark cuda|cpu direct|deep [SCENE_FOLDER]\n", stderr);
     return 2;
   }
-  const auto benchmark = words[1] == "direct" ? samebrot::benchmark_direct : samebrot::benchmark_deep;
+  const auto benchmark =
+      words[1] == "direct" ? samebrot::benchmark_direct : samebrot::benchmark_deep;
   benchmark(words.size() > 2 ? words[2] : SAMEBROT_BENCHMARK_SCENES, words[0] == "cuda");
   return 0;
 } catch (const std::exception& error) {

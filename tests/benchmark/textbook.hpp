@@ -33,7 +33,8 @@ template <class Real>
 SAMEBROT_INLINE std::uint32_t pixel_count(const View& view, std::uint32_t x, std::uint32_t y) {
   const double size = 4 / (view.zoom * view.height);
   return escape_count(static_cast<Real>(view.re + (x + 0.5 - 0.5 * view.width) * size),
-                      static_cast<Real>(view.im + (0.5 * view.height - y - 0.5) * size), view.limit);
+                      static_cast<Real>(view.im + (0.5 * view.height - y - 0.5) * size),
+                      view.limit);
 }
 
 }  // namespace textbook
