@@ -1,9 +1,10 @@
 # Part of ci/setup: cross compilers and their emulators, and the libraries for their targets. Those
 # are built static from the distribution's source packages, into $cache/<target triple>.
-# shellcheck shell=bash disable=SC2154  # cache, scratch and clang_version come from ci/setup
+# shellcheck shell=bash disable=SC2154  # cache and scratch come from ci/setup
 
 setup_mingw() {
-  apt_install g++-mingw-w64-x86-64-posix libz-mingw-w64-dev "lld-$clang_version" wine wine64
+  apt_install g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64
+  llvm_install lld
   cross_libraries x86_64-w64-mingw32 Windows -posix libpng1.6 gmp mpfr4 xxhash fmtlib
   windows_runtime "$cache/x86_64-w64-mingw32"
   # Wine's first start is slow and talkative, which would upset whichever test came first.

@@ -15,28 +15,44 @@ quietly() {
   return 1
 }
 
+is_installed() {
+  [[ $(dpkg-query -Wf '${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|[[:space:]])installed ]]
+}
+
+apt_as_root() {
+  local sudo=()
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || fail "there is no sudo; ask root to run: apt-get $*"
+    sudo=(sudo)
+  fi
+  quietly "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 "$@"
+}
+
+apt_update() {
+  [[ -e $scratch/apt-updated ]] && return
+  # One unreachable third-party source need not stop us.
+  apt_as_root update || say "apt-get update failed; trying the old lists"
+  touch "$scratch/apt-updated"
+}
+
+# Whether this release of the distribution has a package.
+apt_offers() {
+  is_installed "$1" && return
+  apt_update
+  [[ -n $(apt-cache madison "$1") ]]
+}
+
 apt_install() {
-  local package missing=() as_root=()
+  local package missing=()
   command -v dpkg-query >/dev/null || fail "this is not Debian or Ubuntu; install the like of: $*"
   for package in "$@"; do
-    if [[ $(dpkg-query -Wf '${db:Status-Status}\n' "$package" 2>/dev/null | sort | grep -cx installed) == 0 ]]; then
-      missing+=("$package")
-    fi
+    is_installed "$package" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
 
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || fail "ask root to run: apt-get install ${missing[*]}"
-    as_root=(sudo)
-  fi
-  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600)
   say "installing with apt: ${missing[*]}"
-  if [[ ! -e $scratch/apt-updated ]]; then
-    # One unreachable third-party source need not stop us.
-    quietly "${apt[@]}" update || say "apt-get update failed; trying the old lists"
-    touch "$scratch/apt-updated"
-  fi
-  quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" ||
+  apt_update
+  apt_as_root install --yes --no-install-recommends "${missing[@]}" ||
     fail "apt could not install: ${missing[*]}"
 }
 

@@ -15,7 +15,8 @@ endfunction()
 # Sets <out> to the first installed clang that is <oldest> or later, else to the newest one.
 function(samebrot_search_clang out oldest)
   file(TO_CMAKE_PATH "$ENV{ProgramFiles}" program_files)
-  samebrot_installed_versions(candidates clang++ "${program_files}/LLVM/bin")
+  samebrot_installed_versions(candidates clang++ "${program_files}/LLVM/bin"
+    "${samebrot_cache}/clang/bin")
   set(pick "")
   set(pick_version 0)
   foreach(program IN LISTS candidates)
@@ -77,7 +78,7 @@ function(samebrot_select_clang)
     samebrot_stop("This compiler cannot serve as clang for CUDA ${samebrot_cuda_version}."
       FOUND "${found}, and CUDA ${samebrot_cuda_version} (${CUDAToolkit_ROOT})"
       NEEDED "clang ${oldest} or later"
-      CURE "${install}"
+      CURE "${install}   (or, in samebrot's source: ci/setup clang)"
            "then unset CUDACXX and CMAKE_CUDA_COMPILER, and run cmake --fresh"
            "or name an older toolkit: cmake --fresh -DCUDAToolkit_ROOT=/path/to/toolkit ...")
   endif()
