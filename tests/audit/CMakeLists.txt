@@ -7,17 +7,19 @@ add_test(NAME audit.command COMMAND "${CMAKE_COMMAND}"
 
 if(SAMEBROT_CUDA)
   samebrot_add_audit(samebrot_render NAME audit.kernels)
+  set_tests_properties(audit.kernels PROPERTIES FAIL_REGULAR_EXPRESSION "no PTX to audit")
 
   # This cell's compiler, with its default flags, must be caught at each line of hazards.cu.
   add_library(audit_hazards OBJECT EXCLUDE_FROM_ALL hazards.cu)
   samebrot_add_audit(audit_hazards NAME audit.hazards ARCHITECTURES 75)
+  # A Debug build inlines nothing, so there an intrinsic's line is in the toolkit's header.
   set(expected
     "without -ffp-contract=off"
-    "hazards.cu:9:[^\n]*mul.f64 may be fused in [^\n]*kernel 'void demo::product<double>"
-    "hazards.cu:13:[^\n]*sin.approx.f32[^\n]*kernel 'demo::wave"
+    "hazards.cu:9:[^\n]*mul.f64 may be fused in kernel '[a-z ]*demo::product<"
+    "$<$<CONFIG:Release>:hazards.cu:13:>[^\n]*sin.approx.f32[^\n]*kernel 'demo::wave"
     "hazards.cu:16:[^\n]*add.rn.ftz.f32 flushes"
-    "hazards.cu:19:[^\n]*add.f32 depends on thread order"
-    "hazards.cu:24:[^\n]*tensor cores"
+    "$<$<CONFIG:Release>:hazards.cu:19:>[^\n]*thread order[^\n]*kernel 'demo::total"
+    "$<$<CONFIG:Release>:hazards.cu:24:>[^\n]*tensor cores[^\n]*kernel 'demo::matrix"
     "audit_hazards failed its audit")
   list(JOIN expected ".*" expected)
   set_tests_properties(audit.hazards PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
