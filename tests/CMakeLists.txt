@@ -36,3 +36,7 @@ add_subdirectory(toolchain)
 add_subdirectory(consumer)
 
 add_subdirectory(benchmark)
+
+if(SAMEBROT_CUDA)
+  add_subdirectory(control)
+endif()

@@ -1,0 +1,10 @@
+# The matrix's control: the textbook kernel with the compiler's default flags, and with the kit's.
+# Neither calls samebrot_configure_target(), since that brings the kit.
+foreach(program control_default control_portable)
+  add_executable(${program} EXCLUDE_FROM_ALL control.cu)
+  target_compile_features(${program} PRIVATE cuda_std_20)
+  target_include_directories(${program} PRIVATE
+    "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/tests")
+  set_target_properties(${program} PROPERTIES CUDA_EXTENSIONS OFF)
+endforeach()
+target_link_libraries(control_portable PRIVATE samebrot::portable)
