@@ -126,7 +126,9 @@ void read_coloring(Import& file, const Document& document) {
     file.scene.interior_color = interior.front();
   }
   const Palette keys = read_bgr(file, "Colors");
-  if (keys.empty()) return;
+  // Colours chosen for a distance make noise, or a black picture, when indexed by counts.
+  const bool is_distance = method >= 5 && method <= 8;
+  if (keys.empty() || is_distance) return;
   file.scene.palette = spread_round_cycle(keys);
   // With another method, IterDiv divides something else than counts: the density is left to fit.
   if (!is_linear && !is_root) return;

@@ -104,6 +104,13 @@ TEST_CASE(".kfr: a point gets the entry count / IterDiv + ColorOffset") {
   CHECK(root.color_offset == 0.25);
 }
 
+TEST_CASE(".kfr: another method keeps the colours only if it is a function of the count") {
+  const Scene logarithm = parse_scene("Colors: 1,2,3,\nColorMethod: 3", "file").scene;
+  CHECK(logarithm.palette.front() == Rgb{3, 2, 1});
+  CHECK_FALSE(logarithm.color_density.has_value());
+  CHECK(parse_scene("Colors: 1,2,3,\nColorMethod: 7", "file").scene.palette == default_palette());
+}
+
 TEST_CASE(".f3.toml: defaults, tables, dotted keys and multi-line strings") {
   const Scene home = parse("program = \"fraktaler-3\"\nversion = \"3.1\"");
   CHECK((home.re == "0" && home.im == "0" && home.zoom == "1"));
