@@ -6,11 +6,11 @@ set(samebrot_missing_debian "")
 set(samebrot_missing_vcpkg "")
 
 # samebrot_find_library(<package> <Debian package> <vcpkg port>
-#                       [TARGET <name> HEADER <file> [DEFINE <macro>] [HEADERS_ONLY <bool>]])
+#                       [TARGET <name> HEADER <file> [HEADERS_ONLY <bool>]])
 # A library that can do with its headers alone is taken that way if it has no CMake package, as
 # when cross-compiling, or if HEADERS_ONLY is true.
 function(samebrot_find_library package debian vcpkg)
-  cmake_parse_arguments(PARSE_ARGV 3 arg "" "TARGET;HEADER;DEFINE;HEADERS_ONLY" "")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "" "TARGET;HEADER;HEADERS_ONLY" "")
   if(NOT arg_HEADERS_ONLY)
     find_package(${package} QUIET)
     set(${package}_FOUND ${${package}_FOUND} PARENT_SCOPE)
@@ -24,10 +24,22 @@ function(samebrot_find_library package debian vcpkg)
   if(arg_HEADER AND ${package}_INCLUDE_DIR)
     add_library(${arg_TARGET} INTERFACE IMPORTED)
     target_include_directories(${arg_TARGET} INTERFACE "${${package}_INCLUDE_DIR}")
-    target_compile_definitions(${arg_TARGET} INTERFACE ${arg_DEFINE})
   else()
     set(samebrot_missing_debian "${samebrot_missing_debian} ${debian}" PARENT_SCOPE)
     set(samebrot_missing_vcpkg "${samebrot_missing_vcpkg} ${vcpkg}" PARENT_SCOPE)
+  endif()
+endfunction()
+
+# fmt as headers alone costs seconds in every file, so the versions that we know are compiled once.
+function(samebrot_compile_fmt)
+  file(STRINGS "${fmt_INCLUDE_DIR}/fmt/core.h" known REGEX "^#define FMT_VERSION (9|10)[0-9][0-9][0-9][0-9]$")
+  if(known)
+    add_library(samebrot_fmt OBJECT "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compiled_fmt.cpp")
+    target_include_directories(samebrot_fmt SYSTEM PRIVATE "${fmt_INCLUDE_DIR}")
+    target_compile_features(samebrot_fmt PRIVATE cxx_std_20)
+    target_sources(fmt::fmt INTERFACE $<TARGET_OBJECTS:samebrot_fmt>)
+  else()
+    target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
   endif()
 endfunction()
 
@@ -53,7 +65,10 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND (SAMEBROT_STATIC_LIBRARIES OR SAMEBROT
   set(samebrot_avoid_shared TRUE)
 endif()
 samebrot_find_library(fmt libfmt-dev fmt
-  TARGET fmt::fmt HEADER fmt/format.h DEFINE FMT_HEADER_ONLY HEADERS_ONLY ${samebrot_avoid_shared})
+  TARGET fmt::fmt HEADER fmt/format.h HEADERS_ONLY ${samebrot_avoid_shared})
+if(TARGET fmt::fmt AND fmt_INCLUDE_DIR AND NOT fmt_FOUND)
+  samebrot_compile_fmt()
+endif()
 samebrot_find_library(tomlplusplus libtomlplusplus-dev tomlplusplus
   TARGET tomlplusplus::tomlplusplus HEADER toml++/toml.h HEADERS_ONLY ${samebrot_avoid_shared})
 
