@@ -10,6 +10,7 @@ import argparse
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -121,7 +122,7 @@ def polynomials() -> list[Polynomial]:
             factor=lambda s: s,
         ),
         Polynomial(
-            name="sin_tail",
+            name="sin_or_cos_tail",
             formula="sin(r) = r + r^3 p(r^2)",
             terms=6,
             interval=(0, quarter_pi),
@@ -130,7 +131,7 @@ def polynomials() -> list[Polynomial]:
             factor=lambda r: r**3,
         ),
         Polynomial(
-            name="cos_tail",
+            name="sin_or_cos_tail",
             formula="cos(r) = 1 - r^2/2 + r^4 p(r^2)",
             terms=6,
             interval=(0, quarter_pi),
@@ -180,6 +181,28 @@ def rows_of_three(items: list[str]) -> str:
     return ",\n".join("      " + ", ".join(items[i : i + 3]) for i in range(0, len(items), 3))
 
 
+def function_lines(name: str, group: list[Polynomial]) -> Iterator[str]:
+    """Defines one polynomial, or a choice among several of one degree that share a name."""
+    yield ""
+    literals = []
+    for polynomial in group:
+        coefficients = polynomial.fit()
+        bits = float(mp.log(polynomial.error(coefficients), 2))
+        limit = float(polynomial.interval[1])
+        yield f"// {polynomial.formula}, up to {limit:.4f}, with relative error 2^{bits:.1f}."
+        literals += [c.hex() for c in coefficients]
+    if len(group) == 1:
+        yield f"SAMEBROT_MATH_INLINE double {name}(double v) {{\n  return horner(v,"
+        yield rows_of_three(literals) + ");\n}"
+        return
+    terms = group[0].terms
+    yield f"SAMEBROT_MATH_INLINE double {name}(int choice, double v) {{"
+    yield "  alignas(16) static constexpr double table[] = {"
+    yield rows_of_three(literals) + "};"
+    yield f"  const double* c = &table[{terms} * choice];"
+    yield f"  return horner(v, {', '.join(f'c[{n}]' for n in range(terms))});\n}}"
+
+
 def two_over_pi_words() -> list[str]:
     fraction_bits = 64 * (TWO_OVER_PI_WORDS - 1)
     with mp.workprec(fraction_bits + 64):
@@ -202,13 +225,8 @@ def header_lines() -> Iterator[str]:
     yield "SAMEBROT_MATH_INLINE std::uint64_t two_over_pi_word(int index) {"
     yield "  static constexpr std::uint64_t words[] = {"
     yield rows_of_three(two_over_pi_words()) + "};\n  return words[index];\n}"
-    for polynomial in polynomials():
-        coefficients = polynomial.fit()
-        bits = float(mp.log(polynomial.error(coefficients), 2))
-        limit = float(polynomial.interval[1])
-        yield f"\n// {polynomial.formula}, up to {limit:.4f}, with relative error 2^{bits:.1f}."
-        yield f"SAMEBROT_MATH_INLINE double {polynomial.name}(double v) {{\n  return horner(v,"
-        yield rows_of_three([c.hex() for c in coefficients]) + ");\n}"
+    for name, group in groupby(polynomials(), key=lambda polynomial: polynomial.name):
+        yield from function_lines(name, list(group))
     yield "// clang-format on\n\n}  // namespace samebrot::detail"
 
 

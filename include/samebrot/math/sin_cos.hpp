@@ -60,24 +60,20 @@ SAMEBROT_MATH_INLINE Angle reduce_angle(double x) {
   return is_moderate_angle(x) ? reduce_moderate_angle(x) : reduce_huge_angle(x);
 }
 
-SAMEBROT_MATH_INLINE double sin_near_zero(DoubleDouble r, double square) {
-  const double correction = raw_fma(-0.5 * r.hi, r.hi * r.lo, r.lo);
-  return r.hi + raw_fma(square * r.hi, sin_tail(square), correction);
-}
-
-SAMEBROT_MATH_INLINE double cos_near_zero(DoubleDouble r, double square) {
-  const DoubleDouble head = ordered_fma(-0.5 * r.hi, r.hi, 1);
-  return head.hi + raw_fma(square * square, cos_tail(square), head.lo - r.hi * r.lo);
-}
-
-// sin(angle + shift pi/2). Working out both polynomials costs less than a branch that neighbouring
-// threads take differently.
+// sin(angle + shift pi/2). The sine and cosine of r share one polynomial's instructions, because
+// neighbouring threads would take a branch between them differently.
 SAMEBROT_MATH_INLINE double shifted_sin(Angle angle, int shift) {
   const int quadrant = angle.quadrant + shift;
-  const double square = angle.r.hi * angle.r.hi;
-  const double sine = sin_near_zero(angle.r, square);
-  const double cosine = cos_near_zero(angle.r, square);
-  return negate_if((quadrant & 2) != 0, (quadrant & 1) != 0 ? cosine : sine);
+  const bool cosine = (quadrant & 1) != 0;
+  const DoubleDouble r = angle.r;
+  const double square = r.hi * r.hi;
+  const double cross = r.hi * r.lo;
+  const DoubleDouble cos_head = ordered_fma(-0.5 * r.hi, r.hi, 1);  // 1 - r^2/2
+  const double sin_lo = raw_fma(-0.5 * r.hi, cross, r.lo);
+  const double cos_lo = cos_head.lo - cross;
+  const double rest = raw_fma(square * (cosine ? square : r.hi),
+                              sin_or_cos_tail(quadrant & 1, square), cosine ? cos_lo : sin_lo);
+  return negate_if((quadrant & 2) != 0, (cosine ? cos_head.hi : r.hi) + rest);
 }
 
 SAMEBROT_MATH_RARE double extreme_shifted_sin(double x, int shift) {
