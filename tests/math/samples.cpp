@@ -96,15 +96,28 @@ class Sampler {
     return values;
   }
 
-  // For floats, the arguments that math_sweep finds nearest to a tie.
+  // Floats whose result is all but a tie, and doubles that are all but a multiple of pi/2.
   [[nodiscard]] std::vector<double> hard_cases() const {
-    const bool circular = function_ == Function::sin || function_ == Function::cos;
     if constexpr (single) {
-      return {};
+      switch (function_) {
+        case Function::exp:
+          return {-0x1.d2259ap+3, 0x1.69a056p+1};
+        case Function::exp2:
+          return {-0x1.5a3f34p-21};
+        case Function::log:
+          return {0x1.b121a6p+76};
+        case Function::log2:
+          return {0x1.40f572p-2};
+        case Function::sin:
+          return {0x1.33333p+13, 0x1.487e0cp+103};
+        case Function::cos:
+          return {0x1.03b948p+21, 0x1.2b9622p+67};
+        default:
+          return {};
+      }
     } else {
-      // The doubles nearest to a multiple of pi/2: of all, and of the small ones.
-      if (circular) return {6381956970095103 * 0x1p797, 6411027962775774 * 0x1p-47};
-      return {};
+      if (function_ != Function::sin && function_ != Function::cos) return {};
+      return {6381956970095103 * 0x1p797, 6411027962775774 * 0x1p-47};
     }
   }
 
