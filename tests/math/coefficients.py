@@ -184,22 +184,22 @@ def rows_of_three(items: list[str]) -> str:
 def function_lines(name: str, group: list[Polynomial]) -> Iterator[str]:
     """Defines one polynomial, or a choice among several of one degree that share a name."""
     yield ""
-    literals = []
+    rows = []
     for polynomial in group:
         coefficients = polynomial.fit()
         bits = float(mp.log(polynomial.error(coefficients), 2))
         limit = float(polynomial.interval[1])
         yield f"// {polynomial.formula}, up to {limit:.4f}, with relative error 2^{bits:.1f}."
-        literals += [c.hex() for c in coefficients]
+        rows.append(rows_of_three([c.hex() for c in coefficients]))
     if len(group) == 1:
         yield f"SAMEBROT_MATH_INLINE double {name}(double v) {{\n  return horner(v,"
-        yield rows_of_three(literals) + ");\n}"
+        yield rows[0] + ");\n}"
         return
     terms = group[0].terms
     yield f"SAMEBROT_MATH_INLINE double {name}(int choice, double v) {{"
-    yield "  alignas(16) static constexpr double table[] = {"
-    yield rows_of_three(literals) + "};"
-    yield f"  const double* c = &table[{terms} * choice];"
+    yield f"  alignas(16) static constexpr double table[][{terms}] = {{{{"
+    yield "}, {\n".join(rows) + "}};"
+    yield "  const double* c = table[choice];"
     yield f"  return horner(v, {', '.join(f'c[{n}]' for n in range(terms))});\n}}"
 
 

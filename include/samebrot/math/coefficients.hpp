@@ -79,12 +79,12 @@ SAMEBROT_MATH_INLINE double log2_estimate(double v) {
 // sin(r) = r + r^3 p(r^2), up to 0.7854, with relative error 2^-57.8.
 // cos(r) = 1 - r^2/2 + r^4 p(r^2), up to 0.7854, with relative error 2^-63.9.
 SAMEBROT_MATH_INLINE double sin_or_cos_tail(int choice, double v) {
-  alignas(16) static constexpr double table[] = {
+  alignas(16) static constexpr double table[][6] = {{
       -0x1.555555555554ap-3, 0x1.111111110f9dcp-7, -0x1.a01a019c36283p-13,
-      0x1.71de3592f302fp-19, -0x1.ae5e7907d045fp-26, 0x1.5d97e69d131a7p-33,
+      0x1.71de3592f302fp-19, -0x1.ae5e7907d045fp-26, 0x1.5d97e69d131a7p-33}, {
       0x1.555555555554bp-5, -0x1.6c16c16c15028p-10, 0x1.a01a019c91f8bp-16,
-      -0x1.27e4f7f3fe3dfp-22, 0x1.1ee9dd99ff313p-29, -0x1.8fa77c681c1b5p-37};
-  const double* c = &table[6 * choice];
+      -0x1.27e4f7f3fe3dfp-22, 0x1.1ee9dd99ff313p-29, -0x1.8fa77c681c1b5p-37}};
+  const double* c = table[choice];
   return horner(v, c[0], c[1], c[2], c[3], c[4], c[5]);
 }
 
