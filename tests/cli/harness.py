@@ -3,6 +3,9 @@
 Each test script is run as `python3 test_NAME.py [EMULATOR...] PROGRAM`.
 """
 
+# Keyword options go straight to subprocess.
+# ruff: noqa: ANN401
+
 import json
 import shutil
 import struct

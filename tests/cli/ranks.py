@@ -35,7 +35,9 @@ class JobCase(Case):
         ):
             self.samebrot(*(word.format("alone") for word in words))
             shared = [word.format("shared") for word in words] + ["--json"]
-            ranks = [[*program, *shared, *own] for program, own in zip(programs, flags, strict=True)]
+            ranks = [
+                [*program, *shared, *own] for program, own in zip(programs, flags, strict=True)
+            ]
             report = json.loads(self.execute(job(*ranks)).stdout)
             self.assertEqual([rank["rank"] for rank in report["ranks"]], list(range(len(ranks))))
         self.assertEqual(contents(self.folder / "shared"), contents(self.folder / "alone"))

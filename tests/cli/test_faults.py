@@ -6,6 +6,7 @@ import resource
 import select
 import signal
 import subprocess
+from pathlib import Path
 
 from harness import ENDLESS, PATIENCE, PROGRAM, SEAHORSE, SMALL, Case, contents, main
 
@@ -37,7 +38,9 @@ class Faults(Case):
         process = self.start_poster()
         process.kill()
         process.wait()
-        left = {name: data for name, data in contents(self.folder).items() if ".partial" not in name}
+        left = {
+            name: data for name, data in contents(self.folder).items() if ".partial" not in name
+        }
         self.assertEqual(left, {"a.png": b"older"})
 
     def test_a_full_disk(self) -> None:
@@ -47,9 +50,11 @@ class Faults(Case):
         (self.folder / "a.png").write_bytes(b"older")
         render = ["render", "-o", "a.png"]
         self.refused("a.png", *render, *ENDLESS, "--zoom", "1", status=3, preexec_fn=limit_files)
-        self.refused("a.npy", *render, *SMALL, "--counts", "a.npy", status=3, preexec_fn=limit_files)
+        self.refused(
+            "a.npy", *render, *SMALL, "--counts", "a.npy", status=3, preexec_fn=limit_files
+        )
         self.refused("No space left", "render", *SMALL, "-o", "/dev/full", status=3)
-        with open("/dev/full", "wb") as full:  # noqa: PTH123
+        with Path("/dev/full").open("wb") as full:
             self.refused("standard output", "info", status=3, stdout=full)
 
     def test_links_are_followed_and_permissions_kept(self) -> None:

@@ -28,7 +28,9 @@ class Zoom(Case):
 
     def test_zooming_out_keeps_the_deep_ends_precision(self) -> None:
         self.samebrot("zoom", *DEEP, "--from", "1E400", "--zoom", "2", "--frames", "3", "-o", "out")
-        self.assertEqual(contents(self.folder / "out")["frame-000000.png"], self.frames[5].read_bytes())
+        self.assertEqual(
+            contents(self.folder / "out")["frame-000000.png"], self.frames[5].read_bytes()
+        )
         middle = Decimal(scene_of(self.folder / "out/frame-000001.png")["zoom"])
         self.assertAlmostEqual(middle**2 / Decimal("2E400"), 1, places=7)
 
