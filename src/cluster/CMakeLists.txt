@@ -13,6 +13,9 @@ if(SAMEBROT_MPI)
     message(FATAL_ERROR "MPI was not found. Install it (on Debian and Ubuntu, libopenmpi-dev and "
       "openmpi-bin), or configure with -DSAMEBROT_MPI=OFF.")
   endif()
+  # FindMPI lists the library of the C++ bindings even when told to skip them. Open MPI 5 has none.
+  list(FILTER MPI_CXX_LIBRARIES EXCLUDE REGEX "libmpi_cxx")
+  set_target_properties(MPI::MPI_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${MPI_CXX_LIBRARIES}")
   target_sources(samebrot PRIVATE network_mpi.cpp)
   target_link_libraries(samebrot PRIVATE MPI::MPI_CXX)
 else()
