@@ -16,8 +16,11 @@ if(SAMEBROT_MPI)
   # FindMPI lists the library of the C++ bindings even when told to skip them. Open MPI 5 has none.
   list(FILTER MPI_CXX_LIBRARIES EXCLUDE REGEX "libmpi_cxx")
   set_target_properties(MPI::MPI_CXX PROPERTIES INTERFACE_LINK_LIBRARIES "${MPI_CXX_LIBRARIES}")
-  target_sources(samebrot PRIVATE network_mpi.cpp)
-  target_link_libraries(samebrot PRIVATE MPI::MPI_CXX)
+  # A target of its own keeps MPI's flags off every other file.
+  add_library(samebrot_mpi OBJECT network_mpi.cpp)
+  samebrot_configure_target(samebrot_mpi)
+  target_link_libraries(samebrot_mpi PRIVATE MPI::MPI_CXX)
+  target_link_libraries(samebrot PRIVATE samebrot_mpi)
 else()
   target_sources(samebrot PRIVATE network_none.cpp)
 endif()

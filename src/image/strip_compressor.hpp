@@ -1,13 +1,12 @@
 // Filters and deflates one strip of a PNG's rows, knowing nothing of the other strips.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 
 #include "image/byte_sink.hpp"
-
-struct z_stream_s;
+#include "image/deflater.hpp"
 
 namespace samebrot {
 
@@ -28,13 +27,16 @@ class StripCompressor {
   void compress(ByteSpan rows, CompressedStrip& result);
 
  private:
-  struct End {
-    void operator()(z_stream_s* stream) const;
-  };
+  enum class Texture : std::uint8_t { speckled, banded, sloping };
+
+  Texture judge(ByteSpan rows);
+  void filter(ByteSpan rows, bool paeth);
 
   std::size_t row_bytes_;
-  std::unique_ptr<z_stream_s, End> stream_;
-  Bytes filtered_;
+  Deflater plain_trial_, paeth_trial_;
+  /// One for each texture.
+  std::array<Deflater, 3> deflaters_;
+  Bytes plain_sample_, paeth_sample_, filtered_, deflated_;
 };
 
 }  // namespace samebrot
