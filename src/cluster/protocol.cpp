@@ -25,18 +25,20 @@ class Writer {
     (put(values), ...);
   }
 
-  Bytes message;
+  void send_to(unsigned rank) const { send(rank, bytes_of(message_)); }
 
  private:
   template <typename Number>
   void put(const Number& number) {
     static_assert(std::is_trivially_copyable_v<Number>);
-    append_to(message)(bytes_of(std::span<const Number>(&number, 1)));
+    message_.append(reinterpret_cast<const char*>(&number), sizeof number);
   }
   void put(const std::string& text) {
     put(std::uint64_t{text.size()});
-    append_to(message)(bytes_of(text));
+    message_ += text;
   }
+
+  std::string message_;
 };
 
 class Reader {
@@ -97,10 +99,10 @@ void send_task(unsigned rank, const Task& task) {
   Writer writer(Kind::task);
   const std::string scene_text = to_toml(task.scene);
   task_fields(writer, task, scene_text);
-  send(rank, writer.message);
+  writer.send_to(rank);
 }
 
-void send_dismissal(unsigned rank) { send(rank, Writer(Kind::dismissal).message); }
+void send_dismissal(unsigned rank) { Writer(Kind::dismissal).send_to(rank); }
 
 std::optional<Task> receive_task() {
   Reader reader(0);
@@ -115,7 +117,7 @@ std::optional<Task> receive_task() {
 void send_outcome(const Outcome& outcome) {
   Writer writer(Kind::outcome);
   outcome_fields(writer, outcome);
-  send(0, writer.message);
+  writer.send_to(0);
   send(0, outcome.image);
   send(0, bytes_of(std::span(outcome.counts)));
 }
@@ -123,7 +125,7 @@ void send_outcome(const Outcome& outcome) {
 void send_failure(const std::string& message, bool bad_input) {
   Writer writer(bad_input ? Kind::bad_input : Kind::machine_failed);
   writer(message);
-  send(0, writer.message);
+  writer.send_to(0);
 }
 
 Outcome receive_outcome(unsigned rank) {
