@@ -38,12 +38,14 @@ run_cell() (
 )
 
 # Each worker takes the next cell that no other has claimed.
+workers=
 for _ in $(seq "${JOBS:-4}"); do
   for next in "$bundle"/cells/*; do
     if mkdir "$results/claim-${next##*/}" 2>/dev/null; then run_cell "$next"; fi
   done &
+  workers="$workers $!"
 done
-wait
+for worker in $workers; do wait "$worker" || : >"$results/failed"; done
 
 tar -czf "$destination/gpu-results.tar.gz" -C "$results/cells" .
 echo "Next, in the checkout: ci/matrix report $destination/gpu-results.tar.gz"
