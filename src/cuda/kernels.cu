@@ -6,18 +6,8 @@ namespace samebrot::cuda {
 /// A GPU thread's lanes type (see fractal/lanes.hpp).
 template <class Real>
 struct ThreadLane : fractal::OneLane<Real> {
-  /// In double, the otherwise idle integer unit doubles, so a step takes three FP64 operations.
-  static constexpr bool kFreeDoubling = sizeof(Real) == sizeof(double);
-
-  /// Wrong only for zero and subnormals, where the product is lost beside c.y either way, and for
-  /// numbers whose square has already left the range for good.
-  static SAMEBROT_INLINE Real twice(Real a) {
-    if constexpr (kFreeDoubling) {
-      return fractal::bit_copy<Real>(fractal::bit_copy<std::uint64_t>(a) + (1ULL << 52));
-    } else {
-      return a + a;
-    }
-  }
+  /// Any instruction, even an integer one, takes an issue slot from the multipliers.
+  static constexpr bool kFreeDoubling = false;
 
   /// Top bits order the same when read as floats, whose absolute value and maximum are one
   /// instruction together.

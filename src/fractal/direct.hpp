@@ -148,21 +148,34 @@ struct Direct {
     return false;
   }
 
+  /// False, with the state before it, at the first batch that ends outside. Written out, so that
+  /// keeping that state takes no copies.
+  template <class Lanes, unsigned kBatches>
+  SAMEBROT_INLINE bool take_batches(State& state, unsigned& steps) const {
+    Complex<Real> z = state.z;
+    direct_batch<Lanes>(z, state.c);
+    const bool inside = norm<Lanes>(z) <= escape_norm;
+    if (!inside) return false;
+    state.z = z;
+    steps += kBatchSteps;
+    if constexpr (kBatches > 1) {
+      return take_batches<Lanes, kBatches - 1>(state, steps);
+    } else {
+      return true;
+    }
+  }
+
   template <class Lanes>
   SAMEBROT_INLINE bool advance_in_batches(State& state, std::uint32_t rounds,
                                           Escape& escape) const {
     // The search comes after both loops, so that a warp makes it once, together.
     bool inside = true;
     for (; rounds != 0; --rounds) {
-      unsigned batches = 0;
-      for (; batches < kRoundBatches; ++batches) {
-        Complex<Real> z = state.z;
-        direct_batch<Lanes>(z, state.c);
-        inside = norm<Lanes>(z) <= escape_norm;
-        if (!inside) break;
-        state.z = z;
-      }
-      state.count += std::uint64_t{batches} * kBatchSteps;
+      unsigned steps = 0;
+      do {
+        inside = take_batches<Lanes, 4>(state, steps);
+      } while (inside && steps < kRoundBatches * kBatchSteps);
+      state.count += steps;
       if (!inside) break;
       if (never_escapes(state)) return true;
     }

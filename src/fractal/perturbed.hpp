@@ -13,7 +13,7 @@ template <class Real>
 struct alignas(16) OrbitPoint {
   /// (x + i y) 2^exponent, folded().
   Real x, y;
-  /// A smaller offset takes a wide turn: it may skip, or a plain step might underflow. Infinite
+  /// A smaller offset takes a wide turn: it may skip, or a plain step might underflow. Huge
   /// where the point is not plain, and at the orbit's end.
   Real gate;
   std::int32_t exponent;
@@ -56,13 +56,16 @@ SAMEBROT_INLINE PlainStep<Lanes> plain_step(const LaneComplex<Lanes>& offset,
                                             const LaneComplex<Lanes>& reference,
                                             typename Lanes::Value gate,
                                             typename Lanes::Value escape_gate) {
+  using Value = typename Lanes::Value;
   const LaneComplex<Lanes> z{reference.x + offset.x, reference.y + offset.y};
   const auto z_size = Lanes::size(z);
   const auto offset_size = Lanes::size(offset);
   const auto refused = offset_size < Lanes::size(gate) || z_size >= Lanes::size(escape_gate);
   const auto rebased = z_size < offset_size;
-  const LaneComplex<Lanes> factor{Lanes::select(rebased, z.x, z.x + reference.x),
-                                  Lanes::select(rebased, z.y, z.y + reference.y)};
+  // Multiplying by 0 or 1 is exact, and costs a GPU less than two more selections.
+  const auto kept = Lanes::select(rebased, Value(0.0F), Value(1.0F));
+  const LaneComplex<Lanes> factor{Lanes::fma(kept, reference.x, z.x),
+                                  Lanes::fma(kept, reference.y, z.y)};
   const LaneComplex<Lanes> from{Lanes::select(rebased, z.x, offset.x),
                                 Lanes::select(rebased, z.y, offset.y)};
   return {refused, rebased, multiply_add<Lanes>(factor, from, dc)};

@@ -60,7 +60,8 @@ Spread fit_spread(const fractal::Coloring& coloring, ColorScale scale,
   const double low = values.front();
   const double high = values[values.size() * 7 / 8];
   // Shallow views are mostly plain background, which should not take the whole palette.
-  const double cycles = std::clamp(static_cast<double>(probed.front().count) / 400, 0.25, 1.0);
+  const double lowest_count = coloring.square_root ? low * low : low;
+  const double cycles = std::clamp(lowest_count / 400, 0.25, 1.0);
   const double density = cycles / std::max(high - low, 0x1p-10);
   return {density, -low * density};
 }

@@ -4,11 +4,17 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
+
+#include "render/second_thread.hpp"
 
 namespace samebrot {
 namespace {
 
 using fractal::Wide;
+
+/// A shorter product takes less time than handing it to another core.
+constexpr std::uint32_t kBitsWorthSharing = 2048;
 
 bool is_same(const Wide<double>& a, const Wide<double>& b) {
   return a.exponent == b.exponent && a.x == b.x && a.y == b.y;
@@ -45,7 +51,10 @@ ReferenceOrbit::ReferenceOrbit(const Decimal& re, const Decimal& im, std::uint32
       points_(1) {}
 
 OrbitStretch ReferenceOrbit::stretch_for(double log_radius, std::uint64_t limit,
-                                         const Monitor& monitor) {
+                                         const Monitor& monitor, unsigned threads) {
+  std::optional<SecondThread> second;
+  if (threads > 1 && center_bits_ >= kBitsWorthSharing) second.emplace([this] { find_next_y(); });
+
   const auto outside_view = [&](const Approach& approach) {
     return approach.log_distance >= log_radius;
   };
@@ -57,7 +66,7 @@ OrbitStretch ReferenceOrbit::stretch_for(double log_radius, std::uint64_t limit,
           most_steps_));
     }
     monitor.throw_if_cancelled();
-    step();
+    step(second ? &*second : nullptr);
   }
 
   auto end = static_cast<std::uint32_t>(std::min<std::uint64_t>(last(), limit));
@@ -66,9 +75,9 @@ OrbitStretch ReferenceOrbit::stretch_for(double log_radius, std::uint64_t limit,
   return {{points_.data(), std::size_t{end} + 1}, end == last() ? loop_start_ : 0};
 }
 
-void ReferenceOrbit::step() {
+void ReferenceOrbit::step(SecondThread* second) {
   slope_ = bounded(twice(points_.back()) * slope_ + fractal::wide_one<double>());
-  step_fixed_point(working_bits(center_bits_, slope_));
+  step_fixed_point(second);
   const Wide<double> point = to_wide(x_, y_, bits_);
   points_.push_back(point);
 
@@ -80,20 +89,35 @@ void ReferenceOrbit::step() {
   watch_for_cycle();
 }
 
-void ReferenceOrbit::step_fixed_point(std::uint32_t new_bits) {
-  if (new_bits != bits_) {
-    rescale(cut_center_x_, center_x_, center_bits_, new_bits);
-    rescale(cut_center_y_, center_y_, center_bits_, new_bits);
+void ReferenceOrbit::step_fixed_point(SecondThread* second) {
+  next_bits_ = working_bits(center_bits_, slope_);
+  if (next_bits_ != bits_) {
+    rescale(cut_center_x_, center_x_, center_bits_, next_bits_);
+    rescale(cut_center_y_, center_y_, center_bits_, next_bits_);
   }
+  if (second != nullptr && bits_ >= kBitsWorthSharing) {
+    second->run_beside([this] { find_next_x(); });
+  } else {
+    find_next_x();
+    find_next_y();
+  }
+  mpz_swap(x_.get(), next_x_.get());
+  mpz_swap(y_.get(), next_y_.get());
+  bits_ = next_bits_;
+}
+
+void ReferenceOrbit::find_next_x() {
   mpz_add(sum_.get(), x_.get(), y_.get());
   mpz_sub(difference_.get(), x_.get(), y_.get());
-  mpz_mul(product_.get(), x_.get(), y_.get());
-  rescale(y_, product_, 2 * bits_, new_bits + 1);
-  mpz_add(y_.get(), y_.get(), cut_center_y_.get());
-  mpz_mul(product_.get(), sum_.get(), difference_.get());
-  rescale(x_, product_, 2 * bits_, new_bits);
-  mpz_add(x_.get(), x_.get(), cut_center_x_.get());
-  bits_ = new_bits;
+  mpz_mul(x_product_.get(), sum_.get(), difference_.get());
+  rescale(next_x_, x_product_, 2 * bits_, next_bits_);
+  mpz_add(next_x_.get(), next_x_.get(), cut_center_x_.get());
+}
+
+void ReferenceOrbit::find_next_y() {
+  mpz_mul(y_product_.get(), x_.get(), y_.get());
+  rescale(next_y_, y_product_, 2 * bits_, next_bits_ + 1);
+  mpz_add(next_y_.get(), next_y_.get(), cut_center_y_.get());
 }
 
 // The slope settles only on an attracting cycle: a long stay near a repelling one cannot pass.

@@ -9,6 +9,8 @@
 
 namespace samebrot {
 
+class SecondThread;
+
 /// The points Z_0 = 0, Z_1, ... that one view uses.
 struct OrbitStretch {
   std::span<const fractal::Wide<double>> points;
@@ -27,7 +29,8 @@ class ReferenceOrbit {
 
   /// Iterates until the orbit escapes, settles into a cycle, reaches `limit`, or comes so near 0
   /// that a view of radius 2^log_radius covers a period's nucleus. Valid until the next call.
-  OrbitStretch stretch_for(double log_radius, std::uint64_t limit, const Monitor& monitor);
+  OrbitStretch stretch_for(double log_radius, std::uint64_t limit, const Monitor& monitor,
+ unsigned threads = 1);
 
  private:
   /// A point nearer to 0 than all before it, measured as a change of c.
@@ -36,8 +39,10 @@ class ReferenceOrbit {
     std::int32_t log_distance;
   };
 
-  void step();
-  void step_fixed_point(std::uint32_t new_bits);
+  void step(SecondThread* second);
+  void step_fixed_point(SecondThread* second);
+  void find_next_x();
+  void find_next_y();
   void watch_for_cycle();
   [[nodiscard]] std::uint32_t last() const {
     return static_cast<std::uint32_t>(points_.size() - 1);
@@ -49,10 +54,15 @@ class ReferenceOrbit {
 
   /// The last point and the centre, with `bits_` fraction bits.
   std::uint32_t bits_ = 0;
+  std::uint32_t next_bits_ = 0;
   BigInteger x_, y_, cut_center_x_, cut_center_y_;
-  BigInteger sum_, difference_, product_;
+  /// Each coordinate has scratch space on its own cache lines, so that two threads can work at once.
+  alignas(64) BigInteger sum_;
+ BigInteger difference_, x_product_, next_x_;
+  alignas(64) BigInteger y_product_;
+ BigInteger next_y_;
 
-  std::vector<fractal::Wide<double>> points_;
+  alignas(64) std::vector<fractal::Wide<double>> points_;
   /// dZ/dc at the last point.
   fractal::Wide<double> slope_;
   std::vector<Approach> approaches_;

@@ -16,6 +16,9 @@ using fractal::Wide;
 
 /// Plain steps are quicker than a shorter skip.
 constexpr std::uint32_t kShortestSkip = 8;
+/// The exponent of a gate that no offset passes. Infinity would not do: its top bits are a NaN
+/// when a GPU reads them as a float.
+constexpr int kClosedGate = 100;
 constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
 /// offset -> a offset + b dc, for offsets below 2^log_reach. By default, no steps at all.
@@ -127,7 +130,7 @@ OrbitStorage<Real> build_orbit_table(std::span<const Wide<double>> orbit, const 
     const auto point = folded(fractal::rounded_to<Real>(orbit[index]));
     int gate = fractal::RealTraits<Real>::kLowestPlainExponent;
     if (point.exponent != 0 || index + 1 == orbit.size()) {
-      gate = fractal::RealTraits<Real>::kBias + 1;
+      gate = kClosedGate;
     } else if (table.first_skip[index] != table.first_skip[index + 1]) {
       gate = std::max(gate, table.skips[table.first_skip[index]].reach);
     }

@@ -11,7 +11,7 @@ namespace samebrot {
 
 class Planner {
  public:
-  explicit Planner(Skips skips = Skips::linear) : skips_(skips) {}
+  explicit Planner(unsigned threads, Skips skips = Skips::linear) : threads_(threads), skips_(skips) {}
 
   /// The plan for a valid scene. Enters its method, orbit length and times in `report`.
   std::shared_ptr<const Plan> plan(const Scene& scene, const Monitor& monitor,
@@ -26,6 +26,7 @@ class Planner {
 
   ReferenceOrbit& orbit_for(const Scene& scene, const View& view);
 
+  unsigned threads_;
   Skips skips_;
   OrbitKey orbit_key_;
   std::optional<ReferenceOrbit> orbit_;

@@ -14,14 +14,19 @@ namespace {
 
 constexpr double kGpuStartSeconds = 0.3;
 
+RenderOptions with_thread_count(RenderOptions options) {
+  if (options.threads == 0) options.threads = std::max(1U, std::thread::hardware_concurrency());
+  return options;
+}
+
 }  // namespace
 
 class Renderer::State {
  public:
-  explicit State(RenderOptions options) : options_(std::move(options)) {
-    if (options_.threads == 0) options_.threads = std::max(1U, std::thread::hardware_concurrency());
-    cpu_ = start_cpu_engine(options_.threads, options_.simd);
-  }
+  explicit State(RenderOptions options)
+      : options_(with_thread_count(std::move(options))),
+        planner_(options_.threads),
+        cpu_(start_cpu_engine(options_.threads, options_.simd)) {}
 
   [[nodiscard]] const RenderOptions& options() const { return options_; }
 
