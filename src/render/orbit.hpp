@@ -30,7 +30,7 @@ class ReferenceOrbit {
   /// Iterates until the orbit escapes, settles into a cycle, reaches `limit`, or comes so near 0
   /// that a view of radius 2^log_radius covers a period's nucleus. Valid until the next call.
   OrbitStretch stretch_for(double log_radius, std::uint64_t limit, const Monitor& monitor,
- unsigned threads = 1);
+                           unsigned threads = 1);
 
  private:
   /// A point nearer to 0 than all before it, measured as a change of c.
@@ -56,11 +56,12 @@ class ReferenceOrbit {
   std::uint32_t bits_ = 0;
   std::uint32_t next_bits_ = 0;
   BigInteger x_, y_, cut_center_x_, cut_center_y_;
-  /// Each coordinate has scratch space on its own cache lines, so that two threads can work at once.
+  /// Each coordinate has scratch space on its own cache lines, so that two threads can work at
+  /// once.
   alignas(64) BigInteger sum_;
- BigInteger difference_, x_product_, next_x_;
+  BigInteger difference_, x_product_, next_x_;
   alignas(64) BigInteger y_product_;
- BigInteger next_y_;
+  BigInteger next_y_;
 
   alignas(64) std::vector<fractal::Wide<double>> points_;
   /// dZ/dc at the last point.

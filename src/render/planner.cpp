@@ -15,7 +15,8 @@ std::shared_ptr<const Plan> Planner::plan(const Scene& scene, const Monitor& mon
     if (method_ == Method::perturbation) {
       // A failed allocation can leave the orbit in mid-step.
       try {
-        orbit = orbit_for(scene, view).stretch_for(view.log_radius, scene.iterations, monitor, threads_);
+        orbit = orbit_for(scene, view)
+                    .stretch_for(view.log_radius, scene.iterations, monitor, threads_);
       } catch (...) {
         orbit_.reset();
         throw;

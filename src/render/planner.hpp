@@ -11,7 +11,8 @@ namespace samebrot {
 
 class Planner {
  public:
-  explicit Planner(unsigned threads, Skips skips = Skips::linear) : threads_(threads), skips_(skips) {}
+  explicit Planner(unsigned threads, Skips skips = Skips::linear)
+      : threads_(threads), skips_(skips) {}
 
   /// The plan for a valid scene. Enters its method, orbit length and times in `report`.
   std::shared_ptr<const Plan> plan(const Scene& scene, const Monitor& monitor,

@@ -31,7 +31,9 @@ double median_of(int runs, const Function& seconds) {
 class Job {
  public:
   Job(Engine& engine, const Scene& scene, Skips skips = Skips::linear)
-      : engine_(engine), rows_{0, scene.height}, plan_(Planner(std::thread::hardware_concurrency(), skips).plan(scene, {}, planning)) {}
+      : engine_(engine),
+        rows_{0, scene.height},
+        plan_(Planner(std::thread::hardware_concurrency(), skips).plan(scene, {}, planning)) {}
 
   Band run(RenderReport& report, bool counts) {
     engine_.reserve(*plan_, rows_.count, counts);

@@ -26,7 +26,9 @@ bool same_points(const OrbitStretch& a, const OrbitStretch& b) {
 }  // namespace
 
 TEST_CASE("an orbit ends at its period, its escape, its cycle or the limit") {
-  CHECK(orbit_at("-1.754877666246692760049508896358", "0").stretch_for(-80, kVast, {}).points.size() == 4);
+  CHECK(orbit_at("-1.754877666246692760049508896358", "0")
+            .stretch_for(-80, kVast, {})
+            .points.size() == 4);
   CHECK(orbit_at("1", "0").stretch_for(-80, kVast, {}).points.size() == 4);
   CHECK(orbit_at("-0.12", "0.74").stretch_for(-80, 100, {}).points.size() == 101);
 

@@ -41,7 +41,8 @@ template <class Real>
 Wide<Real> random_wide(std::mt19937_64& random, int around, unsigned spread) {
   const auto part = [&] { return static_cast<Real>(static_cast<std::int64_t>(random())); };
   Wide<Real> result = normalized(Wide<Real>{part(), random() % 8 == 0 ? Real{0} : part(), 0});
-  result.exponent = around + static_cast<int>(random() % (2 * spread + 1)) - static_cast<int>(spread);
+  result.exponent =
+      around + static_cast<int>(random() % (2 * spread + 1)) - static_cast<int>(spread);
   return result;
 }
 
