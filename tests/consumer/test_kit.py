@@ -70,7 +70,12 @@ class Kit(ConsumerTest):
 
     def test_moved_prefix(self) -> None:
         prefix = self.install_and_move()
-        options = [f"-DCMAKE_PREFIX_PATH={prefix}", READY_AUDITOR, *WITHOUT_LIBRARIES]
+        # As on Debian, where /lib is a link to /usr/lib.
+        alias = self.folder / "alias"
+        alias.mkdir()
+        library_folder = next(prefix.glob("lib*"))
+        (alias / library_folder.name).symlink_to(library_folder)
+        options = [f"-DCMAKE_PREFIX_PATH={alias}", READY_AUDITOR, *WITHOUT_LIBRARIES]
         for compiler in COMPILERS:
             toolchain = prefix / "share" / "samebrot" / "toolchains" / f"{compiler}.cmake"
             self.configure("tutorial", compiler, toolchain, *options)
