@@ -15,6 +15,7 @@ def build_linux_kernels() -> list[Path]:
     same = [
         "CMAKE_BUILD_TYPE",
         "CMAKE_CUDA_COMPILER",
+        "CMAKE_CUDA_COMPILER_LAUNCHER",
         "CMAKE_CUDA_ARCHITECTURES",
         "CUDAToolkit_ROOT",
     ]
