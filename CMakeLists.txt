@@ -8,6 +8,7 @@ option(SAMEBROT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SAMEBROT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/toolchains/modules")
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and scanning defeats ccache.
 if(SAMEBROT_CUDA)
   enable_language(CUDA)
 endif()

@@ -5,7 +5,7 @@ function(samebrot_configure_target target)
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/src")
   # In gnu++ modes libstdc++ uses __float128, which the device pass rejects.
   set_target_properties(${target} PROPERTIES
-    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF
+    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
     CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON CUDA_EXTENSIONS OFF)
 
   if(MSVC)
