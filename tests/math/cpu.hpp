@@ -8,7 +8,7 @@
 
 namespace samebrot::math_test {
 
-using CpuFunction = std::uint64_t (*)(Arguments);
+using CpuFunction = std::uint64_t (*)(const Arguments&);
 
 /// cpu.cpp is compiled twice: for the baseline instruction set, and for one with FMA. Each build
 /// defines one of these.

@@ -76,7 +76,7 @@ SAMEBROT_MATH_INLINE double widened(Overload overload, std::uint64_t bits) {
 SAMEBROT_MATH_LIBRARY(Ours, samebrot);
 
 template <class Callee>
-SAMEBROT_MATH_INLINE std::uint64_t evaluate(Arguments arguments) {
+SAMEBROT_MATH_INLINE std::uint64_t evaluate(const Arguments& arguments) {
   using Real = typename Callee::Real;
   return detail::to_bits(
       Callee::call(real<Real>(arguments.x), real<Real>(arguments.y), real<Real>(arguments.z)));
