@@ -11,6 +11,7 @@
 #include "cli/console.hpp"
 #include "cli/json.hpp"
 #include "cli/process.hpp"
+#include "cli/progress.hpp"
 #include "image/output_file.hpp"
 #include "samebrot/error.hpp"
 #include "scene/text.hpp"
@@ -58,15 +59,19 @@ JsonFields fields_of(const ImageComparison& result) {
   return fields;
 }
 
+Progress watch(ProgressBar& bar) {
+  return [&bar, &interrupted = catch_interrupts()](double fraction) {
+    if (interrupted) throw Cancelled();
+    bar.show(fraction);
+  };
+}
+
 /// Pictures of unlike sizes have no difference picture.
 ImageComparison compare_and_draw(const fs::path& a, const fs::path& b, const fs::path& picture) {
-  if (picture.empty()) return compare_images(a, b);
-  const std::atomic<bool>& interrupted = catch_interrupts();
+  ProgressBar bar;
+  if (picture.empty()) return compare_images(a, b, {}, watch(bar));
   OutputFile file(picture);
-  const ImageComparison result = compare_images(a, b, [&](ByteSpan bytes) {
-    if (interrupted) throw Cancelled();
-    file.write(bytes);
-  });
+  const ImageComparison result = compare_images(a, b, file.sink(), watch(bar));
   if (result.same_size()) file.commit();
   return result;
 }
@@ -95,7 +100,9 @@ void list_unpaired(Verdict& verdict, const std::string& pointer, const fs::path&
 }
 
 Verdict judge_folders(const fs::path& a, const fs::path& b, const fs::path& picture) {
-  const FolderComparison result = compare_folders(a, b);
+  ProgressBar bar;
+  const FolderComparison result = compare_folders(a, b, watch(bar));
+  bar.clear();
   Verdict verdict{result.same()};
   verdict.fields = {{"/same", result.same()},
                     {"/pairs", std::uint64_t{result.pairs.size()}},

@@ -10,11 +10,11 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/json.hpp"
+#include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cluster/network.hpp"
 #include "image/digest.hpp"
 #include "image/png_reader.hpp"
-#include "samebrot/error.hpp"
 #include "samebrot/machine.hpp"
 #include "scene/text.hpp"
 
@@ -80,7 +80,11 @@ std::string machine_text(const GpuSurvey& survey) {
 std::string digest_of(const fs::path& png) {
   PngReader reader(png);
   Digest digest;
-  for (std::uint32_t row = 0; row < reader.header().height; ++row) digest.update(reader.next_row());
+  ProgressBar bar;
+  for (std::uint32_t row = 0; row < reader.header().height; ++row) {
+    digest.update(reader.next_row());
+    bar.show((row + 1.0) / reader.header().height);
+  }
   return digest.hex();
 }
 
@@ -101,8 +105,7 @@ std::string describe_file(const fs::path& file, bool as_json) {
     const std::string scene = to_toml(load_scene_and_warn(file));
     text += scene;
     fields.emplace_back("/scene", scene);
-  } catch (const InputError& error) {
-    if (text.empty() || read_png_text(file, scene_keyword) || read_png_text(file, "Comment")) throw;
+  } catch (const PngWithoutScene& error) {
     print_notice(error.what());
   }
   return as_json ? to_json(fields) : text;

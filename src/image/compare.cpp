@@ -74,8 +74,8 @@ std::set<fs::path> png_names(const fs::path& folder) {
 
 }  // namespace
 
-ImageComparison compare_images(const fs::path& a, const fs::path& b,
-                               const ByteSink& difference_png) {
+ImageComparison compare_images(const fs::path& a, const fs::path& b, const ByteSink& difference_png,
+                               const Progress& progress) {
   ImageComparison result{read_png_header(a), read_png_header(b)};
   if (!result.same_size()) return result;
 
@@ -97,6 +97,7 @@ ImageComparison compare_images(const fs::path& a, const fs::path& b,
       draw_difference(row_a, row_b, drawn);
       writer->write(drawn);
     }
+    if (progress) progress((y + 1.0) / result.a.height);
     if (std::equal(row_a.bytes.begin(), row_a.bytes.end(), row_b.bytes.begin())) continue;
     for (std::uint32_t x = 0; x < width; ++x) {
       const int difference = pixel_difference(row_a, row_b, x);
@@ -125,7 +126,7 @@ bool FolderComparison::same() const {
                      [](const Pair& pair) { return pair.result.same(); });
 }
 
-FolderComparison compare_folders(const fs::path& a, const fs::path& b) {
+FolderComparison compare_folders(const fs::path& a, const fs::path& b, const Progress& progress) {
   const std::set<fs::path> names_a = png_names(a);
   const std::set<fs::path> names_b = png_names(b);
   if (names_a.empty() && names_b.empty()) {
@@ -133,9 +134,13 @@ FolderComparison compare_folders(const fs::path& a, const fs::path& b) {
         fmt::format("neither {} nor {} holds a .png file", path_to_utf8(a), path_to_utf8(b)));
   }
   FolderComparison result;
+  const Progress pair_progress = [&](double fraction) {
+    const auto done = static_cast<double>(result.pairs.size() + result.only_in_a.size());
+    if (progress) progress((done + fraction) / static_cast<double>(names_a.size()));
+  };
   for (const fs::path& name : names_a) {
     if (names_b.contains(name)) {
-      result.pairs.push_back({name, compare_images(a / name, b / name)});
+      result.pairs.push_back({name, compare_images(a / name, b / name, {}, pair_progress)});
     } else {
       result.only_in_a.push_back(name);
     }

@@ -3,12 +3,16 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <vector>
 
 #include "image/byte_sink.hpp"
 #include "image/png_reader.hpp"
 
 namespace samebrot {
+
+/// Told the finished fraction after each row. It may throw, to stop the comparison.
+using Progress = std::function<void(double)>;
 
 struct ImageComparison {
   PngHeader a, b;
@@ -28,7 +32,7 @@ struct ImageComparison {
 /// Compares pixels, however the files store them. If the sizes agree, a `difference_png` that is
 /// not empty receives a PNG: `a` in dim grey, and differing pixels from red (little) to yellow.
 ImageComparison compare_images(const std::filesystem::path& a, const std::filesystem::path& b,
-                               const ByteSink& difference_png = {});
+                               const ByteSink& difference_png = {}, const Progress& progress = {});
 
 struct FolderComparison {
   struct Pair {
@@ -44,6 +48,7 @@ struct FolderComparison {
 
 /// Pairs the .png files of two folders and their subfolders by name. Throws InputError if neither
 /// has any, since that would prove nothing.
-FolderComparison compare_folders(const std::filesystem::path& a, const std::filesystem::path& b);
+FolderComparison compare_folders(const std::filesystem::path& a, const std::filesystem::path& b,
+                                 const Progress& progress = {});
 
 }  // namespace samebrot

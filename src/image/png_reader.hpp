@@ -10,10 +10,18 @@
 #include <string_view>
 #include <vector>
 
+#include "samebrot/error.hpp"
+
 namespace samebrot {
 
 /// The keyword of the text chunk that holds a picture's scene.
 inline constexpr std::string_view scene_keyword = "samebrot";
+
+/// What load_scene() throws for a sound PNG that is only a picture.
+class PngWithoutScene : public InputError {
+ public:
+  using InputError::InputError;
+};
 
 /// Stored samples are widened or narrowed to this, with no gamma or colour profile applied.
 enum class PixelFormat : std::uint8_t {

@@ -66,7 +66,7 @@ LoadedScene load_from_png(const std::filesystem::path& file) {
   const std::string comment = read_png_text(file, "Comment").value_or("");
   // Any program may leave a comment, such as "Created with GIMP".
   if (comment.find('=') == std::string::npos && !is_kalles_fraktaler(normalize_text(comment))) {
-    throw InputError(fmt::format("{} is a PNG that holds no scene", origin));
+    throw PngWithoutScene(fmt::format("{} is a PNG that holds no scene", origin));
   }
   LoadedScene loaded = parse_any_format(comment, origin + " (Comment)", file.parent_path());
   // The text may give another size, such as a window's, or none.
