@@ -90,9 +90,9 @@ def as_html(verdict: Verdict) -> str:
         _table(tables.cells_table(verdict)),
         _grid(verdict),
         _figures(verdict, faults),
+        _table(tables.builds_table(verdict)),
         *map(_table, tables.control_tables(verdict)),
         _figures(verdict, divergences),
-        _table(tables.builds_table(verdict)),
         "</body></html>\n",
     ]
     return "\n".join(parts)
