@@ -75,14 +75,16 @@ class DirectPool {
         count += static_cast<std::size_t>(!(norms[lane] <= method_.escape_norm));
       }
     }
-    for (std::size_t index = 0; index < count; ++index) put_aside(lanes[index]);
+    for (std::size_t index = 0; index < count; ++index)
+      put_aside(lanes[index], norms[lanes[index]]);
   }
 
-  void put_aside(std::size_t lane) {
+  void put_aside(std::size_t lane, Real norm) {
     const Occupant& occupant = occupants_[lane];
     list_.escapes[occupant.sample].count = clock_ - occupant.start - fractal::kBatchSteps;
     aside_z_.set(aside_count_, before_.get(lane));
     aside_c_.set(aside_count_, c_.get(lane));
+    aside_found_.set(aside_count_, {0, norm});
     aside_samples_[aside_count_] = occupant.sample;
     if (++aside_count_ == kAside) place_escapes();
     --busy_;
@@ -91,12 +93,13 @@ class DirectPool {
 
   void place_escapes() {
     for (std::size_t vector = 0; vector * kWidth < aside_count_; ++vector) {
+      const auto [steps, norm] = aside_found_.load(vector);
       const auto found = fractal::find_escape<Lanes>(aside_z_.load(vector), aside_c_.load(vector),
-                                                     Value(method_.escape_norm));
-      aside_z_.store(vector, {found.steps, found.norm});
+                                                     Value(method_.escape_norm), {steps, norm});
+      aside_found_.store(vector, {found.steps, found.norm});
     }
     for (std::size_t index = 0; index < aside_count_; ++index) {
-      const auto [steps, norm] = aside_z_.get(index);
+      const auto [steps, norm] = aside_found_.get(index);
       fractal::Escape& escape = list_.escapes[aside_samples_[index]];
       escape = method_.escape_at(escape.count + static_cast<unsigned>(steps), norm);
     }
@@ -135,6 +138,8 @@ class DirectPool {
 
   ComplexColumn<Lanes, kLanes> z_, c_, before_;
   ComplexColumn<Lanes, kAside> aside_z_, aside_c_;
+  /// Steps and norms.
+  ComplexColumn<Lanes, kAside> aside_found_;
   Method method_;
   SampleList list_;
   Occupant occupants_[kLanes];

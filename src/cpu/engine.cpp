@@ -37,6 +37,7 @@ class BandJob {
   void work() {
     std::vector<fractal::Place> places;
     std::vector<fractal::Escape> escapes;
+    std::vector<fractal::Light> lights;
     while (!stop_) {
       const std::uint64_t size = next_run_size();
       const std::uint64_t begin = next_.fetch_add(size);
@@ -46,7 +47,12 @@ class BandJob {
       escapes.resize(places.size());
       sampler_(plan_.iterator, {places.data(), escapes.data(), places.size(), &stop_});
       if (stop_) return;
-      write_pixels(begin, end, escapes.data());
+      // A loop of its own lets the processor overlap the samples' logarithms.
+      lights.resize(escapes.size());
+      std::transform(
+          escapes.begin(), escapes.end(), lights.begin(),
+          [coloring = plan_.coloring](const auto& escape) { return coloring.light(escape); });
+      write_pixels(begin, end, escapes.data(), lights.data());
       done_ += end - begin;
     }
   }
@@ -94,18 +100,19 @@ class BandJob {
     });
   }
 
-  void write_pixels(std::uint64_t begin, std::uint64_t end, const fractal::Escape* escape) const {
+  void write_pixels(std::uint64_t begin, std::uint64_t end, const fractal::Escape* escape,
+                    const fractal::Light* light) const {
     const std::uint32_t side = plan_.samples;
     for_each_pixel(begin, end, [&](std::size_t x, std::size_t y) {
       fractal::LightSum sum;
       for (std::uint32_t down = 0; down < side; ++down) {
         const std::size_t first = (y * side + down) * plan_.grid.columns + x * side;
         for (std::uint32_t across = 0; across < side; ++across, ++escape) {
-          sum.add(plan_.coloring.light(*escape));
+          sum.add(*light++);
           if (!counts_.empty()) counts_[first + across] = escape->count;
         }
       }
-      plan_.coloring.encode(sum, side * side, &rgb_[3 * (y * plan_.width + x)]);
+      plan_.coloring.encode(sum.mean(side * side), &rgb_[3 * (y * plan_.width + x)]);
     });
   }
 

@@ -71,7 +71,7 @@ class CudaEngine : public Engine {
     states_.reserve(samples * facts_of(plan.iterator).state_bytes);
     for (auto& queue : queues_) queue.reserve(samples);
     unfinished_count_.reserve(1);
-    lights_.reserve(samples);
+    lights_.reserve(plan.samples > 1 ? samples : 0);
     rgb_.reserve(3 * pixels);
     counts_.reserve(counts ? samples : 0);
 
@@ -96,10 +96,7 @@ class CudaEngine : public Engine {
         Stopwatch watch;
         iterate(*plan, {x * side, (rows.first + y) * side, shape.width * side, shape.height * side},
                 [&](double fraction) { monitor.report(done + fraction * share); });
-        check(launch({tables_.coloring(), shape.width, shape.height, side, lights_.data(),
-                      rgb_.data()}),
-              "colouring");
-        check(cudaDeviceSynchronize(), "colouring");
+        if (side > 1) resolve(shape, side);
         report.kernel_seconds += watch.lap();
         copy_back(*plan, x, y, shape);
         done += share;
@@ -134,6 +131,7 @@ class CudaEngine : public Engine {
               .unfinished = nullptr,
               .unfinished_count = unfinished_count_.data(),
               .states = states_.data(),
+              .rgb = plan.samples == 1 ? rgb_.data() : nullptr,
               .lights = lights_.data(),
               .counts = with_counts_ ? counts_.data() : nullptr};
     for (std::size_t turn = 0; pass.waiting_count != 0; ++turn) {
@@ -149,6 +147,13 @@ class CudaEngine : public Engine {
       pass.waiting = pass.unfinished;
       progress(1 - static_cast<double>(pass.waiting_count) / samples);
     }
+  }
+
+  void resolve(TileShape shape, std::uint32_t samples) const {
+    const Resolve job{tables_.coloring(), shape.width, shape.height, samples,
+                      lights_.data(),     rgb_.data()};
+    check(launch(job), "colouring");
+    check(cudaDeviceSynchronize(), "colouring");
   }
 
   /// Copies the tile to pixel (x, y) of the band.

@@ -50,7 +50,12 @@ __global__ void __launch_bounds__(kBlockThreads) iterate(const Method method, co
 
   fractal::Escape escape;
   if (method.template advance<ThreadLane<typename Method::Real>>(state, pass.rounds, escape)) {
-    pass.lights[sample] = pass.coloring.light(escape);
+    const fractal::Light light = pass.coloring.light(escape);
+    if (pass.rgb != nullptr) {
+      pass.coloring.encode(light, pass.rgb + std::size_t{3} * sample);
+    } else {
+      pass.lights[sample] = light;
+    }
     if (pass.counts != nullptr) pass.counts[sample] = escape.count;
   } else {
     states[sample] = state;
@@ -69,7 +74,7 @@ __global__ void resolve_pixels(const Resolve job) {
       sum.add(job.lights[corner + down * columns + across]);
     }
   }
-  job.coloring.encode(sum, job.samples * job.samples, job.rgb + std::size_t{3} * pixel);
+  job.coloring.encode(sum.mean(job.samples * job.samples), job.rgb + std::size_t{3} * pixel);
 }
 
 template <class Method>

@@ -27,6 +27,9 @@ struct Pass {
   std::uint32_t* unfinished_count;
   /// The iterator's State, one for each sample.
   void* states;
+  /// With one sample a pixel, colours go straight to `rgb`. Otherwise that is null, and they wait
+  /// in `lights`.
+  std::uint8_t* rgb;
   fractal::Light* lights;
   /// May be null.
   std::uint64_t* counts;

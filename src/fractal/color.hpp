@@ -19,6 +19,17 @@ struct LightSum {
     g += light.g;
     b += light.b;
   }
+
+  [[nodiscard]] SAMEBROT_INLINE Light mean(std::uint32_t samples) const {
+    if (samples == 1) return {narrow(r), narrow(g), narrow(b)};
+    const std::uint32_t half = samples / 2;
+    return {narrow((r + half) / samples), narrow((g + half) / samples),
+            narrow((b + half) / samples)};
+  }
+
+  SAMEBROT_INLINE static std::uint16_t narrow(std::uint32_t level) {
+    return static_cast<std::uint16_t>(level);
+  }
 };
 
 constexpr std::uint32_t kRampSize = 4096;
@@ -52,11 +63,11 @@ struct Coloring {
     return shaded ? dimmed(color, brightness(escape, log_norm)) : color;
   }
 
-  /// Writes the three bytes of a pixel whose `samples` add up to `sum`.
-  SAMEBROT_INLINE void encode(const LightSum& sum, std::uint32_t samples, std::uint8_t* rgb) const {
-    rgb[0] = to_srgb[(sum.r + samples / 2) / samples];
-    rgb[1] = to_srgb[(sum.g + samples / 2) / samples];
-    rgb[2] = to_srgb[(sum.b + samples / 2) / samples];
+  /// Writes the three bytes of a pixel.
+  SAMEBROT_INLINE void encode(Light light, std::uint8_t* rgb) const {
+    rgb[0] = to_srgb[light.r];
+    rgb[1] = to_srgb[light.g];
+    rgb[2] = to_srgb[light.b];
   }
 
  private:

@@ -8,7 +8,7 @@
 namespace samebrot::fractal {
 
 /// Steps between escape tests. An escape found late is placed by going over the batch again.
-constexpr unsigned kBatchSteps = 16;
+constexpr unsigned kBatchSteps = 32;
 /// Batches between looks at the limit and for a cycle.
 constexpr unsigned kRoundBatches = 16;
 
@@ -32,37 +32,48 @@ SAMEBROT_INLINE void two_direct_steps(LaneComplex<Lanes>& z, const LaneComplex<L
     const Value x = Lanes::fma(z.x, z.x, Lanes::fnma(z.y, z.y, c.x));
     const Value half_y = Lanes::fma(z.x, z.y, c.y * Value(0.5F));
     const Value twice_y = half_y * Value(4.0F);
-    z = {Lanes::fma(x, x, Lanes::fnma(twice_y, half_y, c.x)), Lanes::fma(x, twice_y, c.y)};
+    // With twice_y as the negated factor, nvcc multiplies a second time, by -4.
+    z = {Lanes::fma(x, x, Lanes::fnma(half_y, twice_y, c.x)), Lanes::fma(x, twice_y, c.y)};
   }
 }
 
 /// Written out by recursion, as the compilers share no pragma for it.
-template <class Lanes, unsigned kSteps = kBatchSteps>
-SAMEBROT_INLINE void direct_batch(LaneComplex<Lanes>& z, const LaneComplex<Lanes>& c) {
-  two_direct_steps<Lanes>(z, c);
-  if constexpr (kSteps > 2) direct_batch<Lanes, kSteps - 2>(z, c);
+template <class Lanes, unsigned kSteps>
+SAMEBROT_INLINE void direct_steps(LaneComplex<Lanes>& z, const LaneComplex<Lanes>& c) {
+  if constexpr (kSteps == 1) {
+    direct_step<Lanes>(z, c);
+  } else if constexpr (kSteps >= 2) {
+    two_direct_steps<Lanes>(z, c);
+    direct_steps<Lanes, kSteps - 2>(z, c);
+  }
 }
 
 template <class Lanes>
 struct BatchEscape {
-  typename Lanes::Value steps, norm;
+  typename Lanes::Value steps;
+  typename Lanes::Value norm;
 };
 
-/// Goes over a batch that is known to end outside, and finds its first step outside.
-template <class Lanes>
+/// Finds by bisection the first step outside, among the 2 kStride that follow `z`. `found` holds
+/// the steps to `z`, and the norm after the last of those steps, which is outside.
+template <class Lanes, unsigned kStride = kBatchSteps / 2>
 SAMEBROT_INLINE BatchEscape<Lanes> find_escape(LaneComplex<Lanes> z, const LaneComplex<Lanes>& c,
-                                               typename Lanes::Value escape_norm) {
+                                               typename Lanes::Value escape_norm,
+                                               BatchEscape<Lanes> found) {
   using Value = typename Lanes::Value;
-  BatchEscape<Lanes> found{Value(0.0F), Value(0.0F)};
-  auto inside = found.norm <= escape_norm;
-  for (unsigned step = 1; step <= kBatchSteps && Lanes::any(inside); ++step) {
-    direct_step<Lanes>(z, c);
-    found.steps =
-        Lanes::select(inside, Value(static_cast<typename Lanes::Real>(step)), found.steps);
-    found.norm = Lanes::select(inside, norm<Lanes>(z), found.norm);
-    inside = found.norm <= escape_norm;
+  if constexpr (kStride == 0) {
+    return {found.steps + Value(1.0F), found.norm};
+  } else {
+    LaneComplex<Lanes> ahead = z;
+    direct_steps<Lanes, kStride>(ahead, c);
+    const Value ahead_norm = norm<Lanes>(ahead);
+    const auto inside = ahead_norm <= escape_norm;
+    const Value stride(static_cast<float>(kStride));
+    return find_escape<Lanes, kStride / 2>(
+        {Lanes::select(inside, ahead.x, z.x), Lanes::select(inside, ahead.y, z.y)}, c, escape_norm,
+        {Lanes::select(inside, found.steps + stride, found.steps),
+         Lanes::select(inside, found.norm, ahead_norm)});
   }
-  return found;
 }
 
 template <class RealType, bool kShadedValue>
@@ -88,8 +99,8 @@ struct Direct {
   [[nodiscard]] SAMEBROT_INLINE State start(Place place) const {
     const Complex<double> c = axes.point(center, place);
     const bool on_axis = size_bits(c.y, 0.0) < top_bits(0x1p-64);
-    return {
-        {0, 0}, {static_cast<Real>(c.x), on_axis ? Real{0} : static_cast<Real>(c.y)}, 0, {}, {}};
+    const Real y = on_axis ? Real{0} : static_cast<Real>(c.y);
+    return {{0, 0}, {static_cast<Real>(c.x), y}, 0, {}, {}};
   }
 
   /// Whether c lies so deep in the cardioid or the largest disc that no rounding can free it.
@@ -148,39 +159,28 @@ struct Direct {
     return false;
   }
 
-  /// False, with the state before it, at the first batch that ends outside. Written out, so that
-  /// keeping that state takes no copies.
-  template <class Lanes, unsigned kBatches>
-  SAMEBROT_INLINE bool take_batches(State& state, unsigned& steps) const {
-    Complex<Real> z = state.z;
-    direct_batch<Lanes>(z, state.c);
-    const bool inside = norm<Lanes>(z) <= escape_norm;
-    if (!inside) return false;
-    state.z = z;
-    steps += kBatchSteps;
-    if constexpr (kBatches > 1) {
-      return take_batches<Lanes, kBatches - 1>(state, steps);
-    } else {
-      return true;
-    }
-  }
-
   template <class Lanes>
   SAMEBROT_INLINE bool advance_in_batches(State& state, std::uint32_t rounds,
                                           Escape& escape) const {
     // The search comes after both loops, so that a warp makes it once, together.
+    Real z_norm = 0;
     bool inside = true;
     for (; rounds != 0; --rounds) {
-      unsigned steps = 0;
-      do {
-        inside = take_batches<Lanes, 4>(state, steps);
-      } while (inside && steps < kRoundBatches * kBatchSteps);
-      state.count += steps;
+      unsigned batches = 0;
+      for (; batches < kRoundBatches; ++batches) {
+        Complex<Real> z = state.z;
+        direct_steps<Lanes, kBatchSteps>(z, state.c);
+        z_norm = norm<Lanes>(z);
+        inside = z_norm <= escape_norm;
+        if (!inside) break;
+        state.z = z;
+      }
+      state.count += std::uint64_t{batches} * kBatchSteps;
       if (!inside) break;
       if (never_escapes(state)) return true;
     }
     if (inside) return false;
-    const auto found = find_escape<Lanes>(state.z, state.c, escape_norm);
+    const auto found = find_escape<Lanes>(state.z, state.c, escape_norm, {0, z_norm});
     escape = escape_at(state.count + static_cast<unsigned>(found.steps), found.norm);
     return true;
   }

@@ -129,11 +129,14 @@ struct Perturbed {
     return steps == most;
   }
 
-  /// The longest skip allowed, then the escape test and one step, all with exponents. True if the
-  /// sample has escaped, and `escape` is set.
+  /// The longest skip allowed; then, unless that left a plain offset, the escape test and one step
+  /// with exponents. True if the sample has escaped, and `escape` is set.
   SAMEBROT_INLINE bool take_wide_turn(State& state, Escape& escape) const {
     Wide<Real> offset = normalized(state.offset);
-    skip_ahead(state, offset);
+    if (skip_ahead(state, offset) && offset.exponent >= RealTraits<Real>::kLowestPlainExponent) {
+      state.offset = folded(offset);
+      return false;
+    }
     if (state.index == table.last && table.loop_start != 0) state.index = table.loop_start;
 
     const OrbitPoint<Real>& point = table.points[state.index];
@@ -171,10 +174,10 @@ struct Perturbed {
   }
 
  private:
-  SAMEBROT_INLINE void skip_ahead(State& state, Wide<Real>& offset) const {
+  SAMEBROT_INLINE bool skip_ahead(State& state, Wide<Real>& offset) const {
     std::uint32_t allowed = table.first_skip[state.index];
     std::uint32_t refused = table.first_skip[state.index + 1];
-    if (allowed == refused || offset.exponent >= table.skips[allowed].reach) return;
+    if (allowed == refused || offset.exponent >= table.skips[allowed].reach) return false;
     while (refused - allowed > 1) {
       const std::uint32_t middle = (allowed + refused) / 2;
       const bool serves = offset.exponent < table.skips[middle].reach;
@@ -188,6 +191,7 @@ struct Perturbed {
     if constexpr (kShaded) state.slope = bounded(a * state.slope + b);
     state.index += skip.length;
     state.count += skip.length;
+    return true;
   }
 
   SAMEBROT_INLINE static void step_slope([[maybe_unused]] State& state,
