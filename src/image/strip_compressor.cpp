@@ -71,8 +71,10 @@ StripCompressor::Texture StripCompressor::judge(ByteSpan rows) {
   paeth_trial_.compress(paeth_sample_, deflated_);
   const std::size_t paeth = deflated_.size();
   if (100 * plain > 125 * paeth) return Texture::sloping;
-  const bool has_few_long_matches = 4 * plain > plain_sample_.size();
-  return has_few_long_matches && 100 * plain <= 105 * paeth ? Texture::speckled : Texture::banded;
+  // In noise, zlib's quick levels win: the slow ones pass over distant matches of a single pixel.
+  const bool noise = 2 * plain > plain_sample_.size();
+  const bool fine_detail = 4 * plain > plain_sample_.size() && 100 * plain <= 105 * paeth;
+  return noise || fine_detail ? Texture::speckled : Texture::banded;
 }
 
 void StripCompressor::filter(ByteSpan rows, bool paeth) {
