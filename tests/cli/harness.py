@@ -113,4 +113,7 @@ def main(*tools: str) -> None:
     for tool in tools:
         if not shutil.which(tool):
             skip(f"{tool} is not installed")
+    # Wine's server inherits the pipes of the program that starts it, and holds them for seconds.
+    quiet = subprocess.DEVNULL
+    subprocess.run([*PROGRAM, "--version"], stdin=quiet, stdout=quiet, stderr=quiet, check=True)
     unittest.main(argv=sys.argv[:1])
