@@ -49,7 +49,10 @@ def main_programs(cell: Cell) -> list[Path]:
 def bundled_tests(cell: Cell) -> dict[str, list[str]]:
     if cell.control or not cell.bundled:
         return {}
-    return cmake_build.gpu_tests(cell.build_folder, GPU_TEST_PROGRAMS)
+    tests = cmake_build.gpu_tests(cell.build_folder, GPU_TEST_PROGRAMS)
+    if cmake_build.cached(cell.build_folder, "CMAKE_BUILD_TYPE") == "Debug":
+        tests.pop("golden.gpu_large", None)  # It takes seconds even when optimised.
+    return tests
 
 
 def programs(cell: Cell) -> list[Path]:
