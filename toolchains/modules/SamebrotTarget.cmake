@@ -20,6 +20,10 @@ function(samebrot_configure_target target)
   list(JOIN host_options "," options_through_nvcc)
   # The host code that nvcc generates does not pass /W4.
   string(REPLACE /W4 /W3 options_through_nvcc "${options_through_nvcc}")
+  # nvcc hands its host preprocessed text, in which clang takes every header for the main file.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
+    string(APPEND options_through_nvcc ",-Wno-unused-function,-Wno-unused-const-variable")
+  endif()
   target_compile_options(${target} PRIVATE
     "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
     "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-Wall;-Wextra;-Wshadow>"
