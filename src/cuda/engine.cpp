@@ -115,7 +115,7 @@ class CudaEngine : public Engine {
   [[nodiscard]] TileShape tile_shape(const Plan& plan, std::uint32_t rows) const {
     const std::uint32_t pixels = tile_samples_ / (plan.samples * plan.samples);
     const std::uint32_t width = std::min(plan.width, pixels);
-    return {width, std::min(rows, pixels / width)};
+    return {width, std::min({rows, pixels / width, Tile::kMostRows / plan.samples})};
   }
 
   template <class Progress>

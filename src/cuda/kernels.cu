@@ -1,5 +1,6 @@
 // The renderer's kernels: one thread a sample, round the templates that the CPU runs too.
 #include "cuda/kernels.hpp"
+#include "samebrot/compat/occupancy.hpp"
 
 namespace samebrot::cuda {
 
@@ -17,6 +18,10 @@ struct ThreadLane : fractal::OneLane<Real> {
   static SAMEBROT_INLINE float size(const fractal::Complex<Real>& z) {
     return fmaxf(fabsf(size(z.x)), fabsf(size(z.y)));
   }
+  /// Without the maximum, which would pass over a NaN.
+  static SAMEBROT_INLINE bool is_within(const fractal::Complex<Real>& z, Real bound) {
+    return fabsf(size(z.x)) < size(bound) && fabsf(size(z.y)) < size(bound);
+  }
 };
 
 /// A block starts a square of samples, and a warp half of it: near samples take alike counts.
@@ -24,19 +29,27 @@ constexpr std::uint32_t kBlockSide = 8;
 constexpr std::uint32_t kBlockThreads = kBlockSide * kBlockSide;
 constexpr std::uint32_t kResolveThreads = 256;
 
-SAMEBROT_INLINE std::uint32_t blocks_for(std::uint32_t items, std::uint32_t per_block) {
+inline std::uint32_t blocks_for(std::uint32_t items, std::uint32_t per_block) {
   return (items + per_block - 1) / per_block;
 }
 
+/// The blocks that should fit on a multiprocessor, which bounds their registers. Direct iteration
+/// needs few, and keeps the FP64 units busier with every warp that the chip can hold.
 template <class Method>
-__global__ void __launch_bounds__(kBlockThreads) iterate(const Method method, const Pass pass) {
+constexpr int kResidentBlocks = 1;
+template <class Real>
+constexpr int kResidentBlocks<fractal::Direct<Real, false>> =
+    SAMEBROT_RESIDENT_THREADS / kBlockThreads;
+
+template <class Method>
+__global__ void __launch_bounds__(kBlockThreads, kResidentBlocks<Method>)
+    iterate(const Method method, const Pass pass) {
   auto* const states = static_cast<typename Method::State*>(pass.states);
   typename Method::State state;
   std::uint32_t sample = 0;
   if (pass.waiting == nullptr) {
-    const std::uint32_t across = blocks_for(pass.tile.columns, kBlockSide);
-    const std::uint32_t column = blockIdx.x % across * kBlockSide + threadIdx.x % kBlockSide;
-    const std::uint32_t row = blockIdx.x / across * kBlockSide + threadIdx.x / kBlockSide;
+    const std::uint32_t column = blockIdx.x * kBlockSide + threadIdx.x % kBlockSide;
+    const std::uint32_t row = blockIdx.y * kBlockSide + threadIdx.x / kBlockSide;
     if (column >= pass.tile.columns || row >= pass.tile.rows) return;
     sample = row * pass.tile.columns + column;
     state =
@@ -85,10 +98,9 @@ cudaError_t load_iterate(const Method& /*method*/) {
 
 template <class Method>
 cudaError_t launch_iterate(const Method& method, const Pass& pass) {
-  const std::uint32_t blocks =
-      pass.waiting == nullptr
-          ? blocks_for(pass.tile.columns, kBlockSide) * blocks_for(pass.tile.rows, kBlockSide)
-          : blocks_for(pass.waiting_count, kBlockThreads);
+  const dim3 blocks = pass.waiting == nullptr ? dim3(blocks_for(pass.tile.columns, kBlockSide),
+                                                     blocks_for(pass.tile.rows, kBlockSide))
+                                              : dim3(blocks_for(pass.waiting_count, kBlockThreads));
   iterate<<<blocks, kBlockThreads>>>(method, pass);
   return cudaGetLastError();
 }

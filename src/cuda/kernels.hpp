@@ -10,6 +10,9 @@ namespace samebrot::cuda {
 
 /// A rectangle of samples. Device arrays hold its rows without padding.
 struct Tile {
+  /// Within CUDA's limit on a grid's height.
+  static constexpr std::uint32_t kMostRows = 1U << 18;
+
   std::uint32_t first_column, first_row, columns, rows;
 };
 

@@ -87,6 +87,8 @@ struct Direct {
   Axes axes;
   Real pixel_size;
   Real escape_norm;
+  /// No z of a smaller size has escaped.
+  Real escape_gate;
   std::uint64_t limit;
 
   struct State {
@@ -159,6 +161,21 @@ struct Direct {
     return false;
   }
 
+  /// Takes a batch if it ends inside. Otherwise gives false, with the norm that it ends on.
+  template <class Lanes>
+  SAMEBROT_INLINE bool try_batch(State& state, unsigned& steps, Real& z_norm) const {
+    Complex<Real> z = state.z;
+    direct_steps<Lanes, kBatchSteps>(z, state.c);
+    if (!Lanes::is_within(z, escape_gate)) {
+      z_norm = norm<Lanes>(z);
+      const bool inside = z_norm <= escape_norm;
+      if (!inside) return false;
+    }
+    state.z = z;
+    steps += kBatchSteps;
+    return true;
+  }
+
   template <class Lanes>
   SAMEBROT_INLINE bool advance_in_batches(State& state, std::uint32_t rounds,
                                           Escape& escape) const {
@@ -166,16 +183,13 @@ struct Direct {
     Real z_norm = 0;
     bool inside = true;
     for (; rounds != 0; --rounds) {
-      unsigned batches = 0;
-      for (; batches < kRoundBatches; ++batches) {
-        Complex<Real> z = state.z;
-        direct_steps<Lanes, kBatchSteps>(z, state.c);
-        z_norm = norm<Lanes>(z);
-        inside = z_norm <= escape_norm;
-        if (!inside) break;
-        state.z = z;
-      }
-      state.count += std::uint64_t{batches} * kBatchSteps;
+      unsigned steps = 0;
+      do {
+        // Two at a time, so that keeping the state before a batch takes no copy.
+        inside = try_batch<Lanes>(state, steps, z_norm);
+        inside = inside && try_batch<Lanes>(state, steps, z_norm);
+      } while (inside && steps < kRoundBatches * kBatchSteps);
+      state.count += steps;
       if (!inside) break;
       if (never_escapes(state)) return true;
     }

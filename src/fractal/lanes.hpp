@@ -26,6 +26,10 @@ struct OneLane {
   static SAMEBROT_INLINE std::uint32_t size(const Complex<Value>& z) { return size_bits(z.x, z.y); }
   /// The same for a non-negative number with only top bits.
   static SAMEBROT_INLINE std::uint32_t size(Value bound) { return top_bits(bound); }
+  /// Whether size(z) < size(bound); never for infinity or NaN.
+  static SAMEBROT_INLINE bool is_within(const Complex<Value>& z, Value bound) {
+    return size(z) < size(bound);
+  }
 };
 
 template <class Lanes>

@@ -16,6 +16,13 @@ Real escape_norm(const Scene& scene) {
   return static_cast<Real>(scene.escape_radius * scene.escape_radius);
 }
 
+/// A square with this half side lies within the escape radius.
+template <class Real>
+Real escape_gate(const Scene& scene) {
+  return fractal::from_top_bits<Real>(
+      fractal::top_bits(static_cast<Real>(0.7 * scene.escape_radius)));
+}
+
 template <class Real, bool kShaded>
 fractal::Direct<Real, kShaded> make_direct(const Scene& scene, const View& view) {
   const auto in_plane = [&](Complex<double> axis) {
@@ -26,19 +33,19 @@ fractal::Direct<Real, kShaded> make_direct(const Scene& scene, const View& view)
           .axes = {in_plane(view.axes.right), in_plane(view.axes.up)},
           .pixel_size = static_cast<Real>(fractal::to_plain(view.pixel_size).x),
           .escape_norm = escape_norm<Real>(scene),
+          .escape_gate = escape_gate<Real>(scene),
           .limit = scene.iterations};
 }
 
 template <class Real, bool kShaded>
 fractal::Perturbed<Real, kShaded> make_perturbed(const Scene& scene, const View& view,
                                                  const fractal::OrbitTable<Real>& table) {
-  const auto below_diagonal = static_cast<Real>(0.7 * scene.escape_radius);
   return {.table = table,
           .axes = view.axes,
           .axes_exponent = view.spacing.exponent,
           .pixel_size = fractal::rounded_to<Real>(view.pixel_size),
           .escape_norm = escape_norm<Real>(scene),
-          .escape_gate = fractal::from_top_bits<Real>(fractal::top_bits(below_diagonal)),
+          .escape_gate = escape_gate<Real>(scene),
           .limit = scene.iterations};
 }
 
