@@ -82,7 +82,9 @@ class Renderer::State {
 
   /// A missing driver shows at once, and should not wait for a long orbit.
   void fail_early_without_gpu() const {
-    if (gpu_.wait_for(std::chrono::milliseconds(5)) == std::future_status::ready) gpu_.get();
+    if (gpu_.wait_for(std::chrono::milliseconds(5)) == std::future_status::ready) {
+      static_cast<void>(gpu_.get());
+    }
   }
 
   [[nodiscard]] std::uint32_t band_height(const Engine& engine, const Plan& plan,

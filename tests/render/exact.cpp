@@ -105,8 +105,9 @@ Scene random_location(std::mt19937& random, int digits) {
     const auto counts = picture_of(scene, renderer).counts;
     std::vector<std::size_t> order(counts.size());
     for (std::size_t at = 0; at < order.size(); ++at) order[at] = at;
-    std::stable_sort(order.begin(), order.end(),
-                     [&](std::size_t a, std::size_t b) { return counts[a] > counts[b]; });
+    std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+      return counts[a] != counts[b] ? counts[a] > counts[b] : a < b;
+    });
     const std::size_t chosen = order[random() % 3];
     const std::size_t row = chosen / 12;
     scene.re = moved(scene.re, scene, static_cast<double>(chosen % 12) - 5.5, depth + 10);
