@@ -65,7 +65,7 @@ OrbitStretch ReferenceOrbit::stretch_for(double log_radius, std::uint64_t limit,
           "the most that is kept in memory; give at most {0} iterations, or move the centre",
           most_steps_));
     }
-    monitor.throw_if_cancelled();
+    monitor.report(0);  // Its length is unknown until it ends.
     step(second ? &*second : nullptr);
   }
 

@@ -42,7 +42,7 @@ class Renderer::State {
     if (options_.backend == Backend::cuda) fail_early_without_gpu();
 
     RenderReport report;
-    const auto plan = planner_.plan(scene, {options_.cancel, {}}, report);
+    const auto plan = planner_.plan(scene, {options_.cancel, options_.progress}, report);
     if (wants_gpu(scene, plan->seconds_per_sample)) begin_starting_gpu();
 
     Stopwatch watch;
