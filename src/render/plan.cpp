@@ -1,6 +1,7 @@
 #include "render/plan.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "render/coloring.hpp"
@@ -51,10 +52,12 @@ fractal::Perturbed<Real, kShaded> make_perturbed(const Scene& scene, const View&
 
 /// A relative error in an offset moves its sample by that share of its distance from the centre.
 /// In double, a step may move the corners by 2^-20 of a spacing; in float, by its own rounding.
-double log_tolerance(const Scene& scene, const View& view, Skips skips) {
+/// A long orbit may crawl past a parabolic point, where errors of one sign add up, so it gets less.
+double log_tolerance(const Scene& scene, const View& view, std::size_t orbit_points, Skips skips) {
   if (skips == Skips::none) return -std::numeric_limits<double>::infinity();
   if (scene.precision == Precision::single_precision) return -24;
-  return std::min(-32.0, -20 - view.log_radius_in_samples);
+  const auto length_bits = static_cast<double>(std::bit_width(orbit_points));
+  return std::min({-32.0, -20 - view.log_radius_in_samples, -16 - length_bits});
 }
 
 template <class Real>
@@ -67,7 +70,7 @@ void choose_iterator(const Scene& scene, const View& view, const OrbitStretch& o
                            : Iterator(make_direct<Real, false>(scene, view));
     return;
   }
-  const SkipRule rule{view.log_radius, log_tolerance(scene, view, skips)};
+  const SkipRule rule{view.log_radius, log_tolerance(scene, view, orbit.points.size(), skips)};
   const auto& storage = plan.orbit_storage.emplace<OrbitStorage<Real>>(
       build_orbit_table<Real>(orbit.points, rule, monitor));
   const fractal::OrbitTable<Real> table{

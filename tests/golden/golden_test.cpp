@@ -9,9 +9,7 @@
 #include "samebrot/machine.hpp"
 #include "textbook_run.hpp"
 
-using namespace samebrot;
-using namespace samebrot::test;
-
+namespace samebrot::test {
 namespace {
 
 /// Each test case is a process of its own under CTest, which reads 77 as skipped.
@@ -133,3 +131,5 @@ TEST_SUITE("gpu") {
     }
   }
 }
+
+}  // namespace samebrot::test

@@ -5,3 +5,7 @@ if(SAMEBROT_CUDA)
   target_sources(render_tests PRIVATE cuda_test.cpp)
   target_link_libraries(render_tests PRIVATE samebrot_cudart)
 endif()
+
+add_test(NAME render.long_orbit COMMAND render_tests --no-skip "--test-case=*slow steps")
+set_tests_properties(render.long_orbit PROPERTIES
+  LABELS project FAIL_REGULAR_EXPRESSION "test cases: +0 ")

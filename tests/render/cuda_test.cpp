@@ -4,7 +4,7 @@
 #include "cuda/check.hpp"
 #include "cuda/launch_budget.hpp"
 
-using namespace samebrot::cuda;
+namespace samebrot::cuda {
 
 TEST_CASE("each CUDA failure has its own cause and cure") {
   const auto says = [](cudaError_t error, int driver, const char* words) {
@@ -33,3 +33,5 @@ TEST_CASE("a launch on a small GeForce stays well inside the watchdog") {
   budget.took(1.5);
   CHECK(budget.rounds(1000, kRoundCost, true) < before / 2);
 }
+
+}  // namespace samebrot::cuda

@@ -44,6 +44,19 @@ void move(Float& value, const Scene& scene, double pixels) {
   mpf_add(*value, *value, *step);
 }
 
+std::string moved(const std::string& text, const Scene& scene, double pixels, int digits) {
+  Float value(bits_for(scene), text);
+  move(value, scene, pixels);
+  std::vector<char> buffer(static_cast<std::size_t>(digits) + 8);
+  mp_exp_t exponent = 0;
+  std::string result =
+      mpf_get_str(buffer.data(), &exponent, 10, static_cast<std::size_t>(digits), *value);
+  result.insert(mpf_sgn(*value) < 0 ? 1 : 0, "0.");
+  return result + "0e" + std::to_string(exponent);
+}
+
+}  // namespace
+
 std::uint64_t count_at(const Scene& scene, double column, double row) {
   const double right = column + 0.5 - scene.width / 2.0;
   const double up = (scene.height / 2.0 - row - 0.5) * (scene.flip ? -1 : 1);
@@ -70,19 +83,6 @@ std::uint64_t count_at(const Scene& scene, double column, double row) {
   }
   return 0;
 }
-
-std::string moved(const std::string& text, const Scene& scene, double pixels, int digits) {
-  Float value(bits_for(scene), text);
-  move(value, scene, pixels);
-  std::vector<char> buffer(static_cast<std::size_t>(digits) + 8);
-  mp_exp_t exponent = 0;
-  std::string result =
-      mpf_get_str(buffer.data(), &exponent, 10, static_cast<std::size_t>(digits), *value);
-  result.insert(mpf_sgn(*value) < 0 ? 1 : 0, "0.");
-  return result + "0e" + std::to_string(exponent);
-}
-
-}  // namespace
 
 std::optional<std::uint64_t> stable_count(const Scene& scene, std::uint32_t x, std::uint32_t y,
                                           int stable_bits) {

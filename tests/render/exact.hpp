@@ -9,6 +9,8 @@
 
 namespace samebrot::test {
 
+std::uint64_t count_at(const Scene& scene, double column, double row);
+
 /// The count of pixel (x, y), unless a shift of 2^-stable_bits pixels changes it. The scene has
 /// one sample a pixel.
 std::optional<std::uint64_t> stable_count(const Scene& scene, std::uint32_t x, std::uint32_t y,

@@ -9,9 +9,7 @@
 #include "render/planner.hpp"
 #include "support/picture.hpp"
 
-using namespace samebrot;
-using namespace samebrot::test;
-
+namespace samebrot::test {
 namespace {
 
 Scene view_at(const char* re, const char* im, const std::string& zoom, std::uint64_t iterations) {
@@ -132,3 +130,13 @@ TEST_CASE("skips leave the counts of plain perturbation") {
   const auto plain = engine->render(plan, {0, scene.height}, {}, report).counts;
   CHECK(picture_of(scene).counts == std::vector(plain.begin(), plain.end()));
 }
+
+TEST_CASE("errors do not add up along ten million slow steps" * doctest::skip()) {
+  // Takes a gigabyte, so CTest runs it apart, and in one cell only.
+  Scene scene = view_at("0.2500000000001", "0", "4e18", 11'000'000);
+  scene.width = 48;
+  scene.height = 1;
+  CHECK(picture_of(scene).counts[2] == count_at(scene, 2, 0));
+}
+
+}  // namespace samebrot::test

@@ -5,8 +5,7 @@
 
 #include <algorithm>
 
-using namespace samebrot;
-
+namespace samebrot {
 namespace {
 
 constexpr std::uint64_t kVast = 10'000'000'000;
@@ -69,3 +68,5 @@ TEST_CASE("decimals become the nearest double") {
   CHECK(nearest("1e6") == 1e6);
   CHECK(nearest("1e-999999999999") == 0);
 }
+
+}  // namespace samebrot

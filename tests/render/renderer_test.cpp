@@ -7,9 +7,7 @@
 #include "samebrot/machine.hpp"
 #include "support/picture.hpp"
 
-using namespace samebrot;
-using namespace samebrot::test;
-
+namespace samebrot::test {
 namespace {
 
 Scene small_scene(const char* re = "-0.75", const char* im = "0", const char* zoom = "1.5") {
@@ -131,3 +129,5 @@ TEST_CASE("a small job stays on the CPU, and a missing back end is an error") {
   options.simd = "mmx";
   CHECK_THROWS_AS(Renderer{options}, InputError);
 }
+
+}  // namespace samebrot::test

@@ -8,8 +8,7 @@
 #include <cmath>
 #include <random>
 
-using namespace samebrot::fractal;
-
+namespace samebrot::fractal {
 namespace {
 
 /// An exact sum of products.
@@ -116,3 +115,5 @@ TEST_CASE("the rough logarithm is a little low at most") {
     CHECK(error < 0.05);
   }
 }
+
+}  // namespace samebrot::fractal
