@@ -99,10 +99,22 @@ void list_unpaired(Verdict& verdict, const std::string& pointer, const fs::path&
   verdict.fields.emplace_back(pointer, list);
 }
 
+void protect_pairs(const fs::path& folder, const FolderComparison& result,
+                   const fs::path& picture) {
+  for (const auto& pair : result.pairs) {
+    std::error_code ignored;
+    if (fs::equivalent(folder / pair.name, picture, ignored)) {
+      throw InputError("--diff would replace " + path_to_utf8(folder / pair.name));
+    }
+  }
+}
+
 Verdict judge_folders(const fs::path& a, const fs::path& b, const fs::path& picture) {
   ProgressBar bar;
   const FolderComparison result = compare_folders(a, b, watch(bar));
   bar.clear();
+  protect_pairs(a, result, picture);
+  protect_pairs(b, result, picture);
   Verdict verdict{result.same()};
   verdict.fields = {{"/same", result.same()},
                     {"/pairs", std::uint64_t{result.pairs.size()}},

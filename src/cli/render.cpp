@@ -23,6 +23,8 @@ OutputPaths paths_from(const Arguments& arguments) {
   // A picture may replace the picture that it repeats.
   if (!is_png(arguments.path("SCENE"))) arguments.protect("SCENE", "--output");
   arguments.protect("SCENE", "--counts");
+  arguments.protect("--palette", "--output");
+  arguments.protect("--palette", "--counts");
   return {arguments.output_path("--output"), arguments.output_path("--counts")};
 }
 

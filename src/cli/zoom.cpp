@@ -91,9 +91,10 @@ ExitStatus run(const Arguments& arguments) {
         "-o - would fill the terminal with frames: pipe it, as in `| ffmpeg -i - film.mp4`");
   }
   const Film film = film_from(arguments);
+  const RenderOptions options = options_from(arguments);
   std::optional<FilmFolder> folder;
   if (output != "-") folder.emplace(arguments.output_path("--output"), film);
-  shoot(film, folder, options_from(arguments), place, tally);
+  shoot(film, folder, options, place, tally);
 
   tally.warn_of_fallback();
   const std::string text = report(output, film, tally, arguments.has("--json"));

@@ -34,6 +34,7 @@ class Compare(Case):
         write_png(self.folder / "b/3.png", GREY)
         self.assertEqual(self.report("compare", "a", "b", status=1)["only_in_b"], ["3.png"])
         write_png(self.folder / "b/2.png", MARKED)
+        self.refused("would replace", "compare", "a", "b", "--diff", "b/1.png")
         report = self.report("compare", "a", "b", "--diff", "d.png", status=1)
         self.assertEqual([pair["name"] for pair in report["different"]], ["2.png"])
         self.assertTrue((self.folder / "d.png").exists())
@@ -45,6 +46,8 @@ class Compare(Case):
         self.refused("absent.png", "compare", "absent.png", "grey.png")
         self.refused("marked.png", "compare", "grey.png", "marked.png", "--diff", "marked.png")
         self.refused("cut.png", "info", "cut.png")
+        (self.folder / "m.map").write_text("1 2 3\n")
+        self.refused("would replace", "render", "--palette", "m.map", "-o", "m.map")
 
 
 class Info(Case):

@@ -87,7 +87,7 @@ function(_samebrot_note_fast_math directory)
     string(GENEX_STRIP "${link_options}" link_options)
     set(flags ${shared} ${compile_flags} ${link_flags} ${link_options})
     get_property(sources TARGET ${target} PROPERTY SOURCES)
-    list(FILTER sources INCLUDE REGEX "^[^$]*\\.cu$") # Host compilers report their own flags.
+    list(FILTER sources INCLUDE REGEX "^[^$]*\\.(cu|c|cc|cpp|cxx)$")
     foreach(source IN LISTS sources)
       cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${directory}")
       foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_FLAGS)
