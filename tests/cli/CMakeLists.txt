@@ -3,9 +3,10 @@ samebrot_add_doctest(film SOURCES film_test.cpp LIBRARIES samebrot::render)
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 
 # samebrot_add_cli_test(<name> [<label>...]) runs test_<name>.py against the program.
+# Python is named by its path: CMake 3.25 would run its target under a cross build's emulator.
 function(samebrot_add_cli_test name)
   if(Python3_FOUND)
-    add_test(NAME cli.${name} COMMAND Python3::Interpreter -B -X utf8
+    add_test(NAME cli.${name} COMMAND "${Python3_EXECUTABLE}" -B -X utf8
       "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py"
       ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:samebrot>)
   else()
