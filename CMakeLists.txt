@@ -1,25 +1,25 @@
 cmake_minimum_required(VERSION 3.25...4.1)
 project(samebrot VERSION 1.0.0 LANGUAGES CXX
-  DESCRIPTION "A Mandelbrot renderer that gives the same pixels from every CUDA compiler")
+  DESCRIPTION "One set of CUDA sources, built by nvcc or clang, with the same bits from both")
 
 option(SAMEBROT_RENDERER "Build the renderer as well as the kit" ${PROJECT_IS_TOP_LEVEL})
 option(SAMEBROT_CUDA "Build the renderer's CUDA back end" OFF)
 option(SAMEBROT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SAMEBROT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/toolchains/modules")
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/src/cmake")
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and scanning defeats ccache.
 if(SAMEBROT_CUDA)
   enable_language(CUDA)
 endif()
 
-include(SamebrotAudit)
-include(SamebrotPortable)
+include(toolchains/kit/SamebrotAudit.cmake)
+include(toolchains/kit/SamebrotPortable.cmake)
 samebrot_define_portable("${PROJECT_SOURCE_DIR}/include")
 
 if(SAMEBROT_RENDERER)
   include(SamebrotLibraries)
-  include(SamebrotTarget)
+  include(SamebrotLayer)
   include(SamebrotEditor)
   add_subdirectory(src)
   if(SAMEBROT_TESTS)

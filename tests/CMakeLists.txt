@@ -17,26 +17,6 @@ function(samebrot_add_doctest name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
-add_subdirectory(scene)
-
-add_subdirectory(image)
-
-add_subdirectory(render)
-
-add_subdirectory(golden)
-
-add_subdirectory(math)
-
-add_subdirectory(audit)
-
-add_subdirectory(cli)
-
-add_subdirectory(toolchain)
-
-add_subdirectory(consumer)
-
-add_subdirectory(benchmark)
-
-if(SAMEBROT_CUDA)
-  add_subdirectory(control)
-endif()
+foreach(folder IN ITEMS kit renderer cli toolchain)
+  add_subdirectory(${folder})
+endforeach()

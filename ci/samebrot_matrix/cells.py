@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-GOLDEN = ROOT / "tests" / "golden"
+GOLDEN = ROOT / "tests" / "renderer" / "golden"
 THIS_SYSTEM = "windows" if sys.platform == "win32" else "linux"
 
 

@@ -41,7 +41,7 @@ class StepFailed(Exception):
 def main_programs(cell: Cell) -> list[Path]:
     """The programs that draw the cell's pictures."""
     if cell.control:
-        folder = cell.build_folder / "tests" / "control"
+        folder = cell.build_folder / "tests" / "kit" / "control"
         return [cmake_build.find_program(folder, name) for name in CONTROL_PROGRAMS]
     return [cmake_build.find_program(cell.build_folder, "samebrot")]
 

@@ -7,7 +7,6 @@ add_executable(samebrot
   json.cpp
   main.cpp
   parser.cpp
-  process_$<IF:$<PLATFORM_ID:Windows>,windows,posix>.cpp
   progress.cpp
   render.cpp
   render_flags.cpp
@@ -15,7 +14,8 @@ add_executable(samebrot
   zoom.cpp)
 samebrot_configure_target(samebrot)
 target_link_libraries(samebrot PRIVATE
-  samebrot::render samebrot_audit CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+  samebrot_audit samebrot_cluster samebrot_film
+  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 # The generator expression keeps Visual Studio from adding a folder for the configuration.
 set_target_properties(samebrot PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
 
@@ -29,6 +29,7 @@ if(SAMEBROT_CUDA)
   list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
 endif()
 configure_file(build_info.hpp.in generated/cli/build_info.hpp @ONLY)
-target_include_directories(samebrot PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_include_directories(samebrot PRIVATE
+  "${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # Not from build_info.hpp: builds that differ only there can then share this slow object in a cache.
 set_property(SOURCE parser.cpp PROPERTY COMPILE_DEFINITIONS SAMEBROT_VERSION="${PROJECT_VERSION}")

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "audit/diagnostics.hpp"
-#include "audit/symbol.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "ptx/symbol.hpp"
 
 namespace samebrot::cli {
 namespace {
@@ -20,7 +20,7 @@ class FunctionNames {
   Json operator()(const std::string& symbol) {
     if (symbol.empty()) return nullptr;
     const auto [entry, is_new] = names_.try_emplace(symbol);
-    if (is_new) entry->second = audit::readable_name(symbol);
+    if (is_new) entry->second = ptx::readable_name(symbol);
     return entry->second;
   }
 
@@ -28,8 +28,8 @@ class FunctionNames {
   std::map<std::string, std::string> names_;
 };
 
-Json to_json(const audit::Place& place, const audit::Finding& finding, FunctionNames& name_of) {
-  const audit::HazardText& hazard = audit::describe(place.hazard);
+Json to_json(const audit::Site& site, const audit::Finding& finding, FunctionNames& name_of) {
+  const audit::HazardText& hazard = audit::describe(site.hazard);
   Json functions = Json::array();
   for (const audit::Function& function : finding.functions) {
     functions.push_back({{"kernel", name_of(function.kernel)},
@@ -37,8 +37,8 @@ Json to_json(const audit::Place& place, const audit::Finding& finding, FunctionN
                          {"symbol", function.name}});
   }
   Json source;
-  if (place.in_source) {
-    source = {{"file", place.file}, {"line", place.line}, {"column", finding.column}};
+  if (site.in_source) {
+    source = {{"file", site.file}, {"line", site.line}, {"column", finding.column}};
   }
   return {{"hazard", hazard.name},
           {"source", source},
@@ -52,8 +52,8 @@ Json to_json(const audit::Place& place, const audit::Finding& finding, FunctionN
 Json to_json(const audit::Report& report) {
   FunctionNames names;
   Json findings = Json::array();
-  for (const auto& [place, finding] : report.findings) {
-    findings.push_back(to_json(place, finding, names));
+  for (const auto& [site, finding] : report.findings) {
+    findings.push_back(to_json(site, finding, names));
   }
   return {{"clean", report.findings.empty()},
           {"files", report.files},

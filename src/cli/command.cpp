@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "samebrot/error.hpp"
-#include "scene/text.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::cli {
 

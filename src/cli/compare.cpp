@@ -10,11 +10,11 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/json.hpp"
-#include "cli/process.hpp"
 #include "cli/progress.hpp"
-#include "image/output_file.hpp"
 #include "samebrot/error.hpp"
-#include "scene/text.hpp"
+#include "support/output_file.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::cli {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "image/byte_sink.hpp"
+#include "support/byte_sink.hpp"
 
 namespace samebrot::cli {
 

@@ -16,7 +16,7 @@
 #include "image/digest.hpp"
 #include "image/png_reader.hpp"
 #include "samebrot/machine.hpp"
-#include "scene/text.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::cli {
 namespace {

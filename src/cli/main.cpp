@@ -8,9 +8,9 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/parser.hpp"
-#include "cli/process.hpp"
 #include "cluster/network.hpp"
 #include "samebrot/error.hpp"
+#include "support/process.hpp"
 
 namespace samebrot::cli {
 namespace {

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <string>
 
-#include "cli/process.hpp"
+#include "support/process.hpp"
 
 namespace samebrot::cli {
 namespace {

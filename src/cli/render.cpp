@@ -6,7 +6,6 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/process.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cli/tally.hpp"
@@ -14,7 +13,8 @@
 #include "cluster/share.hpp"
 #include "image/png_reader.hpp"
 #include "samebrot/output.hpp"
-#include "scene/text.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::cli {
 namespace {
@@ -29,13 +29,13 @@ OutputPaths paths_from(const Arguments& arguments) {
 }
 
 WrittenImage render_files(const Scene& scene, const OutputPaths& paths, RenderOptions options,
-                          const std::optional<cluster::Place>& place, Tally& tally) {
+                          const std::optional<cluster::Member>& member, Tally& tally) {
   ProgressBar bar;
   options.cancel = &catch_interrupts();
   options.counts = !paths.counts.empty();
-  if (place) {
+  if (member) {
     ImageWriter writer(scene, paths, options.threads);
-    cluster::share_image(*place, options, scene, writer, tally.observer(bar));
+    cluster::share_image(*member, options, scene, writer, tally.observer(bar));
     std::string digest = writer.finish();
     return {std::move(digest), {}, writer.seconds()};
   }
@@ -47,14 +47,14 @@ WrittenImage render_files(const Scene& scene, const OutputPaths& paths, RenderOp
 
 ExitStatus run(const Arguments& arguments) {
   Tally tally;
-  const std::optional<cluster::Place> place = place_from(arguments);
-  if (place && place->rank != 0) {
-    cluster::serve(*place, options_from(arguments));
+  const std::optional<cluster::Member> member = member_from(arguments);
+  if (member && member->rank != 0) {
+    cluster::serve(*member, options_from(arguments));
     return ExitStatus::done;
   }
   const Scene scene = scene_from(arguments);
   const OutputPaths paths = paths_from(arguments);
-  const WrittenImage written = render_files(scene, paths, options_from(arguments), place, tally);
+  const WrittenImage written = render_files(scene, paths, options_from(arguments), member, tally);
 
   tally.warn_of_fallback();
   if (arguments.has("--json")) {

@@ -11,7 +11,7 @@
 #include "cli/console.hpp"
 #include "cluster/job.hpp"
 #include "scene/decimal.hpp"
-#include "scene/text.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::cli {
 namespace {
@@ -97,7 +97,7 @@ RenderOptions options_from(const Arguments& arguments) {
   return options;
 }
 
-std::optional<cluster::Place> place_from(const Arguments& arguments) {
+std::optional<cluster::Member> member_from(const Arguments& arguments) {
   if (arguments.has("--no-mpi") || !cluster::launched_with_others()) return std::nullopt;
   return cluster::join_job();
 }

@@ -23,7 +23,7 @@ Scene scene_from(const Arguments& arguments);
 RenderOptions options_from(const Arguments& arguments);
 
 /// Joins the MPI job that this process was launched in, if there is one and the flags allow it.
-std::optional<cluster::Place> place_from(const Arguments& arguments);
+std::optional<cluster::Member> member_from(const Arguments& arguments);
 
 /// A renderer that is never destroyed: the system frees it faster when the process ends.
 Renderer& lasting_renderer(RenderOptions options);

@@ -7,7 +7,6 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/process.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cli/tally.hpp"
@@ -15,6 +14,7 @@
 #include "cluster/share.hpp"
 #include "film/shoot.hpp"
 #include "scene/decimal.hpp"
+#include "support/process.hpp"
 
 namespace samebrot::cli {
 namespace {
@@ -33,15 +33,15 @@ Film film_from(const Arguments& arguments) {
 
 /// Without a folder, the frames go to standard output.
 void shoot(const Film& film, const std::optional<FilmFolder>& folder, RenderOptions options,
-           const std::optional<cluster::Place>& place, Tally& tally) {
+           const std::optional<cluster::Member>& member, Tally& tally) {
   ProgressBar bar;
   options.cancel = &catch_interrupts();
-  if (place && folder) {
-    cluster::share_film(*place, options, film, *folder, tally.observer(bar));
+  if (member && folder) {
+    cluster::share_film(*member, options, film, *folder, tally.observer(bar));
     return;
   }
-  if (place) {
-    cluster::share_stream(*place, options, film, print_bytes, tally.observer(bar));
+  if (member) {
+    cluster::share_stream(*member, options, film, print_bytes, tally.observer(bar));
     return;
   }
   const std::uint64_t frames = folder ? folder->missing().size() : film.frames;
@@ -79,9 +79,9 @@ std::string report(const std::string& output, const Film& film, const Tally& tal
 
 ExitStatus run(const Arguments& arguments) {
   Tally tally;
-  const std::optional<cluster::Place> place = place_from(arguments);
-  if (place && place->rank != 0) {
-    cluster::serve(*place, options_from(arguments));
+  const std::optional<cluster::Member> member = member_from(arguments);
+  if (member && member->rank != 0) {
+    cluster::serve(*member, options_from(arguments));
     return ExitStatus::done;
   }
   const std::string output = *arguments.text("--output");
@@ -94,7 +94,7 @@ ExitStatus run(const Arguments& arguments) {
   const RenderOptions options = options_from(arguments);
   std::optional<FilmFolder> folder;
   if (output != "-") folder.emplace(arguments.output_path("--output"), film);
-  shoot(film, folder, options, place, tally);
+  shoot(film, folder, options, member, tally);
 
   tally.warn_of_fallback();
   const std::string text = report(output, film, tally, arguments.has("--json"));

@@ -1,5 +1,3 @@
-samebrot_add_doctest(film SOURCES film_test.cpp LIBRARIES samebrot::render)
-
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 
 # samebrot_add_cli_test(<name> [<label>...]) runs test_<name>.py against the program.

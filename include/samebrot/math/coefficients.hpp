@@ -1,5 +1,5 @@
 // The constants and polynomials of samebrot/math.hpp. Written by
-// tests/math/coefficients.py: change that, not this.
+// tests/kit/math/coefficients.py: change that, not this.
 #pragma once
 
 #include <cstdint>

@@ -1,0 +1,38 @@
+# What every target of this project shares: the kit, the language level and the warnings.
+# -DCMAKE_COMPILE_WARNING_AS_ERROR=ON makes the warnings errors.
+function(samebrot_configure_target target)
+  target_link_libraries(${target} PRIVATE samebrot::portable)
+  # In gnu++ modes libstdc++ uses __float128, which the device pass rejects.
+  set_target_properties(${target} PROPERTIES
+    CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    CUDA_STANDARD 20 CUDA_STANDARD_REQUIRED ON CUDA_EXTENSIONS OFF)
+
+  if(MSVC)
+    set(host_options /W4 /utf-8 /permissive- /Zc:__cplusplus /Zc:preprocessor /bigobj)
+  else()
+    set(host_options -Wall -Wextra -Wshadow)
+  endif()
+  # GCC 12 sees overlapping copies in plain std::string code (its bug 105329).
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+    list(APPEND host_options -Wno-restrict)
+  endif()
+  list(JOIN host_options "," options_through_nvcc)
+  # The host code that nvcc generates does not pass /W4.
+  string(REPLACE /W4 /W3 options_through_nvcc "${options_through_nvcc}")
+  # nvcc hands its host preprocessed text, in which clang takes every header for the main file.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT MSVC)
+    string(APPEND options_through_nvcc ",-Wno-unused-function,-Wno-unused-const-variable")
+  endif()
+  target_compile_options(${target} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:${host_options}>"
+    "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-Wall;-Wextra;-Wshadow>"
+    "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xcompiler=${options_through_nvcc}>")
+
+  if(WIN32)
+    target_compile_definitions(${target} PRIVATE
+      NOMINMAX WIN32_LEAN_AND_MEAN _CRT_SECURE_NO_WARNINGS)
+  endif()
+  if(SAMEBROT_STATIC_LIBRARIES AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+  endif()
+endfunction()

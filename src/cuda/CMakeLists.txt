@@ -1,6 +1,0 @@
-if(SAMEBROT_CUDA)
-  target_sources(samebrot_render PRIVATE check.cpp device_plan.cpp engine.cpp kernels.cu survey.cpp)
-  target_link_libraries(samebrot_render PRIVATE samebrot_cudart)
-else()
-  target_sources(samebrot_render PRIVATE absent.cpp)
-endif()

@@ -1,6 +1,0 @@
-target_sources(samebrot_render PRIVATE film.cpp film_folder.cpp frame_check.cpp shoot.cpp)
-if(WIN32)
-  target_sources(samebrot_render PRIVATE folder_lock_windows.cpp)
-else()
-  target_sources(samebrot_render PRIVATE folder_lock_posix.cpp)
-endif()

@@ -1,0 +1,2 @@
+add_subdirectory(ptx)
+add_subdirectory(audit)

@@ -1,0 +1,4 @@
+samebrot_add_layer(api
+  SOURCES image_writer.cpp output.cpp renderer.cpp
+  USES cpu cuda image plan scene support
+  LIBRARIES Threads::Threads)

@@ -1,0 +1,55 @@
+#include "cuda/device_plan.hpp"
+
+namespace samebrot::cuda {
+namespace {
+
+/// Calls function(table) with the iterator's orbit table, if it has one.
+template <class AnyIterator, class Function>
+void with_table(AnyIterator& iterator, const Function& function) {
+  std::visit(
+      [&](auto& method) {
+        if constexpr (requires { method.table; }) function(method.table);
+      },
+      iterator);
+}
+
+template <class Real>
+const OrbitStorage<Real>& storage_of(const Plan& plan, const fractal::OrbitTable<Real>& /*table*/) {
+  return std::get<OrbitStorage<Real>>(plan.orbit_storage);
+}
+
+template <class T>
+const T* upload(Buffer<std::byte>& buffer, const std::vector<T>& values) {
+  return reinterpret_cast<const T*>(buffer.upload(std::as_bytes(std::span(values))));
+}
+
+}  // namespace
+
+void DevicePlan::reserve(const Plan& plan) {
+  if (loaded_.lock().get() != &plan) loaded_.reset();
+  ramp_.reserve(fractal::ramp_size);
+  to_srgb_.reserve(fractal::light_levels);
+  with_table(plan.iterator, [&](const auto& table) {
+    const auto& storage = storage_of(plan, table);
+    points_.reserve(std::span(storage.points).size_bytes());
+    first_skip_.reserve(std::span(storage.first_skip).size_bytes());
+    skips_.reserve(std::span(storage.skips).size_bytes());
+  });
+}
+
+void DevicePlan::load(const std::shared_ptr<const Plan>& plan) {
+  if (loaded_.lock() == plan) return;
+  coloring_ = plan->coloring;
+  coloring_.ramp = ramp_.upload(plan->ramp);
+  coloring_.to_srgb = to_srgb_.upload({plan->coloring.to_srgb, fractal::light_levels});
+  iterator_ = plan->iterator;
+  with_table(iterator_, [&](auto& table) {
+    const auto& storage = storage_of(*plan, table);
+    table.points = upload(points_, storage.points);
+    table.first_skip = upload(first_skip_, storage.first_skip);
+    table.skips = upload(skips_, storage.skips);
+  });
+  loaded_ = plan;
+}
+
+}  // namespace samebrot::cuda

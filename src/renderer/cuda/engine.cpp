@@ -1,0 +1,205 @@
+// The CUDA back end: a band is cut into tiles that fit the GPU, and each tile is iterated in
+// short passes, coloured, and copied back as finished pixels.
+#include "cuda/engine.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "cuda/device_plan.hpp"
+#include "cuda/kernels.hpp"
+#include "cuda/launch_budget.hpp"
+#include "support/stopwatch.hpp"
+
+namespace samebrot {
+namespace cuda {
+namespace {
+
+struct MethodFacts {
+  std::size_t state_bytes;
+  unsigned round_cost;
+  bool in_double;
+};
+
+MethodFacts facts_of(const fractal::Iterator& iterator) {
+  return std::visit(
+      []<class Method>(const Method&) {
+        return MethodFacts{sizeof(typename Method::State), Method::round_cost,
+                           std::is_same_v<typename Method::Real, double>};
+      },
+      iterator);
+}
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device), "describing itself");
+  return value;
+}
+
+/// A 4K picture in one tile, if that leaves half of the free memory to the orbit and to others.
+std::uint32_t choose_tile_samples() {
+  constexpr std::size_t bytes_per_sample = 144;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "starting");
+  return static_cast<std::uint32_t>(
+      std::clamp<std::size_t>(free / 2 / bytes_per_sample, 1U << 16, 1U << 23));
+}
+
+class CudaEngine : public Engine {
+ public:
+  /// `device` is the calling thread's current one.
+  explicit CudaEngine(int device)
+      : device_(device),
+        tile_samples_(choose_tile_samples()),
+        budget_(attribute(cudaDevAttrMultiProcessorCount, device),
+                attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device)) {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, device), "describing itself");
+    name_ = properties.name;
+  }
+
+  [[nodiscard]] std::string device_name() const override { return name_; }
+  [[nodiscard]] std::uint64_t band_samples() const override { return tile_samples_; }
+
+  void reserve(const Plan& plan, std::uint32_t rows, bool counts) override {
+    check(cudaSetDevice(device_), "starting");
+    check(load_kernels(plan.iterator), "loading its kernels");
+    tables_.reserve(plan);
+    const TileShape shape = tile_shape(plan, rows);
+    const std::size_t pixels = std::size_t{shape.width} * shape.height;
+    const std::size_t samples = pixels * plan.samples * plan.samples;
+    states_.reserve(samples * facts_of(plan.iterator).state_bytes);
+    for (auto& queue : queues_) queue.reserve(samples);
+    unfinished_count_.reserve(1);
+    lights_.reserve(plan.samples > 1 ? samples : 0);
+    rgb_.reserve(3 * pixels);
+    counts_.reserve(counts ? samples : 0);
+
+    const BandSize size(plan, rows, counts);
+    band_rgb_.reserve(size.bytes);
+    band_counts_.reserve(size.counts);
+    shape_ = shape;
+    with_counts_ = counts;
+  }
+
+  Band render(const std::shared_ptr<const Plan>& plan, Rows rows, const Monitor& monitor,
+              RenderReport& report) override {
+    tables_.load(plan);
+    const std::uint32_t side = plan->samples;
+    const double pixels = static_cast<double>(plan->width) * rows.count;
+    double done = 0;
+    for (std::uint32_t y = 0; y < rows.count; y += shape_.height) {
+      for (std::uint32_t x = 0; x < plan->width; x += shape_.width) {
+        const TileShape shape{std::min(shape_.width, plan->width - x),
+                              std::min(shape_.height, rows.count - y)};
+        const double share = static_cast<double>(shape.width) * shape.height / pixels;
+        Stopwatch watch;
+        iterate(*plan, {x * side, (rows.first + y) * side, shape.width * side, shape.height * side},
+                [&](double fraction) { monitor.report(done + fraction * share); });
+        if (side > 1) resolve(shape, side);
+        report.kernel_seconds += watch.lap();
+        copy_back(*plan, x, y, shape);
+        done += share;
+      }
+    }
+    const BandSize size(*plan, rows.count, with_counts_);
+    return {rows, {band_rgb_.data(), size.bytes}, {band_counts_.data(), size.counts}};
+  }
+
+ private:
+  /// In pixels.
+  struct TileShape {
+    std::uint32_t width = 1, height = 1;
+  };
+
+  [[nodiscard]] TileShape tile_shape(const Plan& plan, std::uint32_t rows) const {
+    const std::uint32_t pixels = tile_samples_ / (plan.samples * plan.samples);
+    const std::uint32_t width = std::min(plan.width, pixels);
+    return {width, std::min({rows, pixels / width, Tile::most_rows / plan.samples})};
+  }
+
+  template <class Progress>
+  void iterate(const Plan& plan, Tile tile, const Progress& progress) {
+    const MethodFacts facts = facts_of(plan.iterator);
+    const std::uint32_t samples = tile.columns * tile.rows;
+    Pass pass{.grid = plan.grid,
+              .tile = tile,
+              .coloring = tables_.coloring(),
+              .rounds = 0,
+              .waiting = nullptr,
+              .waiting_count = samples,
+              .unfinished = nullptr,
+              .unfinished_count = unfinished_count_.data(),
+              .states = states_.data(),
+              .rgb = plan.samples == 1 ? rgb_.data() : nullptr,
+              .lights = lights_.data(),
+              .counts = with_counts_ ? counts_.data() : nullptr};
+    for (std::size_t turn = 0; pass.waiting_count != 0; ++turn) {
+      pass.rounds = budget_.rounds(pass.waiting_count, facts.round_cost, facts.in_double);
+      pass.unfinished = queues_[turn % 2].data();
+      Stopwatch watch;
+      check(cudaMemsetAsync(pass.unfinished_count, 0, sizeof(std::uint32_t)), "iterating");
+      check(launch(tables_.iterator(), pass), "iterating");
+      check(cudaMemcpy(&pass.waiting_count, pass.unfinished_count, sizeof(std::uint32_t),
+                       cudaMemcpyDeviceToHost),
+            "iterating");
+      budget_.took(watch.lap());
+      pass.waiting = pass.unfinished;
+      progress(1 - static_cast<double>(pass.waiting_count) / samples);
+    }
+  }
+
+  void resolve(TileShape shape, std::uint32_t samples) const {
+    const Resolve job{tables_.coloring(), shape.width, shape.height, samples,
+                      lights_.data(),     rgb_.data()};
+    check(launch(job), "colouring");
+    check(cudaDeviceSynchronize(), "colouring");
+  }
+
+  /// Copies the tile to pixel (x, y) of the band.
+  void copy_back(const Plan& plan, std::size_t x, std::size_t y, TileShape shape) const {
+    const auto copy_rows = []<class T>(T* to, std::size_t pitch, const T* from, std::size_t length,
+                                       std::size_t rows) {
+      check(cudaMemcpy2D(to, pitch * sizeof(T), from, length * sizeof(T), length * sizeof(T), rows,
+                         cudaMemcpyDeviceToHost),
+            "copying pixels");
+    };
+    copy_rows(band_rgb_.data() + 3 * (y * plan.width + x), std::size_t{3} * plan.width, rgb_.data(),
+              std::size_t{3} * shape.width, shape.height);
+    if (!with_counts_) return;
+    const std::size_t side = plan.samples;
+    copy_rows(band_counts_.data() + (y * plan.grid.columns + x) * side, plan.grid.columns,
+              counts_.data(), shape.width * side, shape.height * side);
+  }
+
+  int device_;
+  std::uint32_t tile_samples_;
+  LaunchBudget budget_;
+  std::string name_;
+  TileShape shape_;
+  bool with_counts_ = false;
+
+  DevicePlan tables_;
+  Buffer<std::byte> states_;
+  std::array<Buffer<std::uint32_t>, 2> queues_;
+  Buffer<std::uint32_t> unfinished_count_;
+  Buffer<fractal::Light> lights_;
+  Buffer<std::uint8_t> rgb_;
+  Buffer<std::uint64_t> counts_;
+  Buffer<std::uint8_t, Pinned> band_rgb_;
+  Buffer<std::uint64_t, Pinned> band_counts_;
+};
+
+}  // namespace
+}  // namespace cuda
+
+std::unique_ptr<Engine> start_cuda_engine(unsigned device) {
+  int count = 0;
+  cuda::check(cudaGetDeviceCount(&count), "counting GPUs");
+  if (count == 0) cuda::check(cudaErrorNoDevice, "counting GPUs");
+  const auto chosen = static_cast<int>(device % static_cast<unsigned>(count));
+  cuda::check(cudaSetDevice(chosen), "starting");
+  return std::make_unique<cuda::CudaEngine>(chosen);
+}
+
+}  // namespace samebrot

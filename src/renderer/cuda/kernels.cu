@@ -1,0 +1,125 @@
+// The renderer's kernels: one thread a sample, round the templates that the CPU runs too.
+#include "cuda/kernels.hpp"
+#include "samebrot/compat/occupancy.hpp"
+
+namespace samebrot::cuda {
+
+/// A GPU thread's lanes type (see fractal/lanes.hpp).
+template <class Real>
+struct ThreadLane : fractal::OneLane<Real> {
+  /// Any instruction, even an integer one, takes an issue slot from the multipliers.
+  static constexpr bool free_doubling = false;
+
+  /// Top bits order the same when read as floats, whose absolute value and maximum are one
+  /// instruction together.
+  static SAMEBROT_INLINE float size(Real bound) {
+    return fractal::bit_copy<float>(fractal::top_bits(bound));
+  }
+  static SAMEBROT_INLINE float size(const fractal::Complex<Real>& z) {
+    return fmaxf(fabsf(size(z.x)), fabsf(size(z.y)));
+  }
+  /// Without the maximum, which would pass over a NaN.
+  static SAMEBROT_INLINE bool is_within(const fractal::Complex<Real>& z, Real bound) {
+    return fabsf(size(z.x)) < size(bound) && fabsf(size(z.y)) < size(bound);
+  }
+};
+
+/// A block starts a square of samples, and a warp half of it: near samples take alike counts.
+constexpr std::uint32_t block_side = 8;
+constexpr std::uint32_t block_threads = block_side * block_side;
+constexpr std::uint32_t resolve_threads = 256;
+
+inline std::uint32_t blocks_for(std::uint32_t items, std::uint32_t per_block) {
+  return (items + per_block - 1) / per_block;
+}
+
+/// The blocks that should fit on a multiprocessor, which bounds their registers. Direct iteration
+/// needs few, and keeps the FP64 units busier with every warp that the chip can hold.
+template <class Method>
+constexpr int resident_blocks = 1;
+template <class Real>
+constexpr int resident_blocks<fractal::Direct<Real, false>> =
+    SAMEBROT_RESIDENT_THREADS / block_threads;
+
+template <class Method>
+__global__ void __launch_bounds__(block_threads, resident_blocks<Method>)
+    iterate(const Method method, const Pass pass) {
+  auto* const states = static_cast<typename Method::State*>(pass.states);
+  typename Method::State state;
+  std::uint32_t sample = 0;
+  if (pass.waiting == nullptr) {
+    const std::uint32_t column = blockIdx.x * block_side + threadIdx.x % block_side;
+    const std::uint32_t row = blockIdx.y * block_side + threadIdx.x / block_side;
+    if (column >= pass.tile.columns || row >= pass.tile.rows) return;
+    sample = row * pass.tile.columns + column;
+    state = method.start(
+        pass.grid.position(pass.tile.first_column + column, pass.tile.first_row + row));
+  } else {
+    const std::uint32_t slot = blockIdx.x * block_threads + threadIdx.x;
+    if (slot >= pass.waiting_count) return;
+    sample = pass.waiting[slot];
+    state = states[sample];
+  }
+
+  fractal::Escape escape;
+  if (method.template advance<ThreadLane<typename Method::Real>>(state, pass.rounds, escape)) {
+    const fractal::Light light = pass.coloring.light(escape);
+    if (pass.rgb != nullptr) {
+      pass.coloring.encode(light, pass.rgb + std::size_t{3} * sample);
+    } else {
+      pass.lights[sample] = light;
+    }
+    if (pass.counts != nullptr) pass.counts[sample] = escape.count;
+  } else {
+    states[sample] = state;
+    pass.unfinished[atomicAdd(pass.unfinished_count, 1U)] = sample;
+  }
+}
+
+__global__ void resolve_pixels(const Resolve job) {
+  const std::uint32_t pixel = blockIdx.x * resolve_threads + threadIdx.x;
+  if (pixel >= job.width * job.height) return;
+  const std::uint32_t columns = job.width * job.samples;
+  const std::uint32_t corner = (pixel / job.width * columns + pixel % job.width) * job.samples;
+  fractal::LightSum sum;
+  for (std::uint32_t down = 0; down < job.samples; ++down) {
+    for (std::uint32_t across = 0; across < job.samples; ++across) {
+      sum.add(job.lights[corner + down * columns + across]);
+    }
+  }
+  job.coloring.encode(sum.mean(job.samples * job.samples), job.rgb + std::size_t{3} * pixel);
+}
+
+template <class Method>
+cudaError_t load_iterate(const Method& /*method*/) {
+  cudaFuncAttributes attributes;
+  return cudaFuncGetAttributes(&attributes, iterate<Method>);
+}
+
+template <class Method>
+cudaError_t launch_iterate(const Method& method, const Pass& pass) {
+  const dim3 blocks = pass.waiting == nullptr ? dim3(blocks_for(pass.tile.columns, block_side),
+                                                     blocks_for(pass.tile.rows, block_side))
+                                              : dim3(blocks_for(pass.waiting_count, block_threads));
+  iterate<<<blocks, block_threads>>>(method, pass);
+  return cudaGetLastError();
+}
+
+cudaError_t load_kernels(const fractal::Iterator& iterator) {
+  cudaFuncAttributes attributes;
+  const cudaError_t error = cudaFuncGetAttributes(&attributes, resolve_pixels);
+  if (error != cudaSuccess) return error;
+  return std::visit([](const auto& method) { return load_iterate(method); }, iterator);
+}
+
+cudaError_t launch(const fractal::Iterator& iterator, const Pass& pass) {
+  return std::visit([&](const auto& method) { return launch_iterate(method, pass); }, iterator);
+}
+
+cudaError_t launch(const Resolve& resolve) {
+  const std::uint32_t blocks = blocks_for(resolve.width * resolve.height, resolve_threads);
+  resolve_pixels<<<blocks, resolve_threads>>>(resolve);
+  return cudaGetLastError();
+}
+
+}  // namespace samebrot::cuda

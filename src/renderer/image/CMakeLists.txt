@@ -1,0 +1,9 @@
+samebrot_add_layer(image
+  SOURCES compare.cpp deflater.cpp digest.cpp npy.cpp png_chunks.cpp png_reader.cpp png_writer.cpp
+    strip_compressor.cpp
+  USES support
+  LIBRARIES fmt::fmt PNG::PNG Threads::Threads xxHash::xxhash ZLIB::ZLIB)
+
+# samebrot::portable stops GCC from vectorising, for the sake of floating point. This file has none.
+set_source_files_properties(strip_compressor.cpp
+  PROPERTIES COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize>")

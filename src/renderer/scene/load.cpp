@@ -1,0 +1,90 @@
+// Tells a scene file's format from its content, and reads samebrot's own.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "image/png_reader.hpp"
+#include "samebrot/error.hpp"
+#include "samebrot/scene.hpp"
+#include "scene/document.hpp"
+#include "scene/import.hpp"
+#include "scene/palette.hpp"
+#include "support/text.hpp"
+
+namespace samebrot {
+namespace {
+
+LoadedScene read_own_format(const Document& document, const std::filesystem::path& folder) {
+  Scene scene;
+  const auto apply = [&](const Entry& entry) {
+    document.read(entry, [&](std::string_view text) {
+      if (entry.key == "palette") {
+        scene.palette = load_palette(trim(text), folder);
+      } else {
+        set_scene_value(scene, entry.key, text);
+      }
+    });
+  };
+  // A later recipe explains any unknown keys, so it is the error to report.
+  if (const Entry* recipe = document.find("recipe")) apply(*recipe);
+  for (const Entry& entry : document.entries) apply(entry);
+  return {scene, {}};
+}
+
+/// A file with one of these is ours, so a stray `imag` in it is an error and not a new format.
+bool has_own_keys(const Document& document) {
+  constexpr std::array keys{"recipe", "re", "im", "center", "size", "width", "height", "flip"};
+  return std::any_of(keys.begin(), keys.end(),
+                     [&](const char* key) { return document.find(key) != nullptr; });
+}
+
+LoadedScene parse_any_format(std::string_view bytes, std::string_view origin,
+                             const std::filesystem::path& folder) {
+  const std::string text = normalize_text(bytes);
+  if (text.find('\0') != std::string::npos) {
+    throw InputError(fmt::format("{} is neither a scene's text nor a PNG file", origin));
+  }
+  if (is_kalles_fraktaler(text)) return read_kalles_fraktaler(text, origin);
+
+  const Document document = parse_toml(text, origin);
+  if (document.entries.empty()) throw InputError(fmt::format("{} holds no scene", origin));
+  if (!has_own_keys(document)) {
+    if (is_rust_fractal(document)) return read_rust_fractal(document);
+    if (is_fraktaler3(document) && document.find("zoom") == nullptr) {
+      return read_fraktaler3(document);
+    }
+  }
+  return read_own_format(document, folder);
+}
+
+LoadedScene load_from_png(const std::filesystem::path& file) {
+  const std::string origin = path_to_utf8(file);
+  if (const std::optional<std::string> text = read_png_text(file, scene_keyword)) {
+    return parse_any_format(*text, origin, file.parent_path());
+  }
+  const std::string comment = read_png_text(file, "Comment").value_or("");
+  // Any program may leave a comment, such as "Created with GIMP".
+  if (comment.find('=') == std::string::npos && !is_kalles_fraktaler(normalize_text(comment))) {
+    throw PngWithoutScene(fmt::format("{} is a PNG that holds no scene", origin));
+  }
+  LoadedScene loaded = parse_any_format(comment, origin + " (Comment)", file.parent_path());
+  // The text may give another size, such as a window's, or none.
+  const PngHeader header = read_png_header(file);
+  loaded.scene.width = header.width;
+  loaded.scene.height = header.height;
+  return loaded;
+}
+
+}  // namespace
+
+LoadedScene parse_scene(std::string_view text, std::string_view origin) {
+  return parse_any_format(text, origin, {});
+}
+
+LoadedScene load_scene(const std::filesystem::path& file) {
+  if (is_png(file)) return load_from_png(file);
+  return parse_any_format(read_small_file(file), path_to_utf8(file), file.parent_path());
+}
+
+}  // namespace samebrot

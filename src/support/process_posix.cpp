@@ -1,0 +1,49 @@
+// process.hpp for Linux and other POSIX systems.
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+
+#include "support/process.hpp"
+
+namespace samebrot {
+namespace {
+
+std::atomic<bool> interrupted{false};
+std::atomic<int> caught_signal{SIGINT};
+
+void on_interrupt(int signal) {
+  caught_signal = signal;
+  if (interrupted.exchange(true) && signal == SIGINT) exit_interrupted();
+}
+
+}  // namespace
+
+std::vector<std::string> start_process(int argc, char** argv) {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return {argv + (argc > 0 ? 1 : 0), argv + argc};
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+const std::atomic<bool>& catch_interrupts() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // A signal that nohup or a shell has silenced stays so.
+    if (std::signal(signal, on_interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  return interrupted;
+}
+
+void exit_interrupted() {
+  const int signal = caught_signal;
+  std::signal(signal, SIG_DFL);
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, signal);
+  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
+  std::raise(signal);
+  std::_Exit(128 + signal);
+}
+
+}  // namespace samebrot

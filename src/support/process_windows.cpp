@@ -1,0 +1,52 @@
+// process.hpp for Windows.
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+// windows.h must come first.
+#include <shellapi.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <new>
+
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace samebrot {
+namespace {
+
+std::atomic<bool> interrupted{false};
+
+BOOL WINAPI on_interrupt(DWORD /*event*/) { return interrupted.exchange(true) ? FALSE : TRUE; }
+
+}  // namespace
+
+std::vector<std::string> start_process(int /*argc*/, char** /*argv*/) {
+  _setmode(_fileno(stdout), _O_BINARY);
+  SetConsoleOutputCP(CP_UTF8);
+
+  // argv has lost every character that the system's code page lacks.
+  int count = 0;
+  wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
+  if (wide == nullptr) throw std::bad_alloc();
+  std::vector<std::string> words;
+  for (int i = 1; i < count; ++i) words.push_back(path_to_utf8(std::filesystem::path(wide[i])));
+  LocalFree(static_cast<void*>(wide));
+  return words;
+}
+
+bool is_terminal(std::FILE* stream) {
+  // _isatty() would take NUL for a terminal.
+  DWORD mode = 0;
+  return GetConsoleMode(GetStdHandle(stream == stdout ? STD_OUTPUT_HANDLE : STD_ERROR_HANDLE),
+                        &mode) != 0;
+}
+
+const std::atomic<bool>& catch_interrupts() {
+  SetConsoleCtrlHandler(on_interrupt, TRUE);
+  return interrupted;
+}
+
+void exit_interrupted() { std::_Exit(static_cast<int>(CONTROL_C_EXIT)); }
+
+}  // namespace samebrot

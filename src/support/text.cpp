@@ -1,0 +1,148 @@
+// Text as users bring it: files, encodings, lines, and excerpts for messages.
+#include "support/text.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdint>
+#include <system_error>
+
+#include "samebrot/error.hpp"
+
+namespace samebrot {
+namespace {
+
+bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+void append_utf8(std::string& text, std::uint32_t code) {
+  constexpr std::array<std::uint32_t, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
+  unsigned tail = 0;
+  for (const std::uint32_t limit : {0x80U, 0x800U, 0x10000U}) tail += code >= limit ? 1 : 0;
+  text += static_cast<char>(lead[tail] | (code >> (6 * tail)));
+  while (tail-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * tail)) & 0x3FU));
+}
+
+// Windows PowerShell writes UTF-16 for `samebrot info picture.png > scene.toml`.
+std::string utf16_to_utf8(std::string_view bytes, bool big_endian) {
+  const auto unit = [&](std::size_t at) -> std::uint32_t {
+    const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
+    const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
+    return big_endian ? first * 256 + second : second * 256 + first;
+  };
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    std::uint32_t code = unit(at);
+    if ((code & 0xFC00U) == 0xD800U && at + 3 < bytes.size()) {
+      at += 2;
+      code = 0x10000U + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
+    }
+    append_utf8(text, code);
+  }
+  return text;
+}
+
+[[noreturn]] void refuse_file(const std::filesystem::path& file, std::string_view why) {
+  throw InputError(fmt::format("cannot read {}: {}", path_to_utf8(file), why));
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(white_space);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(white_space) - first + 1);
+}
+
+std::string lowercase(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return result;
+}
+
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view taken = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), taken.size() + 1));
+  return taken;
+}
+
+std::vector<std::string_view> split_list(std::string_view text, std::size_t most) {
+  std::vector<std::string_view> items;
+  text = trim(text);
+  while (!text.empty() && items.size() <= most) items.push_back(trim(take_until(text, ',')));
+  return items;
+}
+
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::replace_if(
+      shown.begin(), shown.end(), [](unsigned char byte) { return byte < 0x20 || byte == 0x7F; },
+      '?');
+  return shown;
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 48;
+  std::size_t length = std::min(text.size(), longest);
+  while (length > 0 && length < text.size() && continues_character(text[length])) --length;
+  return fmt::format("'{}{}'", printable(text.substr(0, length)),
+                     length < text.size() ? "..." : "");
+}
+
+std::string path_to_utf8(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+std::filesystem::path path_from_utf8(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
+
+std::string normalize_text(std::string_view bytes) {
+  std::string decoded;
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    decoded = utf16_to_utf8(bytes, bytes.starts_with('\xFE'));
+    bytes = decoded;
+  }
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  while (bytes.starts_with(mark)) bytes.remove_prefix(mark.size());
+
+  std::string text;
+  text.reserve(bytes.size());
+  for (std::size_t at = 0; at < bytes.size(); ++at) {
+    const std::string_view pair = bytes.substr(at, 2);
+    if (pair == "\xC2\xA0") {
+      text += ' ';
+      ++at;
+    } else if (pair != "\r\n") {
+      text += bytes[at] == '\r' ? '\n' : bytes[at];
+    }
+  }
+  return text;
+}
+
+std::ifstream open_for_reading(const std::filesystem::path& file) {
+  std::error_code ignored;
+  if (std::filesystem::is_directory(file, ignored)) refuse_file(file, "it is a folder");
+  std::ifstream stream(file, std::ios::binary);
+  if (!stream) refuse_file(file, std::generic_category().message(errno));
+  return stream;
+}
+
+std::string read_small_file(const std::filesystem::path& file) {
+  std::ifstream stream = open_for_reading(file);
+  // The size is not asked for first, since a pipe has none.
+  std::string bytes;
+  std::array<char, 16384> block{};
+  while (stream.read(block.data(), block.size()).gcount() > 0) {
+    bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+    if (bytes.size() > max_text_file_bytes) refuse_file(file, "it is over the limit of 16 MiB");
+  }
+  if (stream.bad()) refuse_file(file, "input error");
+  return bytes;
+}
+
+}  // namespace samebrot

@@ -1,6 +1,0 @@
-samebrot_add_doctest(image SOURCES output_test.cpp png_writer_test.cpp
-  LIBRARIES samebrot::render PNG::PNG)
-
-add_executable(png_benchmark png_benchmark.cpp)
-samebrot_configure_target(png_benchmark)
-target_link_libraries(png_benchmark PRIVATE samebrot::render PNG::PNG fmt::fmt)

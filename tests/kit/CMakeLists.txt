@@ -1,0 +1,6 @@
+add_subdirectory(math)
+add_subdirectory(audit)
+add_subdirectory(consumer)
+if(SAMEBROT_CUDA)
+  add_subdirectory(control)
+endif()

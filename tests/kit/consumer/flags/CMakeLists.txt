@@ -1,0 +1,55 @@
+# The kit through add_subdirectory, and each way of giving a target fast-math.
+cmake_minimum_required(VERSION 3.25)
+project(flags LANGUAGES CXX CUDA)
+add_subdirectory("${SAMEBROT_SOURCE}" samebrot)
+enable_testing()
+
+set(fast_cuda -ffast-math)
+set(flush_cuda -fgpu-flush-denormals-to-zero)
+if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+  set(fast_cuda --use_fast_math)
+  set(flush_cuda --ftz true)
+endif()
+
+# Each target has a source of its own, so that one's flags do not reach another.
+function(add_user target extension)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/${target}.${extension}")
+  file(CONFIGURE OUTPUT "${source}" CONTENT "int ${target};\n")
+  add_library(${target} OBJECT "${source}")
+  target_link_libraries(${target} PRIVATE samebrot::portable)
+endfunction()
+
+add_user(by_option cu)
+target_compile_options(by_option PRIVATE ${fast_cuda})
+add_user(by_flushing cu)
+target_compile_options(by_flushing PRIVATE ${flush_cuda})
+add_user(by_host_option cpp)
+target_compile_options(by_host_option PRIVATE -Ofast)
+add_user(by_link_option cpp)
+target_link_options(by_link_option PRIVATE -ffast-math)
+add_user(by_source_property cu)
+set_property(SOURCE "${CMAKE_CURRENT_BINARY_DIR}/by_source_property.cu"
+  PROPERTY COMPILE_OPTIONS ${fast_cuda})
+add_library(fast INTERFACE)
+target_compile_options(fast INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${fast_cuda}>")
+add_user(by_dependency cu)
+target_link_libraries(by_dependency PRIVATE fast)
+add_subdirectory(variable)
+
+add_user(switched_off cu)
+target_compile_options(switched_off PRIVATE "$<$<CONFIG:Never>:${fast_cuda}>")
+
+add_executable(complex_product complex_product.cpp)
+target_compile_options(complex_product PRIVATE -O3 -march=native)
+target_link_libraries(complex_product PRIVATE samebrot::portable)
+
+foreach(target IN ITEMS with_kit without_kit)
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ../../../../docs/tutorial/nbody.cu)
+  samebrot_add_audit(${target})
+endforeach()
+target_link_libraries(with_kit PRIVATE samebrot::portable)
+samebrot_add_audit(by_option)
+
+add_library(hazards OBJECT EXCLUDE_FROM_ALL "${SAMEBROT_SOURCE}/tests/kit/audit/hazards.cu")
+target_link_libraries(hazards PRIVATE samebrot::portable)
+samebrot_add_audit(hazards NAME allowed ALLOW approximate flush-to-zero atomic tensor)

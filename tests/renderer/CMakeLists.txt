@@ -1,0 +1,6 @@
+foreach(folder IN ITEMS fractal image scene plan api film golden benchmark)
+  add_subdirectory(${folder})
+endforeach()
+if(SAMEBROT_CUDA)
+  add_subdirectory(cuda)
+endif()

@@ -1,0 +1,33 @@
+add_library(samebrot_golden STATIC golden.cpp)
+samebrot_configure_target(samebrot_golden)
+target_link_libraries(samebrot_golden PUBLIC samebrot_api)
+target_include_directories(samebrot_golden PUBLIC "${PROJECT_SOURCE_DIR}/tests")
+target_compile_definitions(samebrot_golden PRIVATE
+  "SAMEBROT_GOLDEN_SOURCE=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+
+add_executable(golden_tests golden_test.cpp)
+samebrot_configure_target(golden_tests)
+target_link_libraries(golden_tests PRIVATE samebrot_test_main samebrot_golden samebrot_textbook)
+
+set(cases scalar bands textbook)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
+  list(APPEND cases avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+  list(APPEND cases neon)
+endif()
+if(SAMEBROT_CUDA)
+  list(APPEND cases gpu gpu_large)
+endif()
+foreach(case IN LISTS cases)
+  add_test(NAME golden.${case} COMMAND golden_tests --test-case=${case})
+  set_tests_properties(golden.${case} PROPERTIES
+    SKIP_RETURN_CODE 77 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
+  if(case MATCHES "^gpu")
+    set_tests_properties(golden.${case} PROPERTIES LABELS gpu)
+  endif()
+endforeach()
+
+add_executable(golden_renewer EXCLUDE_FROM_ALL renew.cpp)
+samebrot_configure_target(golden_renewer)
+target_link_libraries(golden_renewer PRIVATE samebrot_golden)
+add_custom_target(renew-goldens COMMAND golden_renewer VERBATIM)
