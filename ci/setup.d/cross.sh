@@ -90,6 +90,8 @@ link_header_libraries() {
     ln -sfT "/usr/include/${entry#*:}" "$1/include/${entry#*:}"
     ln -sfT "/usr/share/doc/${entry%:*}/copyright" "$1/share/licenses/${entry%:*}.txt"
   done
+  # GMP's C++ classes need their own library only for iostreams.
+  ln -sfT /usr/include/gmpxx.h "$1/include/gmpxx.h"
 }
 
 # cross_libraries TRIPLE SYSTEM COMPILER-SUFFIX SOURCE-PACKAGE...

@@ -30,19 +30,6 @@ function(samebrot_find_library package debian vcpkg)
   endif()
 endfunction()
 
-# fmt as headers alone costs seconds in every file, so the versions that we know are compiled once.
-function(samebrot_compile_fmt)
-  file(STRINGS "${fmt_INCLUDE_DIR}/fmt/core.h" known REGEX "^#define FMT_VERSION (9|10)[0-9][0-9][0-9][0-9]$")
-  if(known)
-    add_library(samebrot_fmt OBJECT "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compiled_fmt.cpp")
-    target_include_directories(samebrot_fmt SYSTEM PRIVATE "${fmt_INCLUDE_DIR}")
-    target_compile_features(samebrot_fmt PRIVATE cxx_std_20)
-    target_sources(fmt::fmt INTERFACE $<TARGET_OBJECTS:samebrot_fmt>)
-  else()
-    target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
-  endif()
-endfunction()
-
 set(samebrot_library_suffixes ${CMAKE_FIND_LIBRARY_SUFFIXES})
 if(SAMEBROT_STATIC_LIBRARIES AND NOT MSVC)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
@@ -67,7 +54,7 @@ endif()
 samebrot_find_library(fmt libfmt-dev fmt
   TARGET fmt::fmt HEADER fmt/format.h HEADERS_ONLY ${samebrot_avoid_shared})
 if(TARGET fmt::fmt AND fmt_INCLUDE_DIR AND NOT fmt_FOUND)
-  samebrot_compile_fmt()
+  target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 endif()
 samebrot_find_library(tomlplusplus libtomlplusplus-dev tomlplusplus
   TARGET tomlplusplus::tomlplusplus HEADER toml++/toml.h HEADERS_ONLY ${samebrot_avoid_shared})
