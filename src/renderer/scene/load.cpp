@@ -1,4 +1,6 @@
 // Tells a scene file's format from its content, and reads samebrot's own.
+#include "scene/load.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -15,12 +17,15 @@
 namespace samebrot {
 namespace {
 
-LoadedScene read_own_format(const Document& document, const std::filesystem::path& folder) {
+using Paths = std::vector<std::filesystem::path>;
+
+LoadedScene read_own_format(const Document& document, const std::filesystem::path& folder,
+                            Paths& files_read) {
   Scene scene;
   const auto apply = [&](const Entry& entry) {
     document.read(entry, [&](std::string_view text) {
       if (entry.key == "palette") {
-        scene.palette = load_palette(trim(text), folder);
+        scene.palette = load_palette(trim(text), folder, files_read);
       } else {
         set_scene_value(scene, entry.key, text);
       }
@@ -40,7 +45,7 @@ bool has_own_keys(const Document& document) {
 }
 
 LoadedScene parse_any_format(std::string_view bytes, std::string_view origin,
-                             const std::filesystem::path& folder) {
+                             const std::filesystem::path& folder, Paths& files_read) {
   const std::string text = normalize_text(bytes);
   if (text.find('\0') != std::string::npos) {
     throw InputError(fmt::format("{} is neither a scene's text nor a PNG file", origin));
@@ -55,20 +60,21 @@ LoadedScene parse_any_format(std::string_view bytes, std::string_view origin,
       return read_fraktaler3(document);
     }
   }
-  return read_own_format(document, folder);
+  return read_own_format(document, folder, files_read);
 }
 
-LoadedScene load_from_png(const std::filesystem::path& file) {
+LoadedScene load_from_png(const std::filesystem::path& file, Paths& files_read) {
   const std::string origin = path_to_utf8(file);
   if (const std::optional<std::string> text = read_png_text(file, scene_keyword)) {
-    return parse_any_format(*text, origin, file.parent_path());
+    return parse_any_format(*text, origin, file.parent_path(), files_read);
   }
   const std::string comment = read_png_text(file, "Comment").value_or("");
   // Any program may leave a comment, such as "Created with GIMP".
   if (comment.find('=') == std::string::npos && !is_kalles_fraktaler(normalize_text(comment))) {
     throw PngWithoutScene(fmt::format("{} is a PNG that holds no scene", origin));
   }
-  LoadedScene loaded = parse_any_format(comment, origin + " (Comment)", file.parent_path());
+  LoadedScene loaded =
+      parse_any_format(comment, origin + " (Comment)", file.parent_path(), files_read);
   // The text may give another size, such as a window's, or none.
   const PngHeader header = read_png_header(file);
   loaded.scene.width = header.width;
@@ -79,12 +85,20 @@ LoadedScene load_from_png(const std::filesystem::path& file) {
 }  // namespace
 
 LoadedScene parse_scene(std::string_view text, std::string_view origin) {
-  return parse_any_format(text, origin, {});
+  Paths files_read;
+  return parse_any_format(text, origin, {}, files_read);
 }
 
 LoadedScene load_scene(const std::filesystem::path& file) {
-  if (is_png(file)) return load_from_png(file);
-  return parse_any_format(read_small_file(file), path_to_utf8(file), file.parent_path());
+  Paths files_read;
+  return load_scene(file, files_read);
+}
+
+LoadedScene load_scene(const std::filesystem::path& file, Paths& files_read) {
+  files_read.push_back(file);
+  if (is_png(file)) return load_from_png(file, files_read);
+  return parse_any_format(read_small_file(file), path_to_utf8(file), file.parent_path(),
+                          files_read);
 }
 
 }  // namespace samebrot

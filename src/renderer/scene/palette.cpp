@@ -113,7 +113,8 @@ std::vector<std::string> palette_names() {
 
 Palette default_palette() { return parse_color_list(built_ins.front().colors); }
 
-Palette load_palette(std::string_view name_or_file, const std::filesystem::path& folder) {
+Palette load_palette(std::string_view name_or_file, const std::filesystem::path& folder,
+                     std::vector<std::filesystem::path>& files_read) {
   const std::string name = lowercase(name_or_file);
   for (const BuiltIn& palette : built_ins) {
     if (palette.name == name) return parse_color_list(palette.colors);
@@ -126,9 +127,13 @@ Palette load_palette(std::string_view name_or_file, const std::filesystem::path&
     throw InputError(fmt::format("palette: {} is neither a file nor one of {}",
                                  excerpt(name_or_file), fmt::join(palette_names(), ", ")));
   }
+  files_read.push_back(file);
   return parse_fractint_map(read_small_file(file), path_to_utf8(file));
 }
 
-Palette load_palette(std::string_view name_or_file) { return load_palette(name_or_file, {}); }
+Palette load_palette(std::string_view name_or_file) {
+  std::vector<std::filesystem::path> files_read;
+  return load_palette(name_or_file, {}, files_read);
+}
 
 }  // namespace samebrot

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "samebrot/scene.hpp"
 
@@ -22,7 +23,9 @@ void check_palette_size(std::size_t colors, std::string_view key);
 /// Reads the text of a Fractint .map file. `origin` names it in errors.
 Palette parse_fractint_map(std::string_view text, std::string_view origin);
 
-/// As the public load_palette, with a relative path starting at `folder`.
-Palette load_palette(std::string_view name_or_file, const std::filesystem::path& folder);
+/// As the public load_palette, with a relative path starting at `folder`. Adds the file, if
+/// the palette is one, to `files_read`.
+Palette load_palette(std::string_view name_or_file, const std::filesystem::path& folder,
+                     std::vector<std::filesystem::path>& files_read);
 
 }  // namespace samebrot

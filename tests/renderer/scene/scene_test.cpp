@@ -5,6 +5,7 @@
 #include <set>
 
 #include "scene/decimal.hpp"
+#include "scene/load.hpp"
 #include "support.hpp"
 #include "support/text.hpp"
 
@@ -240,7 +241,10 @@ TEST_CASE("a Fractint map is read, beside the scene that names it") {
   scratch.write("maps/f\xC3\xBCr.map",
                 "\xEF\xBB\xBF  0 1  2  text 9 9\r\n\r\n255\t128\t64;x\r\n7 8 9 10\r\n\x1A");
   const auto file = scratch.write("scene.toml", "palette = 'maps/f\xC3\xBCr.map'");
-  CHECK(load_scene(file).scene.palette == Palette{{0, 1, 2}, {255, 128, 64}, {7, 8, 9}});
+  std::vector<std::filesystem::path> files_read;
+  CHECK(load_scene(file, files_read).scene.palette ==
+        Palette{{0, 1, 2}, {255, 128, 64}, {7, 8, 9}});
+  CHECK(files_read == std::vector{file, scratch.folder() / path_from_utf8("maps/f\xC3\xBCr.map")});
 
   const auto check = [&](std::string_view text, std::string_view part) {
     check_refusal([&] { load_palette(path_to_utf8(scratch.write("bad.map", text))); }, part);
