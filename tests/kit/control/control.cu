@@ -1,5 +1,5 @@
-// The matrix's control: writes the textbook kernel's escape counts on the seahorse view as a 16-bit
-// PGM, and prints what computed them.
+// The matrix's control: ordinary CUDA code on which compilers part. It writes the pendulum's step
+// counts as a 16-bit PGM, and prints what computed them.
 //
 //   control cpu|cuda OUT.pgm
 //   control probe               exits 0 if there is a GPU
@@ -14,10 +14,12 @@
 #include <string_view>
 #include <vector>
 
-#include "renderer/benchmark/textbook.hpp"
+#include "pendulum.cuh"
 
 namespace {
 
+using pendulum::height;
+using pendulum::width;
 using Counts = std::vector<std::uint32_t>;
 
 void check(cudaError_t status) {
@@ -25,28 +27,27 @@ void check(cudaError_t status) {
 }
 
 /// One block for each row, and one thread for each pixel.
-__global__ void count_pixels(textbook::View view, std::uint32_t* counts) {
-  counts[blockIdx.x * view.width + threadIdx.x] =
-      textbook::pixel_count<double>(view, threadIdx.x, blockIdx.x);
+__global__ void count_pixels(std::uint32_t* counts) {
+  counts[blockIdx.x * width + threadIdx.x] = pendulum::steps_to_rest(threadIdx.x, blockIdx.x);
 }
 
-Counts count_on_gpu(const textbook::View& view) {
-  Counts counts(std::size_t{view.width} * view.height);
+Counts count_on_gpu() {
+  Counts counts(std::size_t{width} * height);
   const std::size_t bytes = counts.size() * sizeof counts[0];
   std::uint32_t* on_gpu = nullptr;
   check(cudaMalloc(&on_gpu, bytes));
-  count_pixels<<<view.height, view.width>>>(view, on_gpu);
+  count_pixels<<<height, width>>>(on_gpu);
   check(cudaGetLastError());
   check(cudaMemcpy(counts.data(), on_gpu, bytes, cudaMemcpyDeviceToHost));
   check(cudaFree(on_gpu));
   return counts;
 }
 
-Counts count_on_cpu(const textbook::View& view) {
+Counts count_on_cpu() {
   Counts counts;
-  for (std::uint32_t y = 0; y < view.height; ++y) {
-    for (std::uint32_t x = 0; x < view.width; ++x) {
-      counts.push_back(textbook::pixel_count<double>(view, x, y));
+  for (std::uint32_t y = 0; y < height; ++y) {
+    for (std::uint32_t x = 0; x < width; ++x) {
+      counts.push_back(pendulum::steps_to_rest(x, y));
     }
   }
   return counts;
@@ -58,9 +59,9 @@ std::string gpu_name() {
   return properties.name;
 }
 
-void write_pgm(const std::string& path, const textbook::View& view, const Counts& counts) {
+void write_pgm(const std::string& path, const Counts& counts) {
   std::ofstream file(path, std::ios::binary);
-  file << "P5 " << view.width << ' ' << view.height << " 65535\n";
+  file << "P5 " << width << ' ' << height << " 65535\n";
   for (const std::uint32_t count : counts) {
     file.put(static_cast<char>(count >> 8)).put(static_cast<char>(count));
   }
@@ -79,10 +80,7 @@ int main(int argc, char** argv) try {
     std::fputs("usage: control cpu|cuda OUT.pgm, or control probe\n", stderr);
     return 2;
   }
-  textbook::View view = textbook::seahorse;
-  view.width = 960;
-  view.height = 540;
-  write_pgm(argv[2], view, mode == "cuda" ? count_on_gpu(view) : count_on_cpu(view));
+  write_pgm(argv[2], mode == "cuda" ? count_on_gpu() : count_on_cpu());
   std::puts(mode == "cuda" ? gpu_name().c_str() : "scalar");
   return 0;
 } catch (const std::runtime_error& error) {
