@@ -17,6 +17,8 @@ function(samebrot_add_doctest name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
+include(support/SamebrotPytest.cmake)
+
 foreach(folder IN ITEMS kit renderer cli toolchain)
   add_subdirectory(${folder})
 endforeach()

@@ -3,33 +3,22 @@
 The builds are looked for beside the one under test, under their presets' names.
 """
 
-import json
-import subprocess
-from pathlib import Path
+import pytest
+from program import Program
+from ranks import check_equal_to_one_process
 
-from harness import PROGRAM, main, skip
-from ranks import JobCase, require_open_mpi
-
-BUILDS = Path(PROGRAM[-1]).parents[1]
-RANKS = [str(BUILDS / preset / "samebrot") for preset in ("nvcc", "clang-cuda", "cpu")]
+pytestmark = [pytest.mark.linux, pytest.mark.project, pytest.mark.usefixtures("open_mpi")]
 
 
-def backend_of(program: str) -> str:
-    if not Path(program).exists():
-        skip(f"{program} is not built")
-    info = json.loads(subprocess.check_output([program, "info", "--json"]))
-    if not info["mpi"]:
-        skip(f"{program} has no MPI")
-    return "cuda" if info["gpus"] else "cpu"
-
-
-class Mixed(JobCase):
-    def test_files_equal_those_of_one_process(self) -> None:
-        programs = [[program] for program in RANKS]
-        self.check_equal_to_one_process(programs, [["--backend", name] for name in BACKENDS])
-
-
-require_open_mpi()
-BACKENDS = [backend_of(program) for program in RANKS]
-print("back ends:", *BACKENDS)
-main("mpirun")
+def test_files_equal_those_of_one_process(samebrot, build):
+    programs, flags = [], []
+    for preset in ("nvcc", "clang-cuda", "cpu"):
+        program = build.folder.parent / preset / "samebrot"
+        if not program.exists():
+            pytest.skip(f"{program} is not built")
+        info = Program([str(program)]).report("info")
+        if not info["mpi"]:
+            pytest.skip(f"{program} has no MPI")
+        programs.append([str(program)])
+        flags.append(["--backend", "cuda" if info["gpus"] else "cpu"])
+    check_equal_to_one_process(samebrot, programs, flags)

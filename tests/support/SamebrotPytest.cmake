@@ -1,0 +1,66 @@
+function(_samebrot_has_pytest result python)
+  execute_process(COMMAND "${python}" -c "import sys, pytest; assert sys.version_info >= (3, 10)"
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+find_program(SAMEBROT_PYTEST_PYTHON NAMES python3 python VALIDATOR _samebrot_has_pytest
+  NO_CMAKE_FIND_ROOT_PATH DOC "A Python that has pytest")
+
+# The markers of pytest.ini that rule a test out of this build, as a pytest expression.
+function(_samebrot_unfit_markers result)
+  set(unfit "")
+  if(NOT LINUX OR CMAKE_CROSSCOMPILING)
+    list(APPEND unfit linux)
+  endif()
+  if(NOT WIN32)
+    list(APPEND unfit windows)
+  endif()
+  if(NOT MINGW OR NOT CMAKE_CROSSCOMPILING)
+    list(APPEND unfit mingw)
+  endif()
+  if(NOT SAMEBROT_CUDA)
+    list(APPEND unfit cuda)
+  endif()
+  list(JOIN unfit " or " ${result})
+  return(PROPAGATE ${result})
+endfunction()
+
+# samebrot_add_pytests(<group>)
+# Each function test_<name> of this folder's test_<file>.py becomes the test <group>.<file>.<name>,
+# or <group>.<name> if the file is named for the group.
+function(samebrot_add_pytests group)
+  if(NOT SAMEBROT_PYTEST_PYTHON)
+    add_test(NAME ${group} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: no Python with pytest")
+    set_tests_properties(${group} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
+    return()
+  endif()
+
+  set(tests "${PROJECT_SOURCE_DIR}/tests")
+  file(GLOB files CONFIGURE_DEPENDS *.py)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files} "${tests}/conftest.py")
+  set(pytest "${SAMEBROT_PYTEST_PYTHON}" -B -X utf8 -m pytest -q)
+  set(options "--build=${PROJECT_BINARY_DIR}" "--build-config=$<CONFIG>"
+    "--program=$<TARGET_FILE:samebrot>")
+  set(listing "${CMAKE_CURRENT_BINARY_DIR}/pytests.txt")
+  _samebrot_unfit_markers(unfit)
+  execute_process(COMMAND ${pytest} --collect-only -m "not (${unfit})" "--ctest-list=${listing}"
+    "${CMAKE_CURRENT_SOURCE_DIR}" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  set(none_collected 5)
+  if(NOT status EQUAL 0 AND NOT status EQUAL none_collected)
+    # A broken test file must not stop the build. This test fails, and shows why.
+    add_test(NAME ${group} COMMAND ${pytest} ${options} "${CMAKE_CURRENT_SOURCE_DIR}")
+    return()
+  endif()
+
+  file(STRINGS "${listing}" lines)
+  foreach(line IN LISTS lines)
+    separate_arguments(labels UNIX_COMMAND "${line}")
+    list(POP_FRONT labels id)
+    string(REGEX REPLACE ".*/test_(.*)\\.py::(test_)?" "${group}.\\1." name "${id}")
+    string(REPLACE "${group}.${group}." "${group}." name "${name}")
+    add_test(NAME ${name} COMMAND ${pytest} ${options} "${tests}/${id}")
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${labels}")
+  endforeach()
+endfunction()

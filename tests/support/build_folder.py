@@ -1,0 +1,34 @@
+"""What a CMake build folder says about itself."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+
+
+def cached(name: str, folder: Path = Path("build")) -> str:
+    cache = (folder / "CMakeCache.txt").read_text(encoding="utf-8")
+    match = re.search(rf"(?m)^{name}:\w+=(.*)$", cache)
+    return match[1] if match else ""
+
+
+@dataclass(frozen=True)
+class Build:
+    """The build under test."""
+
+    folder: Path
+    config: str
+    program: Path
+
+    def cached(self, name: str) -> str:
+        return cached(name, self.folder)
+
+    @property
+    def emulator(self) -> list[str]:
+        return [word for word in self.cached("CMAKE_CROSSCOMPILING_EMULATOR").split(";") if word]
+
+    @property
+    def command(self) -> list[str]:
+        """The words that start this build's samebrot."""
+        return [*self.emulator, str(self.program)]
