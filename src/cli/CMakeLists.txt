@@ -1,12 +1,9 @@
 add_executable(samebrot
   audit.cpp
-  command.cpp
   compare.cpp
   console.cpp
   info.cpp
-  json.cpp
   main.cpp
-  parser.cpp
   progress.cpp
   render.cpp
   render_flags.cpp
@@ -16,6 +13,10 @@ samebrot_configure_target(samebrot)
 target_link_libraries(samebrot PRIVATE
   samebrot_audit samebrot_cluster samebrot_film
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+# Nothing here is hot, and optimising CLI11 more than doubles the time to compile each command.
+if(NOT MSVC)
+  target_compile_options(samebrot PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)
+endif()
 # The generator expression keeps Visual Studio from adding a folder for the configuration.
 set_target_properties(samebrot PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}>")
 
@@ -32,4 +33,4 @@ configure_file(build_info.hpp.in generated/cli/build_info.hpp @ONLY)
 target_include_directories(samebrot PRIVATE
   "${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_BINARY_DIR}/generated")
 # Not from build_info.hpp: builds that differ only there can then share this slow object in a cache.
-set_property(SOURCE parser.cpp PROPERTY COMPILE_DEFINITIONS SAMEBROT_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE main.cpp PROPERTY COMPILE_DEFINITIONS SAMEBROT_VERSION="${PROJECT_VERSION}")

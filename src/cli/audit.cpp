@@ -2,17 +2,25 @@
 #include "audit/audit.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "audit/diagnostics.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "ptx/symbol.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
+struct AuditOptions {
+  std::vector<std::string> files;
+  std::set<audit::Hazard> allowed;
+  bool all = false;
+  bool json = false;
+};
 
 // A template's instances share their lines, so one function is named by many findings.
 class FunctionNames {
@@ -63,30 +71,35 @@ Json to_json(const audit::Report& report) {
           {"findings", std::move(findings)}};
 }
 
-ExitStatus run_audit(const Arguments& arguments) {
+ExitStatus run(const AuditOptions& options) {
   audit::Report report;
-  if (const auto names = arguments.text("--allow")) report.allowed = audit::parse_hazards(*names);
-  for (const auto& file : arguments.paths("FILE")) audit::audit_file(file, report);
-  if (arguments.has("--json")) {
-    print(to_json(report).dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
-  } else {
-    print(audit::to_diagnostics(
-        report, arguments.has("--all") ? SIZE_MAX : audit::default_places_per_hazard));
-  }
+  report.allowed = options.allowed;
+  for (const std::string& file : options.files) audit::audit_file(path_from_utf8(file), report);
+  const std::size_t places = options.all ? SIZE_MAX : audit::default_places_per_hazard;
+  print(options.json ? json_text(to_json(report)) : audit::to_diagnostics(report, places));
   return report.findings.empty() ? ExitStatus::done : ExitStatus::different;
 }
 
 }  // namespace
 
-Command audit_command() {
-  return {
-      "audit",
-      "Report what in this PTX can differ between builds or cards",
-      {{"FILE", "", "PTX from nvcc -ptx, or clang++ -S --cuda-device-only", true, true},
-       {"--all", "", "Show every place, not just the first ten for each hazard"},
-       {"--allow", "HAZARD,...", "Leave out fusable, approximate, flush-to-zero, atomic or tensor"},
-       {"--json", "", "Print every finding as JSON"}},
-      run_audit};
+Command add_audit(CLI::App& program) {
+  const auto options = std::make_shared<AuditOptions>();
+  CLI::App& parser = *program.add_subcommand(
+      "audit", "Report what in this PTX can differ between builds or cards");
+  parser.group("Kit");
+  parser.add_option("FILE", options->files, "PTX from nvcc -ptx, or clang++ -S --cuda-device-only")
+      ->type_name("")
+      ->required();
+  parser.add_flag("--all", options->all,
+                  "Show every place, not just the first ten for each hazard");
+  parser
+      .add_option_function<std::string>(
+          "--allow",
+          [options](const std::string& names) { options->allowed = audit::parse_hazards(names); },
+          "Leave out fusable, approximate, flush-to-zero, atomic or tensor")
+      ->type_name("HAZARD,...");
+  parser.add_flag("--json", options->json, "Print every finding as JSON");
+  return {&parser, [options] { return run(*options); }};
 }
 
 }  // namespace samebrot::cli

@@ -1,64 +1,27 @@
-// What a command of the program is. Each is plain data and a function, in a file of its own, so
-// that the command-line parser is compiled only once.
+// What a command of the program is. Each has a file of its own, with a struct of its options, which
+// CLI11 fills, and a function that runs on that struct.
 #pragma once
 
+#include <CLI/CLI.hpp>
 #include <cstdint>
-#include <filesystem>
 #include <functional>
-#include <map>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <vector>
 
 namespace samebrot::cli {
 
 /// A command returns one of the first two, and throws InputError or MachineError for the next two.
 enum class ExitStatus : std::uint8_t { done = 0, different = 1, bad_input = 2, machine_failed = 3 };
 
-struct Parameter {
-  /// Such as "--json" or "-o,--output", or without dashes a positional one, such as "FILE".
-  std::string names;
-  /// What the help calls an option's value. An option without one is a flag.
-  std::string value_name;
-  std::string help;
-  bool required = false;
-  /// Whether a positional parameter takes all the remaining words.
-  bool repeats = false;
-};
-
-/// What the user gave, as UTF-8, under the last of each parameter's names.
-class Arguments {
- public:
-  void set(const std::string& name, std::vector<std::string> values);
-
-  [[nodiscard]] bool has(std::string_view name) const;
-  [[nodiscard]] std::optional<std::string> text(std::string_view name) const;
-  /// Empty if none was given.
-  [[nodiscard]] std::filesystem::path path(std::string_view name) const;
-  [[nodiscard]] std::vector<std::filesystem::path> paths(std::string_view name) const;
-
-  /// As path(), but throws InputError for "-" or an empty name.
-  [[nodiscard]] std::filesystem::path output_path(std::string_view name) const;
-  /// Throws InputError if writing the `output` parameter's file would replace the `input` one's.
-  void protect(std::string_view input, std::string_view output) const;
-
- private:
-  std::map<std::string, std::vector<std::string>, std::less<>> values_;
-};
-
 struct Command {
-  std::string name;
-  std::string summary;
-  std::vector<Parameter> parameters;
-  ExitStatus (*run)(const Arguments&) = nullptr;
+  const CLI::App* parser = nullptr;
+  /// Owns the options that `parser` fills.
+  std::function<ExitStatus()> run;
 };
 
-// main.cpp lists these.
-Command audit_command();
-Command compare_command();
-Command info_command();
-Command render_command();
-Command zoom_command();
+// Each adds a subcommand to the program. main.cpp lists them.
+Command add_audit(CLI::App& program);
+Command add_compare(CLI::App& program);
+Command add_info(CLI::App& program);
+Command add_render(CLI::App& program);
+Command add_zoom(CLI::App& program);
 
 }  // namespace samebrot::cli

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <memory>
+#include <nlohmann/json.hpp>
 #include <string>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/json.hpp"
+#include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "samebrot/error.hpp"
 #include "support/output_file.hpp"
@@ -21,10 +23,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct CompareOptions {
+  fs::path a;
+  fs::path b;
+  fs::path diff;
+  bool json = false;
+};
+
 struct Verdict {
   bool same = false;
   std::string text{};
-  JsonFields fields{};
+  Json fields = Json::object();
 };
 
 std::string describe(const ImageComparison& result) {
@@ -42,19 +51,15 @@ std::string describe(const ImageComparison& result) {
       result.first_x, result.first_y, result.largest_difference, result.mean_difference);
 }
 
-JsonFields fields_of(const ImageComparison& result) {
-  JsonFields fields{{"/same", result.same()},
-                    {"/a/width", std::uint64_t{result.a.width}},
-                    {"/a/height", std::uint64_t{result.a.height}},
-                    {"/b/width", std::uint64_t{result.b.width}},
-                    {"/b/height", std::uint64_t{result.b.height}}};
-  if (result.same_size()) fields.emplace_back("/differing_pixels", result.differing_pixels);
+Json fields_of(const ImageComparison& result) {
+  Json fields{{"same", result.same()},
+              {"a", {{"width", result.a.width}, {"height", result.a.height}}},
+              {"b", {{"width", result.b.width}, {"height", result.b.height}}}};
+  if (result.same_size()) fields["differing_pixels"] = result.differing_pixels;
   if (result.differing_pixels != 0) {
-    add_fields(fields, "",
-               {{"/first/x", std::uint64_t{result.first_x}},
-                {"/first/y", std::uint64_t{result.first_y}},
-                {"/largest_difference", result.largest_difference},
-                {"/mean_difference", result.mean_difference}});
+    fields["first"] = {{"x", result.first_x}, {"y", result.first_y}};
+    fields["largest_difference"] = result.largest_difference;
+    fields["mean_difference"] = result.mean_difference;
   }
   return fields;
 }
@@ -79,7 +84,7 @@ ImageComparison compare_and_draw(const fs::path& a, const fs::path& b, const fs:
 void note_picture(Verdict& verdict, const fs::path& picture, std::string_view subject) {
   if (picture.empty()) return;
   verdict.text += fmt::format("{} shows {}\n", path_to_utf8(picture), subject);
-  verdict.fields.emplace_back("/diff", path_to_utf8(picture));
+  verdict.fields["diff"] = path_to_utf8(picture);
 }
 
 Verdict judge_images(const fs::path& a, const fs::path& b, const fs::path& picture) {
@@ -89,24 +94,19 @@ Verdict judge_images(const fs::path& a, const fs::path& b, const fs::path& pictu
   return verdict;
 }
 
-void list_unpaired(Verdict& verdict, const std::string& pointer, const fs::path& folder,
+void list_unpaired(Verdict& verdict, const std::string& key, const fs::path& folder,
                    const std::vector<fs::path>& names) {
-  JsonList list;
+  std::vector<std::string> list;
   for (const fs::path& name : names) {
     list.push_back(path_to_utf8(name));
     verdict.text += fmt::format("{}: only in {}\n", list.back(), path_to_utf8(folder));
   }
-  verdict.fields.emplace_back(pointer, list);
+  verdict.fields[key] = list;
 }
 
 void protect_pairs(const fs::path& folder, const FolderComparison& result,
                    const fs::path& picture) {
-  for (const auto& pair : result.pairs) {
-    std::error_code ignored;
-    if (fs::equivalent(folder / pair.name, picture, ignored)) {
-      throw InputError("--diff would replace " + path_to_utf8(folder / pair.name));
-    }
-  }
+  for (const auto& pair : result.pairs) protect(folder / pair.name, "--diff", picture);
 }
 
 Verdict judge_folders(const fs::path& a, const fs::path& b, const fs::path& picture) {
@@ -116,19 +116,19 @@ Verdict judge_folders(const fs::path& a, const fs::path& b, const fs::path& pict
   protect_pairs(a, result, picture);
   protect_pairs(b, result, picture);
   Verdict verdict{result.same()};
-  verdict.fields = {{"/same", result.same()},
-                    {"/pairs", std::uint64_t{result.pairs.size()}},
-                    {"/different", JsonList{}}};
+  verdict.fields = {
+      {"same", result.same()}, {"pairs", result.pairs.size()}, {"different", Json::array()}};
   std::size_t different = 0;
   for (const auto& [name, pair] : result.pairs) {
     if (pair.same()) continue;
     verdict.text += fmt::format("{}: {}\n", path_to_utf8(name), describe(pair));
-    const std::string pointer = fmt::format("/different/{}", different++);
-    verdict.fields.emplace_back(pointer + "/name", path_to_utf8(name));
-    add_fields(verdict.fields, pointer, fields_of(pair));
+    Json entry{{"name", path_to_utf8(name)}};
+    entry.update(fields_of(pair));
+    verdict.fields["different"].push_back(entry);
+    ++different;
   }
-  list_unpaired(verdict, "/only_in_a", a, result.only_in_a);
-  list_unpaired(verdict, "/only_in_b", b, result.only_in_b);
+  list_unpaired(verdict, "only_in_a", a, result.only_in_a);
+  list_unpaired(verdict, "only_in_b", b, result.only_in_b);
   verdict.text += result.same() ? fmt::format("same: {0} of {0} pairs\n", result.pairs.size())
                                 : fmt::format("different: {} of {} pairs, and {} without a pair\n",
                                               different, result.pairs.size(),
@@ -143,12 +143,10 @@ Verdict judge_folders(const fs::path& a, const fs::path& b, const fs::path& pict
   return verdict;
 }
 
-ExitStatus run(const Arguments& arguments) {
-  const fs::path a = arguments.path("A");
-  const fs::path b = arguments.path("B");
-  const fs::path picture = arguments.output_path("--diff");
-  arguments.protect("A", "--diff");
-  arguments.protect("B", "--diff");
+ExitStatus run(const CompareOptions& options) {
+  const auto& [a, b, picture, as_json] = options;
+  protect(a, "--diff", picture);
+  protect(b, "--diff", picture);
   std::error_code ignored;
   const bool folders = fs::is_directory(a, ignored) || fs::is_directory(b, ignored);
   for (const fs::path& side : {a, b}) {
@@ -157,20 +155,24 @@ ExitStatus run(const Arguments& arguments) {
     }
   }
   const Verdict verdict = folders ? judge_folders(a, b, picture) : judge_images(a, b, picture);
-  print(arguments.has("--json") ? to_json(verdict.fields) : verdict.text);
+  print(as_json ? json_text(verdict.fields) : verdict.text);
   return verdict.same ? ExitStatus::done : ExitStatus::different;
 }
 
 }  // namespace
 
-Command compare_command() {
-  return {"compare",
-          "Say whether two PNGs, or two folders of them, have the same pixels",
-          {{"A", "", "A PNG or a folder", true},
-           {"B", "", "Another", true},
-           {"--diff", "OUT.png", "Draw the difference; for folders, of the first differing pair"},
-           {"--json", "", "Report as JSON"}},
-          run};
+Command add_compare(CLI::App& program) {
+  const auto options = std::make_shared<CompareOptions>();
+  CLI::App& parser = *program.add_subcommand(
+      "compare", "Say whether two PNGs, or two folders of them, have the same pixels");
+  parser.group("Kit");
+  add_path(parser, "A", options->a, "A PNG or a folder")->required();
+  add_path(parser, "B", options->b, "Another")->required();
+  add_output_path(parser, "--diff", options->diff,
+                  "Draw the difference; for folders, of the first differing pair")
+      ->type_name("OUT.png");
+  parser.add_flag("--json", options->json, "Report as JSON");
+  return {&parser, [options] { return run(*options); }};
 }
 
 }  // namespace samebrot::cli

@@ -5,12 +5,20 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <system_error>
 
 #include "samebrot/error.hpp"
 
 namespace samebrot::cli {
+
+std::string json_text(const Json& report) {
+  // A file's name need not be valid UTF-8.
+  return report.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 void print(std::string_view text) { print_bytes(bytes_of(text)); }
 

@@ -1,11 +1,19 @@
 // Standard output and standard error.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+#include <string>
 #include <string_view>
 
 #include "support/byte_sink.hpp"
 
 namespace samebrot::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// What --json prints.
+std::string json_text(const Json& report);
+Json text_or_null(const std::string& text);
 
 /// Writes results to standard output. Throws MachineError if they cannot be written.
 void print(std::string_view text);

@@ -3,13 +3,16 @@
 #include <fmt/ranges.h>
 
 #include <filesystem>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 #include <thread>
 
 #include "cli/build_info.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/json.hpp"
+#include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cluster/network.hpp"
@@ -23,34 +26,37 @@ namespace {
 
 namespace fs = std::filesystem;
 
-JsonList architectures() {
+struct InfoOptions {
+  std::optional<fs::path> file;
+  bool json = false;
+};
+
+std::vector<std::string> architectures() {
   const std::vector<std::string_view> names = split_list(build::architectures, 1000);
   return {names.begin(), names.end()};
 }
 
 std::string machine_json(const GpuSurvey& survey) {
-  JsonFields fields{{"/version", build::version},
-                    {"/recipe", std::uint64_t{Scene{}.recipe}},
-                    {"/system", build::system},
-                    {"/compiler", build::compiler},
-                    {"/cuda_compiler", text_or_null(build::cuda_compiler)},
-                    {"/toolkit", text_or_null(build::toolkit)},
-                    {"/architectures", architectures()},
-                    {"/mpi", text_or_null(cluster::mpi_library())},
-                    {"/threads", std::uint64_t{std::thread::hardware_concurrency()}},
-                    {"/simd", cpu_instruction_sets()},
-                    {"/driver", text_or_null(survey.driver)},
-                    {"/gpu_problem", text_or_null(survey.problem)},
-                    {"/gpus", JsonList{}}};
-  std::size_t index = 0;
+  Json gpus = Json::array();
   for (const Gpu& gpu : survey.gpus) {
-    add_fields(fields, fmt::format("/gpus/{}", index++),
-               {{"/name", gpu.name},
-                {"/architecture", fmt::format("sm_{}", gpu.architecture)},
-                {"/multiprocessors", static_cast<std::uint64_t>(gpu.multiprocessors)},
-                {"/memory_bytes", gpu.memory_bytes}});
+    gpus.push_back({{"name", gpu.name},
+                    {"architecture", fmt::format("sm_{}", gpu.architecture)},
+                    {"multiprocessors", gpu.multiprocessors},
+                    {"memory_bytes", gpu.memory_bytes}});
   }
-  return to_json(fields);
+  return json_text({{"version", build::version},
+                    {"recipe", Scene{}.recipe},
+                    {"system", build::system},
+                    {"compiler", build::compiler},
+                    {"cuda_compiler", text_or_null(build::cuda_compiler)},
+                    {"toolkit", text_or_null(build::toolkit)},
+                    {"architectures", architectures()},
+                    {"mpi", text_or_null(cluster::mpi_library())},
+                    {"threads", std::thread::hardware_concurrency()},
+                    {"simd", cpu_instruction_sets()},
+                    {"driver", text_or_null(survey.driver)},
+                    {"gpu_problem", text_or_null(survey.problem)},
+                    {"gpus", gpus}});
 }
 
 std::string machine_text(const GpuSurvey& survey) {
@@ -90,45 +96,43 @@ std::string digest_of(const fs::path& png) {
 
 /// As text, it is itself a scene file. A PNG from elsewhere has a digest but may have no scene.
 std::string describe_file(const fs::path& file, bool as_json) {
-  JsonFields fields{{"/file", path_to_utf8(file)}, {"/digest", nullptr}, {"/scene", nullptr}};
+  Json fields{{"file", path_to_utf8(file)}, {"digest", nullptr}, {"scene", nullptr}};
   std::string text;
   if (is_png(file)) {
     const PngHeader header = read_png_header(file);
     const std::string digest = digest_of(file);
     text = fmt::format("# {}x{} pixels, digest {}\n", header.width, header.height, digest);
-    add_fields(fields, "",
-               {{"/digest", digest},
-                {"/width", std::uint64_t{header.width}},
-                {"/height", std::uint64_t{header.height}}});
+    fields.update({{"digest", digest}, {"width", header.width}, {"height", header.height}});
   }
   try {
     const std::string scene = to_toml(load_scene_and_warn(file));
     text += scene;
-    fields.emplace_back("/scene", scene);
+    fields["scene"] = scene;
   } catch (const PngWithoutScene& error) {
     print_notice(error.what());
   }
-  return as_json ? to_json(fields) : text;
+  return as_json ? json_text(fields) : text;
 }
 
-ExitStatus run(const Arguments& arguments) {
-  const bool as_json = arguments.has("--json");
-  if (arguments.has("FILE")) {
-    print(describe_file(arguments.path("FILE"), as_json));
+ExitStatus run(const InfoOptions& options) {
+  if (options.file) {
+    print(describe_file(*options.file, options.json));
   } else {
-    print(as_json ? machine_json(survey_gpus()) : machine_text(survey_gpus()));
+    print(options.json ? machine_json(survey_gpus()) : machine_text(survey_gpus()));
   }
   return ExitStatus::done;
 }
 
 }  // namespace
 
-Command info_command() {
-  return {"info",
-          "Describe this build and machine, or print a file's scene and digest",
-          {{"FILE", "", "A scene file in any known format, or a PNG"},
-           {"--json", "", "Report as JSON"}},
-          run};
+Command add_info(CLI::App& program) {
+  const auto options = std::make_shared<InfoOptions>();
+  CLI::App& parser = *program.add_subcommand(
+      "info", "Describe this build and machine, or print a file's scene and digest");
+  parser.group("Kit");
+  add_path(parser, "FILE", options->file, "A scene file in any known format, or a PNG");
+  parser.add_flag("--json", options->json, "Report as JSON");
+  return {&parser, [options] { return run(*options); }};
 }
 
 }  // namespace samebrot::cli

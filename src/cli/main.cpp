@@ -3,11 +3,11 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
+#include <string>
 #include <vector>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "cli/parser.hpp"
 #include "cluster/network.hpp"
 #include "samebrot/error.hpp"
 #include "support/process.hpp"
@@ -15,12 +15,37 @@
 namespace samebrot::cli {
 namespace {
 
+/// `words` leaves out the program's name.
+ExitStatus run_command(const std::vector<std::string>& words) {
+  CLI::App program(
+      "One set of CUDA sources, built by nvcc or by clang, gives the same bits.\n"
+      "The kit checks that for your project; an exact Mandelbrot renderer shows it.",
+      "samebrot");
+  program.allow_windows_style_options(false)->require_subcommand(0, 1);
+  program.set_version_flag("--version", "samebrot " SAMEBROT_VERSION);
+  program.option_defaults()->take_last()->disable_flag_override();
+  const std::vector<Command> commands{add_audit(program), add_compare(program), add_info(program),
+                                      add_render(program), add_zoom(program)};
+  try {
+    program.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+  } catch (const CLI::CallForVersion& version) {
+    print(std::string(version.what()) + '\n');
+    return ExitStatus::done;
+  } catch (const CLI::Success&) {
+    print(program.help());
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + " (see --help)");
+  }
+  for (const Command& command : commands) {
+    if (command.parser->parsed()) return command.run();
+  }
+  throw InputError("no command given: try `samebrot render -o picture.png`, or --help");
+}
+
 ExitStatus run(int argc, char** argv) {
   try {
-    const std::vector<Command> commands{render_command(), zoom_command(), compare_command(),
-                                        info_command(), audit_command()};
-    const auto invocation = parse_command_line(commands, start_process(argc, argv));
-    return invocation ? invocation->command->run(invocation->arguments) : ExitStatus::done;
+    return run_command(start_process(argc, argv));
   } catch (const Cancelled& error) {
     print_notice(error.what());
     exit_interrupted();

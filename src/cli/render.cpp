@@ -2,10 +2,13 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <memory>
+#include <nlohmann/json.hpp>
 #include <string>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cli/tally.hpp"
@@ -19,13 +22,22 @@
 namespace samebrot::cli {
 namespace {
 
-OutputPaths paths_from(const Arguments& arguments) {
-  // A picture may replace the picture that it repeats.
-  if (!is_png(arguments.path("SCENE"))) arguments.protect("SCENE", "--output");
-  arguments.protect("SCENE", "--counts");
-  arguments.protect("--palette", "--output");
-  arguments.protect("--palette", "--counts");
-  return {arguments.output_path("--output"), arguments.output_path("--counts")};
+struct PictureOptions {
+  RenderFlags flags;
+  OutputPaths paths;
+};
+
+void protect_inputs(const RenderFlags& flags, const OutputPaths& paths) {
+  if (flags.scene_file) {
+    // A picture may replace the picture that it repeats.
+    if (!is_png(*flags.scene_file)) protect(*flags.scene_file, "--output", paths.png);
+    protect(*flags.scene_file, "--counts", paths.counts);
+  }
+  for (const auto& [key, text] : flags.scene_values) {
+    if (key != "palette") continue;
+    protect(path_from_utf8(text), "--output", paths.png);
+    protect(path_from_utf8(text), "--counts", paths.counts);
+  }
 }
 
 WrittenImage render_files(const Scene& scene, const OutputPaths& paths, RenderOptions options,
@@ -45,25 +57,26 @@ WrittenImage render_files(const Scene& scene, const OutputPaths& paths, RenderOp
   return written;
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run(const PictureOptions& options) {
+  const auto& [flags, paths] = options;
   Tally tally;
-  const std::optional<cluster::Member> member = member_from(arguments);
+  const std::optional<cluster::Member> member = member_from(flags);
   if (member && member->rank != 0) {
-    cluster::serve(*member, options_from(arguments));
+    cluster::serve(*member, flags.options);
     return ExitStatus::done;
   }
-  const Scene scene = scene_from(arguments);
-  const OutputPaths paths = paths_from(arguments);
-  const WrittenImage written = render_files(scene, paths, options_from(arguments), member, tally);
+  const Scene scene = scene_from(flags);
+  protect_inputs(flags, paths);
+  const WrittenImage written = render_files(scene, paths, flags.options, member, tally);
 
   tally.warn_of_fallback();
-  if (arguments.has("--json")) {
-    JsonFields fields{{"/output", path_to_utf8(paths.png)},
-                      {"/counts", text_or_null(path_to_utf8(paths.counts))},
-                      {"/digest", written.digest}};
-    add_fields(fields, "", tally.fields(scene));
-    fields.emplace_back("/seconds/write", written.write_seconds);
-    print(to_json(fields));
+  if (flags.json) {
+    Json fields{{"output", path_to_utf8(paths.png)},
+                {"counts", text_or_null(path_to_utf8(paths.counts))},
+                {"digest", written.digest}};
+    fields.update(tally.fields(scene));
+    fields["seconds"]["write"] = written.write_seconds;
+    print(json_text(fields));
   } else {
     print(fmt::format("{}: {}x{} in {:.2f} s, {}\n{}digest {}\n", path_to_utf8(paths.png),
                       scene.width, scene.height, tally.seconds(), tally.summary(scene),
@@ -74,14 +87,20 @@ ExitStatus run(const Arguments& arguments) {
 
 }  // namespace
 
-Command render_command() {
-  return {"render", "Render one picture",
-          with_render_flags({
-              {"SCENE", "", "A scene file, or a PNG that holds one; flags override it"},
-              {"-o,--output", "OUT.png", "The picture to write", true},
-              {"--counts", "OUT.npy", "Also write each sample's escape count"},
-          }),
-          run};
+Command add_render(CLI::App& program) {
+  const auto options = std::make_shared<PictureOptions>();
+  CLI::App& parser = *program.add_subcommand("render", "Render one picture");
+  parser.group("Renderer");
+  add_path(parser, "SCENE", options->flags.scene_file,
+           "A scene file, or a PNG that holds one; flags override it");
+  add_output_path(parser, "-o,--output", options->paths.png, "The picture to write")
+      ->type_name("OUT.png")
+      ->required();
+  add_output_path(parser, "--counts", options->paths.counts,
+                  "Also write each sample's escape count")
+      ->type_name("OUT.npy");
+  add_render_flags(parser, options->flags);
+  return {&parser, [options] { return run(*options); }};
 }
 
 }  // namespace samebrot::cli

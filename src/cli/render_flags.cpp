@@ -16,8 +16,14 @@
 namespace samebrot::cli {
 namespace {
 
+struct SceneFlag {
+  std::string name;
+  std::string value_name;
+  std::string help;
+};
+
 /// Each sets the scene's key of the same name.
-std::vector<Parameter> scene_flags() {
+std::vector<SceneFlag> scene_flags() {
   return {
       {"--center", "RE,IM", "The centre of the view, to any number of digits"},
       {"--zoom", "Z", "The view is 4/Z high"},
@@ -50,19 +56,35 @@ Backend parse_backend(const std::string& text) {
 
 }  // namespace
 
-std::vector<Parameter> with_render_flags(std::vector<Parameter> own) {
-  const std::vector<Parameter> scene = scene_flags();
-  own.insert(own.end(), scene.begin(), scene.end());
-  own.insert(own.end(),
-             {{"--flip", "", "Point the imaginary axis down"},
-              {"--no-flip", "", "Point it up, whatever the scene file says"},
-              {"--backend", "WORD", "auto, cuda or cpu; no flag from here on changes a pixel"},
-              {"--device", "N", "Which GPU, from 0"},
-              {"--threads", "N", "CPU threads for rendering and compression (default: all cores)"},
-              {"--simd", "WORD", "avx512, avx2, neon or scalar (default: the widest)"},
-              {"--no-mpi", "", "Work alone, even when started by an MPI launcher"},
-              {"--json", "", "Report as JSON"}});
-  return own;
+void add_render_flags(CLI::App& parser, RenderFlags& flags) {
+  const auto add = [&](const std::string& name, const std::string& value_name,
+                       const std::string& help,
+                       const std::function<void(const std::string&)>& store) {
+    parser.add_option_function<std::string>(name, store, help)->type_name(value_name);
+  };
+  for (const SceneFlag& flag : scene_flags()) {
+    std::string key = flag.name.substr(2);
+    std::ranges::replace(key, '-', '_');
+    add(flag.name, flag.value_name, flag.help,
+        [&flags, key](const std::string& text) { flags.scene_values.emplace_back(key, text); });
+  }
+  parser.add_flag("--flip", flags.flip, "Point the imaginary axis down");
+  parser.add_flag("--no-flip", flags.no_flip, "Point it up, whatever the scene file says");
+
+  RenderOptions& options = flags.options;
+  add("--backend", "WORD", "auto, cuda or cpu; no flag from here on changes a pixel",
+      [&options](const std::string& text) { options.backend = parse_backend(text); });
+  add("--device", "N", "Which GPU, from 0", [&options](const std::string& text) {
+    options.device = static_cast<unsigned>(parse_whole(text, "device", "0", "1023"));
+  });
+  add("--threads", "N", "CPU threads for rendering and compression (default: all cores)",
+      [&options](const std::string& text) {
+        options.threads = static_cast<unsigned>(parse_whole(text, "threads", "0", "4096"));
+      });
+  add("--simd", "WORD", "avx512, avx2, neon or scalar (default: the widest)",
+      [&options](const std::string& text) { options.simd = lowercase(text); });
+  parser.add_flag("--no-mpi", flags.no_mpi, "Work alone, even when started by an MPI launcher");
+  parser.add_flag("--json", flags.json, "Report as JSON");
 }
 
 Scene load_scene_and_warn(const std::filesystem::path& file) {
@@ -71,34 +93,17 @@ Scene load_scene_and_warn(const std::filesystem::path& file) {
   return std::move(loaded.scene);
 }
 
-Scene scene_from(const Arguments& arguments) {
-  Scene scene = arguments.has("SCENE") ? load_scene_and_warn(arguments.path("SCENE")) : Scene{};
-  for (const Parameter& flag : scene_flags()) {
-    std::string key = flag.names.substr(2);
-    std::ranges::replace(key, '-', '_');
-    if (const auto text = arguments.text(flag.names)) set_scene_value(scene, key, *text);
-  }
-  if (arguments.has("--flip") && arguments.has("--no-flip")) {
-    throw InputError("--flip and --no-flip exclude each other");
-  }
-  scene.flip = (scene.flip || arguments.has("--flip")) && !arguments.has("--no-flip");
+Scene scene_from(const RenderFlags& flags) {
+  Scene scene = flags.scene_file ? load_scene_and_warn(*flags.scene_file) : Scene{};
+  for (const auto& [key, text] : flags.scene_values) set_scene_value(scene, key, text);
+  if (flags.flip && flags.no_flip) throw InputError("--flip and --no-flip exclude each other");
+  scene.flip = (scene.flip || flags.flip) && !flags.no_flip;
   validate(scene);
   return scene;
 }
 
-RenderOptions options_from(const Arguments& arguments) {
-  RenderOptions options;
-  options.backend = parse_backend(arguments.text("--backend").value_or("auto"));
-  options.device = static_cast<unsigned>(
-      parse_whole(arguments.text("--device").value_or("0"), "device", "0", "1023"));
-  options.threads = static_cast<unsigned>(
-      parse_whole(arguments.text("--threads").value_or("0"), "threads", "0", "4096"));
-  options.simd = lowercase(arguments.text("--simd").value_or(""));
-  return options;
-}
-
-std::optional<cluster::Member> member_from(const Arguments& arguments) {
-  if (arguments.has("--no-mpi") || !cluster::launched_with_others()) return std::nullopt;
+std::optional<cluster::Member> member_from(const RenderFlags& flags) {
+  if (flags.no_mpi || !cluster::launched_with_others()) return std::nullopt;
   return cluster::join_job();
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 #include <set>
 
 #include "cli/console.hpp"
@@ -78,30 +79,29 @@ std::string Tally::rank_lines(const std::string& unit) const {
   return lines;
 }
 
-JsonFields Tally::fields(const Scene& scene) const {
-  JsonFields fields{{"/width", std::uint64_t{scene.width}},
-                    {"/height", std::uint64_t{scene.height}},
-                    {"/backend", text_or_null(distinct(backend_of))},
-                    {"/device", text_or_null(distinct(device_of))},
-                    {"/fallback_reason", text_or_null(sums_.fallback_reason)},
-                    {"/method", text_or_null(methods())},
-                    {"/precision", std::string(to_string(scene.precision))},
-                    {"/orbit_length", sums_.orbit_length},
-                    {"/seconds/orbit", sums_.orbit_seconds},
-                    {"/seconds/table", sums_.table_seconds},
-                    {"/seconds/startup", sums_.startup_seconds},
-                    {"/seconds/pixels", sums_.pixel_seconds},
-                    {"/seconds/kernel", sums_.kernel_seconds},
-                    {"/seconds/total", seconds()}};
+Json Tally::fields(const Scene& scene) const {
+  Json fields{{"width", scene.width},
+              {"height", scene.height},
+              {"backend", text_or_null(distinct(backend_of))},
+              {"device", text_or_null(distinct(device_of))},
+              {"fallback_reason", text_or_null(sums_.fallback_reason)},
+              {"method", text_or_null(methods())},
+              {"precision", std::string(to_string(scene.precision))},
+              {"orbit_length", sums_.orbit_length},
+              {"seconds",
+               {{"orbit", sums_.orbit_seconds},
+                {"table", sums_.table_seconds},
+                {"startup", sums_.startup_seconds},
+                {"pixels", sums_.pixel_seconds},
+                {"kernel", sums_.kernel_seconds},
+                {"total", seconds()}}}};
   if (!on_ranks()) return fields;
-  std::size_t index = 0;
   for (const auto& [rank, tally] : ranks_) {
-    add_fields(fields, fmt::format("/ranks/{}", index++),
-               {{"/rank", std::uint64_t{rank}},
-                {"/host", tally.host},
-                {"/backend", backend_of(tally.last)},
-                {"/device", tally.last.device},
-                {"/tasks", tally.tasks}});
+    fields["ranks"].push_back({{"rank", rank},
+                               {"host", tally.host},
+                               {"backend", backend_of(tally.last)},
+                               {"device", tally.last.device},
+                               {"tasks", tally.tasks}});
   }
   return fields;
 }

@@ -6,7 +6,7 @@
 #include <map>
 #include <string>
 
-#include "cli/json.hpp"
+#include "cli/console.hpp"
 #include "cli/progress.hpp"
 #include "cluster/share.hpp"
 #include "samebrot/render.hpp"
@@ -27,7 +27,7 @@ class Tally {
   [[nodiscard]] std::string summary(const Scene& scene) const;
   /// A line for each rank of an MPI job, counting `unit`s; empty for a lone process.
   [[nodiscard]] std::string rank_lines(const std::string& unit) const;
-  [[nodiscard]] JsonFields fields(const Scene& scene) const;
+  [[nodiscard]] Json fields(const Scene& scene) const;
 
   /// Says why a GPU that would have been faster was not used.
   void warn_of_fallback() const;

@@ -2,11 +2,14 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <memory>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cli/tally.hpp"
@@ -19,16 +22,24 @@
 namespace samebrot::cli {
 namespace {
 
-Film film_from(const Arguments& arguments) {
+struct ZoomOptions {
+  RenderFlags flags;
+  std::string output;
+  /// As text, since their grammar is the scene's: 1e3 is a whole number.
+  std::string frames;
+  std::string from = "1";
+};
+
+Film film_from(const ZoomOptions& options) {
   const auto frames = static_cast<std::uint32_t>(
-      parse_whole(*arguments.text("--frames"), "frames", "1", std::to_string(max_film_frames)));
+      parse_whole(options.frames, "frames", "1", std::to_string(max_film_frames)));
   Scene first;
   try {
-    set_scene_value(first, "zoom", arguments.text("--from").value_or("1"));
+    set_scene_value(first, "zoom", options.from);
   } catch (const InputError& error) {
     throw InputError(fmt::format("--from is not a valid {}", error.what()));
   }
-  return plan_film(scene_from(arguments), first.zoom, frames);
+  return plan_film(scene_from(options.flags), first.zoom, frames);
 }
 
 /// Without a folder, the frames go to standard output.
@@ -62,13 +73,13 @@ std::string report(const std::string& output, const Film& film, const Tally& tal
   const std::uint64_t made = tally.tasks();
   const double rate = static_cast<double>(made) / tally.seconds();
   if (as_json) {
-    JsonFields fields{{"/output", output},
-                      {"/frames", std::uint64_t{film.frames}},
-                      {"/rendered", made},
-                      {"/kept", film.frames - made},
-                      {"/frames_per_second", rate}};
-    add_fields(fields, "", tally.fields(film.scene));
-    return to_json(fields);
+    Json fields{{"output", output},
+                {"frames", film.frames},
+                {"rendered", made},
+                {"kept", film.frames - made},
+                {"frames_per_second", rate}};
+    fields.update(tally.fields(film.scene));
+    return json_text(fields);
   }
   if (made == 0) return fmt::format("{}: all {} frames were there already\n", output, film.frames);
   const std::string kept = made == film.frames ? "" : fmt::format(", kept {}", film.frames - made);
@@ -77,27 +88,28 @@ std::string report(const std::string& output, const Film& film, const Tally& tal
                      tally.seconds(), rate, tally.summary(film.scene), tally.rank_lines("frame"));
 }
 
-ExitStatus run(const Arguments& arguments) {
+ExitStatus run(const ZoomOptions& options) {
+  const RenderFlags& flags = options.flags;
   Tally tally;
-  const std::optional<cluster::Member> member = member_from(arguments);
+  const std::optional<cluster::Member> member = member_from(flags);
   if (member && member->rank != 0) {
-    cluster::serve(*member, options_from(arguments));
+    cluster::serve(*member, flags.options);
     return ExitStatus::done;
   }
-  const std::string output = *arguments.text("--output");
+  const std::string& output = options.output;
+  if (output.empty()) throw InputError("--output needs a file's name, not ''");
   // A launcher makes standard output look like a terminal, wherever it leads.
   if (output == "-" && !cluster::launched() && is_terminal(stdout)) {
     throw InputError(
         "-o - would fill the terminal with frames: pipe it, as in `| ffmpeg -i - film.mp4`");
   }
-  const Film film = film_from(arguments);
-  const RenderOptions options = options_from(arguments);
+  const Film film = film_from(options);
   std::optional<FilmFolder> folder;
-  if (output != "-") folder.emplace(arguments.output_path("--output"), film);
-  shoot(film, folder, options, member, tally);
+  if (output != "-") folder.emplace(path_from_utf8(output), film);
+  shoot(film, folder, flags.options, member, tally);
 
   tally.warn_of_fallback();
-  const std::string text = report(output, film, tally, arguments.has("--json"));
+  const std::string text = report(output, film, tally, flags.json);
   if (folder) {
     print(text);
   } else {
@@ -108,15 +120,21 @@ ExitStatus run(const Arguments& arguments) {
 
 }  // namespace
 
-Command zoom_command() {
-  return {"zoom", "Render the frames of a zoom film, or resume one",
-          with_render_flags({
-              {"SCENE", "", "The last frame: a scene file, or a PNG that holds one"},
-              {"-o,--output", "FOLDER", "Where the frames go; - streams them for ffmpeg", true},
-              {"--frames", "N", "How many frames", true},
-              {"--from", "Z", "The first frame's zoom (default: 1)"},
-          }),
-          run};
+Command add_zoom(CLI::App& program) {
+  const auto options = std::make_shared<ZoomOptions>();
+  CLI::App& parser =
+      *program.add_subcommand("zoom", "Render the frames of a zoom film, or resume one");
+  parser.group("Renderer");
+  add_path(parser, "SCENE", options->flags.scene_file,
+           "The last frame: a scene file, or a PNG that holds one");
+  parser
+      .add_option("-o,--output", options->output, "Where the frames go; - streams them for ffmpeg")
+      ->type_name("FOLDER")
+      ->required();
+  parser.add_option("--frames", options->frames, "How many frames")->type_name("N")->required();
+  parser.add_option("--from", options->from, "The first frame's zoom (default: 1)")->type_name("Z");
+  add_render_flags(parser, options->flags);
+  return {&parser, [options] { return run(*options); }};
 }
 
 }  // namespace samebrot::cli
