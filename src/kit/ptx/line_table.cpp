@@ -1,25 +1,14 @@
 // Finds the line of the user's source that an instruction came from.
 #include "ptx/line_table.hpp"
 
-#include <algorithm>
-#include <array>
 #include <charconv>
+
+#include "ptx/toolchain_header.hpp"
 
 namespace samebrot::ptx {
 namespace {
 
 std::string base_name(const std::string& path) { return path.substr(path.find_last_of("/\\") + 1); }
-
-// The line that calls atomicAdd says more than the line of CUDA's header that defines it.
-bool is_toolchain_header(std::string path) {
-  std::ranges::replace(path, '\\', '/');
-  constexpr std::array<std::string_view, 9> folders{
-      "/usr/include/",   "/usr/local/include/",    "/lib/clang/",
-      "/include/c++/",   "-linux/include/",        "/include/crt/",
-      "/usr/local/cuda", "GPU Computing Toolkit/", "/MSVC/"};
-  return std::ranges::any_of(
-      folders, [&](std::string_view folder) { return path.find(folder) != std::string::npos; });
-}
 
 // "file:line:column" or "file:line".
 SourcePosition parse_position(std::string_view text) {
@@ -80,13 +69,20 @@ std::string LineTable::path_of(const std::string& file) const {
 }
 
 std::vector<SourcePosition> LineTable::resolve() const {
+  // The line that calls atomicAdd says more than the line of CUDA's header that defines it.
+  std::map<std::string, bool> own_files;
+  const auto is_own = [&](const std::string& file) {
+    const auto [entry, is_new] = own_files.try_emplace(file);
+    if (is_new) entry->second = !is_toolchain_header(file, path_of("1"));
+    return entry->second;
+  };
   std::vector<SourcePosition> chosen(frames_.size());
   std::vector<bool> is_users(frames_.size());
   for (Frame frame = 1; frame < frames_.size(); ++frame) {
     auto [position, caller] = frames_[frame];  // A caller always comes before its callee.
     position.file = path_of(position.file);
     if (position.file.empty()) position.line = 0;
-    const bool own = position.line != 0 && !is_toolchain_header(position.file);
+    const bool own = position.line != 0 && is_own(position.file);
     is_users[frame] = own || is_users[caller];
     const bool defer = !own && (is_users[caller] || position.line == 0);
     chosen[frame] = defer ? chosen[caller] : position;

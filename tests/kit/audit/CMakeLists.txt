@@ -1,5 +1,5 @@
 samebrot_add_doctest(audit SOURCES hazard_test.cpp parser_test.cpp report_test.cpp
-  LIBRARIES samebrot_audit)
+  toolchain_header_test.cpp LIBRARIES samebrot_audit)
 
 add_test(NAME audit.command COMMAND "${CMAKE_COMMAND}"
   "-Dsamebrot=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:samebrot>"

@@ -1,0 +1,68 @@
+#include "ptx/toolchain_header.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <filesystem>
+#include <regex>
+#include <system_error>
+
+namespace samebrot::ptx {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t longest_path = 4096;
+
+bool has_toolchain_name(const std::string& path) {
+  static const std::regex names(
+      // The system's and the compilers' folders.
+      R"(/usr/(local/)?include/|/lib(64)?/clang/\d|/include/c\+\+/v?\d|/VC/Tools/MSVC/)"
+      // A toolkit's: from NVIDIA's installers, conda or wheels, or as nvcc finds its own.
+      R"(|/((usr/local|opt)/cuda(-[\d.]{1,9})?|targets/\w{1,16}-linux|CUDA/v[\d.]{1,9})/include/)"
+      R"(|/nvidia/(cu\d\d|cuda_runtime|cuda_nvcc|cuda_cccl)/include/|/bin/\.\.//include/)"
+      // The headers that hold a toolkit's intrinsics.
+      R"(|/include/(sm_\d\d_(atomic_functions|intrinsics)|device_atomic_functions|cuda_(fp|bf)\d\d?)"
+      R"(|crt/(mma|sm_\d{2,3}_rt|(math|device|device_double)_functions))\.hpp$)");
+  return std::regex_search('/' + path, names);
+}
+
+fs::path from_utf8(const std::string& path) { return std::u8string(path.begin(), path.end()); }
+
+// Asking about a Windows share would reach for a machine that only the PTX names.
+bool is_here(const fs::path& path) {
+  std::error_code unreadable;
+  return !path.generic_u8string().starts_with(u8"//") && fs::exists(path, unreadable);
+}
+
+fs::path find_above(fs::path folder, const fs::path& file) {
+  for (; folder.has_relative_path(); folder = folder.parent_path()) {
+    if (is_here(folder / file)) return folder / file;
+  }
+  return {};
+}
+
+bool is_in_installed_toolkit(fs::path file, const fs::path& neighbour) {
+  if (file.is_relative()) {
+    const fs::path found = find_above(neighbour.parent_path(), file);
+    file = found.empty() ? find_above(fs::current_path(), file) : found;
+  }
+  for (file = file.lexically_normal(); file.has_relative_path(); file = file.parent_path()) {
+    if (file.filename() == "include" && is_here(file / "crt" / "host_config.h")) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_toolchain_header(std::string path, const std::string& neighbour) {
+  if (path.size() > longest_path) return false;
+  std::ranges::replace(path, '\\', '/');
+  if (has_toolchain_name(path)) return true;
+  try {
+    return is_in_installed_toolkit(from_utf8(path), from_utf8(neighbour.substr(0, longest_path)));
+  } catch (const std::system_error&) {
+    return false;  // No file of this system can have that name.
+  }
+}
+
+}  // namespace samebrot::ptx
