@@ -1,0 +1,106 @@
+"""ci/demo, in a checkout whose set-up, CMake and samebrot are stand-ins."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from samebrot_matrix.cells import ROOT
+
+STAND_INS = {
+    "ci/setup": """
+        if [ "$1" = --path ]; then echo "$PATH"; exit; fi
+        case " $MISSING " in *" $1 "*) exit 1 ;; esac
+    """,
+    "bin/cmake": "",
+    **{
+        f"build/{preset}/samebrot": f"""
+            preset={preset}
+            case $1 in
+              info)
+                case " $SEES_GPU " in
+                  *" $preset "*) echo '{{"gpus": [{{"name": "card"}}], "gpu_problem": null}}' ;;
+                  *) echo '{{"gpus": [], "gpu_problem": "'"${{PROBLEM:-no driver}}"'"}}' ;;
+                esac
+                exit "${{INFO_STATUS:-0}}" ;;
+              render)
+                while [ "$1" != --backend ]; do shift; done
+                echo "$preset $2" >>renders
+                [ "$2" = cpu ] || [ -z "$GPU_STATUS" ] || exit "$GPU_STATUS"
+                if [ "$WRONG" = $preset ]; then echo wrong; else echo right; fi >"$4" ;;
+              compare) cmp "$2" "$3" ;;
+            esac
+        """
+        for preset in ("nvcc", "clang-cuda", "cpu")
+    },
+}
+BOTH = "nvcc clang-cuda"
+
+
+@pytest.fixture
+def demo(tmp_path):
+    """Runs it, and gives its status, its words, and each render's preset and back end."""
+    for name, script in STAND_INS.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}")
+        (tmp_path / name).chmod(0o755)
+    for name in ("demo", "common.sh"):
+        shutil.copy(ROOT / "ci" / name, tmp_path / "ci")
+    (tmp_path / "renders").touch()
+
+    def run(**settings):
+        done = subprocess.run(
+            [tmp_path / "ci" / "demo"],
+            env={"PATH": f"{tmp_path / 'bin'}:{os.environ['PATH']}", **settings},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        renders = (tmp_path / "renders").read_text().splitlines()
+        return done.returncode, done.stdout + done.stderr, renders
+
+    return run
+
+
+def test_with_a_gpu_both_builds_use_it(demo):
+    status, said, renders = demo(SEES_GPU=BOTH)
+    assert (status, renders) == (0, ["nvcc cuda", "clang-cuda cuda"])
+    assert said.count("rendered on the GPU") == 2
+
+
+def test_without_a_gpu_both_use_the_cpu_and_say_why(demo):
+    status, said, renders = demo()
+    assert (status, renders) == (0, ["nvcc cpu", "clang-cuda cpu"])
+    assert said.count("found no GPU, so it rendered on the CPU (no driver)") == 2
+
+
+def test_pictures_that_differ_fail(demo):
+    assert demo(WRONG="clang-cuda")[0] == 1
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"SEES_GPU": BOTH, "GPU_STATUS": "3"},
+        {"SEES_GPU": BOTH, "GPU_STATUS": "139"},
+        {"SEES_GPU": "nvcc"},
+        {"SEES_GPU": "clang-cuda"},
+        {"INFO_STATUS": "139"},
+        {"PROBLEM": "the GPU failed while counting GPUs"},
+        {"SAMEBROT_REQUIRE_GPU": "1"},
+    ],
+    ids=str,
+)
+def test_a_gpu_that_fails_is_not_called_absent(demo, fault):
+    status, said, _ = demo(**fault)
+    assert status == 3
+    assert "ci/demo: " in said
+    assert "rendered on the CPU" not in said
+
+
+@pytest.mark.parametrize("missing", ["nvcc", "clang-cuda", BOTH])
+def test_it_fails_without_both_compilers(demo, missing):
+    status, said, _ = demo(MISSING=missing)
+    assert status == 3
+    assert "nvcc and clang were not compared" in said
