@@ -1,28 +1,36 @@
 # Part of ci/setup: CUDA toolkits in the cache, where the toolchain files look for them.
 # shellcheck shell=bash disable=SC2154  # cache, scratch and parts come from ci/setup
 
-# Prints major.minor of the toolkit that the toolchain files would pick.
+# installed_cuda nvcc|version: prints that of the toolkit that the toolchain files would pick.
 installed_cuda() {
-  cmake -P "$parts/installed_cuda.cmake" 2>/dev/null | sed 's/^-- //'
+  cmake "-Dwanted=$1" -P "$parts/installed_cuda.cmake" 2>/dev/null | sed 's/^-- //'
 }
 
-# Any toolkit will do. Where there is none, NVIDIA's wheels give a compiler without a driver.
-# cuRAND is there for a header that clang always includes.
+# Any toolkit will do, where the machine has one. The cache's CUDA 12 serves two cells alone.
 setup_cuda() {
-  local toolkit=$cache/cuda-13.0 version
+  local nvcc
   apt_install cmake
-  version=$(installed_cuda || true)
-  # The cache's CUDA 12 serves two cells of the matrix alone.
-  if [[ -n $version && ! ($version == 12.4 && -d $cache/cuda-12.4) ]]; then return; fi
+  nvcc=$(installed_cuda nvcc || true)
+  if [[ -z $nvcc || $nvcc -ef $cache/cuda-12.4/bin/nvcc || $nvcc -ef $cache/cuda-13.0/bin/nvcc ]]; then
+    setup_cuda-wheels
+  fi
+}
 
+# NVIDIA's wheels give a compiler without a driver. cuRAND is there for a header that clang always
+# includes. A package carries the runtime's licence, so a toolkit without that is fetched again.
+setup_cuda-wheels() (
+  local toolkit=$cache/cuda-13.0 unpacked=$scratch/cuda/nvidia/cu13
+  exec 9>"$cache/.cuda-13.0.lock" && flock 9 # Two components lead here.
+  [[ -e $toolkit/EULA.txt ]] && return
   say "installing CUDA 13.0 from NVIDIA's wheels into $toolkit, under NVIDIA's licence"
   pip_unpack "$scratch/cuda" nvidia-{cuda-{nvcc,crt,runtime,cccl},nvvm}'==13.0.*' 'nvidia-curand==10.4.0.*'
+  cp "$scratch"/cuda/nvidia_cuda_runtime-*.dist-info/licenses/License.txt "$unpacked/EULA.txt"
   # The wheels hold no links; nvcc, clang and CMake expect these.
-  local unpacked=$scratch/cuda/nvidia/cu13
   ln -s lib "$unpacked/lib64"
   ln -s libcudart.so.13 "$unpacked/lib/libcudart.so"
+  rm -rf "$toolkit"
   mv "$unpacked" "$toolkit"
-}
+)
 
 # 12.4 is the newest that clang 19 accepts in full. Its wheels lack nvcc.
 setup_cuda12() {
@@ -32,12 +40,16 @@ setup_cuda12() {
   target=targets/$(uname -m | sed s/aarch64/sbsa/)-linux
   [[ -L $toolkit/include ]] || { rm -rf "${toolkit:?}/include" && ln -s "$target/include" "$toolkit/include"; }
   [[ -L $toolkit/lib64 ]] || ln -s "$target/lib" "$toolkit/lib64"
+  # conda installs no licence texts, so the runtime's comes from its wheel.
+  [[ -e $toolkit/EULA.txt ]] && return
+  pip_unpack "$scratch/runtime12" 'nvidia-cuda-runtime-cu12==12.4.*'
+  cp "$scratch"/runtime12/*.dist-info/License.txt "$toolkit/EULA.txt"
 }
 
 # windows_runtime PREFIX: NVIDIA's runtime DLL and its licence, to match the toolkit.
 windows_runtime() {
   local prefix=$1 version package=nvidia-cuda-runtime
-  version=$(installed_cuda)
+  version=$(installed_cuda version)
   [[ -e $prefix/bin/cudart64_${version%.*}.dll ]] && return
   [[ $version == 12.* ]] && package+=-cu12
   say "installing the Windows runtime of CUDA $version into $prefix, under NVIDIA's licence"

@@ -2,6 +2,7 @@
 cmake_policy(VERSION 3.25)
 
 # Sets <out> to the nvcc of each installed toolkit, the preferred one first.
+# With SAMEBROT_CUDA_FETCHED, only those that ci/setup fetched count.
 function(samebrot_installed_toolkits out)
   samebrot_find_program(on_path nvcc)
   file(TO_CMAKE_PATH "$ENV{CUDA_PATH}" cuda_path)
@@ -13,10 +14,14 @@ function(samebrot_installed_toolkits out)
   list(SORT cached COMPARE NATURAL ORDER DESCENDING)
 
   set(found "")
-  if(on_path)
-    list(APPEND found "${on_path}")
+  set(roots "")
+  if(NOT SAMEBROT_CUDA_FETCHED)
+    set(roots ${cuda_path} ${cuda_home} /usr/local/cuda /opt/cuda ${versioned})
+    if(on_path)
+      list(APPEND found "${on_path}")
+    endif()
   endif()
-  foreach(root IN LISTS cuda_path cuda_home ITEMS /usr/local/cuda /opt/cuda ${versioned} ${cached})
+  foreach(root IN LISTS roots cached)
     samebrot_find_program(nvcc nvcc PATHS "${root}/bin" NO_DEFAULT_PATH)
     if(nvcc AND NOT root IN_LIST CMAKE_IGNORE_PREFIX_PATH)
       list(APPEND found "${nvcc}")
@@ -78,6 +83,8 @@ function(samebrot_search_toolkit out)
   set(component cuda)
   if(SAMEBROT_CUDA_VERSION MATCHES "^12")
     set(component cuda12)
+  elseif(SAMEBROT_CUDA_FETCHED)
+    set(component cuda-wheels)
   endif()
   samebrot_stop("No suitable CUDA toolkit is installed."
     FOUND "${others}"
