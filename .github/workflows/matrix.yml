@@ -112,7 +112,7 @@ jobs:
         with:
           path: ~/AppData/Local/vcpkg/archives
           key: vcpkg-${{ hashFiles('vcpkg.json') }}
-      - run: python -m pip install pillow xxhash
+      - run: python -m pip install jinja2 pillow xxhash
       # Not bash, whose link.exe would hide Microsoft's.
       - shell: pwsh
         run: python -m samebrot_matrix run $env:CELL --no-skips

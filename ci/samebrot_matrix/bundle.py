@@ -12,7 +12,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from . import runner
-from .cells import GOLDEN, Cell, UsageError, fingerprint
+from .cells import GOLDEN, Cell, UsageError, fingerprint, source_fingerprint
 from .results import Record
 
 # glibc's parts must match the loader that runs them, and libcuda the driver.
@@ -98,6 +98,7 @@ def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
 def write_bundle(cells: Sequence[Cell], results: Path, file: Path) -> None:
     """Packs those of the cells that are for a GPU and have been built."""
     packed = []
+    sources = source_fingerprint()
     with tempfile.TemporaryDirectory() as folder:
         staging = Staging(Path(folder) / "bundle")
         for cell in (cell for cell in cells if cell.bundled):
@@ -105,7 +106,7 @@ def write_bundle(cells: Sequence[Cell], results: Path, file: Path) -> None:
             if not record.programs:
                 print(f"{cell.name}: not bundled: {record.skipped or record.failure}")
                 continue
-            if record.programs != runner.program_fingerprint(cell):
+            if record.sources != sources or record.programs != runner.program_fingerprint(cell):
                 raise UsageError(f"{cell.name} has changed since it ran: ci/matrix run {cell.name}")
             tests = {f"test-{name}": words for name, words in runner.bundled_tests(cell).items()}
             drawing = runner.drawing_commands(cell, "cuda")

@@ -11,6 +11,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 GOLDEN = ROOT / "tests" / "renderer" / "golden"
 THIS_SYSTEM = "windows" if sys.platform == "win32" else "linux"
+# The manual counts, since tests build and run its examples.
+SOURCES = ("CMake*", "vcpkg.json", "ci", "docs", "include", "src", "tests", "toolchains")
 
 
 class UsageError(Exception):
@@ -28,10 +30,16 @@ class Cell:
     bundled: bool = False
     control: bool = False
     project_tests: bool = False
+    slow_tests: bool = False
 
     @property
     def build_folder(self) -> Path:
         return ROOT / "build" / self.preset
+
+    @property
+    def labels_left_out(self) -> list[str]:
+        wanted = {"project": self.project_tests, "slow": self.slow_tests}
+        return [label for label, is_wanted in wanted.items() if not is_wanted]
 
 
 def load_cells(file: Path = ROOT / "ci" / "cells.toml") -> list[Cell]:
@@ -63,9 +71,9 @@ def fingerprint(files: Iterable[Path]) -> str:
     return digest.hexdigest()[:32]
 
 
-def _git(*arguments: str) -> str:
+def _git(root: Path, *arguments: str) -> str:
     done = subprocess.run(
-        ["git", *arguments], cwd=ROOT, capture_output=True, encoding="utf-8", check=False
+        ["git", *arguments], cwd=root, capture_output=True, encoding="utf-8", check=False
     )
     if done.returncode:
         raise UsageError(f"the matrix needs a git checkout: {done.stderr.strip()}")
@@ -73,12 +81,14 @@ def _git(*arguments: str) -> str:
 
 
 def current_commit() -> str:
-    return _git("describe", "--always", "--dirty").strip()
+    return _git(ROOT, "describe", "--always", "--dirty").strip()
 
 
-def source_fingerprint() -> str:
+def source_fingerprint(root: Path = ROOT) -> str:
     """Covers every file that can change a build or a test's result, committed or not."""
-    parts = ["CMakeLists.txt", "CMakePresets.json", "include", "src", "tests", "toolchains"]
-    names = _git("ls-files", "-z", "--cached", "--others", "--exclude-standard", *parts)
-    files = (ROOT / name for name in sorted(names.split("\0")))
-    return fingerprint(file for file in files if file.is_file())
+    listing = _git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *SOURCES)
+    digest = hashlib.sha256()
+    for name in sorted(set(listing.split("\0"))):
+        if (root / name).is_file():
+            digest.update(f"{name}\0{fingerprint([root / name])}".encode())
+    return digest.hexdigest()[:32]

@@ -24,8 +24,7 @@ def _aligned(table: tables.Table) -> str:
 def as_terminal(verdict: Verdict) -> str:
     shown = [tables.scenes_table(verdict), *tables.control_tables(verdict)]
     parts = [_aligned(table) for table in [*shown, tables.cells_table(verdict)] if table.rows]
-    lines = [f"note: {note}" for note in tables.notes(verdict)] + verdict.problems
-    parts.append("\n".join(map(_printable, [*lines, tables.headline(verdict)])))
+    parts.append("\n".join(map(_printable, [*verdict.problems, tables.headline(verdict)])))
     return "\n\n".join(parts)
 
 
@@ -41,15 +40,16 @@ def _markdown_table(table: tables.Table) -> str:
 
 def as_markdown(verdict: Verdict) -> str:
     parts = [f"## {tables.headline(verdict)}"]
-    if lines := verdict.problems + tables.notes(verdict):
-        parts.append("\n".join(f"- {_escaped(line)}" for line in lines))
+    if verdict.problems:
+        parts.append("\n".join(f"- {_escaped(line)}" for line in verdict.problems))
     shown = [tables.cells_table(verdict), tables.scenes_table(verdict)]
     shown += [*tables.control_tables(verdict), tables.builds_table(verdict)]
     return "\n\n".join(parts + [_markdown_table(table) for table in shown]) + "\n"
 
 
 def _cell_object(each: CellVerdict) -> dict[str, Any]:
-    return {"name": each.cell.name, "result": each.result, "reach": each.reach, **asdict(each)}
+    summary = {"name": each.cell.name, "result": each.result, "reach": each.reach}
+    return {**summary, **asdict(each), "notes": []}  # A released key, which readers may look for.
 
 
 def as_json(verdict: Verdict) -> str:

@@ -154,13 +154,17 @@ class CellRunner:
         self._require("build", command)
         self.record.build_seconds = time.monotonic() - start
         self.record.programs = program_fingerprint(self.cell)
+        gpu_results = self.folder / "cuda"
+        if gpu_results.exists() and read_text(gpu_results / "fingerprint") != self.record.programs:
+            print(f"{self.cell.name}: dropping the GPU results of an older build", flush=True)
+            shutil.rmtree(gpu_results)
 
     def _test(self) -> None:
         junit = self.folder / "tests.xml"
         junit.unlink(missing_ok=True)
         command = ["ctest", "--preset", self.cell.preset, "--no-tests=error", "--output-on-failure"]
-        if not self.cell.project_tests:
-            command += ["--label-exclude", "^project$"]
+        if labels := self.cell.labels_left_out:
+            command += ["--label-exclude", f"^({'|'.join(labels)})$"]
         try:
             self._require("test", [*command, "--output-junit", junit])
         finally:

@@ -34,11 +34,6 @@ def headline(verdict: Verdict) -> str:
     )
 
 
-def notes(verdict: Verdict) -> list[str]:
-    everyone = verdict.cells + verdict.controls
-    return [f"{each.cell.name}: {note}" for each in everyone for note in each.notes]
-
-
 def _run_on(cell: CellVerdict, backend: str) -> Run:
     return next((run for run in cell.runs if run.backend == backend), Run(backend))
 

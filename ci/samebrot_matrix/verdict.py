@@ -36,7 +36,6 @@ class CellVerdict:
     record: Record
     runs: list[Run] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
 
     @property
     def reach(self) -> str:
@@ -121,13 +120,16 @@ class Judge:
         judged = CellVerdict(cell, record, problems=[record.failure] if record.failure else [])
         judged.problems += [f"test {k} failed" for k, v in record.tests.items() if v == "failed"]
         if record.programs and record.sources != self.sources:
-            judged.notes.append(f"built from other sources than these, at {record.commit}")
+            judged.problems.append(
+                f"built from other sources than these, at {record.commit}: "
+                f"ci/matrix run {cell.name}"
+            )
         for backend in BACKENDS:
             folder = self.results / cell.name / backend
             if not (record.programs and folder.exists()):
                 continue
             if read_text(folder / "fingerprint") != record.programs:
-                judged.notes.append(f"an older build's {backend} results are left out")
+                judged.problems.append(f"its {backend} results are from another build")
                 continue
             judged.runs.append(Run(backend))
             (self._control_run if cell.control else self._run)(judged, folder)

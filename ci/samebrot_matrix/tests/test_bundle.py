@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from samebrot_matrix.bundle import Staging, merge_results, shared_libraries
-from samebrot_matrix.cells import UsageError
+from samebrot_matrix.bundle import Staging, merge_results, shared_libraries, write_bundle
+from samebrot_matrix.cells import Cell, UsageError
 from samebrot_matrix.results import Step
 
 
@@ -61,6 +61,12 @@ def test_results_of_another_build_are_refused_and_replace_nothing(bench, tmp_pat
     with pytest.raises(UsageError, match="another build"):
         merge_results(archive, bench.results)
     assert (kept / "scene-first.png").exists()
+
+
+def test_a_cell_built_from_older_sources_is_not_bundled(bench, tmp_path):
+    bench.add_cell("a", sources="then")
+    with pytest.raises(UsageError, match="a has changed since it ran"):
+        write_bundle([Cell("a", "a", "about", bundled=True)], bench.results, tmp_path / "bundle")
 
 
 def test_a_file_that_is_no_archive_is_refused(bench, tmp_path):

@@ -3,8 +3,10 @@
 import json
 import subprocess
 
+import pytest
+
 from samebrot_matrix.__main__ import main
-from samebrot_matrix.cells import ROOT, load_cells
+from samebrot_matrix.cells import ROOT, load_cells, source_fingerprint
 from samebrot_matrix.cmake_build import gpu_tests, read_junit
 
 
@@ -12,6 +14,31 @@ def test_the_cells_cover_the_presets():
     presets = json.loads((ROOT / "CMakePresets.json").read_text())["testPresets"]
     names = {preset["name"] for preset in presets if not preset.get("hidden")}
     assert {cell.preset for cell in load_cells()} == names
+
+
+def test_each_kind_of_test_runs_in_some_cell():
+    assert any(not cell.labels_left_out for cell in load_cells())
+
+
+@pytest.mark.parametrize(
+    ("edit", "counts"),
+    [
+        ("echo more >>src/a/x.cpp", True),
+        ("rm src/a/x.cpp", True),
+        ("mv src/a src/b", True),
+        ("touch src/new.hpp", True),
+        ("touch CMakePresets.json", True),
+        ("mkdir docs && touch docs/example.cu", True),
+        ("mkdir ci && touch ci/setup", True),
+        ("touch src/a/x.cpp gpu-results.tar.gz", False),
+    ],
+)
+def test_an_uncommitted_edit_makes_other_sources(tmp_path, edit, counts):
+    start = "git init -q && mkdir -p src/a && echo code >src/a/x.cpp && git add src"
+    subprocess.run(start, shell=True, cwd=tmp_path, check=True)
+    before = source_fingerprint(tmp_path)
+    subprocess.run(edit, shell=True, cwd=tmp_path, check=True)
+    assert (source_fingerprint(tmp_path) != before) == counts
 
 
 def test_an_unknown_cell_is_bad_usage(capsys):

@@ -22,6 +22,16 @@ def test_every_form_tells_of_a_difference(bench, tmp_path, capsys):
     assert (tmp_path / "report" / "differences" / "wrong-cpu-first.png").exists()
 
 
+def test_the_page_draws_where_the_controls_part(bench, tmp_path):
+    for name, counts in (("nvcc", [1, 2]), ("clang", [1, 3])):
+        bench.add_cell(name, control=True)
+        bench.add_control_run(name, "cuda", counts, [1, 2])
+    write_report(bench.judge(), tmp_path)
+    page = (tmp_path / "report.html").read_text()
+    assert '<figure id="control-nvcc-on-cuda-against-clang-on-cuda.png">' in page
+    assert "nvcc on cuda against clang on cuda, default flags: 1 pixels differ" in page
+
+
 def test_what_a_program_said_stays_text(bench, tmp_path, capsys):
     bench.add_cell("a", failure="<b>x</b> | \x1b[2J")
     bench.add_run("a", "cuda", device='"><b>x</b>')

@@ -71,14 +71,21 @@ def test_a_gpu_run_that_fell_back_to_the_cpu_fails(bench):
     assert "drawn by the cpu back end" in bench.judge().problems[0]
 
 
-def test_an_older_build_does_not_count_as_a_gpu_run(bench):
-    bench.add_cell("a", sources="then", commit="1234567")
+@pytest.mark.parametrize("control", [False, True])
+def test_results_from_older_sources_fail(bench, control):
+    bench.add_cell("a", control=control, sources="then", commit="1234567")
+    assert bench.judge().problems == [
+        "a: built from other sources than these, at 1234567: ci/matrix run a"
+    ]
+
+
+def test_an_older_builds_gpu_run_fails_and_does_not_count(bench):
+    bench.add_cell("a")
     bench.add_run("a", "cpu")
     bench.add_run("a", "cuda", fingerprint="older")
     (cell,) = bench.judge().cells
     assert cell.reach == "ran on the CPU only"
-    assert "at 1234567" in cell.notes[0]
-    assert "cuda results are left out" in cell.notes[1]
+    assert cell.problems == ["its cuda results are from another build"]
 
 
 def test_a_failed_test_fails_and_a_skipped_one_does_not(bench):
