@@ -57,6 +57,7 @@ TEST_CASE("a toolkit on this machine is known wherever it is") {
     CHECK(is_toolchain_header("toolchain_header/any/include/cub/warp.cuh", "/elsewhere/main.cu"));
     CHECK_FALSE(is_toolchain_header("include/force.cuh", source));
   }
+  fs::remove_all(home);
 }
 
 }  // namespace
