@@ -1,10 +1,14 @@
 """Joins pytest to a build, and to CTest. By hand: pytest tests/cli --build=build/cpu"""
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 from build_folder import Build
+
+pytest.register_assert_rewrite("commands")
+pytest_plugins = ["consumer"]
 
 LABELS = {"project", "slow", "windows"}
 SKIPPED = 77
@@ -46,6 +50,14 @@ def build(pytestconfig) -> Build:
     folder = start / pytestconfig.getoption("build")
     program = start / (pytestconfig.getoption("program") or folder / "samebrot")
     return Build(folder, pytestconfig.getoption("build_config"), program)
+
+
+@pytest.fixture
+def build_tools(build, monkeypatch):
+    """Makes cmake, ctest and cpack those that made the build."""
+    cmake = Path(build.cached("CMAKE_COMMAND"))
+    if Path(shutil.which("cmake") or "") != cmake:
+        monkeypatch.setenv("PATH", str(cmake.parent), prepend=os.pathsep)
 
 
 @pytest.fixture(autouse=True)

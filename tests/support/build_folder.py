@@ -24,6 +24,9 @@ class Build:
     def cached(self, name: str) -> str:
         return cached(name, self.folder)
 
+    def is_on(self, option: str) -> bool:
+        return self.cached(option).upper() in {"1", "ON", "TRUE", "YES", "Y"}
+
     @property
     def emulator(self) -> list[str]:
         return [word for word in self.cached("CMAKE_CROSSCOMPILING_EMULATOR").split(";") if word]

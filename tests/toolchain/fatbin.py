@@ -3,7 +3,7 @@
 import struct
 from pathlib import Path
 
-from harness import run, succeeds
+from commands import run, succeeds
 
 MAGIC = struct.pack("<I", 0xBA55ED50)
 KINDS = {1: "ptx", 2: "sass"}

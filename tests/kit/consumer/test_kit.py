@@ -2,137 +2,170 @@
 
 import os
 import platform
+import re
 import shutil
 from pathlib import Path
 
-from consumer import (
-    COMPILERS,
-    SOURCE,
-    TUTORIAL,
-    ConsumerTest,
-    answers,
-    built_program,
-    code_blocks,
-    main,
-    promised_answers,
-)
+import pytest
+from build_folder import SOURCE
+from commands import call, fails, run
+from consumer import code_blocks
 
+pytestmark = pytest.mark.usefixtures("consumer")
+
+HERE = Path(__file__).resolve().parent
+TUTORIAL = SOURCE / "docs" / "tutorial"
+COMPILERS = ("nvcc", "clang-cuda")
 RENDERER_LIBRARIES = ("PNG", "ZLIB", "GMP", "xxHash", "fmt", "CLI11", "nlohmann_json", "xsimd")
 WITHOUT_LIBRARIES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in RENDERER_LIBRARIES]
-# Where the auditor's own build is not the point.
-READY_AUDITOR = "-DSAMEBROT_AUDITOR=" + ";".join([*built_program(), "audit"])
+
+
+def answers(output):
+    """The distinct results that the tutorial's program printed, on the CPU or the GPU."""
+    return set(re.findall(r"(?m)^[cg]pu: (.*)$", output))
+
+
+def promised_answers():
+    return answers(next(b.text for b in code_blocks("tutorial.md") if b.label == "with the kit"))
+
+
+def configure(project, folder, toolchain, *options):
+    call("cmake", "-S", HERE / project, "-B", folder, "--toolchain", toolchain, *options)
+
+
+def require(compiler):
+    """Skips if the toolchain file's own preflight finds no toolkit, or no clang for it."""
+    probe, toolchain = SOURCE / "tests/toolchain/choices", SOURCE / f"toolchains/{compiler}.cmake"
+    output = run("cmake", "-S", probe, "-B", f"probe-{compiler}", "--toolchain", toolchain).stdout
+    if "Cure:" in output:
+        pytest.skip(output)
+
+
+@pytest.fixture(params=COMPILERS)
+def compiler(request, consumer):
+    require(request.param)
+    return request.param
+
+
+@pytest.fixture
+def ready_auditor(build):
+    """An option that saves building the auditor, where that is not the point."""
+    return "-DSAMEBROT_AUDITOR=" + ";".join([*build.command, "audit"])
 
 
 def only_native_build_fuses() -> bool:
     return platform.machine() == "x86_64" and " fma " in Path("/proc/cpuinfo").read_text()
 
 
-class Kit(ConsumerTest):
-    def setUp(self) -> None:
-        super().setUp()
-        self.require_both_compilers()
+@pytest.mark.linux
+@pytest.mark.project
+def test_tutorial(monkeypatch):
+    for compiler in COMPILERS:
+        require(compiler)
+    monkeypatch.setenv("SAMEBROT", str(SOURCE))
+    outputs = {}
+    for block in code_blocks("tutorial.md"):
+        if block.language == "sh":
+            output = call("sh", "-ec", block.text)
+        elif block.language == "text":
+            outputs[block.label] = output
+        elif block.label:
+            with Path(block.label).open("a") as file:
+                file.write(("\n" if file.tell() else "") + block.text)
 
-    def test_tutorial(self) -> None:
-        os.environ["SAMEBROT"] = str(SOURCE)
-        outputs = {}
-        for block in code_blocks("tutorial.md"):
-            if block.language == "sh":
-                output = self.call("sh", "-ec", block.text)
-            elif block.language == "text":
-                outputs[block.label] = output
-            elif block.label:
-                with (self.folder / block.label).open("a") as file:
-                    file.write(("\n" if file.tell() else "") + block.text)
+    for kept in TUTORIAL.iterdir():
+        assert Path(kept.name).read_text() == kept.read_text()
+    assert output.count("100% tests passed") == 2
+    assert len(promised_answers()) == 1
+    assert answers(outputs["with the kit"]) == promised_answers()
+    if os.environ.get("SAMEBROT_REQUIRE_GPU") == "1":
+        assert outputs["with the kit"].count("\ngpu: ") == 2
 
-        for kept in TUTORIAL.iterdir():
-            self.assertEqual((self.folder / kept.name).read_text(), kept.read_text())
-        self.assertEqual(output.count("100% tests passed"), 2)
-        self.assertEqual(len(promised_answers()), 1)
-        self.assertEqual(answers(outputs["with the kit"]), promised_answers())
-        if os.environ.get("SAMEBROT_REQUIRE_GPU") == "1":
-            self.assertEqual(outputs["with the kit"].count("\ngpu: "), 2)
+    source = Path("nbody.cu")
+    exact = source.read_text()
+    line = exact[: exact.index("std::sqrt(squared)")].count("\n") + 1
+    source.write_text(exact.replace("std::sqrt(squared)", "std::pow(squared, 0.5f)"))
+    report = fails(run("ctest", "--test-dir", "nvcc", "--output-on-failure"))
+    assert re.search(rf"nbody\.cu:{line}:\d+: warning: .*\[approximate\]", report)
 
-        source = self.folder / "nbody.cu"
-        exact = source.read_text()
-        line = exact[: exact.index("std::sqrt(squared)")].count("\n") + 1
-        source.write_text(exact.replace("std::sqrt(squared)", "std::pow(squared, 0.5f)"))
-        report = self.call("ctest", "--test-dir", "nvcc", "--output-on-failure", fails=True)
-        self.assertRegex(report, rf"nbody\.cu:{line}:\d+: warning: .*\[approximate\]")
-
-        if not only_native_build_fuses() and "\ngpu: " not in outputs["without the kit"]:
-            self.skipTest("the builds agree with the kit, but nothing here makes them differ")
-        self.assertGreater(len(answers(outputs["without the kit"])), 1)
-
-    def check_nbody(self, build: str) -> None:
-        self.call("cmake", "--build", build)
-        self.assertEqual(answers(self.call(f"{build}/nbody")), promised_answers())
-        self.assertIn("No findings in", self.call("ctest", "--test-dir", build, "-V"))
-
-    def test_moved_prefix(self) -> None:
-        prefix = self.install_and_move()
-        # As on Debian, where /lib is a link to /usr/lib.
-        alias = self.folder / "alias"
-        alias.mkdir()
-        library_folder = next(prefix.glob("lib*"))
-        (alias / library_folder.name).symlink_to(library_folder)
-        options = [f"-DCMAKE_PREFIX_PATH={alias}", READY_AUDITOR, *WITHOUT_LIBRARIES]
-        for compiler in COMPILERS:
-            toolchain = prefix / "share" / "samebrot" / "toolchains" / f"{compiler}.cmake"
-            self.configure(TUTORIAL, compiler, toolchain, *options)
-            self.check_nbody(compiler)
-            commands = (self.folder / compiler / "compile_commands.json").read_text()
-            self.assertNotIn(f"{SOURCE}/include", commands)
-            self.assertNotIn(f"{SOURCE}/toolchains", commands)
-
-    def test_git_url(self) -> None:
-        # A repository made from the files, so that changes not yet committed are tested too.
-        repository = self.folder / "repository"
-        for name in ("include", "src", "toolchains"):
-            shutil.copytree(SOURCE / name, repository / name)
-        shutil.copy(SOURCE / "CMakeLists.txt", repository)
-        author = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
-        self.call("git", "init", "-b", "main", folder=repository)
-        self.call("git", "add", ".", folder=repository)
-        self.call("git", *author, "commit", "--no-gpg-sign", "-m", "Snapshot", folder=repository)
-
-        options = [f"-DSAMEBROT_URL={repository.as_uri()}", *WITHOUT_LIBRARIES]
-        for compiler, extra in zip(COMPILERS, ([], [READY_AUDITOR]), strict=True):
-            toolchain = SOURCE / "toolchains" / f"{compiler}.cmake"
-            self.configure("fetched", compiler, toolchain, *options, *extra)
-            self.check_nbody(compiler)
-
-    def test_flags(self) -> None:
-        options = [f"-DSAMEBROT_SOURCE={SOURCE}", "-DCMAKE_BUILD_TYPE=Release", READY_AUDITOR]
-        ways = "option flushing host_option link_option source_property dependency variable"
-        for build in COMPILERS:
-            self.configure("flags", build, SOURCE / "toolchains" / f"{build}.cmake", *options)
-            for way in ways.split():
-                output = self.call("cmake", "--build", build, "-t", f"by_{way}", fails=True)
-                self.assertIn("refuses fast-math: it lets each compiler round", output)
-            self.call(
-                "cmake", "--build", build, "-t", "switched_off", "bystander", "complex_product"
-            )
-            self.call(f"{build}/complex_product")
-
-            audit = ("ctest", "--test-dir", build, "-V", "-R")
-            self.assertIn("No findings in", self.call(*audit, "with_kit"))
-            self.assertIn("No findings in", self.call(*audit, "allowed"))
-            report = self.call(*audit, "without_kit", fails=True)
-            self.assertRegex(report, r"nbody\.cu: error: compiled without -ffp-contract=off")
-            self.assertRegex(report, r"nbody\.cu:\d+:\d+: warning: .* in kernel 'simulate")
-            self.assertRegex(self.call(*audit, "by_option", fails=True), r"error: -.*fast.math")
+    if not only_native_build_fuses() and "\ngpu: " not in outputs["without the kit"]:
+        pytest.skip("the builds agree with the kit, but nothing here makes them differ")
+    assert len(answers(outputs["without the kit"])) > 1
 
 
-class Cross(ConsumerTest):
-    def test_mingw(self) -> None:
-        prefix = self.install_and_move()
-        toolchain = prefix / "share" / "samebrot" / "toolchains" / "clang-cuda-mingw.cmake"
-        self.configure(TUTORIAL, "build", toolchain, f"-DCMAKE_PREFIX_PATH={prefix}")
-        self.call("cmake", "--build", "build")
-        output = self.call(*built_program()[:-1], "build/nbody.exe")
-        self.assertEqual(answers(output), promised_answers())
-        self.assertIn("No findings in", self.call("ctest", "--test-dir", "build", "-V"))
+def check_nbody(*emulator, program="build/nbody"):
+    call("cmake", "--build", "build")
+    assert answers(call(*emulator, program)) == promised_answers()
+    assert "No findings in" in call("ctest", "--test-dir", "build", "-V")
 
 
-if __name__ == "__main__":
-    main()
+@pytest.mark.linux
+@pytest.mark.project
+def test_moved_prefix(compiler, moved_prefix, ready_auditor):
+    # As on Debian, where /lib is a link to /usr/lib.
+    alias = Path("alias").absolute()
+    alias.mkdir()
+    library_folder = next(moved_prefix.glob("lib*"))
+    (alias / library_folder.name).symlink_to(library_folder)
+    options = [f"-DCMAKE_PREFIX_PATH={alias}", ready_auditor, *WITHOUT_LIBRARIES]
+    toolchain = moved_prefix / "share" / "samebrot" / "toolchains" / f"{compiler}.cmake"
+    configure(TUTORIAL, "build", toolchain, *options)
+    check_nbody()
+    commands = Path("build/compile_commands.json").read_text()
+    assert f"{SOURCE}/include" not in commands
+    assert f"{SOURCE}/toolchains" not in commands
+
+
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.slow
+def test_git_url(compiler, ready_auditor):
+    # A repository made from the files, so that changes not yet committed are tested too.
+    repository = Path("repository").absolute()
+    for name in ("include", "src", "toolchains"):
+        shutil.copytree(SOURCE / name, repository / name)
+    shutil.copy(SOURCE / "CMakeLists.txt", repository)
+    author = ("-c", "user.name=test", "-c", "user.email=test@example.invalid")
+    call("git", "init", "-b", "main", folder=repository)
+    call("git", "add", ".", folder=repository)
+    call("git", *author, "commit", "--no-gpg-sign", "-m", "Snapshot", folder=repository)
+
+    options = [f"-DSAMEBROT_URL={repository.as_uri()}", *WITHOUT_LIBRARIES]
+    # One build of the auditor shows that it needs none of those libraries.
+    if compiler != "nvcc":
+        options.append(ready_auditor)
+    configure("fetched", "build", SOURCE / "toolchains" / f"{compiler}.cmake", *options)
+    check_nbody()
+
+
+@pytest.mark.linux
+@pytest.mark.project
+def test_flags(compiler, ready_auditor):
+    options = [f"-DSAMEBROT_SOURCE={SOURCE}", "-DCMAKE_BUILD_TYPE=Release", ready_auditor]
+    configure("flags", "build", SOURCE / "toolchains" / f"{compiler}.cmake", *options)
+    ways = "option flushing host_option link_option source_property dependency variable"
+    for way in ways.split():
+        result = run("cmake", "--build", "build", "-t", f"by_{way}")
+        fails(result, "refuses fast-math: it lets each compiler round")
+    call("cmake", "--build", "build", "-t", "switched_off", "bystander", "complex_product")
+    call("build/complex_product")
+
+    audit = ("ctest", "--test-dir", "build", "-V", "-R")
+    assert "No findings in" in call(*audit, "with_kit")
+    assert "No findings in" in call(*audit, "allowed")
+    report = fails(
+        run(*audit, "without_kit"), "nbody.cu: error: compiled without -ffp-contract=off"
+    )
+    assert re.search(r"nbody\.cu:\d+:\d+: warning: .* in kernel 'simulate", report)
+    assert re.search(r"error: -.*fast.math", fails(run(*audit, "by_option")))
+
+
+@pytest.mark.windows
+@pytest.mark.mingw
+@pytest.mark.cuda
+def test_mingw(build, moved_prefix):
+    if not build.emulator:
+        pytest.skip("Wine is not installed")
+    toolchain = moved_prefix / "share" / "samebrot" / "toolchains" / "clang-cuda-mingw.cmake"
+    configure(TUTORIAL, "build", toolchain, f"-DCMAKE_PREFIX_PATH={moved_prefix}")
+    check_nbody(*build.emulator, program="build/nbody.exe")

@@ -9,7 +9,7 @@ add_executable(golden_tests golden_test.cpp)
 samebrot_configure_target(golden_tests)
 target_link_libraries(golden_tests PRIVATE samebrot_test_main samebrot_golden samebrot_textbook)
 
-set(cases scalar bands textbook)
+set(cases scalar bands textbook mismatch)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   list(APPEND cases avx2 avx512)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 
 #include "golden.hpp"
 #include "samebrot/machine.hpp"
@@ -60,6 +61,28 @@ void check_gpu_against_cpu(const Scene& scene, const RenderOptions& gpu) {
   CHECK((actual.counts == expected.counts));
 }
 
+/// The textbook loop's count at each pixel where a slight shift of the view leaves it the same.
+/// Rounding moves a point far less, so any correct program gives these counts.
+std::map<std::size_t, std::uint32_t> settled_textbook_counts(const Scene& scene) {
+  const textbook::View view = textbook::view_of(scene);
+  const auto counts = textbook::run_on_cpu(view, scene.precision).counts;
+  std::map<std::size_t, std::uint32_t> settled;
+  for (std::size_t at = 0; at < counts.size(); ++at) settled[at] = counts[at];
+
+  const double shift = 4 / (view.zoom * view.height) / 1024;
+  for (const double right : {-shift, shift}) {
+    for (const double up : {-shift, shift}) {
+      textbook::View near_by = view;
+      near_by.re += right;
+      near_by.im += up;
+      const auto shifted = textbook::run_on_cpu(near_by, scene.precision).counts;
+      std::erase_if(settled,
+                    [&](const auto& pixel) { return shifted[pixel.first] != pixel.second; });
+    }
+  }
+  return settled;
+}
+
 }  // namespace
 
 TEST_SUITE("cpu") {
@@ -76,16 +99,35 @@ TEST_SUITE("cpu") {
   }
 
   TEST_CASE("textbook") {
+    Scene scene = Golden("seahorse").scene();
+    scene.iterations = 2000;
+    for (const char* const zoom : {"1", "300", "1e5"}) {
+      scene.zoom = zoom;
+      CAPTURE(scene.zoom);
+      const auto settled = settled_textbook_counts(scene);
+      REQUIRE(settled.size() > std::size_t{scene.width} * scene.height / 2);
+      for (const Method method : {Method::direct, Method::perturbation}) {
+        scene.method = method;
+        const Picture picture = picture_of(scene);
+        std::size_t wrong = 0;
+        for (const auto& [at, count] : settled) wrong += picture.counts.at(at) != count ? 1U : 0U;
+        CHECK(wrong == 0);
+      }
+    }
+  }
+
+  TEST_CASE("mismatch") {
     const Golden golden("seahorse");
     const Scene scene = golden.scene();
-    const auto run = textbook::run_on_cpu(textbook::view_of(scene), scene.precision);
     Picture picture = picture_of(scene);
     REQUIRE(golden.has_counts(picture.counts));
+
+    // The golden is chaotic enough to tell a loop that only rounds differently.
+    const auto run = textbook::run_on_cpu(textbook::view_of(scene), scene.precision);
     std::size_t missed = 0;
     for (std::size_t at = 0; at < run.counts.size(); ++at) {
       missed += run.counts[at] != picture.counts[at] ? 1U : 0U;
     }
-    // It draws the same view, and still fails the golden.
     CHECK(missed < run.counts.size() / 2);
     CHECK(!golden.has_counts({run.counts.begin(), run.counts.end()}));
 

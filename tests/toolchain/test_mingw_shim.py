@@ -2,19 +2,17 @@
 
 from pathlib import Path
 
-from harness import (
+import pytest
+from build_folder import cached
+from commands import Result, fails, need, run, succeeds
+from toolchain_files import (
     TOOLCHAINS,
-    Result,
-    cached,
     cmake_for_windows,
     configure,
-    fails,
-    need,
-    run,
-    skip,
-    succeeds,
     toolkit,
 )
+
+pytestmark = pytest.mark.project
 
 SHIM = f"-I{TOOLCHAINS / 'shims/mingw'}"
 HEADERS = ["cmath", "complex", "vector", "memory"]
@@ -39,17 +37,19 @@ def compile_for_windows(headers: list[str], body: str, *flags: str) -> Result:
     return run(need("clang++-22"), *target, *common, *flags, "-c", "source.cu")
 
 
-def test_fails_without_the_shim() -> None:
+def test_fails_without_the_shim():
     fails(compile_for_windows(HEADERS, BODY), "math_functions.hpp", "error: redefinition of")
 
 
-def test_compiles_with_each_header_first() -> None:
-    for first in range(len(HEADERS)):
-        order = HEADERS[first:] + HEADERS[:first]
-        succeeds(compile_for_windows(order, BODY, SHIM, "-Wall", "-Wextra", "-Werror"))
+@pytest.mark.slow
+@pytest.mark.parametrize("first", HEADERS)
+def test_compiles_with_each_header_first(first):
+    at = HEADERS.index(first)
+    order = HEADERS[at:] + HEADERS[:at]
+    succeeds(compile_for_windows(order, BODY, SHIM, "-Wall", "-Wextra", "-Werror"))
 
 
-def test_compiles_windows_h_and_cooperative_groups() -> None:
+def test_compiles_windows_h_and_cooperative_groups():
     body = (
         "__global__ void k(int* x) { assert(*x); cooperative_groups::this_thread_block().sync(); }"
     )
@@ -57,14 +57,14 @@ def test_compiles_windows_h_and_cooperative_groups() -> None:
     succeeds(compile_for_windows(headers, body, SHIM, "-DUNICODE"))
 
 
-def test_another_project_builds_and_starts() -> None:
-    for program in ("clang++-22", "x86_64-w64-mingw32-g++", "wine"):
-        need(program)
+@pytest.mark.slow
+@pytest.mark.needs("clang++-22", "x86_64-w64-mingw32-g++", "wine")
+def test_another_project_builds_and_starts():
     toolkit()
     cmake = cmake_for_windows()
     result = configure("clang-cuda-mingw", project="program", cmake=cmake, CUDAARCHS="75")
     if "needs NVIDIA's runtime DLL" in result.stdout:
-        skip("no CUDA runtime for Windows (ci/setup mingw installs it)")
+        pytest.skip("no CUDA runtime for Windows (ci/setup mingw installs it)")
     succeeds(result)
     succeeds(run(cmake, "--build", "build"))
     emulator = cached("CMAKE_CROSSCOMPILING_EMULATOR").split(";")

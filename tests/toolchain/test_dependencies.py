@@ -2,19 +2,23 @@
 
 import json
 
-from harness import CMAKE, ROOT, fails, run, succeeds
+import pytest
+from build_folder import SOURCE
+from commands import fails, run, succeeds
 
-SETUP = ROOT / "ci/setup"
+pytestmark = pytest.mark.project
+
+SETUP = SOURCE / "ci/setup"
 
 
-def test_knows_every_linux_preset() -> None:
-    presets = json.loads((ROOT / "CMakePresets.json").read_text())["configurePresets"]
+def test_knows_every_linux_preset():
+    presets = json.loads((SOURCE / "CMakePresets.json").read_text())["configurePresets"]
     names = [p["name"] for p in presets if not p.get("hidden") and p["name"] != "visual-studio"]
     succeeds(run(SETUP, "--path", *names, SAMEBROT_CACHE="/elsewhere"), "/elsewhere/cmake")
     fails(run(SETUP, "nvc"), "unknown preset or component: nvc")
 
 
-def test_names_the_packages_of_missing_libraries() -> None:
+def test_names_the_packages_of_missing_libraries():
     hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{package}=ON" for package in ("PNG", "GMP")]
-    result = run(CMAKE, "-S", ROOT, "-B", "build", "-G", "Ninja", *hidden)
+    result = run("cmake", "-S", SOURCE, "-B", "build", "-G", "Ninja", *hidden)
     fails(result, "sudo apt install libpng-dev libgmp-dev\n")
