@@ -86,7 +86,7 @@ build_library() {
 link_header_libraries() {
   local entry
   for entry in libcli11-dev:CLI nlohmann-json3-dev:nlohmann doctest-dev:doctest \
-    libtomlplusplus-dev:toml++ libxsimd-dev:xsimd; do
+    libtomlplusplus-dev:toml++ libutfcpp-dev:utf8{,.h} libxsimd-dev:xsimd; do
     ln -sfT "/usr/include/${entry#*:}" "$1/include/${entry#*:}"
     ln -sfT "/usr/share/doc/${entry%:*}/copyright" "$1/share/licenses/${entry%:*}.txt"
   done

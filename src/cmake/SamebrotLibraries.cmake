@@ -11,7 +11,8 @@ set(samebrot_missing_vcpkg "")
 # when cross-compiling, or if HEADERS_ONLY is true.
 function(samebrot_find_library package debian vcpkg)
   cmake_parse_arguments(PARSE_ARGV 3 arg "" "TARGET;HEADER;HEADERS_ONLY" "")
-  if(NOT arg_HEADERS_ONLY)
+  # An enclosing project may have the target already, and not every package can be found twice.
+  if(NOT arg_HEADERS_ONLY AND NOT TARGET "${arg_TARGET}")
     find_package(${package} QUIET)
     set(${package}_FOUND ${${package}_FOUND} PARENT_SCOPE)
   endif()
@@ -41,6 +42,7 @@ samebrot_find_library(PNG libpng-dev libpng)
 samebrot_find_library(GMP libgmp-dev gmp)
 samebrot_find_library(xxHash libxxhash-dev xxhash)
 samebrot_find_library(CLI11 libcli11-dev cli11 TARGET CLI11::CLI11 HEADER CLI/CLI.hpp)
+samebrot_find_library(utf8cpp libutfcpp-dev utfcpp TARGET utf8::cpp HEADER utf8.h)
 samebrot_find_library(xsimd libxsimd-dev xsimd TARGET xsimd HEADER xsimd/xsimd.hpp)
 samebrot_find_library(nlohmann_json nlohmann-json3-dev nlohmann-json
   TARGET nlohmann_json::nlohmann_json HEADER nlohmann/json.hpp)

@@ -2,11 +2,12 @@
 #include "support/text.hpp"
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdint>
+#include <iterator>
 #include <system_error>
 
 #include "samebrot/error.hpp"
@@ -14,32 +15,18 @@
 namespace samebrot {
 namespace {
 
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
-
-void append_utf8(std::string& text, std::uint32_t code) {
-  constexpr std::array<std::uint32_t, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
-  unsigned tail = 0;
-  for (const std::uint32_t limit : {0x80U, 0x800U, 0x10000U}) tail += code >= limit ? 1 : 0;
-  text += static_cast<char>(lead[tail] | (code >> (6 * tail)));
-  while (tail-- > 0) text += static_cast<char>(0x80U | ((code >> (6 * tail)) & 0x3FU));
-}
-
 // Windows PowerShell writes UTF-16 for `samebrot info picture.png > scene.toml`.
 std::string utf16_to_utf8(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    const std::uint32_t first = static_cast<unsigned char>(bytes[at]);
-    const std::uint32_t second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first * 256 + second : second * 256 + first;
-  };
-  std::string text;
+  std::u16string units;
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    std::uint32_t code = unit(at);
-    if ((code & 0xFC00U) == 0xD800U && at + 3 < bytes.size()) {
-      at += 2;
-      code = 0x10000U + ((code & 0x3FFU) << 10U) + (unit(at) & 0x3FFU);
-    }
-    append_utf8(text, code);
+    const auto high = static_cast<unsigned char>(bytes[big_endian ? at : at + 1]);
+    const auto low = static_cast<unsigned char>(bytes[big_endian ? at + 1 : at]);
+    units += static_cast<char16_t>(high * 256 + low);
   }
+  // The unchecked call lets half a character pass in a comment, but would read on past a last one.
+  while (!units.empty() && (units.back() & 0xFC00U) == 0xD800U) units.pop_back();
+  std::string text;
+  utf8::unchecked::utf16to8(units.begin(), units.end(), std::back_inserter(text));
   return text;
 }
 
@@ -86,10 +73,10 @@ std::string printable(std::string_view text) {
 
 std::string excerpt(std::string_view text) {
   constexpr std::size_t longest = 48;
-  std::size_t length = std::min(text.size(), longest);
-  while (length > 0 && length < text.size() && continues_character(text[length])) --length;
-  return fmt::format("'{}{}'", printable(text.substr(0, length)),
-                     length < text.size() ? "..." : "");
+  const std::string start = printable(text.substr(0, longest));
+  std::string shown;
+  utf8::replace_invalid(start.begin(), start.end(), std::back_inserter(shown), '?');
+  return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
 }
 
 std::string path_to_utf8(const std::filesystem::path& path) {

@@ -23,7 +23,7 @@ std::vector<std::string_view> split_list(std::string_view text, std::size_t most
 
 /// The text with a question mark for each control character.
 std::string printable(std::string_view text);
-/// The text in quotes, short and on one line.
+/// The text in quotes, short, on one line, and valid UTF-8.
 std::string excerpt(std::string_view text);
 
 std::string path_to_utf8(const std::filesystem::path& path);

@@ -191,6 +191,20 @@ TEST_CASE("marks, line ends, case and spaces change nothing") {
         "\xC3\xA9\xE2\x82\xAC\xF0\x9F\x98\x80");
 }
 
+TEST_CASE("half a UTF-16 character in a comment changes nothing") {
+  const std::string start("\xFE\xFF\0i\0m\0=\0001\0#", 12);
+  for (const char* rest :
+       {"\xD8\x3D", "\xDE\x01", "\xD8\x3D\xD8\x3D\xD8\x3D", "\xD8\x3D\x20\xAC", "x"}) {
+    CHECK(parse(start + rest).im == "1");
+  }
+}
+
+TEST_CASE("an excerpt is valid UTF-8") {
+  CHECK(excerpt("caf\xC3\xA9") == "'caf\xC3\xA9'");
+  CHECK(excerpt("caf\xE9 noir") == "'caf? noir'");
+  CHECK(excerpt(std::string(47, 'a') + "\xC3\xA9") == "'" + std::string(47, 'a') + "?...'");
+}
+
 TEST_CASE("an error names the file, the line and the key") {
   check_refused("re = '0'\nzom = '5'", "file:2: unknown key 'zom'");
   check_refused("re = '0'\nimag = '5'", "unknown key 'imag'");
