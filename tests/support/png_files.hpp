@@ -18,9 +18,13 @@ struct RgbImage {
 };
 
 inline RgbImage read_png(const std::filesystem::path& file) {
-  PngReader reader(file);
-  RgbImage image{reader.header().width, reader.header().height, {}};
-  for (std::uint32_t y = 0; y < image.height; ++y) append_to(image.rgb)(reader.next_row());
+  PngReader reader{InputFile(file)};
+  RgbImage image{reader.size().width, reader.size().height, {}};
+  Bytes room;
+  for (std::uint32_t y = 0; y < image.height; ++y) {
+    append_to(image.rgb)(reader.next_row().to_rgb8(room));
+  }
+  reader.next_frame();
   return image;
 }
 

@@ -1,5 +1,6 @@
 samebrot_add_layer(image
-  SOURCES compare.cpp deflater.cpp digest.cpp npy.cpp png_chunks.cpp png_reader.cpp png_writer.cpp
+  SOURCES compare.cpp deflater.cpp digest.cpp frame_reader.cpp input_file.cpp npy.cpp
+    png_chunks.cpp png_cursor.cpp png_decoder.cpp png_reader.cpp png_texts.cpp png_writer.cpp
     strip_compressor.cpp
   USES support
   LIBRARIES fmt::fmt PNG::PNG Threads::Threads xxHash::xxhash ZLIB::ZLIB)

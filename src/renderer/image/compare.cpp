@@ -10,6 +10,7 @@
 #include <optional>
 #include <set>
 
+#include "image/png_reader.hpp"
 #include "image/png_writer.hpp"
 #include "samebrot/error.hpp"
 #include "support/text.hpp"
@@ -19,25 +20,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// One 8-bit step, in 16-bit steps.
-constexpr int step = 257;
-
-/// A row in either pixel format, seen as 16-bit samples.
-struct Row {
-  ByteSpan bytes;
-  PixelFormat format;
-
-  [[nodiscard]] std::size_t channels() const { return format == PixelFormat::rgb8 ? 3 : 4; }
-
-  [[nodiscard]] int sample(std::size_t x, std::size_t channel) const {
-    if (format == PixelFormat::rgb8) return bytes[3 * x + channel] * step;
-    return bytes[8 * x + 2 * channel] * 256 + bytes[8 * x + 2 * channel + 1];
-  }
-};
-
 int pixel_difference(const Row& a, const Row& b, std::size_t x) {
   int furthest = 0;
-  for (std::size_t channel = 0; channel < a.channels(); ++channel) {
+  for (std::size_t channel = 0; channel <= alpha_channel; ++channel) {
     furthest = std::max(furthest, std::abs(a.sample(x, channel) - b.sample(x, channel)));
   }
   return furthest;
@@ -48,10 +33,10 @@ void draw_difference(const Row& a, const Row& b, Bytes& rgb) {
     std::uint8_t* const pixel = &rgb[3 * x];
     if (const int difference = pixel_difference(a, b, x); difference != 0) {
       pixel[0] = 255;
-      pixel[1] = static_cast<std::uint8_t>(difference / step);
+      pixel[1] = static_cast<std::uint8_t>(difference / sample_step);
       pixel[2] = 0;
     } else {
-      const int luma = (a.sample(x, 0) + 2 * a.sample(x, 1) + a.sample(x, 2)) / (4 * step);
+      const int luma = (a.sample(x, 0) + 2 * a.sample(x, 1) + a.sample(x, 2)) / (4 * sample_step);
       std::fill_n(pixel, 3, static_cast<std::uint8_t>(luma / 3));
     }
   }
@@ -76,14 +61,12 @@ std::set<fs::path> png_names(const fs::path& folder) {
 
 ImageComparison compare_images(const fs::path& a, const fs::path& b, const ByteSink& difference_png,
                                const Progress& progress) {
-  ImageComparison result{read_png_header(a), read_png_header(b)};
+  PngReader reader_a{InputFile(a)};
+  PngReader reader_b{InputFile(b)};
+  ImageComparison result{reader_a.size(), reader_b.size()};
   if (!result.same_size()) return result;
 
   const std::uint32_t width = result.a.width;
-  const PixelFormat format =
-      result.a.fits_rgb8 && result.b.fits_rgb8 ? PixelFormat::rgb8 : PixelFormat::rgba16;
-  PngReader reader_a(a, format);
-  PngReader reader_b(b, format);
   std::optional<PngWriter> writer;
   if (difference_png) writer.emplace(difference_png, PngDescription{width, result.a.height, {}});
   Bytes drawn(writer ? std::size_t{3} * width : 0);
@@ -91,14 +74,15 @@ ImageComparison compare_images(const fs::path& a, const fs::path& b, const ByteS
   int largest = 0;
   std::uint64_t total = 0;
   for (std::uint32_t y = 0; y < result.a.height; ++y) {
-    const Row row_a{reader_a.next_row(), format};
-    const Row row_b{reader_b.next_row(), format};
+    const Row row_a = reader_a.next_row();
+    const Row row_b = reader_b.next_row();
     if (writer) {
       draw_difference(row_a, row_b, drawn);
       writer->write(drawn);
     }
     if (progress) progress((y + 1.0) / result.a.height);
-    if (std::equal(row_a.bytes.begin(), row_a.bytes.end(), row_b.bytes.begin())) continue;
+    if (std::equal(row_a.bytes.begin(), row_a.bytes.end(), row_b.bytes.begin(), row_b.bytes.end()))
+      continue;
     for (std::uint32_t x = 0; x < width; ++x) {
       const int difference = pixel_difference(row_a, row_b, x);
       if (difference == 0) continue;
@@ -110,12 +94,14 @@ ImageComparison compare_images(const fs::path& a, const fs::path& b, const ByteS
       total += static_cast<std::uint64_t>(difference);
     }
   }
+  reader_a.next_frame();
+  reader_b.next_frame();
   if (writer) writer->finish();
 
   if (result.differing_pixels != 0) {
-    result.largest_difference = static_cast<double>(largest) / step;
+    result.largest_difference = static_cast<double>(largest) / sample_step;
     result.mean_difference =
-        static_cast<double>(total) / step / static_cast<double>(result.differing_pixels);
+        static_cast<double>(total) / sample_step / static_cast<double>(result.differing_pixels);
   }
   return result;
 }

@@ -6,7 +6,7 @@
 #include <functional>
 #include <vector>
 
-#include "image/png_reader.hpp"
+#include "image/frame_reader.hpp"
 #include "support/byte_sink.hpp"
 
 namespace samebrot {
@@ -15,7 +15,7 @@ namespace samebrot {
 using Progress = std::function<void(double)>;
 
 struct ImageComparison {
-  PngHeader a, b;
+  FrameSize a, b;
   /// The rest is measured only if the sizes agree.
   std::uint64_t differing_pixels = 0;
   /// The first differing pixel, in reading order.

@@ -6,6 +6,8 @@
 #include <span>
 #include <string>
 
+#include "image/frame_reader.hpp"
+
 struct XXH3_state_s;
 
 namespace samebrot {
@@ -20,6 +22,10 @@ class Digest {
     update(values.data(), values.size_bytes());
   }
   void update(const void* bytes, std::size_t size);
+  void update(const Row& row) {
+    Bytes room;
+    update(row.to_rgb8(room));
+  }
 
   /// 32 hexadecimal digits, as xxh128sum prints them.
   [[nodiscard]] std::string hex() const;

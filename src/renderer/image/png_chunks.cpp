@@ -7,7 +7,7 @@
 #include <new>
 #include <utility>
 
-#include "image/png_reader.hpp"
+#include "image/png_texts.hpp"
 #include "samebrot/error.hpp"
 
 namespace samebrot {

@@ -1,21 +1,25 @@
-// Reads any PNG through libpng, a row at a time. Every fault in the file is an InputError.
+// Reads any PNG in one pass, so that it may come from a pipe.
+//
+//   InputFile file(path);
+//   if (is_png(file)) scene_text = read_png_notes(std::move(file)).texts.find(scene_keyword);
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "image/frame_reader.hpp"
+#include "image/input_file.hpp"
+#include "image/png_cursor.hpp"
+#include "image/png_decoder.hpp"
+#include "image/png_texts.hpp"
 #include "samebrot/error.hpp"
 
 namespace samebrot {
-
-/// The keyword of the text chunk that holds a picture's scene.
-inline constexpr std::string_view scene_keyword = "samebrot";
 
 /// What load_scene() throws for a sound PNG that is only a picture.
 class PngWithoutScene : public InputError {
@@ -23,56 +27,83 @@ class PngWithoutScene : public InputError {
   using InputError::InputError;
 };
 
-/// Stored samples are widened or narrowed to this, with no gamma or colour profile applied.
-enum class PixelFormat : std::uint8_t {
-  /// Three bytes a pixel. Drops alpha, and rounds 16-bit samples.
-  rgb8,
-  /// Eight bytes a pixel, high byte first. Holds any PNG's pixels without loss.
-  rgba16,
-};
-
-struct PngHeader {
-  std::uint32_t width = 0;
-  std::uint32_t height = 0;
-  bool interlaced = false;
-  /// Whether PixelFormat::rgb8 loses nothing.
-  bool fits_rgb8 = true;
-};
-
-/// Whether this is a regular file that starts as a PNG does.
+/// Takes nothing from the file, which can still be read from its start.
+bool is_png(InputFile& file);
+/// False for a pipe, since a look would take bytes from its real reader.
 bool is_png(const std::filesystem::path& file);
 
-PngHeader read_png_header(const std::filesystem::path& file);
+/// All that a scene is made from. `info` has these from the PngReader that gave it the pixels.
+struct PngNotes {
+  FrameSize size;
+  PngTexts texts;
+};
 
-/// The text stored under `keyword`, before or after the pixels. Checks the whole file, unless it
-/// has over 2^28 pixels and the text comes before them.
+/// Checks the whole file, unless it has over 2^28 pixels and its scene comes before them.
+PngNotes read_png_notes(InputFile file);
+
+FrameSize read_png_header(const std::filesystem::path& file);
 std::optional<std::string> read_png_text(const std::filesystem::path& file,
                                          std::string_view keyword);
+using PngHeader = FrameSize;
 
-class PngDecoder;
+/// How a frame of an animation joins those before it.
+struct FramePlacement {
+  /// What becomes of the frame's rectangle before the next frame.
+  enum class Disposal : std::uint8_t { leave, clear, restore };
 
-/// Memory does not grow with the height, even for an interlaced file.
-class PngReader {
+  FrameSize size;
+  std::uint32_t x = 0, y = 0;
+  Disposal disposal = Disposal::leave;
+  /// Whether it is laid over what is there, or replaces it.
+  bool blends = false;
+};
+
+/// Gives frames as they are stored: after the first, each may be a patch. Memory does not grow with
+/// the height, except that an interlaced frame from a pipe is held, still compressed.
+class PngReader final : public FrameReader {
  public:
-  explicit PngReader(const std::filesystem::path& file, PixelFormat format = PixelFormat::rgb8);
-  PngReader(PngReader&&) noexcept;
-  PngReader& operator=(PngReader&&) noexcept;
-  ~PngReader();
+  enum class Texts : std::uint8_t { skip, keep };
 
-  [[nodiscard]] const PngHeader& header() const { return header_; }
+  explicit PngReader(InputFile file, Texts texts = Texts::skip);
+  explicit PngReader(const std::filesystem::path& file) : PngReader(InputFile(file)) {}
+  [[nodiscard]] FrameSize header() const { return size_; }
 
-  /// The next row from the top, valid until the next call. The last row's call also checks the
-  /// rest of the file.
-  std::span<const std::uint8_t> next_row();
+  [[nodiscard]] FrameSize size() const override { return size_; }
+  Row next_row() override;
+  bool next_frame() override;
+  [[nodiscard]] bool may_have_several_frames() const override { return animated_; }
+
+  /// Like next_row() for every row of the frame, but quicker.
+  void skip_rows();
+
+  [[nodiscard]] const std::string& name() const { return file_.name(); }
+  /// Empty for a picture that is no part of an animation.
+  [[nodiscard]] const std::optional<FramePlacement>& placement() const { return placement_; }
+  /// The texts are whole once next_frame() has returned false.
+  [[nodiscard]] const PngNotes& notes() const { return notes_; }
 
  private:
+  void note_chunk();
+  void read_placement();
+  void start_frame();
+  void start_other_passes();
   void gather_interlaced_row();
 
-  PngHeader header_;
+  InputFile file_;
+  /// Rests at the start of a frame's data while the decoders read it.
+  PngCursor cursor_;
+  Texts texts_;
+  PngNotes notes_;
+  PngLayout layout_;
+  bool animated_ = false;
+  std::optional<FramePlacement> placement_;
+
+  FrameSize size_;
+  PixelFormat format_ = PixelFormat::rgb8;
   /// One decoder; or, for an interlaced file, one that stands at each pass that has pixels.
   std::vector<std::unique_ptr<PngDecoder>> decoders_;
   std::vector<int> passes_;
-  std::vector<std::uint8_t> row_, pass_row_;
+  Bytes row_, pass_row_;
   std::uint32_t rows_read_ = 0;
 };
 
