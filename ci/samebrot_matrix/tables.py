@@ -98,7 +98,7 @@ def control_tables(verdict: Verdict) -> list[Table]:
         ]
         for each in verdict.divergences
     ]
-    heads = ["textbook kernel", "with default flags", "with samebrot::portable"]
+    heads = ["control kernel", "with default flags", "with samebrot::portable"]
     tables = [
         Table("Control cells", ["cell", "how far"], cells),
         Table("Control: pixels that differ", heads, pairs),

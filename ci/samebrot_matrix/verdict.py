@@ -60,7 +60,7 @@ class CellVerdict:
 
 @dataclass
 class Divergence:
-    """Two drawings of the textbook kernel, each named by its compiler and processor."""
+    """Two drawings of the control kernel, each named by its compiler and processor."""
 
     a: str
     b: str
