@@ -47,4 +47,9 @@ struct Document {
 /// Reads normalised TOML text. Letter case outside strings does not matter.
 Document parse_toml(std::string_view text, std::string_view origin);
 
+/// Whether normalised text has the `Key: value` lines of a location.
+bool has_key_lines(std::string_view text);
+/// Reads such lines, leaving out those with no value.
+Document parse_key_lines(std::string_view text, std::string_view origin);
+
 }  // namespace samebrot

@@ -9,6 +9,13 @@
 namespace samebrot {
 namespace {
 
+/// Those read or checked here, then those that only tune the program.
+constexpr std::string_view known_keys =
+    "program,location.real,location.imag,location.zoom,image.width,image.height,"
+    "bailout.iterations,bailout.escape_radius,transform.*,formula.*,colour.*,postprocessing.*,"
+    "version,image.subframes,image.subsampling,image.supersampling,image.dpi,bailout.maximum_*,"
+    "bailout.inscape_radius,reference.*,algorithm.*,newton.*,opencl.*,render.*";
+
 bool has_table(const Document& document, std::string_view prefix) {
   return std::any_of(document.entries.begin(), document.entries.end(),
                      [&](const Entry& entry) { return entry.key.starts_with(prefix); });
@@ -23,7 +30,10 @@ void check_formula(const Document& document, const Entry& entry) {
   } else if (entry.key == "formula.opcodes") {
     std::string opcodes = lowercase(entry.value);
     std::erase_if(opcodes, [](char c) { return white_space.find(c) != std::string_view::npos; });
-    block.refuse_formula_if(!opcodes.empty() && opcodes != "sqradd", entry.key);
+    // `mul` multiplies by the z that `store` kept, or else by the z that the step began with.
+    constexpr std::array squares{"", "sqradd", "muladd", "storesqradd", "storemuladd"};
+    block.refuse_formula_if(std::find(squares.begin(), squares.end(), opcodes) == squares.end(),
+                            entry.key);
   } else {
     block.refuse_formula_if(block.flag(entry.key), entry.key);
   }
@@ -83,6 +93,8 @@ LoadedScene read_fraktaler3(const Document& document) {
 
   file.lack_coloring_if(has_table(document, "colour."), "[colour]");
   file.lack_coloring_if(has_table(document, "postprocessing."), "[postprocessing]");
+  file.ignore_if(file.differs("render.zoom_out_sequence", 0), "render.zoom_out_sequence");
+  file.warn_of_other_keys("Fraktaler 3", known_keys);
   return file.finish();
 }
 

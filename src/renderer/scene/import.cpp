@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include "scene/decimal.hpp"
 #include "scene/palette.hpp"
 #include "support/text.hpp"
@@ -36,6 +38,18 @@ bool Import::flag(std::string_view key, bool fallback) const {
   if (entry == nullptr) return fallback;
   const std::string word = lowercase(trim(entry->value));
   return word == "true" || (word != "false" && number(key, 0) != 0);
+}
+
+bool Import::differs(std::string_view key, double usual) const {
+  const Entry* entry = document_.find(key);
+  if (entry == nullptr) return false;
+  const std::string word = lowercase(trim(entry->value));
+  if (word == "true" || word == "false") return usual != (word == "true" ? 1 : 0);
+  try {
+    return number(key, usual) != usual;
+  } catch (const InputError&) {
+    return true;
+  }
 }
 
 Palette Import::colors(std::string_view key) const {
@@ -76,8 +90,37 @@ void Import::lack_coloring_if(bool condition, std::string_view key) {
   if (condition) lacking_.emplace_back(key);
 }
 
+void Import::ignore_if(bool condition, std::string_view key) {
+  if (condition) ignored_.emplace_back(key);
+}
+
+void Import::warn_of_other_keys(std::string_view program, std::string_view known) {
+  const std::vector<std::string_view> patterns = split_list(known, max_values);
+  std::vector<std::string> others;
+  for (const Entry& entry : document_.entries) {
+    const auto matches = [&](std::string_view pattern) {
+      return pattern.ends_with('*') ? entry.key.starts_with(pattern.substr(0, pattern.size() - 1))
+                                    : entry.key == pattern;
+    };
+    if (std::none_of(patterns.begin(), patterns.end(), matches))
+      others.push_back(excerpt(entry.key));
+  }
+  if (others.empty()) return;
+  constexpr std::size_t most_named = 20;
+  if (others.size() > most_named) {
+    others[most_named] = fmt::format("and {} more", others.size() - most_named);
+    others.resize(most_named + 1);
+  }
+  warnings_.push_back(fmt::format("{}: read as a file from {}, ignoring the unknown keys {}",
+                                  document_.origin, program, fmt::join(others, ", ")));
+}
+
 LoadedScene Import::finish() const {
-  LoadedScene loaded{scene, {}};
+  LoadedScene loaded{scene, warnings_};
+  if (!ignored_.empty()) {
+    loaded.warnings.push_back(fmt::format("{}: the result may differ, since samebrot ignores {}",
+                                          document_.origin, fmt::join(ignored_, ", ")));
+  }
   if (!lacking_.empty()) {
     loaded.warnings.push_back(
         fmt::format("{}: the colours will differ, since samebrot lacks the colouring set by {}",

@@ -11,9 +11,11 @@
 
 namespace samebrot {
 
-/// Whether normalised text has the `Key: value` lines of Kalles Fraktaler.
-bool is_kalles_fraktaler(std::string_view text);
-LoadedScene read_kalles_fraktaler(std::string_view text, std::string_view origin);
+/// `document` holds the key lines of `text`.
+bool is_imagina(std::string_view text, const Document& document);
+LoadedScene read_imagina(const Document& document);
+
+LoadedScene read_kalles_fraktaler(const Document& document);
 
 bool is_fraktaler3(const Document& document);
 LoadedScene read_fraktaler3(const Document& document);
@@ -38,6 +40,9 @@ class Import {
   [[nodiscard]] double number(std::string_view key, double fallback) const;
   /// True for `true` and for any number but 0.
   [[nodiscard]] bool flag(std::string_view key, bool fallback = false) const;
+  /// Whether the file gives `key` any value but `usual`, with true as 1 and false as 0. Never
+  /// throws.
+  [[nodiscard]] bool differs(std::string_view key, double usual) const;
   /// A list of levels from 0 to 255, in threes; empty if the file lacks the key.
   [[nodiscard]] Palette colors(std::string_view key) const;
 
@@ -47,6 +52,11 @@ class Import {
   void refuse_transform_if(bool condition, std::string_view key, std::string_view name) const;
   /// Adds `key` to the one warning about colouring, if `condition` holds.
   void lack_coloring_if(bool condition, std::string_view key);
+  /// The same for the one warning about other settings that would change the picture.
+  void ignore_if(bool condition, std::string_view key);
+  /// Names the file's keys that the comma list `known` lacks, and the program whose file this was
+  /// taken for. A `*` at the end of an item stands for any text.
+  void warn_of_other_keys(std::string_view program, std::string_view known);
 
   [[nodiscard]] LoadedScene finish() const;
 
@@ -54,7 +64,7 @@ class Import {
   [[noreturn]] void refuse(std::string_view key, std::string_view why) const;
 
   const Document& document_;
-  std::vector<std::string> lacking_;
+  std::vector<std::string> lacking_, ignored_, warnings_;
 };
 
 /// A stretch by 2 to this power moves no pixel of the largest image by a whole step. Saved files

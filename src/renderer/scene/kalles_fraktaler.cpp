@@ -1,15 +1,12 @@
 // Kalles Fraktaler's .kfr files.
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 #include <utility>
 
 #include "samebrot/math.hpp"
+#include "scene/hybrid_formula.hpp"
 #include "scene/import.hpp"
-#include "support/text.hpp"
 
 namespace samebrot {
 namespace {
@@ -17,28 +14,55 @@ namespace {
 constexpr std::size_t cycle_length = 1024;
 constexpr double default_bailout_radius = 10000;
 
-Document parse_lines(std::string_view text, std::string_view origin) {
-  Document document{std::string(origin), {}};
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    std::string_view line = trim(take_until(text, '\n'));
-    if (line.empty() || line.starts_with('#')) continue;
-    // Skipping such a line could drop the rest of a coordinate that a mail program wrapped.
-    if (line.find(':') == std::string_view::npos) {
-      document.refuse(number, fmt::format("{} is not of the form Key: value", excerpt(line)));
-    }
-    if (document.entries.size() == max_values) document.refuse(number, "too many keys");
-    const std::string key = lowercase(trim(take_until(line, ':')));
-    if (!trim(line).empty()) document.entries.push_back({key, std::string(trim(line)), number});
+/// The parameters, and the settings that bear on the picture's size or antialiasing.
+constexpr std::string_view known_keys =
+    "version,re,im,zoom,iterations,period,fractaltype,power,usehybridformula,hybridformula,seed,"
+    "seedr,seedi,"
+    "factorar,factorai,rotateangle,stretchangle,stretchamount,imagpointsup,exponentialmap,rotate,"
+    "ratio,imagewidth,imageheight,targetwidth,targetheight,targetsupersample,jitter*,"
+    "colors,colormethod,coloroffset,colorphasestrength,iterdiv,interiorcolor,differences,smooth,"
+    "smoothmethod,smoothingmethod,bailoutradius*,bailoutnorm*,real,imag,flat,invtransition,"
+    "multicolor,multicolors,blendmc,slope*,texture*,triangleinequalityaverage,useopengl,glsl,"
+    "usesrgb";
+
+void check_formula(const Import& file, const Document& document) {
+  // A hybrid takes the place of FractalType and Power.
+  if (file.flag("UseHybridFormula")) {
+    const Entry* hybrid = document.find("HybridFormula");
+    file.refuse_formula_if(hybrid == nullptr || !document.read(*hybrid, is_plain_hybrid),
+                           "UseHybridFormula");
+  } else {
+    file.refuse_formula_if(file.number("FractalType", 0) != 0, "FractalType");
+    file.refuse_formula_if(file.number("Power", 2) != 2, "Power");
   }
-  return document;
+  for (const char* key : {"SeedR", "SeedI"}) file.refuse_formula_if(file.flag(key), key);
+}
+
+/// Later versions count supersamples in ImageWidth, and keep the picture's size in TargetWidth.
+void read_size(Import& file, const Document& document) {
+  const bool has_width = document.find("TargetWidth") != nullptr;
+  const bool has_height = document.find("TargetHeight") != nullptr;
+  const bool has_target = has_width || has_height;
+  file.copy(has_target ? "TargetWidth" : "ImageWidth", "width");
+  file.copy(has_target ? "TargetHeight" : "ImageHeight", "height");
+  if (has_width == has_height) return;
+
+  // The missing side keeps the shape of the supersampled image, or else the program's own.
+  const double image_width = file.number("ImageWidth", 0);
+  const double image_height = file.number("ImageHeight", 0);
+  const double aspect =
+      image_width >= 1 && image_height >= 1 ? image_width / image_height : 16.0 / 9;
+  const auto side = [](double pixels) {
+    return static_cast<std::uint32_t>(std::clamp(std::round(pixels), 1.0, 1e6));
+  };
+  if (has_width) {
+    file.scene.height = side(file.scene.width / aspect);
+  } else {
+    file.scene.width = side(file.scene.height * aspect);
+  }
 }
 
 void read_view(Import& file, const Document& document) {
-  file.refuse_formula_if(file.number("FractalType", 0) != 0, "FractalType");
-  file.refuse_formula_if(file.number("Power", 2) != 2, "Power");
-  for (const char* key : {"UseHybridFormula", "SeedR", "SeedI"}) {
-    file.refuse_formula_if(file.flag(key), key);
-  }
   file.refuse_transform_if(std::abs(file.number("StretchAmount", 0)) > negligible_stretch,
                            "StretchAmount", "a stretch");
   file.refuse_transform_if(file.flag("ExponentialMap"), "ExponentialMap", "an exponential map");
@@ -47,14 +71,16 @@ void read_view(Import& file, const Document& document) {
   file.copy("Im", "im");
   file.copy("Zoom", "zoom", "1");
   file.copy("Iterations", "iterations");
-  // Later versions count supersamples in ImageWidth, and keep the picture's size apart.
-  const bool has_target = document.find("TargetWidth") != nullptr;
-  file.copy(has_target ? "TargetWidth" : "ImageWidth", "width");
-  file.copy(has_target ? "TargetHeight" : "ImageHeight", "height");
+  read_size(file, document);
 
   // ImagPointsUp mirrors the offset after turning it, where a scene's flip comes first.
   file.scene.flip = !file.flag("ImagPointsUp");
   file.copy_rotation("RotateAngle", file.scene.flip ? Import::Turn::same : Import::Turn::opposite);
+  // Kalles Fraktaler 2.15 ignores these two as well. A Ratio of 360 is no stretch.
+  if (document.find("RotateAngle") == nullptr) {
+    file.ignore_if(file.differs("Rotate", 0), "the obsolete Rotate");
+    file.ignore_if(file.differs("Ratio", 360) && file.differs("Ratio", 0), "the obsolete Ratio");
+  }
 }
 
 Palette read_bgr(const Import& file, std::string_view key) {
@@ -112,6 +138,7 @@ void note_lacking_coloring(Import& file, const Document& document) {
       file.flag("UseOpenGL") && shader != nullptr &&
           !shader->value.starts_with(R"(vec3\ colour()\ {\ return\ KF_Colour();\ })"),
       "GLSL");
+  file.lack_coloring_if(file.flag("UseOpenGL") && file.differs("UseSRGB", 0), "UseSRGB");
 }
 
 void read_coloring(Import& file, const Document& document) {
@@ -126,6 +153,10 @@ void read_coloring(Import& file, const Document& document) {
     file.scene.interior_color = interior.front();
   }
   const Palette keys = read_bgr(file, "Colors");
+  // The program would spread a palette that the file does not hold.
+  file.lack_coloring_if(keys.empty() && file.differs("IterDiv", 1), "IterDiv without Colors");
+  file.lack_coloring_if(keys.empty() && file.differs("ColorOffset", 0),
+                        "ColorOffset without Colors");
   // Colours chosen for a distance make noise, or a black picture, when indexed by counts.
   const bool is_distance = method >= 5 && method <= 8;
   if (keys.empty() || is_distance) return;
@@ -144,32 +175,16 @@ void read_coloring(Import& file, const Document& document) {
 
 }  // namespace
 
-bool is_kalles_fraktaler(std::string_view text) {
-  constexpr std::array telling_keys{"re",    "im",          "zoom",  "iterations",
-                                    "power", "fractaltype", "colors"};
-  while (!text.empty()) {
-    const std::string_view line = trim(take_until(text, '\n'));
-    const std::size_t mark = line.find_first_of(":=");
-    if (mark == std::string_view::npos || line.starts_with('#')) continue;
-    if (line[mark] == '=') return false;
-    const std::string key = lowercase(trim(line.substr(0, mark)));
-    if (std::find(telling_keys.begin(), telling_keys.end(), key) != telling_keys.end()) return true;
-  }
-  return false;
-}
-
-LoadedScene read_kalles_fraktaler(std::string_view text, std::string_view origin) {
-  const Document document = parse_lines(text, origin);
+LoadedScene read_kalles_fraktaler(const Document& document) {
   Import file(document);
+  check_formula(file, document);
   read_view(file, document);
   read_coloring(file, document);
-
-  LoadedScene loaded = file.finish();
-  if (document.find("RotateAngle") == nullptr && file.flag("Rotate")) {
-    loaded.warnings.push_back(fmt::format(
-        "{}: the obsolete key Rotate is ignored, as it is by Kalles Fraktaler 2.15", origin));
+  // With this key come the program's many settings, which tune only its speed and its window.
+  if (document.find("SettingsVersion") == nullptr) {
+    file.warn_of_other_keys("Kalles Fraktaler", known_keys);
   }
-  return loaded;
+  return file.finish();
 }
 
 }  // namespace samebrot

@@ -50,7 +50,10 @@ LoadedScene parse_any_format(std::string_view bytes, std::string_view origin,
   if (text.find('\0') != std::string::npos) {
     throw InputError(fmt::format("{} is neither a scene's text nor a PNG file", origin));
   }
-  if (is_kalles_fraktaler(text)) return read_kalles_fraktaler(text, origin);
+  if (has_key_lines(text)) {
+    const Document lines = parse_key_lines(text, origin);
+    return is_imagina(text, lines) ? read_imagina(lines) : read_kalles_fraktaler(lines);
+  }
 
   const Document document = parse_toml(text, origin);
   if (document.entries.empty()) throw InputError(fmt::format("{} holds no scene", origin));
@@ -63,23 +66,41 @@ LoadedScene parse_any_format(std::string_view bytes, std::string_view origin,
   return read_own_format(document, folder, files_read);
 }
 
+/// Whether a line of the text begins as only a fractal program's parameters do.
+bool has_parameter_lines(std::string_view bytes) {
+  std::string text = '\n' + lowercase(normalize_text(bytes));
+  std::erase_if(text, [](char letter) { return letter == ' ' || letter == '\t'; });
+  const auto has = [&](const char* start) { return text.find(start) != std::string::npos; };
+  return (has("\nre:") && has("\nim:")) || has("\nfractaltype:") || has("\nlocation.real=") ||
+         has("\n[location]") || has("\nprogram=\"fraktaler-3\"");
+}
+
+/// Any program may leave a comment, such as "quality = 90" or "Re: your photo", so a fault in one
+/// counts only if it was meant as parameters.
+std::optional<LoadedScene> parse_comment(std::string_view comment, const std::string& origin,
+                                         const std::filesystem::path& folder, Paths& files_read) {
+  try {
+    return parse_any_format(comment, origin + " (Comment)", folder, files_read);
+  } catch (const InputError&) {
+    if (has_parameter_lines(comment)) throw;
+    return {};
+  }
+}
+
 LoadedScene load_from_png(const std::filesystem::path& file, Paths& files_read) {
   const std::string origin = path_to_utf8(file);
   if (const std::optional<std::string> text = read_png_text(file, scene_keyword)) {
     return parse_any_format(*text, origin, file.parent_path(), files_read);
   }
   const std::string comment = read_png_text(file, "Comment").value_or("");
-  // Any program may leave a comment, such as "Created with GIMP".
-  if (comment.find('=') == std::string::npos && !is_kalles_fraktaler(normalize_text(comment))) {
-    throw PngWithoutScene(fmt::format("{} is a PNG that holds no scene", origin));
-  }
-  LoadedScene loaded =
-      parse_any_format(comment, origin + " (Comment)", file.parent_path(), files_read);
+  std::optional<LoadedScene> loaded =
+      parse_comment(comment, origin, file.parent_path(), files_read);
+  if (!loaded) throw PngWithoutScene(fmt::format("{} is a PNG that holds no scene", origin));
   // The text may give another size, such as a window's, or none.
   const PngHeader header = read_png_header(file);
-  loaded.scene.width = header.width;
-  loaded.scene.height = header.height;
-  return loaded;
+  loaded->scene.width = header.width;
+  loaded->scene.height = header.height;
+  return *loaded;
 }
 
 }  // namespace

@@ -17,6 +17,8 @@
 namespace samebrot {
 namespace {
 
+constexpr std::size_t fractint_colors = 256;
+
 struct BuiltIn {
   std::string_view name;
   std::string_view colors;
@@ -60,7 +62,9 @@ std::uint8_t take_channel(std::string_view& line, const std::string& where) {
   const std::string_view number = line.substr(0, line.find_first_not_of("0123456789.-"));
   if (number.empty()) throw InputError(where + ": expected a colour as three numbers, R G B");
   line.remove_prefix(number.size());
-  return static_cast<std::uint8_t>(parse_whole(number, where, "0", "255"));
+  // Some programs scale full brightness to 256.
+  return static_cast<std::uint8_t>(
+      std::min<std::uint64_t>(parse_whole(number, where, "0", "256"), 255));
 }
 
 }  // namespace
@@ -97,8 +101,14 @@ Palette parse_fractint_map(std::string_view text, std::string_view origin) {
     std::string_view line = trim(take_until(rest, '\n'));
     if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;
     const std::string where = fmt::format("{}:{}", origin, number);
-    palette.push_back(
-        {take_channel(line, where), take_channel(line, where), take_channel(line, where)});
+    try {
+      palette.push_back(
+          {take_channel(line, where), take_channel(line, where), take_channel(line, where)});
+    } catch (const InputError&) {
+      // Fractint reads no further, so authors put their notes here.
+      if (palette.size() == fractint_colors) break;
+      throw;
+    }
   }
   check_palette_size(palette.size(), origin);
   return palette;

@@ -35,6 +35,8 @@ bool is_word_letter(char letter) {
 /// Rewrites text, line for line, for toml++. Bare values are quoted, so that no number passes
 /// through a double; bare keys go to lower case; comments, which may be in any encoding, are left
 /// out. It also stops the malformed text on which toml++ 3.3 aborts instead of throwing.
+/// toml11 keeps a number's text, but could not spare this step: scenes may hold what strict TOML
+/// forbids (`palette = ember`, `re = -.5`), and its version 4 refuses `zoom = 1e400`.
 class Preparer {
  public:
   Preparer(std::string_view text, const Document& document)

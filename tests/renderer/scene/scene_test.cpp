@@ -6,6 +6,7 @@
 
 #include "scene/decimal.hpp"
 #include "scene/load.hpp"
+#include "scene/palette.hpp"
 #include "support.hpp"
 #include "support/text.hpp"
 
@@ -166,6 +167,13 @@ TEST_CASE("a bare number does not pass through a double") {
   CHECK(parse("iterations = 9.007199254740993e15").iterations == 9'007'199'254'740'993);
 }
 
+TEST_CASE("a bare value need not be one that TOML allows") {
+  CHECK(parse("re = -.5\nzoom = 5.\nsize = 0640x360\npalette = ember") ==
+        parse("re = '-.5'\nzoom = '5.'\nsize = '640x360'\npalette = 'ember'"));
+  const std::string beyond_64_bits = "1" + std::string(30, '0');
+  CHECK(parse("zoom = " + beyond_64_bits).zoom == beyond_64_bits);
+}
+
 TEST_CASE("iterations and sizes beyond 32 bits survive") {
   CHECK(parse(to_toml(parse("Iterations: 3000000000"))).iterations == 3'000'000'000);
   CHECK(parse(to_toml(parse("iterations = 1e10"))).iterations == 10'000'000'000);
@@ -212,6 +220,7 @@ TEST_CASE("an error names the file, the line and the key") {
   check_refused("\n\nwidth = 0", "file:3: width");
   check_refused("re = '0'\nzoom = \"5", "file:2: 'zoom = \"5'");
   check_refused("re = '0'\nre = '1'", "file:2");
+  check_refused("a = []\na.b = 1", "file:2");
   check_refused("new_key = 1\nrecipe = 2", "recipe: '2'");
   check_refused("# nothing\n", "holds no scene");
   check_refused(std::string("GIF89a\0\0", 8), "neither");
@@ -263,11 +272,25 @@ TEST_CASE("a Fractint map is read, beside the scene that names it") {
   const auto check = [&](std::string_view text, std::string_view part) {
     check_refusal([&] { load_palette(path_to_utf8(scratch.write("bad.map", text))); }, part);
   };
-  check("0 0 0\n0 256 0", "bad.map:2: '256'");
+  check("0 0 0\n0 257 0", "bad.map:2: '257'");
   check("0 0 0\n\n1 2", "bad.map:3");
   check("0 0 0.5", "whole");
   check("0 -1 0", "'-1'");
   check("\n", "from 1 to 4096");
+}
+
+TEST_CASE("a map's 256 is full brightness, and notes may follow its 256 colours") {
+  CHECK(parse_fractint_map("256 0 256", "map") == Palette{{255, 0, 255}});
+  std::string map;
+  for (int line = 0; line < 256; ++line) map += std::to_string(line) + " 1 2\n";
+  const Palette colors = parse_fractint_map(map, "map");
+  REQUIRE(colors.size() == 256);
+  for (const char* notes :
+       {"Made by hand\n3 4 5 were tried", "\n1995 edition", "12-05-1995", "-----"}) {
+    CHECK(parse_fractint_map(map + notes, "map") == colors);
+  }
+  CHECK(parse_fractint_map(map + map, "map").size() == 512);
+  check_refusal([&] { parse_fractint_map(map + "1 2 3\n1 2\n" + map, "map"); }, "map:258");
 }
 
 }  // namespace
