@@ -119,6 +119,10 @@ std::ifstream open_for_reading(const std::filesystem::path& file) {
   return stream;
 }
 
+void check_text_file_size(const std::filesystem::path& file, std::size_t bytes) {
+  if (bytes > max_text_file_bytes) refuse_file(file, "it is over the limit of 16 MiB");
+}
+
 std::string read_small_file(const std::filesystem::path& file) {
   std::ifstream stream = open_for_reading(file);
   // The size is not asked for first, since a pipe has none.
@@ -126,7 +130,7 @@ std::string read_small_file(const std::filesystem::path& file) {
   std::array<char, 16384> block{};
   while (stream.read(block.data(), block.size()).gcount() > 0) {
     bytes.append(block.data(), static_cast<std::size_t>(stream.gcount()));
-    if (bytes.size() > max_text_file_bytes) refuse_file(file, "it is over the limit of 16 MiB");
+    check_text_file_size(file, bytes.size());
   }
   if (stream.bad()) refuse_file(file, "input error");
   return bytes;

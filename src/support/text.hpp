@@ -34,6 +34,8 @@ std::filesystem::path path_from_utf8(std::string_view text);
 std::string normalize_text(std::string_view bytes);
 /// Throws InputError with the reason if the file cannot be opened.
 std::ifstream open_for_reading(const std::filesystem::path& file);
+/// Throws InputError if `bytes` is over max_text_file_bytes.
+void check_text_file_size(const std::filesystem::path& file, std::size_t bytes);
 /// Throws InputError if the file is unreadable or longer than max_text_file_bytes.
 std::string read_small_file(const std::filesystem::path& file);
 

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <utility>
 
 #include "image/png_reader.hpp"
 #include "samebrot/error.hpp"
@@ -87,22 +89,6 @@ std::optional<LoadedScene> parse_comment(std::string_view comment, const std::st
   }
 }
 
-LoadedScene load_from_png(const std::filesystem::path& file, Paths& files_read) {
-  const std::string origin = path_to_utf8(file);
-  if (const std::optional<std::string> text = read_png_text(file, scene_keyword)) {
-    return parse_any_format(*text, origin, file.parent_path(), files_read);
-  }
-  const std::string comment = read_png_text(file, "Comment").value_or("");
-  std::optional<LoadedScene> loaded =
-      parse_comment(comment, origin, file.parent_path(), files_read);
-  if (!loaded) throw PngWithoutScene(fmt::format("{} is a PNG that holds no scene", origin));
-  // The text may give another size, such as a window's, or none.
-  const PngHeader header = read_png_header(file);
-  loaded->scene.width = header.width;
-  loaded->scene.height = header.height;
-  return *loaded;
-}
-
 }  // namespace
 
 LoadedScene parse_scene(std::string_view text, std::string_view origin) {
@@ -110,16 +96,37 @@ LoadedScene parse_scene(std::string_view text, std::string_view origin) {
   return parse_any_format(text, origin, {}, files_read);
 }
 
-LoadedScene load_scene(const std::filesystem::path& file) {
-  Paths files_read;
-  return load_scene(file, files_read);
+LoadedScene load_scene(const PngNotes& notes, const std::filesystem::path& file,
+                       Paths& files_read) {
+  files_read.push_back(file);
+  const std::string origin = path_to_utf8(file);
+  if (const std::optional<std::string> text = notes.texts.find(scene_keyword)) {
+    return parse_any_format(*text, origin, file.parent_path(), files_read);
+  }
+  std::optional<LoadedScene> loaded = parse_comment(notes.texts.find("Comment").value_or(""),
+                                                    origin, file.parent_path(), files_read);
+  if (!loaded) throw PngWithoutScene(fmt::format("{} is a PNG that holds no scene", origin));
+  // The text may give another size, such as a window's, or none.
+  loaded->scene.width = notes.size.width;
+  loaded->scene.height = notes.size.height;
+  return *loaded;
+}
+
+LoadedScene load_scene(InputFile input, const std::filesystem::path& file, Paths& files_read) {
+  if (is_png(input)) return load_scene(read_png_notes(std::move(input)), file, files_read);
+  files_read.push_back(file);
+  const std::string_view bytes = input.view(0, max_text_file_bytes + 1);
+  check_text_file_size(file, bytes.size());
+  return parse_any_format(bytes, input.name(), file.parent_path(), files_read);
 }
 
 LoadedScene load_scene(const std::filesystem::path& file, Paths& files_read) {
-  files_read.push_back(file);
-  if (is_png(file)) return load_from_png(file, files_read);
-  return parse_any_format(read_small_file(file), path_to_utf8(file), file.parent_path(),
-                          files_read);
+  return load_scene(InputFile(file), file, files_read);
+}
+
+LoadedScene load_scene(const std::filesystem::path& file) {
+  Paths files_read;
+  return load_scene(file, files_read);
 }
 
 }  // namespace samebrot

@@ -1,4 +1,4 @@
-// Loading a scene, for a caller that must not write over what it reads.
+// Loading a scene, for a caller that has the file open, or must not write over what it reads.
 #pragma once
 
 #include <filesystem>
@@ -8,8 +8,19 @@
 
 namespace samebrot {
 
+class InputFile;
+struct PngNotes;
+
 /// As the public load_scene. Adds `file`, and the palette file that it names, to `files_read`.
 LoadedScene load_scene(const std::filesystem::path& file,
+                       std::vector<std::filesystem::path>& files_read);
+
+/// The same from `input`, which is `file` open at its start. A pipe cannot be opened twice.
+LoadedScene load_scene(InputFile input, const std::filesystem::path& file,
+                       std::vector<std::filesystem::path>& files_read);
+
+/// The same for a PNG that has been read already.
+LoadedScene load_scene(const PngNotes& notes, const std::filesystem::path& file,
                        std::vector<std::filesystem::path>& files_read);
 
 }  // namespace samebrot
