@@ -124,7 +124,7 @@ class DirectPool {
     z_.set(lane, {0, 0});
     for (; next_ < list_.size; ++next_) {
       const auto c = method_.start(list_.positions[next_]).c;
-      if (!Method::is_deep_inside(c) && method_.can_batch(c)) {
+      if (!Method::is_trapped(c) && method_.can_batch(c)) {
         c_.set(lane, c);
         occupants_[lane] = {next_++, clock_, {}};
         ++busy_;

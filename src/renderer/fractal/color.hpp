@@ -74,7 +74,7 @@ struct Coloring {
   /// The distance to the set, |z| ln|z| / |dz/dc|, in 65536ths of a pixel and at most one pixel.
   SAMEBROT_INLINE static std::uint32_t brightness(const Escape& escape, float log_norm) {
     constexpr float half_ln2 = 0.34657359F;
-    const float pixels = half_ln2 * log_norm * raw_sqrt(escape.norm / escape.slope_norm);
+    const float pixels = half_ln2 * log_norm * raw_sqrt(escape.norm_over_slope);
     // A slope that overflowed leaves a NaN, and belongs to a sample on the boundary.
     return pixels >= 0 ? static_cast<std::uint32_t>(smaller(pixels, 1.0F) * 65536) : 0;
   }

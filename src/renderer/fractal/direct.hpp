@@ -105,8 +105,11 @@ struct Direct {
     return {{0, 0}, {static_cast<Real>(c.x), y}, 0, {}, {}};
   }
 
-  /// Whether c lies so deep in the cardioid or the largest disc that no rounding can free it.
-  [[nodiscard]] SAMEBROT_INLINE static bool is_deep_inside(const Complex<Real>& c) {
+  /// Whether c lies where no rounding can free it: deep in the cardioid or the largest disc, or on
+  /// the set's part of the real axis. There |z| stays within max(-c, 1/2), since rounding is
+  /// monotonic, but a chaotic orbit may take days to repeat.
+  [[nodiscard]] SAMEBROT_INLINE static bool is_trapped(const Complex<Real>& c) {
+    if (c.y == 0 && c.x >= -2 && c.x <= static_cast<Real>(0.25)) return true;
     const auto x = static_cast<float>(c.x);
     const auto y = static_cast<float>(c.y);
     const float y2 = y * y;
@@ -133,7 +136,7 @@ struct Direct {
   template <class Lanes>
   SAMEBROT_INLINE bool advance(State& state, std::uint32_t rounds, Escape& escape) const {
     escape = {};
-    if (is_deep_inside(state.c)) return true;
+    if (is_trapped(state.c)) return true;
     return can_batch(state.c) ? advance_in_batches<Lanes>(state, rounds, escape)
                               : advance_in_steps(state, rounds, escape);
   }
@@ -152,7 +155,8 @@ struct Direct {
         const Real z_norm = norm<Lanes>(state.z);
         if (z_norm > escape_norm) {
           escape = escape_at(state.count, z_norm);
-          if constexpr (is_shaded) escape.slope_norm = static_cast<float>(norm<Lanes>(state.slope));
+          if constexpr (is_shaded)
+            escape.norm_over_slope = norm_over_slope(escape.norm, state.slope);
           return true;
         }
       }

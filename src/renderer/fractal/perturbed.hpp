@@ -84,6 +84,9 @@ struct Perturbed {
   /// Times 2^axes_exponent.
   Axes axes;
   std::int32_t axes_exponent;
+  /// Whether the reference orbit starts from `real_center`, on the real axis and near the set.
+  bool has_real_center;
+  double real_center;
   Wide<Real> pixel_size;
   Real escape_norm;
   /// No z of a smaller size has escaped.
@@ -104,7 +107,7 @@ struct Perturbed {
   [[nodiscard]] SAMEBROT_INLINE State start(Position position) const {
     const Complex<double> dc = axes.point({0, 0}, position);
     const auto wide_dc = rounded_to<Real>({dc.x, dc.y, axes_exponent});
-    State state{folded(wide_dc), wide_dc, 1, {}, 1, {}};
+    State state{folded(wide_dc), wide_dc, is_trapped(dc) ? limit + 1 : 1, {}, 1, {}};
     if constexpr (is_shaded) state.slope = wide_one<Real>();
     return state;
   }
@@ -174,6 +177,15 @@ struct Perturbed {
   }
 
  private:
+  /// Whether the sample is on the set's part of the real axis, where a chaotic orbit may take days
+  /// to repeat. Near the ends of that part rounding could free it, so there it is iterated.
+  [[nodiscard]] SAMEBROT_INLINE bool is_trapped(const Complex<double>& dc) const {
+    constexpr double margin = 0x1p-12;
+    if (!has_real_center || dc.y != 0) return false;
+    const double c = real_center + to_plain<double>({dc.x, 0, axes_exponent}).x;
+    return c > margin - 2 && c < 0.25 - margin;
+  }
+
   SAMEBROT_INLINE bool skip_ahead(State& state, Wide<Real>& offset) const {
     std::uint32_t allowed = table.first_skip[state.index];
     std::uint32_t refused = table.first_skip[state.index + 1];
@@ -207,7 +219,7 @@ struct Perturbed {
     escape = {state.count <= limit ? state.count : 0, static_cast<float>(z_norm), 0};
     if constexpr (is_shaded) {
       const auto slope = to_plain(bounded(state.slope * pixel_size));
-      escape.slope_norm = static_cast<float>(norm<OneLane<Real>>(slope));
+      escape.norm_over_slope = norm_over_slope(escape.norm, slope);
     }
     return true;
   }

@@ -37,9 +37,21 @@ struct Escape {
   std::uint64_t count;
   /// |z|^2 at the escape.
   float norm;
-  /// |dz/dc|^2 there, with c in pixels; only with distance shading.
-  float slope_norm;
+  /// |z|^2 / |dz/dc|^2 there, with c in pixels; only with distance shading.
+  float norm_over_slope;
 };
+
+/// At a large escape radius, a sample whole pixels from the set has a |dz/dc|^2 beyond the floats.
+/// Where even the scaled one is, the distance is too small to show.
+template <class Real>
+SAMEBROT_INLINE float norm_over_slope(float z_norm, const Complex<Real>& slope) {
+  constexpr float largest_float = 0x1.fffffep127F;
+  const auto slope_norm = static_cast<float>(norm<OneLane<Real>>(slope));
+  if (slope_norm <= largest_float) return z_norm / slope_norm;
+  constexpr auto scale = static_cast<Real>(0x1p-32);
+  return z_norm * 0x1p-64F /
+         static_cast<float>(norm<OneLane<Real>>({slope.x * scale, slope.y * scale}));
+}
 
 /// Brent's cycle finder. A state that returns bit for bit will never escape, so stopping there
 /// changes no count, however often or seldom a back end looks.

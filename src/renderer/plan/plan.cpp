@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <limits>
 
 #include "plan/coloring.hpp"
@@ -41,9 +42,12 @@ fractal::Direct<Real, is_shaded> make_direct(const Scene& scene, const View& vie
 template <class Real, bool is_shaded>
 fractal::Perturbed<Real, is_shaded> make_perturbed(const Scene& scene, const View& view,
                                                    const fractal::OrbitTable<Real>& table) {
+  const double re = nearest_double(parse_decimal(scene.re, "re"));
   return {.table = table,
           .axes = view.axes,
           .axes_exponent = view.spacing.exponent,
+          .has_real_center = parse_decimal(scene.im, "im").digits.empty() && std::abs(re) <= 4,
+          .real_center = re,
           .pixel_size = fractal::rounded_to<Real>(view.pixel_size),
           .escape_norm = escape_norm<Real>(scene),
           .escape_gate = escape_gate<Real>(scene),

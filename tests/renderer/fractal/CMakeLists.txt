@@ -1,1 +1,2 @@
-samebrot_add_doctest(fractal SOURCES wide_test.cpp LIBRARIES samebrot_fractal GMP::GMP)
+samebrot_add_doctest(fractal SOURCES direct_test.cpp wide_test.cpp
+  LIBRARIES samebrot_fractal GMP::GMP)
