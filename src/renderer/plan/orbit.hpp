@@ -4,12 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "plan/big_integer.hpp"
 #include "plan/monitor.hpp"
+#include "plan/orbit_walk.hpp"
 
 namespace samebrot {
-
-class SecondThread;
 
 /// The points Z_0 = 0, Z_1, ... that one view uses.
 struct OrbitStretch {
@@ -39,39 +37,24 @@ class ReferenceOrbit {
     std::int32_t log_distance;
   };
 
-  void step(SecondThread* second);
-  void step_fixed_point(SecondThread* second);
-  void find_next_x();
-  void find_next_y();
-  void watch_for_cycle();
-  [[nodiscard]] std::uint32_t last() const {
-    return static_cast<std::uint32_t>(points_.size() - 1);
-  }
+  /// Where one view's orbit may stop, short of an escape or a loop.
+  struct Goal {
+    double log_radius;
+    std::uint64_t limit;
+  };
 
-  std::uint32_t center_bits_;
+  void extend(const Goal& goal, const Monitor& monitor, unsigned threads);
+  [[nodiscard]] bool seems_endless(const Goal& goal) const;
+  [[nodiscard]] std::uint32_t find_length(const Goal& goal, const Monitor& monitor) const;
+  void take_step(OrbitWalk& walk, SecondThread* second, const Goal& goal,
+                 const Monitor& monitor) const;
+  [[nodiscard]] double fraction_done(std::uint32_t steps, const Goal& goal) const;
+  void keep_point();
+
+  OrbitWalk walk_;
   std::uint32_t most_steps_;
-  BigInteger center_x_, center_y_;
-
-  /// The last point and the centre, with `bits_` fraction bits.
-  std::uint32_t bits_ = 0;
-  std::uint32_t next_bits_ = 0;
-  BigInteger x_, y_, cut_center_x_, cut_center_y_;
-  /// Each coordinate has scratch space on its own cache lines, so that two threads can work at
-  /// once.
-  alignas(64) BigInteger sum_;
-  BigInteger difference_, x_product_, next_x_;
-  alignas(64) BigInteger y_product_;
-  BigInteger next_y_;
-
-  alignas(64) std::vector<fractal::Wide<double>> points_;
-  /// dZ/dc at the last point.
-  fractal::Wide<double> slope_;
+  std::vector<fractal::Wide<double>> points_;
   std::vector<Approach> approaches_;
-
-  std::uint32_t checkpoint_ = 0;
-  fractal::Wide<double> checkpoint_slope_;
-  std::uint32_t loop_start_ = 0;
-  bool ended_ = false;
 };
 
 }  // namespace samebrot

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "plan/big_integer.hpp"
+#include "plan/fixed_point.hpp"
 #include "samebrot/error.hpp"
 #include "samebrot/math.hpp"
 
@@ -56,6 +56,16 @@ Method choose_method(const Scene& scene, const View& view) {
   // below 2^-16 of a sample; in float, below what perturbation's own rounding amounts to.
   const int finest = scene.precision == Precision::double_precision ? -32 : -12;
   return view.spacing.exponent >= finest ? Method::direct : Method::perturbation;
+}
+
+bool direct_resolves(const Scene& scene, const View& view) {
+  // The set has no edge nearer to 0 than this.
+  constexpr double nearest_edge = 0.25;
+  const double largest =
+      std::max({std::abs(nearest_double(parse_decimal(scene.re, "re"))),
+                std::abs(nearest_double(parse_decimal(scene.im, "im"))), nearest_edge});
+  const int fraction_bits = scene.precision == Precision::double_precision ? 52 : 23;
+  return view.spacing.exponent >= std::ilogb(largest) - fraction_bits;
 }
 
 std::uint32_t choose_orbit_bits(const Scene& scene, const View& view) {

@@ -24,6 +24,9 @@ struct View {
 /// Never `automatic`.
 Method choose_method(const Scene& scene, const View& view);
 
+/// Whether neighbouring samples round to different values of c in the scene's precision.
+bool direct_resolves(const Scene& scene, const View& view);
+
 std::uint32_t choose_orbit_bits(const Scene& scene, const View& view);
 
 }  // namespace samebrot

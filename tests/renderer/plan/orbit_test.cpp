@@ -50,6 +50,37 @@ TEST_CASE("past its budget an orbit is refused") {
   CHECK_THROWS_AS(orbit.stretch_for(-100, vast, {}), InputError);
 }
 
+TEST_CASE("an orbit that is walked ahead to find its length keeps its points") {
+  // Both linger beside -3/4: one then escapes, and the other meets a nucleus.
+  for (const double log_radius : {-100.0, -30.0}) {
+    auto trusted = orbit_at("-0.75", "0.001");
+    auto walked_ahead = orbit_at("-0.75", "0.001", 256, 5000);
+    const OrbitStretch expected = trusted.stretch_for(log_radius, vast, {});
+    CHECK(expected.points.size() > 3000);
+    CHECK(same_points(expected, walked_ahead.stretch_for(log_radius, vast, {})));
+  }
+}
+
+TEST_CASE("an orbit's progress rises toward the view's scale, or toward the limit") {
+  const auto check_rises = [](ReferenceOrbit orbit, double log_radius, std::uint64_t limit) {
+    std::vector<double> seen;
+    std::uint64_t last_steps = 0;
+    const Monitor monitor{nullptr, {}, [&](std::uint64_t steps, double fraction) {
+                            last_steps = steps;
+                            seen.push_back(fraction);
+                          }};
+    const std::size_t points = orbit.stretch_for(log_radius, limit, monitor).points.size();
+    REQUIRE(seen.size() > 10);
+    CHECK(std::is_sorted(seen.begin(), seen.end()));
+    CHECK(seen[seen.size() / 2] == doctest::Approx(0.5).epsilon(0.05));
+    CHECK(seen.back() > 0.95);
+    CHECK(seen.back() <= 1);
+    CHECK(points - last_steps < 300);
+  };
+  check_rises(orbit_at("0", "1", 8000), -7900, vast);
+  check_rises(orbit_at("-0.75", "0"), -100, 20'000);
+}
+
 TEST_CASE("points depend neither on threads nor on earlier views") {
   auto alone = orbit_at("-0.7436438870371587047521915", "0.1318259042053119704931320", 4096);
   auto shared = orbit_at("-0.7436438870371587047521915", "0.1318259042053119704931320", 4096);
