@@ -8,6 +8,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "samebrot/error.hpp"
 #include "samebrot/scene.hpp"
@@ -35,6 +36,12 @@ struct RenderOptions {
   std::function<void(double)> progress;
   /// Once this is true, rendering soon throws Cancelled.
   const std::atomic<bool>* cancel = nullptr;
+  /// Called in place of progress(0) while the reference orbit is iterated, with its steps so far
+  /// and an estimate of the finished fraction.
+  std::function<void(std::uint64_t steps, double fraction)> orbit_progress{};
+  /// Called on the rendering thread, once in a Renderer's life, when the pixels have made no
+  /// progress for ten seconds. A sample on the set's edge runs to the scene's `iterations`.
+  std::function<void()> stalled{};
 };
 
 /// Pixel rows from the top. A range is cut to the image's height.
@@ -53,6 +60,8 @@ struct Band {
 };
 
 using BandSink = std::function<void(const Band&)>;
+/// Takes the next counts, row after row of samples, in pieces that may end anywhere.
+using CountSink = std::function<void(std::span<const std::uint64_t>)>;
 
 /// What ran, and for how long.
 struct RenderReport {
@@ -86,6 +95,9 @@ class Renderer {
 
   /// Hands `rows` of the scene to `sink`, band by band from the top, on the calling thread.
   RenderReport render(const Scene& scene, const BandSink& sink, Rows rows = {});
+  /// The same, but counts go to `counts` and not into the bands, which bounds the memory however
+  /// many samples one row of pixels has. The options must ask for counts.
+  RenderReport render(const Scene& scene, const BandSink& sink, Rows rows, const CountSink& counts);
 
   [[nodiscard]] const RenderOptions& options() const;
 
@@ -93,6 +105,9 @@ class Renderer {
   class State;
   std::unique_ptr<State> state_;
 };
+
+/// What will spoil the picture of a valid scene, and the cure, a line each.
+std::vector<std::string> warnings_for(const Scene& scene);
 
 /// The scene with `orbit_bits` and `color_density` given values, where it has none, that serve
 /// every zoom up to its own: frames made from it share one orbit and keep their colours.

@@ -30,6 +30,14 @@ void ImageWriter::write(const Band& band) {
   waited_ += Clock::now() - start;
 }
 
+RenderReport ImageWriter::write_all(const Scene& scene, Renderer& renderer) {
+  CountSink write_counts;
+  if (counts_file_) {
+    write_counts = [this](std::span<const std::uint64_t> counts) { write({{0, 0}, {}, counts}); };
+  }
+  return renderer.render(scene, [this](const Band& band) { write(band); }, {}, write_counts);
+}
+
 std::string ImageWriter::finish() {
   const auto start = Clock::now();
   std::string digest = png_.finish();

@@ -19,6 +19,8 @@ class ImageWriter {
   ImageWriter(const Scene& scene, const OutputPaths& paths, unsigned threads);
 
   void write(const Band& band);
+  /// Writes every row of `scene`, as `renderer` makes them.
+  RenderReport write_all(const Scene& scene, Renderer& renderer);
   /// Gives the files their names, and returns the image's digest.
   std::string finish();
 

@@ -1,8 +1,13 @@
 #include <algorithm>
 #include <future>
 #include <new>
+#include <optional>
+#include <stdexcept>
 #include <thread>
+#include <utility>
 
+#include "api/long_row.hpp"
+#include "api/stall_watch.hpp"
 #include "cpu/engine.hpp"
 #include "cuda/engine.hpp"
 #include "plan/coloring.hpp"
@@ -20,6 +25,10 @@ RenderOptions with_thread_count(RenderOptions options) {
   return options;
 }
 
+std::uint64_t row_samples(const Plan& plan) {
+  return std::uint64_t{plan.grid.columns} * plan.samples;
+}
+
 }  // namespace
 
 class Renderer::State {
@@ -31,7 +40,9 @@ class Renderer::State {
 
   [[nodiscard]] const RenderOptions& options() const { return options_; }
 
-  RenderReport render(const Scene& scene, const BandSink& sink, Rows rows) {
+  /// `counts` may be empty.
+  RenderReport render(const Scene& scene, const BandSink& sink, Rows rows,
+                      const CountSink& counts) {
     validate(scene);
     rows.first = std::min(rows.first, scene.height);
     rows.count = std::min(rows.count, scene.height - rows.first);
@@ -43,25 +54,34 @@ class Renderer::State {
     if (options_.backend == Backend::cuda) fail_early_without_gpu();
 
     RenderReport report;
-    const auto plan = planner_.plan(scene, {options_.cancel, options_.progress}, report);
+    const auto plan =
+        planner_.plan(scene, {options_.cancel, options_.progress, options_.orbit_progress}, report);
     if (wants_gpu(scene, plan->seconds_per_sample)) begin_starting_gpu();
 
     Stopwatch watch;
-    Engine& engine = ready_engine(*plan, rows.count, report);
+    const bool long_rows = counts && row_samples(*plan) > most_held_counts();
+    Engine& engine = long_rows ? ready_engine(*plan, 1, false, report)
+                               : ready_engine(*plan, rows.count, options_.counts, report);
     report.device = engine.device_name();
     report.startup_seconds = watch.lap();
 
-    const std::uint32_t band_rows = band_height(engine, *plan, rows.count);
+    std::optional<LongRow> long_row;
+    if (long_rows) long_row.emplace(engine, plan, most_held_counts());
+    const std::uint32_t band_rows = long_rows ? 1 : band_height(engine, *plan, rows.count);
     for (std::uint32_t done = 0; done < rows.count; done += band_rows) {
       const Rows next{rows.first + done, std::min(band_rows, rows.count - done)};
       const Monitor monitor{options_.cancel, [&](double fraction) {
-                              if (!options_.progress) return;
-                              options_.progress((done + fraction * next.count) / rows.count);
+                              report_progress((done + fraction * next.count) / rows.count);
                             }};
-      watch.lap();
-      const Band band = engine.render(plan, next, monitor, report);
-      report.pixel_seconds += watch.lap();
-      sink(band);
+      if (long_row) {
+        sink(long_row->render(next.first, counts, monitor, report));
+      } else {
+        watch.lap();
+        Band band = engine.render(plan, next, monitor, report);
+        report.pixel_seconds += watch.lap();
+        if (counts) counts(std::exchange(band.counts, {}));
+        sink(band);
+      }
       monitor.report(1);
     }
     return report;
@@ -69,6 +89,19 @@ class Renderer::State {
 
  private:
   using GpuStart = std::shared_future<std::unique_ptr<Engine>>;
+
+  void report_progress(double fraction) {
+    if (options_.progress) options_.progress(fraction);
+    if (options_.stalled && stall_.has_just_stalled(fraction, since_report_.lap())) {
+      options_.stalled();
+    }
+  }
+
+  /// A row of pixels with more samples gives its counts in pieces, where a CountSink takes them.
+  [[nodiscard]] std::uint64_t most_held_counts() const {
+    constexpr std::uint64_t counts_in_64_mebibytes = 1U << 23;
+    return options_.band_samples != 0 ? options_.band_samples : counts_in_64_mebibytes;
+  }
 
   [[nodiscard]] bool wants_gpu(const Scene& scene, double seconds_per_sample) const {
     if (options_.backend != Backend::automatic) return options_.backend == Backend::cuda;
@@ -92,14 +125,13 @@ class Renderer::State {
                                           std::uint32_t rows) const {
     const std::uint64_t most =
         options_.band_samples != 0 ? options_.band_samples : engine.band_samples();
-    const std::uint64_t row_samples = std::uint64_t{plan.grid.columns} * plan.samples;
     return static_cast<std::uint32_t>(
-        std::max<std::uint64_t>(1, std::min<std::uint64_t>(most / row_samples, rows)));
+        std::max<std::uint64_t>(1, std::min<std::uint64_t>(most / row_samples(plan), rows)));
   }
 
-  Engine& ready_engine(const Plan& plan, std::uint32_t rows, RenderReport& report) {
+  Engine& ready_engine(const Plan& plan, std::uint32_t rows, bool counts, RenderReport& report) {
     const auto reserved = [&](Engine& engine, Backend backend) -> Engine& {
-      engine.reserve(plan, band_height(engine, plan, rows), options_.counts);
+      engine.reserve(plan, band_height(engine, plan, rows), counts);
       report.backend = backend;
       return engine;
     };
@@ -118,6 +150,8 @@ class Renderer::State {
   Planner planner_;
   std::unique_ptr<Engine> cpu_;
   GpuStart gpu_;
+  StallWatch stall_;
+  Stopwatch since_report_;
 };
 
 Renderer::Renderer(RenderOptions options) : state_(std::make_unique<State>(std::move(options))) {}
@@ -126,14 +160,29 @@ Renderer& Renderer::operator=(Renderer&&) noexcept = default;
 Renderer::~Renderer() = default;
 
 RenderReport Renderer::render(const Scene& scene, const BandSink& sink, Rows rows) {
+  return render(scene, sink, rows, {});
+}
+
+RenderReport Renderer::render(const Scene& scene, const BandSink& sink, Rows rows,
+                              const CountSink& counts) {
+  if (counts && !options().counts) {
+    throw std::invalid_argument("a CountSink needs a renderer with RenderOptions::counts");
+  }
   try {
-    return state_->render(scene, sink, rows);
+    return state_->render(scene, sink, rows, counts);
   } catch (const std::bad_alloc&) {
     throw MachineError("out of memory: free some, or lower the iterations, width or samples");
   }
 }
 
 const RenderOptions& Renderer::options() const { return state_->options(); }
+
+std::vector<std::string> warnings_for(const Scene& scene) {
+  validate(scene);
+  if (scene.method != Method::direct || direct_resolves(scene, View(scene))) return {};
+  return {"at this zoom, direct iteration in " + std::string(to_string(scene.precision)) +
+          " precision cannot tell neighbouring samples apart, and draws blocks: use --method auto"};
+}
 
 Scene steady_for_film(Scene deepest) {
   validate(deepest);

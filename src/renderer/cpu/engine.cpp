@@ -21,18 +21,27 @@ std::vector<cpu::InstructionSet> instruction_sets() {
   return sets;
 }
 
+/// A rectangle of pixels, each `side` samples square, and where its results go.
+struct Target {
+  /// In samples.
+  std::uint32_t first_column, first_row;
+  std::uint32_t width, height, side;
+  /// One of these two is empty.
+  std::span<std::uint8_t> rgb;
+  std::span<fractal::Light> lights;
+  /// May be empty.
+  std::span<std::uint64_t> counts;
+};
+
 /// One band, shared by the threads that fill it.
 class BandJob {
  public:
-  BandJob(const Plan& plan, Rows rows, unsigned threads, cpu::Sampler sampler,
-          std::span<std::uint8_t> rgb, std::span<std::uint64_t> counts)
+  BandJob(const Plan& plan, const Target& target, unsigned threads, cpu::Sampler sampler)
       : plan_(plan),
-        first_row_(rows.first),
-        pixels_(std::uint64_t{plan.width} * rows.count),
+        target_(target),
+        pixels_(std::uint64_t{target.width} * target.height),
         threads_(threads),
-        sampler_(sampler),
-        rgb_(rgb),
-        counts_(counts) {}
+        sampler_(sampler) {}
 
   void work() {
     std::vector<fractal::Position> positions;
@@ -67,7 +76,7 @@ class BandJob {
   [[nodiscard]] std::uint64_t next_run_size() const {
     constexpr std::uint64_t fewest_samples = 256;
     constexpr std::uint64_t most_samples = 16384;
-    const std::uint64_t per_pixel = std::uint64_t{plan_.samples} * plan_.samples;
+    const std::uint64_t per_pixel = std::uint64_t{target_.side} * target_.side;
     const std::uint64_t left = pixels_ - std::min<std::uint64_t>(next_, pixels_);
     return std::clamp(left * per_pixel / 4 / threads_, fewest_samples, most_samples) / per_pixel;
   }
@@ -75,11 +84,11 @@ class BandJob {
   /// Calls function(x, y) for each pixel of a run, with y counted from the band's top.
   template <class Function>
   void for_each_pixel(std::uint64_t begin, std::uint64_t end, const Function& function) const {
-    auto x = static_cast<std::uint32_t>(begin % plan_.width);
-    auto y = static_cast<std::uint32_t>(begin / plan_.width);
+    auto x = static_cast<std::uint32_t>(begin % target_.width);
+    auto y = static_cast<std::uint32_t>(begin / target_.width);
     for (; begin < end; ++begin) {
       function(x, y);
-      if (++x == plan_.width) {
+      if (++x == target_.width) {
         x = 0;
         ++y;
       }
@@ -88,13 +97,14 @@ class BandJob {
 
   void list_places(std::uint64_t begin, std::uint64_t end,
                    std::vector<fractal::Position>& positions) const {
-    const std::uint32_t side = plan_.samples;
+    const std::uint32_t side = target_.side;
     positions.resize((end - begin) * side * side);
     fractal::Position* position = positions.data();
     for_each_pixel(begin, end, [&](std::uint32_t x, std::uint32_t y) {
       for (std::uint32_t down = 0; down < side; ++down) {
         for (std::uint32_t across = 0; across < side; ++across) {
-          *position++ = plan_.grid.position(x * side + across, (first_row_ + y) * side + down);
+          *position++ = plan_.grid.position(target_.first_column + x * side + across,
+                                            target_.first_row + y * side + down);
         }
       }
     });
@@ -102,27 +112,30 @@ class BandJob {
 
   void write_pixels(std::uint64_t begin, std::uint64_t end, const fractal::Escape* escape,
                     const fractal::Light* light) const {
-    const std::uint32_t side = plan_.samples;
+    const std::uint32_t side = target_.side;
     for_each_pixel(begin, end, [&](std::size_t x, std::size_t y) {
       fractal::LightSum sum;
       for (std::uint32_t down = 0; down < side; ++down) {
-        const std::size_t first = (y * side + down) * plan_.grid.columns + x * side;
+        const std::size_t first = ((y * side + down) * target_.width + x) * side;
         for (std::uint32_t across = 0; across < side; ++across, ++escape) {
           sum.add(*light++);
-          if (!counts_.empty()) counts_[first + across] = escape->count;
+          if (!target_.counts.empty()) target_.counts[first + across] = escape->count;
         }
       }
-      plan_.coloring.encode(sum.mean(side * side), &rgb_[3 * (y * plan_.width + x)]);
+      const std::size_t pixel = y * target_.width + x;
+      if (target_.rgb.empty()) {
+        target_.lights[pixel] = sum.mean(side * side);
+      } else {
+        plan_.coloring.encode(sum.mean(side * side), &target_.rgb[3 * pixel]);
+      }
     });
   }
 
   const Plan& plan_;
-  std::uint32_t first_row_;
+  Target target_;
   std::uint64_t pixels_;
   unsigned threads_;
   cpu::Sampler sampler_;
-  std::span<std::uint8_t> rgb_;
-  std::span<std::uint64_t> counts_;
   std::atomic<std::uint64_t> next_ = 0;
   std::atomic<std::uint64_t> done_ = 0;
   std::atomic<bool> stop_ = false;
@@ -151,29 +164,40 @@ class CpuEngine : public Engine {
     const BandSize size(*plan, rows.count, !counts_.empty());
     const auto rgb = std::span(rgb_).first(size.bytes);
     const auto counts = std::span(counts_).first(size.counts);
-    Stopwatch watch;
-    BandJob job(*plan, rows, threads_, set_.sampler, rgb, counts);
-    run(job, monitor);
-    report.kernel_seconds += watch.lap();
+    const std::uint32_t side = plan->samples;
+    report.kernel_seconds += fill(
+        *plan, {0, rows.first * side, plan->width, rows.count, side, rgb, {}, counts}, monitor);
     return {rows, rgb, counts};
+  }
+
+  RunResult render_run(const std::shared_ptr<const Plan>& plan, SampleRun run,
+                       const Monitor& monitor, RenderReport& report) override {
+    run_lights_.resize(run.columns);
+    run_counts_.resize(run.columns);
+    report.kernel_seconds +=
+        fill(*plan, {run.first_column, run.row, run.columns, 1, 1, {}, run_lights_, run_counts_},
+             monitor);
+    return {run_lights_, run_counts_};
   }
 
  private:
   /// This thread only watches, so progress and cancelling never wait for a slow sample.
-  void run(BandJob& job, const Monitor& monitor) const {
+  /// Returns the seconds taken.
+  [[nodiscard]] double fill(const Plan& plan, const Target& target, const Monitor& monitor) const {
+    Stopwatch watch;
+    BandJob job(plan, target, threads_, set_.sampler);
     std::vector<std::future<void>> workers;
     try {
       start_workers(job, workers);
       for (auto& worker : workers) {
-        while (worker.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
-          monitor.report(job.fraction_done());
-        }
+        monitor.watch(worker, [&] { return job.fraction_done(); });
         worker.get();
       }
     } catch (...) {
       job.stop();
       throw;
     }
+    return watch.lap();
   }
 
   void start_workers(BandJob& job, std::vector<std::future<void>>& workers) const {
@@ -192,6 +216,8 @@ class CpuEngine : public Engine {
   cpu::InstructionSet set_;
   std::vector<std::uint8_t> rgb_;
   std::vector<std::uint64_t> counts_;
+  std::vector<fractal::Light> run_lights_;
+  std::vector<std::uint64_t> run_counts_;
 };
 
 }  // namespace

@@ -47,6 +47,14 @@ class Buffer {
     return data();
   }
 
+  /// Copies the first `size` values to `host`.
+  std::span<const T> download(std::size_t size, Buffer<T, Pinned>& host) const {
+    host.reserve(size);
+    check(cudaMemcpy(host.data(), data(), size * sizeof(T), cudaMemcpyDeviceToHost),
+          "copying pixels");
+    return {host.data(), size};
+  }
+
   [[nodiscard]] T* data() const { return memory_.get(); }
 
  private:

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "cuda/device_plan.hpp"
+#include "cuda/engine_thread.hpp"
 #include "cuda/kernels.hpp"
 #include "cuda/launch_budget.hpp"
 #include "support/stopwatch.hpp"
@@ -47,10 +48,9 @@ std::uint32_t choose_tile_samples() {
 
 class CudaEngine : public Engine {
  public:
-  /// `device` is the calling thread's current one.
+  /// `device` must be the current one in every call, the destructor's too.
   explicit CudaEngine(int device)
-      : device_(device),
-        tile_samples_(choose_tile_samples()),
+      : tile_samples_(choose_tile_samples()),
         budget_(attribute(cudaDevAttrMultiProcessorCount, device),
                 attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device)) {
     cudaDeviceProp properties{};
@@ -62,15 +62,12 @@ class CudaEngine : public Engine {
   [[nodiscard]] std::uint64_t band_samples() const override { return tile_samples_; }
 
   void reserve(const Plan& plan, std::uint32_t rows, bool counts) override {
-    check(cudaSetDevice(device_), "starting");
     check(load_kernels(plan.iterator), "loading its kernels");
     tables_.reserve(plan);
     const TileShape shape = tile_shape(plan, rows);
     const std::size_t pixels = std::size_t{shape.width} * shape.height;
     const std::size_t samples = pixels * plan.samples * plan.samples;
-    states_.reserve(samples * facts_of(plan.iterator).state_bytes);
-    for (auto& queue : queues_) queue.reserve(samples);
-    unfinished_count_.reserve(1);
+    reserve_states(plan, samples);
     lights_.reserve(plan.samples > 1 ? samples : 0);
     rgb_.reserve(3 * pixels);
     counts_.reserve(counts ? samples : 0);
@@ -95,6 +92,7 @@ class CudaEngine : public Engine {
         const double share = static_cast<double>(shape.width) * shape.height / pixels;
         Stopwatch watch;
         iterate(*plan, {x * side, (rows.first + y) * side, shape.width * side, shape.height * side},
+                side == 1 ? rgb_.data() : nullptr, with_counts_,
                 [&](double fraction) { monitor.report(done + fraction * share); });
         if (side > 1) resolve(shape, side);
         report.kernel_seconds += watch.lap();
@@ -104,6 +102,20 @@ class CudaEngine : public Engine {
     }
     const BandSize size(*plan, rows.count, with_counts_);
     return {rows, {band_rgb_.data(), size.bytes}, {band_counts_.data(), size.counts}};
+  }
+
+  RunResult render_run(const std::shared_ptr<const Plan>& plan, SampleRun run,
+                       const Monitor& monitor, RenderReport& report) override {
+    tables_.load(plan);
+    reserve_states(*plan, run.columns);
+    lights_.reserve(run.columns);
+    counts_.reserve(run.columns);
+    Stopwatch watch;
+    iterate(*plan, {run.first_column, run.row, run.columns, 1}, nullptr, true,
+            [&](double fraction) { monitor.report(fraction); });
+    report.kernel_seconds += watch.lap();
+    return {lights_.download(run.columns, run_lights_),
+            counts_.download(run.columns, band_counts_)};
   }
 
  private:
@@ -118,8 +130,16 @@ class CudaEngine : public Engine {
     return {width, std::min({rows, pixels / width, Tile::most_rows / plan.samples})};
   }
 
+  void reserve_states(const Plan& plan, std::size_t samples) {
+    states_.reserve(samples * facts_of(plan.iterator).state_bytes);
+    for (auto& queue : queues_) queue.reserve(samples);
+    unfinished_count_.reserve(1);
+  }
+
+  /// `rgb` is as in Pass.
   template <class Progress>
-  void iterate(const Plan& plan, Tile tile, const Progress& progress) {
+  void iterate(const Plan& plan, Tile tile, std::uint8_t* rgb, bool with_counts,
+               const Progress& progress) {
     const MethodFacts facts = facts_of(plan.iterator);
     const std::uint32_t samples = tile.columns * tile.rows;
     Pass pass{.grid = plan.grid,
@@ -131,9 +151,9 @@ class CudaEngine : public Engine {
               .unfinished = nullptr,
               .unfinished_count = unfinished_count_.data(),
               .states = states_.data(),
-              .rgb = plan.samples == 1 ? rgb_.data() : nullptr,
+              .rgb = rgb,
               .lights = lights_.data(),
-              .counts = with_counts_ ? counts_.data() : nullptr};
+              .counts = with_counts ? counts_.data() : nullptr};
     for (std::size_t turn = 0; pass.waiting_count != 0; ++turn) {
       pass.rounds = budget_.rounds(pass.waiting_count, facts.round_cost, facts.in_double);
       pass.unfinished = queues_[turn % 2].data();
@@ -172,7 +192,6 @@ class CudaEngine : public Engine {
               counts_.data(), shape.width * side, shape.height * side);
   }
 
-  int device_;
   std::uint32_t tile_samples_;
   LaunchBudget budget_;
   std::string name_;
@@ -188,18 +207,23 @@ class CudaEngine : public Engine {
   Buffer<std::uint64_t> counts_;
   Buffer<std::uint8_t, Pinned> band_rgb_;
   Buffer<std::uint64_t, Pinned> band_counts_;
+  Buffer<fractal::Light, Pinned> run_lights_;
 };
+
+std::unique_ptr<Engine> start_on_this_thread(unsigned device) {
+  int count = 0;
+  check(cudaGetDeviceCount(&count), "counting GPUs");
+  if (count == 0) check(cudaErrorNoDevice, "counting GPUs");
+  const auto chosen = static_cast<int>(device % static_cast<unsigned>(count));
+  check(cudaSetDevice(chosen), "starting");
+  return std::make_unique<CudaEngine>(chosen);
+}
 
 }  // namespace
 }  // namespace cuda
 
 std::unique_ptr<Engine> start_cuda_engine(unsigned device) {
-  int count = 0;
-  cuda::check(cudaGetDeviceCount(&count), "counting GPUs");
-  if (count == 0) cuda::check(cudaErrorNoDevice, "counting GPUs");
-  const auto chosen = static_cast<int>(device % static_cast<unsigned>(count));
-  cuda::check(cudaSetDevice(chosen), "starting");
-  return std::make_unique<cuda::CudaEngine>(chosen);
+  return cuda::on_own_thread([device] { return cuda::start_on_this_thread(device); });
 }
 
 }  // namespace samebrot

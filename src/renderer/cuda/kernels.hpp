@@ -16,7 +16,7 @@ struct Tile {
   std::uint32_t first_column, first_row, columns, rows;
 };
 
-/// One launch over a tile's unfinished samples. Those that it leaves unfinished are parked in
+/// One launch over a tile's unfinished samples. Those that it leaves unfinished are kept in
 /// `states` and listed for the next, which keeps launches short and warps full.
 struct Pass {
   fractal::Grid grid;

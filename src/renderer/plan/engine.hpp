@@ -19,6 +19,17 @@ struct BandSize {
   std::size_t bytes, counts;
 };
 
+/// Part of one row of samples.
+struct SampleRun {
+  std::uint32_t row, first_column, columns;
+};
+
+/// A light and a count for each sample of a run, valid until the engine's next call.
+struct RunResult {
+  std::span<const fractal::Light> lights;
+  std::span<const std::uint64_t> counts;
+};
+
 class Engine {
  public:
   virtual ~Engine() = default;
@@ -32,6 +43,9 @@ class Engine {
   /// Fills a band for which there is room, and adds the time in kernels to `report`.
   virtual Band render(const std::shared_ptr<const Plan>& plan, Rows rows, const Monitor& monitor,
                       RenderReport& report) = 0;
+  /// The same for a run of at most band_samples(). Room for bands of the plan must have been made.
+  virtual RunResult render_run(const std::shared_ptr<const Plan>& plan, SampleRun run,
+                               const Monitor& monitor, RenderReport& report) = 0;
 };
 
 }  // namespace samebrot

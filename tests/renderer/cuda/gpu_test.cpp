@@ -1,0 +1,41 @@
+// On a real GPU, scenes at the ends of what is allowed give what they give on the CPU.
+#include <cstdlib>
+#include <string_view>
+
+#include "renderer/api/streamed.hpp"
+#include "samebrot/machine.hpp"
+
+namespace samebrot::test {
+
+TEST_CASE("the largest radius and limit, and counts in pieces") {
+  const GpuSurvey survey = survey_gpus();
+  const char* const required = std::getenv("SAMEBROT_REQUIRE_GPU");
+  if (survey.gpus.empty() && (required == nullptr || std::string_view(required) != "1")) {
+    MESSAGE("SKIPPED: ", survey.problem);
+    return;
+  }
+  RenderOptions gpu = on_cpu();
+  gpu.backend = Backend::cuda;
+  for (const Method method : {Method::direct, Method::perturbation}) {
+    for (const Precision precision : {Precision::double_precision, Precision::single_precision}) {
+      Scene scene;
+      scene.method = method;
+      scene.precision = precision;
+      scene.width = 160;
+      scene.height = 9;
+      scene.samples = 3;
+      scene.shading = Shading::distance;
+      scene.escape_radius = 1e9;
+      for (const std::uint64_t most : {200U, 20'000U}) {
+        gpu.band_samples = most;
+        check_streamed(scene, gpu, most, picture_of(scene));
+      }
+      scene.height = scene.samples = 1;
+      scene.zoom = "250";
+      scene.iterations = 1'000'000'000'000'000'000;
+      check_streamed(scene, gpu, gpu.band_samples, picture_of(scene));
+    }
+  }
+}
+
+}  // namespace samebrot::test
