@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <string>
 
+#include "cli/console.hpp"
 #include "support/process.hpp"
 
 namespace samebrot::cli {
@@ -37,15 +38,33 @@ void ProgressBar::show(double fraction) {
     first_time_ = now;
   }
   if (now < next_draw_) return;
-  next_draw_ = now + between_draws;
-
-  const std::string bar(static_cast<std::size_t>(fraction * bar_width), '#');
-  std::string line = fmt::format("[{:.<{}}] {:5.1f}%", bar, bar_width, 100 * fraction);
+  std::string remark;
   if (fraction > first_fraction_) {
     const double elapsed = std::chrono::duration<double>(now - first_time_).count();
     const double left = elapsed * (1 - fraction) / (fraction - first_fraction_);
-    line += fmt::format("  {} left", format_duration(left));
+    remark = fmt::format("  {} left", format_duration(left));
   }
+  draw(now, fraction, remark);
+}
+
+void ProgressBar::follow(RenderOptions& options) {
+  options.orbit_progress = [this](std::uint64_t steps, double done) { show_orbit(steps, done); };
+  options.stalled = [this] {
+    clear();
+    warn_of_stall();
+  };
+}
+
+void ProgressBar::show_orbit(std::uint64_t steps, double fraction) {
+  if (!on_terminal_) return;
+  const Clock::time_point now = Clock::now();
+  if (now >= next_draw_) draw(now, fraction, fmt::format(" of the orbit, step {}", steps));
+}
+
+void ProgressBar::draw(Clock::time_point now, double fraction, const std::string& remark) {
+  next_draw_ = now + between_draws;
+  const std::string bar(static_cast<std::size_t>(fraction * bar_width), '#');
+  std::string line = fmt::format("[{:.<{}}] {:5.1f}%{}", bar, bar_width, 100 * fraction, remark);
   drawn_width_ = std::max(drawn_width_, line.size());
   line.resize(drawn_width_, ' ');
   std::fprintf(stderr, "\r%s", line.c_str());
@@ -54,6 +73,12 @@ void ProgressBar::show(double fraction) {
 void ProgressBar::clear() {
   if (drawn_width_ != 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(drawn_width_), "");
   drawn_width_ = 0;
+}
+
+void warn_of_stall() {
+  print_notice(
+      "warning: progress has stopped. A sample on the set's edge runs to the iteration limit: "
+      "if this lasts, lower --iterations");
 }
 
 }  // namespace samebrot::cli

@@ -3,6 +3,10 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "samebrot/render.hpp"
 
 namespace samebrot::cli {
 
@@ -16,9 +20,15 @@ class ProgressBar {
   /// Cheap enough to call often.
   void show(double fraction);
   void clear();
+  /// Shows the reference orbit's progress too, and makes way for the warning of a stall. The bar
+  /// must outlast the rendering.
+  void follow(RenderOptions& options);
 
  private:
   using Clock = std::chrono::steady_clock;
+
+  void show_orbit(std::uint64_t steps, double fraction);
+  void draw(Clock::time_point now, double fraction, const std::string& remark);
 
   bool on_terminal_;
   Clock::time_point next_draw_;
@@ -28,5 +38,8 @@ class ProgressBar {
   double first_fraction_ = 0;
   std::size_t drawn_width_ = 0;
 };
+
+/// For RenderOptions::stalled. It speaks whether or not standard error is a terminal.
+void warn_of_stall();
 
 }  // namespace samebrot::cli

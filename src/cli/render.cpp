@@ -52,6 +52,7 @@ WrittenImage render_files(const Scene& scene, const OutputPaths& paths, RenderOp
     return {std::move(digest), {}, writer.seconds()};
   }
   options.progress = [&](double fraction) { bar.show(fraction); };
+  bar.follow(options);
   WrittenImage written = write_image(scene, paths, lasting_renderer(options));
   tally.add(written.report);
   return written;
@@ -67,6 +68,7 @@ ExitStatus run(const PictureOptions& options) {
   }
   const Scene scene = scene_from(flags);
   protect_inputs(flags, paths);
+  for (const std::string& warning : warnings_for(scene)) print_notice("warning: " + warning);
   const WrittenImage written = render_files(scene, paths, flags.options, member, tally);
 
   tally.warn_of_fallback();

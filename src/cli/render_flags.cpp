@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "cli/console.hpp"
+#include "cli/progress.hpp"
 #include "cluster/job.hpp"
 #include "scene/decimal.hpp"
 #include "support/text.hpp"
@@ -72,6 +73,7 @@ void add_render_flags(CLI::App& parser, RenderFlags& flags) {
   parser.add_flag("--no-flip", flags.no_flip, "Point it up, whatever the scene file says");
 
   RenderOptions& options = flags.options;
+  options.stalled = warn_of_stall;
   add("--backend", "WORD", "auto, cuda or cpu; no flag from here on changes a pixel",
       [&options](const std::string& text) { options.backend = parse_backend(text); });
   add("--device", "N", "Which GPU, from 0", [&options](const std::string& text) {

@@ -42,6 +42,12 @@ Film film_from(const ZoomOptions& options) {
   return plan_film(scene_from(options.flags), first.zoom, frames);
 }
 
+void warn_of_either_end(const Film& film) {
+  auto warnings = warnings_for(film.frame(film.frames - 1));
+  if (warnings.empty()) warnings = warnings_for(film.frame(0));
+  for (const std::string& warning : warnings) print_notice("warning: " + warning);
+}
+
 /// Without a folder, the frames go to standard output.
 void shoot(const Film& film, const std::optional<FilmFolder>& folder, RenderOptions options,
            const std::optional<cluster::Member>& member, Tally& tally) {
@@ -61,6 +67,7 @@ void shoot(const Film& film, const std::optional<FilmFolder>& folder, RenderOpti
   options.progress = [&](double fraction) {
     bar.show((static_cast<double>(tally.tasks()) + fraction) / static_cast<double>(frames));
   };
+  bar.follow(options);
   const FrameObserver count = [&](const RenderReport& report) { tally.add(report); };
   if (folder) {
     shoot_to_folder(film, *folder, lasting_renderer(options), count);
@@ -106,6 +113,7 @@ ExitStatus run(const ZoomOptions& options) {
   const Film film = film_from(options);
   std::optional<FilmFolder> folder;
   if (output != "-") folder.emplace(path_from_utf8(output), film);
+  warn_of_either_end(film);
   shoot(film, folder, flags.options, member, tally);
 
   tally.warn_of_fallback();
