@@ -26,14 +26,13 @@ constexpr std::string_view known_keys =
     "usesrgb";
 
 void check_formula(const Import& file, const Document& document) {
-  // A hybrid takes the place of FractalType and Power.
-  if (file.flag("UseHybridFormula")) {
-    const Entry* hybrid = document.find("HybridFormula");
-    file.refuse_formula_if(hybrid == nullptr || !document.read(*hybrid, is_plain_hybrid),
-                           "UseHybridFormula");
-  } else {
+  // A hybrid takes the place of FractalType and Power, which still name most others best.
+  const bool uses_hybrid = file.flag("UseHybridFormula");
+  const Entry* hybrid = document.find("HybridFormula");
+  if (!uses_hybrid || hybrid == nullptr || !document.read(*hybrid, is_plain_hybrid)) {
     file.refuse_formula_if(file.number("FractalType", 0) != 0, "FractalType");
     file.refuse_formula_if(file.number("Power", 2) != 2, "Power");
+    file.refuse_formula_if(uses_hybrid, "UseHybridFormula");
   }
   for (const char* key : {"SeedR", "SeedI"}) file.refuse_formula_if(file.flag(key), key);
 }

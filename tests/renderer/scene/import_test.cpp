@@ -80,13 +80,14 @@ TEST_CASE(".kfr: one side of the target gives the other") {
 }
 
 TEST_CASE("z^2 + c is read however it is spelled") {
-  const std::string start = "Re: 1\nFractalType: 1\nUseHybridFormula: 1\nHybridFormula: ";
+  const std::string start = "Re: 1\nFractalType: 0\nUseHybridFormula: 1\nHybridFormula: ";
   for (const char* formula :
        {"0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0", "0/1|0,0,1,1,2,1,0;1,1,0,0,3,0,0;1",
         "0/1|0,0,0,0,1,1,0;0,0,0,0,1,1,0;2", "0/1|0,0,0,0,2,0.5,0;0,0,0,0,2,0.5,0;0",
         "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0|0,0,0,0,1,1,0;0,0,0,0,0,0,0;0",
         "1/3|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0/2|0,0,0,0,0,0,0;0,0,0,0,2,1,0;0"}) {
     CHECK(parse(start + formula) == parse("Re: 1"));
+    CHECK(parse("Power: 3\n" + start + formula) == parse("Re: 1"));
   }
   for (const char* formula :
        {"0", "0/1", "0/1|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0", "0/1|0,0,0,1,2,1,0;0,0,0,0,0,0,0;0",
@@ -95,7 +96,8 @@ TEST_CASE("z^2 + c is read however it is spelled") {
         "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0|0,0,1,1,1,1,0;0,0,0,0,0,0,0;0",
         "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0",
         "0/1|0,0,0,0,2,1,0;0,0,0,0,0,0,0;0/1|1,1,0,0,2,1,0;0,0,0,0,0,0,0;0"}) {
-    check_refused(start + formula, "another formula");
+    check_refused(start + formula, "UseHybridFormula: '1' asks for another formula");
+    check_refused("Power: 3\n" + start + formula, "Power: '3'");
   }
   check_refused(start + "0/1|0,0,0,0,2", "file:4: HybridFormula");
   CHECK(parse("[[formula]]\nopcodes = 'store mul add'") == parse("[[formula]]\npower = 2"));
