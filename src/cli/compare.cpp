@@ -8,11 +8,13 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <vector>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
+#include "image/compare_folders.hpp"
 #include "samebrot/error.hpp"
 #include "support/output_file.hpp"
 #include "support/process.hpp"
@@ -36,19 +38,41 @@ struct Verdict {
   Json fields = Json::object();
 };
 
+bool has_several_frames(const ImageComparison& result) {
+  return result.first_frame != 0 || result.frames_a > 1 || result.frames_b > 1;
+}
+
+std::string in_frame(const ImageComparison& result) {
+  return has_several_frames(result) ? fmt::format(" in frame {}", result.first_frame) : "";
+}
+
 std::string describe(const ImageComparison& result) {
   const std::string size = fmt::format("{}x{}", result.a.width, result.a.height);
+  const bool several = has_several_frames(result);
+  const std::string frame = in_frame(result);
   if (!result.same_size()) {
-    return fmt::format("different: {} against {}x{}", size, result.b.width, result.b.height);
+    return fmt::format("different: {} against {}x{}{}", size, result.b.width, result.b.height,
+                       frame);
   }
-  if (result.same()) return fmt::format("same: all {} pixels", size);
-  const std::uint64_t pixels = std::uint64_t{result.a.width} * result.a.height;
-  return fmt::format(
-      "different: {} of {} pixels ({:.3g}%), first at ({}, {}), by up to {:.4g} of 255 (mean "
-      "{:.3g})",
-      result.differing_pixels, pixels,
-      100.0 * static_cast<double>(result.differing_pixels) / static_cast<double>(pixels),
-      result.first_x, result.first_y, result.largest_difference, result.mean_difference);
+  if (result.same()) {
+    return several ? fmt::format("same: all pixels of {} frames (timing is not compared)",
+                                 result.frames_a)
+                   : fmt::format("same: all {} pixels", size);
+  }
+  std::string text = "different: ";
+  if (result.frames_a != result.frames_b) {
+    text += fmt::format("{} against {} frames; where both have one, ", result.frames_a,
+                        result.frames_b);
+  }
+  if (result.differing_pixels == 0) return text + "no pixel differs";
+  return text +
+         fmt::format(
+             "{} of {} pixels ({:.3g}%), first at ({}, {}){}, by up to {:.4g} of 255 (mean {:.3g})",
+             result.differing_pixels, result.pixels,
+             100.0 * static_cast<double>(result.differing_pixels) /
+                 static_cast<double>(result.pixels),
+             result.first_x, result.first_y, frame, result.largest_difference,
+             result.mean_difference);
 }
 
 Json fields_of(const ImageComparison& result) {
@@ -61,6 +85,9 @@ Json fields_of(const ImageComparison& result) {
     fields["largest_difference"] = result.largest_difference;
     fields["mean_difference"] = result.mean_difference;
   }
+  if (!has_several_frames(result)) return fields;
+  if (result.same_size()) fields["frames"] = {{"a", result.frames_a}, {"b", result.frames_b}};
+  if (!result.same_size() || result.differing_pixels != 0) fields["frame"] = result.first_frame;
   return fields;
 }
 
@@ -90,7 +117,7 @@ void note_picture(Verdict& verdict, const fs::path& picture, std::string_view su
 Verdict judge_images(const fs::path& a, const fs::path& b, const fs::path& picture) {
   const ImageComparison result = compare_and_draw(a, b, picture);
   Verdict verdict{result.same(), describe(result) + '\n', fields_of(result)};
-  if (result.same_size()) note_picture(verdict, picture, "the difference");
+  if (result.same_size()) note_picture(verdict, picture, "the difference" + in_frame(result));
   return verdict;
 }
 
@@ -104,17 +131,32 @@ void list_unpaired(Verdict& verdict, const std::string& key, const fs::path& fol
   verdict.fields[key] = list;
 }
 
-void protect_pairs(const fs::path& folder, const FolderComparison& result,
-                   const fs::path& picture) {
+void list_not_compared(Verdict& verdict, const std::vector<fs::path>& names) {
+  constexpr std::size_t most_shown = 3;
+  Json& list = verdict.fields["not_compared"] = Json::array();
+  for (const fs::path& name : names) {
+    list.push_back(path_to_utf8(name));
+    if (list.size() <= most_shown) {
+      verdict.text += fmt::format("{}: not compared\n", path_to_utf8(name));
+    }
+  }
+  if (names.size() > most_shown) {
+    verdict.text += fmt::format("and {} more not compared\n", names.size() - most_shown);
+  }
+}
+
+void protect_pictures(const fs::path& folder, const FolderComparison& result,
+                      const std::vector<fs::path>& unpaired, const fs::path& picture) {
   for (const auto& pair : result.pairs) protect(folder / pair.name, "--diff", picture);
+  for (const fs::path& name : unpaired) protect(folder / name, "--diff", picture);
 }
 
 Verdict judge_folders(const fs::path& a, const fs::path& b, const fs::path& picture) {
   ProgressBar bar;
   const FolderComparison result = compare_folders(a, b, watch(bar));
   bar.clear();
-  protect_pairs(a, result, picture);
-  protect_pairs(b, result, picture);
+  protect_pictures(a, result, result.only_in_a, picture);
+  protect_pictures(b, result, result.only_in_b, picture);
   Verdict verdict{result.same()};
   verdict.fields = {
       {"same", result.same()}, {"pairs", result.pairs.size()}, {"different", Json::array()}};
@@ -129,6 +171,7 @@ Verdict judge_folders(const fs::path& a, const fs::path& b, const fs::path& pict
   }
   list_unpaired(verdict, "only_in_a", a, result.only_in_a);
   list_unpaired(verdict, "only_in_b", b, result.only_in_b);
+  list_not_compared(verdict, result.not_compared);
   verdict.text += result.same() ? fmt::format("same: {0} of {0} pairs\n", result.pairs.size())
                                 : fmt::format("different: {} of {} pairs, and {} without a pair\n",
                                               different, result.pairs.size(),
@@ -151,7 +194,8 @@ ExitStatus run(const CompareOptions& options) {
   const bool folders = fs::is_directory(a, ignored) || fs::is_directory(b, ignored);
   for (const fs::path& side : {a, b}) {
     if (folders && !fs::is_directory(side, ignored)) {
-      throw InputError(path_to_utf8(side) + " is not a folder: compare two PNGs, or two folders");
+      throw InputError(path_to_utf8(side) +
+                       " is not a folder: compare two pictures, or two folders");
     }
   }
   const Verdict verdict = folders ? judge_folders(a, b, picture) : judge_images(a, b, picture);
@@ -164,9 +208,9 @@ ExitStatus run(const CompareOptions& options) {
 Command add_compare(CLI::App& program) {
   const auto options = std::make_shared<CompareOptions>();
   CLI::App& parser = *program.add_subcommand(
-      "compare", "Say whether two PNGs, or two folders of them, have the same pixels");
+      "compare", "Say whether two pictures, or two folders of them, have the same pixels");
   parser.group("Kit");
-  add_path(parser, "A", options->a, "A PNG or a folder")->required();
+  add_path(parser, "A", options->a, "A PNG, PPM or PGM, or a folder")->required();
   add_path(parser, "B", options->b, "Another")->required();
   add_output_path(parser, "--diff", options->diff,
                   "Draw the difference; for folders, of the first differing pair")

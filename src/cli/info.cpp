@@ -8,17 +8,19 @@
 #include <optional>
 #include <string>
 #include <thread>
+#include <utility>
+#include <vector>
 
 #include "cli/build_info.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
-#include "cli/render_flags.hpp"
 #include "cluster/network.hpp"
-#include "image/digest.hpp"
-#include "image/png_reader.hpp"
+#include "image/identity.hpp"
+#include "image/picture_file.hpp"
 #include "samebrot/machine.hpp"
+#include "scene/load.hpp"
 #include "support/text.hpp"
 
 namespace samebrot::cli {
@@ -83,40 +85,56 @@ std::string machine_text(const GpuSurvey& survey) {
   return text;
 }
 
-std::string digest_of(const fs::path& png) {
-  PngReader reader(png);
-  Digest digest;
+/// The lines are comments, so that they can stand in a scene file.
+std::string describe_pixels(FrameReader& picture, Json& fields) {
   ProgressBar bar;
-  for (std::uint32_t row = 0; row < reader.header().height; ++row) {
-    digest.update(reader.next_row());
-    bar.show((row + 1.0) / reader.header().height);
-  }
-  return digest.hex();
+  const auto [size, frames, digest, identity] =
+      hash_picture(picture, [&](double fraction) { bar.show(fraction); });
+  fields.update({{"digest", digest},
+                 {"width", size.width},
+                 {"height", size.height},
+                 {"frames", frames},
+                 {"identity", identity}});
+  return fmt::format(
+      "# {}x{} pixels, digest {}\n"
+      "# {} frame{}, identity {}\n"
+      "# Equal identities mean the same picture. Equal digests do not: they leave out\n"
+      "# the shape, alpha, steps finer than 8 bits, and every frame after the first.\n",
+      size.width, size.height, digest, frames, frames == 1 ? "" : "s", identity);
 }
 
-/// As text, it is itself a scene file. A PNG from elsewhere has a digest but may have no scene.
-std::string describe_file(const fs::path& file, bool as_json) {
-  Json fields{{"file", path_to_utf8(file)}, {"digest", nullptr}, {"scene", nullptr}};
-  std::string text;
-  if (is_png(file)) {
-    const PngHeader header = read_png_header(file);
-    const std::string digest = digest_of(file);
-    text = fmt::format("# {}x{} pixels, digest {}\n", header.width, header.height, digest);
-    fields.update({{"digest", digest}, {"width", header.width}, {"height", header.height}});
+std::string describe_scene(const LoadedScene& loaded, Json& fields) {
+  for (const std::string& warning : loaded.warnings) print_notice("warning: " + warning);
+  std::string scene = to_toml(loaded.scene);
+  fields["scene"] = scene;
+  return scene;
+}
+
+/// The text is itself a scene file. A picture from elsewhere may have no scene.
+std::string describe_file(const fs::path& file, Json& fields) {
+  fields = {{"file", path_to_utf8(file)}, {"digest", nullptr}, {"scene", nullptr}};
+  std::vector<fs::path> files_read;
+  InputFile input(file);
+  if (!is_picture(input)) {
+    return describe_scene(load_scene(std::move(input), file, files_read), fields);
   }
+  PictureFile picture(std::move(input), PngReader::Texts::keep);
+  std::string text = describe_pixels(picture.frames(), fields);
   try {
-    const std::string scene = to_toml(load_scene_and_warn(file));
-    text += scene;
-    fields["scene"] = scene;
+    if (const PngNotes* notes = picture.png_notes()) {
+      text += describe_scene(load_scene(*notes, file, files_read), fields);
+    }
   } catch (const PngWithoutScene& error) {
     print_notice(error.what());
   }
-  return as_json ? json_text(fields) : text;
+  return text;
 }
 
 ExitStatus run(const InfoOptions& options) {
   if (options.file) {
-    print(describe_file(*options.file, options.json));
+    Json fields;
+    const std::string text = describe_file(*options.file, fields);
+    print(options.json ? json_text(fields) : text);
   } else {
     print(options.json ? machine_json(survey_gpus()) : machine_text(survey_gpus()));
   }
@@ -130,7 +148,7 @@ Command add_info(CLI::App& program) {
   CLI::App& parser = *program.add_subcommand(
       "info", "Describe this build and machine, or print a file's scene and digest");
   parser.group("Kit");
-  add_path(parser, "FILE", options->file, "A scene file in any known format, or a PNG");
+  add_path(parser, "FILE", options->file, "A scene file in any known format, or a picture");
   parser.add_flag("--json", options->json, "Report as JSON");
   return {&parser, [options] { return run(*options); }};
 }

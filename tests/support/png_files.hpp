@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <utility>
 
 #include "image/png_reader.hpp"
 #include "image/png_writer.hpp"
@@ -17,8 +18,8 @@ struct RgbImage {
   Bytes rgb;
 };
 
-inline RgbImage read_png(const std::filesystem::path& file) {
-  PngReader reader{InputFile(file)};
+inline RgbImage read_png(InputFile file) {
+  PngReader reader(std::move(file));
   RgbImage image{reader.size().width, reader.size().height, {}};
   Bytes room;
   for (std::uint32_t y = 0; y < image.height; ++y) {
@@ -27,6 +28,8 @@ inline RgbImage read_png(const std::filesystem::path& file) {
   reader.next_frame();
   return image;
 }
+
+inline RgbImage read_png(const std::filesystem::path& file) { return read_png(InputFile(file)); }
 
 inline void write_png(const std::filesystem::path& path, const PngDescription& description,
                       ByteSpan rgb) {

@@ -1,24 +1,17 @@
-// Compares two PNGs, or two folders of them, at tolerance zero and a row at a time.
+// Compares two pictures at tolerance zero, a row at a time.
 #include "image/compare.hpp"
-
-#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdlib>
-#include <iterator>
 #include <optional>
-#include <set>
+#include <utility>
 
-#include "image/png_reader.hpp"
+#include "image/picture_file.hpp"
 #include "image/png_writer.hpp"
-#include "samebrot/error.hpp"
-#include "support/text.hpp"
 
 namespace samebrot {
 namespace {
-
-namespace fs = std::filesystem;
 
 int pixel_difference(const Row& a, const Row& b, std::size_t x) {
   int furthest = 0;
@@ -42,97 +35,95 @@ void draw_difference(const Row& a, const Row& b, Bytes& rgb) {
   }
 }
 
-std::set<fs::path> png_names(const fs::path& folder) {
-  std::set<fs::path> names;
-  try {
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-      if (lowercase(path_to_utf8(entry.path().extension())) == ".png" && !entry.is_directory()) {
-        names.insert(entry.path().lexically_relative(folder));
-      }
+/// Adds one row's differences to `result`, with their sum in 16-bit steps to `total`.
+void measure_row(const Row& a, const Row& b, std::uint64_t frame, std::uint32_t y,
+                 ImageComparison& result, std::uint64_t& total) {
+  const std::size_t width = a.width();
+  result.pixels += width;
+  if (a.format == b.format && std::equal(a.bytes.begin(), a.bytes.end(), b.bytes.begin())) return;
+  int largest = 0;
+  for (std::uint32_t x = 0; x < width; ++x) {
+    const int difference = pixel_difference(a, b, x);
+    if (difference == 0) continue;
+    if (result.differing_pixels++ == 0) {
+      result.first_frame = frame;
+      result.first_x = x;
+      result.first_y = y;
     }
-  } catch (const fs::filesystem_error& error) {
-    throw InputError(
-        fmt::format("cannot read the folder {}: {}", path_to_utf8(folder), error.code().message()));
+    largest = std::max(largest, difference);
+    total += static_cast<std::uint64_t>(difference);
   }
-  return names;
+  result.largest_difference =
+      std::max(result.largest_difference, static_cast<double>(largest) / sample_step);
 }
 
-}  // namespace
-
-ImageComparison compare_images(const fs::path& a, const fs::path& b, const ByteSink& difference_png,
-                               const Progress& progress) {
-  PngReader reader_a{InputFile(a)};
-  PngReader reader_b{InputFile(b)};
-  ImageComparison result{reader_a.size(), reader_b.size()};
-  if (!result.same_size()) return result;
-
-  const std::uint32_t width = result.a.width;
+void compare_frame(FrameReader& a, FrameReader& b, std::uint64_t frame, const ByteSink& drawing,
+                   const Progress& progress, ImageComparison& result, std::uint64_t& total) {
+  const FrameSize size = a.size();
   std::optional<PngWriter> writer;
-  if (difference_png) writer.emplace(difference_png, PngDescription{width, result.a.height, {}});
-  Bytes drawn(writer ? std::size_t{3} * width : 0);
-
-  int largest = 0;
-  std::uint64_t total = 0;
-  for (std::uint32_t y = 0; y < result.a.height; ++y) {
-    const Row row_a = reader_a.next_row();
-    const Row row_b = reader_b.next_row();
+  if (drawing) writer.emplace(drawing, PngDescription{size.width, size.height, {}});
+  Bytes drawn(writer ? std::size_t{3} * size.width : 0);
+  for (std::uint32_t y = 0; y < size.height; ++y) {
+    const Row row_a = a.next_row();
+    const Row row_b = b.next_row();
+    measure_row(row_a, row_b, frame, y, result, total);
     if (writer) {
       draw_difference(row_a, row_b, drawn);
       writer->write(drawn);
     }
-    if (progress) progress((y + 1.0) / result.a.height);
-    if (std::equal(row_a.bytes.begin(), row_a.bytes.end(), row_b.bytes.begin(), row_b.bytes.end()))
-      continue;
-    for (std::uint32_t x = 0; x < width; ++x) {
-      const int difference = pixel_difference(row_a, row_b, x);
-      if (difference == 0) continue;
-      if (result.differing_pixels++ == 0) {
-        result.first_x = x;
-        result.first_y = y;
-      }
-      largest = std::max(largest, difference);
-      total += static_cast<std::uint64_t>(difference);
-    }
+    if (progress) progress((y + 1.0) / size.height);
   }
-  reader_a.next_frame();
-  reader_b.next_frame();
   if (writer) writer->finish();
+}
 
+/// Counts the frame at which `picture` stands, too.
+std::uint64_t count_remaining_frames(FrameReader& picture, const Progress& progress) {
+  std::uint64_t frames = 0;
+  do {
+    for (std::uint32_t y = 0; y < picture.size().height; ++y) {
+      picture.next_row();
+      if (progress) progress(1);
+    }
+    ++frames;
+  } while (picture.next_frame());
+  return frames;
+}
+
+}  // namespace
+
+ImageComparison compare_images(const std::filesystem::path& a, const std::filesystem::path& b,
+                               const ByteSink& difference_png, const Progress& progress) {
+  PictureFile file_a{InputFile(a)};
+  PictureFile file_b{InputFile(b)};
+  FrameReader& frames_a = file_a.frames();
+  FrameReader& frames_b = file_b.frames();
+  // Among several frames, the one to show is known only after it has been drawn.
+  const bool holds_drawing =
+      difference_png && frames_a.may_have_several_frames() && frames_b.may_have_several_frames();
+  Bytes held;
+
+  ImageComparison result{frames_a.size(), frames_b.size()};
+  std::uint64_t total = 0;
+  std::uint64_t frame = 0;
+  bool more_a = true;
+  bool more_b = true;
+  for (; more_a && more_b; ++frame) {
+    if (frames_a.size() != frames_b.size()) return {frames_a.size(), frames_b.size(), frame};
+    Bytes drawn;
+    ByteSink drawing;
+    if (result.differing_pixels == 0) drawing = holds_drawing ? append_to(drawn) : difference_png;
+    compare_frame(frames_a, frames_b, frame, drawing, progress, result, total);
+    if (frame == result.first_frame) held = std::move(drawn);
+    more_a = frames_a.next_frame();
+    more_b = frames_b.next_frame();
+  }
+  result.frames_a = frame + (more_a ? count_remaining_frames(frames_a, progress) : 0);
+  result.frames_b = frame + (more_b ? count_remaining_frames(frames_b, progress) : 0);
+  if (holds_drawing) difference_png(held);
   if (result.differing_pixels != 0) {
-    result.largest_difference = static_cast<double>(largest) / sample_step;
     result.mean_difference =
         static_cast<double>(total) / sample_step / static_cast<double>(result.differing_pixels);
   }
-  return result;
-}
-
-bool FolderComparison::same() const {
-  return only_in_a.empty() && only_in_b.empty() &&
-         std::all_of(pairs.begin(), pairs.end(),
-                     [](const Pair& pair) { return pair.result.same(); });
-}
-
-FolderComparison compare_folders(const fs::path& a, const fs::path& b, const Progress& progress) {
-  const std::set<fs::path> names_a = png_names(a);
-  const std::set<fs::path> names_b = png_names(b);
-  if (names_a.empty() && names_b.empty()) {
-    throw InputError(
-        fmt::format("neither {} nor {} holds a .png file", path_to_utf8(a), path_to_utf8(b)));
-  }
-  FolderComparison result;
-  const Progress pair_progress = [&](double fraction) {
-    const auto done = static_cast<double>(result.pairs.size() + result.only_in_a.size());
-    if (progress) progress((done + fraction) / static_cast<double>(names_a.size()));
-  };
-  for (const fs::path& name : names_a) {
-    if (names_b.contains(name)) {
-      result.pairs.push_back({name, compare_images(a / name, b / name, {}, pair_progress)});
-    } else {
-      result.only_in_a.push_back(name);
-    }
-  }
-  std::set_difference(names_b.begin(), names_b.end(), names_a.begin(), names_a.end(),
-                      std::back_inserter(result.only_in_b));
   return result;
 }
 

@@ -1,12 +1,10 @@
-// An image's identity: XXH3-128 of its rows, from the top.
+// XXH3-128, the hash of a picture's digest and of its identity.
 #pragma once
 
 #include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
-
-#include "image/frame_reader.hpp"
 
 struct XXH3_state_s;
 
@@ -22,10 +20,6 @@ class Digest {
     update(values.data(), values.size_bytes());
   }
   void update(const void* bytes, std::size_t size);
-  void update(const Row& row) {
-    Bytes room;
-    update(row.to_rgb8(room));
-  }
 
   /// 32 hexadecimal digits, as xxh128sum prints them.
   [[nodiscard]] std::string hex() const;

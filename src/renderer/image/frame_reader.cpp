@@ -1,9 +1,5 @@
-// Rows and sizes, whatever the picture's format.
+// Row: from 16 bits to 8.
 #include "image/frame_reader.hpp"
-
-#include <fmt/core.h>
-
-#include "samebrot/error.hpp"
 
 namespace samebrot {
 
@@ -28,14 +24,6 @@ bool Row::fits_rgb8() const {
     }
   }
   return true;
-}
-
-void check_frame_size(FrameSize size, std::string_view file_name) {
-  constexpr std::uint32_t max_side = 1'000'000;
-  if (size.width > max_side || size.height > max_side) {
-    throw InputError(fmt::format("{} is {}x{}, over the limit of {} pixels a side", file_name,
-                                 size.width, size.height, max_side));
-  }
 }
 
 }  // namespace samebrot

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
+#include <functional>
 
 #include "support/byte_sink.hpp"
 
@@ -59,8 +59,10 @@ struct FrameSize {
   bool operator==(const FrameSize&) const = default;
 };
 
-/// Throws InputError if a side is over 1,000,000.
-void check_frame_size(FrameSize size, std::string_view file_name);
+inline constexpr std::uint32_t max_frame_side = 1'000'000;
+
+/// Told the finished fraction of a frame after each row. It may throw, to stop the work.
+using Progress = std::function<void(double)>;
 
 /// Starts at the first frame. Every fault in the file is an InputError.
 class FrameReader {

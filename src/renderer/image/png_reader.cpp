@@ -1,6 +1,7 @@
 // PngReader: the order of a PNG's chunks, and the passes of an interlaced frame.
 #include "image/png_reader.hpp"
 
+#include <fmt/core.h>
 #include <png.h>
 
 #include <algorithm>
@@ -64,15 +65,6 @@ PngNotes read_png_notes(InputFile file) {
     reader.skip_rows();
   } while (reader.next_frame());
   return reader.notes();
-}
-
-FrameSize read_png_header(const std::filesystem::path& file) {
-  return PngReader(InputFile(file)).size();
-}
-
-std::optional<std::string> read_png_text(const std::filesystem::path& file,
-                                         std::string_view keyword) {
-  return read_png_notes(InputFile(file)).texts.find(keyword);
 }
 
 PngReader::PngReader(InputFile file, Texts texts)
@@ -146,7 +138,10 @@ void PngReader::start_frame() {
   PngDecoder& decoder = *decoders_.emplace_back(std::make_unique<PngDecoder>(layout_, cursor_));
   file_.allow_going_back(decoder.interlaced());
   size_ = decoder.size();
-  check_frame_size(size_, file_.name());
+  if (std::max(size_.width, size_.height) > max_frame_side) {
+    throw InputError(fmt::format("{} is {}x{}, over the limit of {} pixels a side", name(),
+                                 size_.width, size_.height, max_frame_side));
+  }
   format_ = decoder.start_rows();
   row_.resize(size_.width * bytes_per_pixel(format_));
   rows_read_ = 0;

@@ -9,7 +9,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "image/frame_reader.hpp"
@@ -41,11 +40,6 @@ struct PngNotes {
 /// Checks the whole file, unless it has over 2^28 pixels and its scene comes before them.
 PngNotes read_png_notes(InputFile file);
 
-FrameSize read_png_header(const std::filesystem::path& file);
-std::optional<std::string> read_png_text(const std::filesystem::path& file,
-                                         std::string_view keyword);
-using PngHeader = FrameSize;
-
 /// How a frame of an animation joins those before it.
 struct FramePlacement {
   /// What becomes of the frame's rectangle before the next frame.
@@ -65,8 +59,6 @@ class PngReader final : public FrameReader {
   enum class Texts : std::uint8_t { skip, keep };
 
   explicit PngReader(InputFile file, Texts texts = Texts::skip);
-  explicit PngReader(const std::filesystem::path& file) : PngReader(InputFile(file)) {}
-  [[nodiscard]] FrameSize header() const { return size_; }
 
   [[nodiscard]] FrameSize size() const override { return size_; }
   Row next_row() override;

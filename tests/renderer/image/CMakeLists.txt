@@ -1,4 +1,6 @@
-samebrot_add_doctest(image SOURCES output_test.cpp png_writer_test.cpp
+samebrot_add_doctest(image
+  SOURCES compare_test.cpp output_test.cpp png_reader_test.cpp png_writer_test.cpp
+    ../scene/support.cpp
   LIBRARIES samebrot_api PNG::PNG)
 
 add_executable(png_benchmark png_benchmark.cpp)
