@@ -21,7 +21,9 @@ def test_a_scene_on_a_pipe_gives_the_same_picture(samebrot, name):
 
 
 def test_an_imagina_location_gives_its_view(samebrot):
-    Path("a.imt").write_text("Formula: Mandelbrot\nLocation:\n\tRe: -0.2\n\tIm: 0.e\n\tSize: 1@-01\n")
+    Path("a.imt").write_text(
+        "Formula: Mandelbrot\nLocation:\n\tRe: -0.2\n\tIm: 0.e\n\tSize: 1@-01\n"
+    )
     samebrot("render", "a.imt", *SMALL, "-o", "a.png")
     samebrot("render", *SMALL, "--center=-0.125,0.875", "--zoom", "32", "-o", "b.png")
     samebrot("compare", "a.png", "b.png")
