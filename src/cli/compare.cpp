@@ -8,6 +8,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cli/command.hpp"
@@ -114,8 +115,18 @@ void note_picture(Verdict& verdict, const fs::path& picture, std::string_view su
   verdict.fields["diff"] = path_to_utf8(picture);
 }
 
+void warn_of_surplus(const fs::path& a, const fs::path& b, const ImageComparison& result) {
+  for (const auto& [file, bytes] :
+       {std::pair(a, result.surplus_a), std::pair(b, result.surplus_b)}) {
+    if (bytes == 0) continue;
+    print_notice(fmt::format("warning: the {} bytes after the pixels of {} are not compared", bytes,
+                             path_to_utf8(file)));
+  }
+}
+
 Verdict judge_images(const fs::path& a, const fs::path& b, const fs::path& picture) {
   const ImageComparison result = compare_and_draw(a, b, picture);
+  warn_of_surplus(a, b, result);
   Verdict verdict{result.same(), describe(result) + '\n', fields_of(result)};
   if (result.same_size()) note_picture(verdict, picture, "the difference" + in_frame(result));
   return verdict;
@@ -162,6 +173,7 @@ Verdict judge_folders(const fs::path& a, const fs::path& b, const fs::path& pict
       {"same", result.same()}, {"pairs", result.pairs.size()}, {"different", Json::array()}};
   std::size_t different = 0;
   for (const auto& [name, pair] : result.pairs) {
+    warn_of_surplus(a / name, b / name, pair);
     if (pair.same()) continue;
     verdict.text += fmt::format("{}: {}\n", path_to_utf8(name), describe(pair));
     Json entry{{"name", path_to_utf8(name)}};

@@ -90,6 +90,10 @@ std::string describe_pixels(FrameReader& picture, Json& fields) {
   ProgressBar bar;
   const auto [size, frames, digest, identity] =
       hash_picture(picture, [&](double fraction) { bar.show(fraction); });
+  bar.clear();
+  if (const std::uint64_t bytes = picture.surplus().bytes; bytes != 0) {
+    print_notice(fmt::format("warning: neither hash covers the {} bytes after the pixels", bytes));
+  }
   fields.update({{"digest", digest},
                  {"width", size.width},
                  {"height", size.height},

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from picture_files import CLEAR, RESTORE, Frame, apng, chunk, png, pnm, samples
+from program import execute
 from views import SMALL
 
 # The first samples are a line feed, a space and a '#', which a careless reader takes for header.
@@ -96,9 +97,7 @@ def test_grey_and_black_and_white(verdict):
         (b"BM\0\0", "not a PNG, PPM"),
         (pnm(COLOUR)[:-1], "ends too soon"),
         (PLAIN[:-4], "ends too soon"),
-        (pnm(COLOUR) + b"\x01", "goes on after the 3x2 pixels"),
         (pnm(COLOUR) + b"P6\n3 2\n255\n", "in frame 1, it ends too soon"),
-        (PLAIN + b"Done.\n", "goes on after"),
         (PLAIN.replace(b"200", b"256"), "pixel (1, 1) has '256'"),
         (PLAIN.replace(b"200", b"-2147483648"), "pixel (1, 1) has '-2147483648'"),
         (b"P5\n3 2\n15\n\x10" + bytes(5), "not from 0 to 15"),
@@ -112,6 +111,14 @@ def test_grey_and_black_and_white(verdict):
 )
 def test_a_damaged_picture_is_never_the_same_as_itself(samebrot, data, naming):
     samebrot.refuses(naming, "compare", write("bad.ppm", data), "bad.ppm", "--diff", "d.png")
+
+
+@pytest.mark.parametrize("picture", [pnm(COLOUR), PLAIN], ids=["binary", "plain"])
+def test_bytes_after_the_pixels_are_named_and_hide_no_difference(samebrot, verdict, picture):
+    verdict(picture + b"Print", png(COLOUR), same=True)
+    for words in (["compare", "b.picture", "a.picture"], ["info", "a.picture"]):
+        assert b"the 5 bytes after the pixels" in execute([*samebrot.command, *words]).stderr
+    samebrot.refuses("differ only after", "compare", "a.picture", write("c", picture + b"Paint"))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 // Compares two pictures at tolerance zero, a row at a time.
 #include "image/compare.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdlib>
@@ -9,6 +11,8 @@
 
 #include "image/picture_file.hpp"
 #include "image/png_writer.hpp"
+#include "samebrot/error.hpp"
+#include "support/text.hpp"
 
 namespace samebrot {
 namespace {
@@ -119,6 +123,18 @@ ImageComparison compare_images(const std::filesystem::path& a, const std::filesy
   }
   result.frames_a = frame + (more_a ? count_remaining_frames(frames_a, progress) : 0);
   result.frames_b = frame + (more_b ? count_remaining_frames(frames_b, progress) : 0);
+  const Surplus surplus_a = frames_a.surplus();
+  const Surplus surplus_b = frames_b.surplus();
+  result.surplus_a = surplus_a.bytes;
+  result.surplus_b = surplus_b.bytes;
+  // Under a wrong header, these are pixels too.
+  if (result.same() && surplus_a.bytes != 0 && surplus_b.bytes != 0 &&
+      surplus_a.hash != surplus_b.hash) {
+    throw InputError(
+        fmt::format("{} and {} differ only after the pixels that their headers give: were they "
+                    "written in text mode, or with four bytes a pixel?",
+                    path_to_utf8(a), path_to_utf8(b)));
+  }
   if (holds_drawing) difference_png(held);
   if (result.differing_pixels != 0) {
     result.mean_difference =

@@ -25,6 +25,8 @@ struct ImageComparison {
   /// are the largest, and the mean over the differing pixels; 16-bit files give fractions.
   double largest_difference = 0;
   double mean_difference = 0;
+  /// The bytes after each file's last image.
+  std::uint64_t surplus_a = 0, surplus_b = 0;
 
   [[nodiscard]] bool same_size() const { return a == b; }
   [[nodiscard]] bool same() const {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <string>
 
 #include "support/byte_sink.hpp"
 
@@ -64,6 +65,12 @@ inline constexpr std::uint32_t max_frame_side = 1'000'000;
 /// Told the finished fraction of a frame after each row. It may throw, to stop the work.
 using Progress = std::function<void(double)>;
 
+/// What follows a PPM's or PGM's last image. Other readers ignore it, so such files are in use.
+struct Surplus {
+  std::uint64_t bytes = 0;
+  std::string hash{};
+};
+
 /// Starts at the first frame. Every fault in the file is an InputError.
 class FrameReader {
  public:
@@ -79,6 +86,8 @@ class FrameReader {
   virtual bool next_frame() = 0;
   /// False if the header already rules out a second frame.
   [[nodiscard]] virtual bool may_have_several_frames() const = 0;
+  /// Known once next_frame() has returned false.
+  [[nodiscard]] virtual Surplus surplus() const { return {}; }
 };
 
 }  // namespace samebrot

@@ -15,7 +15,7 @@ struct PictureHashes {
   /// As `render` reports it: of the first frame's colours in 8 bits. Blind to the shape, to alpha,
   /// to finer steps and to later frames.
   std::string digest;
-  /// Equal for two pictures just when compare_images() finds them the same.
+  /// Equal for two pictures just when all their frames have the same sizes and pixels.
   std::string identity;
 };
 

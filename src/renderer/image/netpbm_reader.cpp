@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "image/digest.hpp"
 #include "samebrot/error.hpp"
 #include "support/text.hpp"
 
@@ -20,8 +21,10 @@ constexpr std::string_view utf16_mark = "\xFF\xFE";
 
 bool is_blank(int c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
-bool is_magic(std::string_view word) {
-  return word.size() == 2 && word[0] == 'P' && word[1] >= '1' && word[1] <= '6';
+/// Whether these three characters, of `stride` bytes each, are a magic number and its end.
+bool starts_image(std::string_view bytes, std::size_t stride) {
+  return bytes.size() == 3 * stride && bytes[0] == 'P' && bytes[stride] >= '1' &&
+         bytes[stride] <= '6' && (is_blank(bytes[2 * stride]) || bytes[2 * stride] == '#');
 }
 
 std::size_t mark_bytes(InputFile& file) {
@@ -44,9 +47,7 @@ std::optional<std::uint32_t> parse_number(std::string_view word) {
 bool is_netpbm(InputFile& file) {
   const std::size_t start = mark_bytes(file);
   const std::size_t stride = start == utf16_mark.size() ? 2 : 1;
-  const std::string_view bytes = file.view(0, start + 3 * stride).substr(start);
-  return bytes.size() == 3 * stride && is_magic(std::string{bytes[0], bytes[stride]}) &&
-         (is_blank(bytes[2 * stride]) || bytes[2 * stride] == '#');
+  return starts_image(file.view(0, start + 3 * stride).substr(start), stride);
 }
 
 NetpbmReader::NetpbmReader(InputFile file) : file_(std::move(file)), offset_(mark_bytes(file_)) {
@@ -109,7 +110,7 @@ std::uint32_t NetpbmReader::header_number(std::string_view what, std::uint32_t m
 
 void NetpbmReader::read_header() {
   const std::string magic = take_word();
-  if (!is_magic(magic)) refuse(excerpt(magic) + " is not the start of an image");
+  if (magic.size() != 2) refuse(excerpt(magic) + " is not the start of an image");
   plain_ = magic[1] <= '3';
   bitmap_ = magic[1] == '1' || magic[1] == '4';
   channels_ = magic[1] == '3' || magic[1] == '6' ? 3 : 1;
@@ -179,14 +180,23 @@ bool NetpbmReader::next_frame() {
   if (plain_) skip_blanks();
   while (is_blank(peek())) take();
   if (peek() == end_of_file) return false;
-  if (peek() != 'P') {
-    refuse(fmt::format("it goes on after the {}x{} pixels that its header gives{}", size_.width,
-                       size_.height,
-                       plain_ ? "" : " (was it written in text mode, or with alpha?)"));
+  ahead_ = {};
+  if (!starts_image(file_.view(offset_, 3 * character_bytes_), character_bytes_)) {
+    read_surplus();
+    return false;
   }
   ++frame_;
   read_header();
   return true;
+}
+
+void NetpbmReader::read_surplus() {
+  Digest hash;
+  while (peek() != end_of_file) {
+    surplus_.bytes += ahead_.size();
+    hash.update(bytes_of(take_bytes(ahead_.size())));
+  }
+  surplus_.hash = hash.hex();
 }
 
 void NetpbmReader::refuse_sample(std::string_view word, std::size_t x) const {

@@ -18,12 +18,14 @@ bool is_netpbm(InputFile& file);
 /// Samples are scaled from the file's maximum to the nearest 16-bit value.
 class NetpbmReader final : public FrameReader {
  public:
+  /// is_netpbm() holds for `file`.
   explicit NetpbmReader(InputFile file);
 
   [[nodiscard]] FrameSize size() const override { return size_; }
   Row next_row() override;
   bool next_frame() override;
   [[nodiscard]] bool may_have_several_frames() const override { return true; }
+  [[nodiscard]] Surplus surplus() const override { return surplus_; }
 
  private:
   static constexpr int end_of_file = -1;
@@ -36,6 +38,7 @@ class NetpbmReader final : public FrameReader {
   std::string take_word();
   std::uint32_t header_number(std::string_view what, std::uint32_t most);
   void read_header();
+  void read_surplus();
   unsigned plain_sample(std::size_t x);
   [[nodiscard]] unsigned binary_sample(ByteSpan stored, std::size_t index) const;
   [[noreturn]] void refuse_sample(std::string_view word, std::size_t x) const;
@@ -56,6 +59,7 @@ class NetpbmReader final : public FrameReader {
   unsigned max_sample_ = 1;
   std::uint32_t y_ = 0;
   Bytes row_;
+  Surplus surplus_;
 };
 
 }  // namespace samebrot
