@@ -1,19 +1,20 @@
 """The nvcc, clang and CPU builds as the ranks of one job, on a GPU where there is one.
 
-The builds are looked for beside the one under test, under their presets' names.
+It is a test of the clang build, since ci/test makes that one last. The other two are looked for
+beside it, under their presets' names.
 """
 
 import pytest
 from program import Program
 from ranks import check_equal_to_one_process
 
-pytestmark = [pytest.mark.linux, pytest.mark.project, pytest.mark.usefixtures("open_mpi")]
+pytestmark = [pytest.mark.linux, pytest.mark.clang_cuda, pytest.mark.usefixtures("open_mpi")]
 
 
 def test_files_equal_those_of_one_process(samebrot, build):
     programs, flags = [], []
-    for preset in ("nvcc", "clang-cuda", "cpu"):
-        program = build.folder.parent / preset / "samebrot"
+    builds = build.folder.parent
+    for program in (builds / "nvcc/samebrot", build.program, builds / "cpu/samebrot"):
         if not program.exists():
             pytest.skip(f"{program} is not built")
         info = Program([str(program)]).report("info")
