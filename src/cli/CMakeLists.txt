@@ -3,7 +3,10 @@ add_executable(samebrot
   compare.cpp
   console.cpp
   info.cpp
+  interrupt.cpp
+  launch.cpp
   main.cpp
+  output_names.cpp
   progress.cpp
   render.cpp
   render_flags.cpp

@@ -12,6 +12,11 @@
 #include "samebrot/error.hpp"
 
 namespace samebrot::cli {
+namespace {
+
+bool standard_output_is_taken = false;
+
+}  // namespace
 
 std::string json_text(const Json& report) {
   // A file's name need not be valid UTF-8.
@@ -20,7 +25,15 @@ std::string json_text(const Json& report) {
 
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-void print(std::string_view text) { print_bytes(bytes_of(text)); }
+void leave_standard_output_to_a_file() { standard_output_is_taken = true; }
+
+void print(std::string_view text) {
+  if (standard_output_is_taken) {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+  } else {
+    print_bytes(bytes_of(text));
+  }
+}
 
 void print_bytes(ByteSpan bytes) {
   if (bytes.empty()) return;

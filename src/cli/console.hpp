@@ -15,6 +15,9 @@ using Json = nlohmann::ordered_json;
 std::string json_text(const Json& report);
 Json text_or_null(const std::string& text);
 
+/// For a command that writes a file to standard output: print() then goes to standard error.
+void leave_standard_output_to_a_file();
+
 /// Writes results to standard output. Throws MachineError if they cannot be written.
 void print(std::string_view text);
 void print_bytes(ByteSpan bytes);

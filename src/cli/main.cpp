@@ -8,6 +8,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/interrupt.hpp"
 #include "cluster/network.hpp"
 #include "samebrot/error.hpp"
 #include "support/process.hpp"
@@ -45,10 +46,10 @@ ExitStatus run_command(const std::vector<std::string>& words) {
 
 ExitStatus run(int argc, char** argv) {
   try {
+    watch_for_interrupts();
     return run_command(start_process(argc, argv));
-  } catch (const Cancelled& error) {
-    print_notice(error.what());
-    exit_interrupted();
+  } catch (const Cancelled&) {
+    end_interrupted();
   } catch (const InputError& error) {
     print_notice(error.what());
     return ExitStatus::bad_input;

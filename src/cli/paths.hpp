@@ -5,7 +5,10 @@
 #include <string>
 
 #include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "cli/output_names.hpp"
 #include "samebrot/error.hpp"
+#include "support/system_file.hpp"
 #include "support/text.hpp"
 
 namespace samebrot::cli {
@@ -18,16 +21,21 @@ CLI::Option* add_path(CLI::App& parser, const std::string& names, Path& path,
   return parser.add_option_function<std::string>(names, store, help)->type_name("");
 }
 
-/// Refuses "-" and an empty name, so an empty `path` means that the option was not given.
+/// Refuses "-" and an empty name, so an empty `path` means that the option was not given. Refuses a
+/// name that promises another format than `extension`'s.
 inline CLI::Option* add_output_path(CLI::App& parser, const std::string& names,
-                                    std::filesystem::path& path, const std::string& help) {
-  const auto store = [&path, name = names.substr(names.rfind(',') + 1)](const std::string& text) {
+                                    std::filesystem::path& path, const std::string& help,
+                                    const std::string& extension = ".png") {
+  const std::string name = names.substr(names.rfind(',') + 1);
+  const auto store = [&path, name, extension](const std::string& text) {
     if (text.empty() || text == "-") {
       throw InputError(name + " needs a file's name, not '" + text + "'");
     }
     path = path_from_utf8(text);
+    check_extension(name, path, extension);
+    if (is_standard_output(path)) leave_standard_output_to_a_file();
   };
-  return parser.add_option_function<std::string>(names, store, help);
+  return parser.add_option_function<std::string>(names, store, help)->type_name("OUT" + extension);
 }
 
 /// Throws InputError if writing `output`, which `option` names, would replace `input`.

@@ -8,6 +8,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/launch.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
@@ -27,16 +28,13 @@ struct PictureOptions {
   OutputPaths paths;
 };
 
-void protect_inputs(const RenderFlags& flags, const OutputPaths& paths) {
-  if (flags.scene_file) {
+void protect_inputs(const std::vector<std::filesystem::path>& inputs, const OutputPaths& paths) {
+  for (const std::filesystem::path& input : inputs) {
     // A picture may replace the picture that it repeats.
-    if (!is_png(*flags.scene_file)) protect(*flags.scene_file, "--output", paths.png);
-    protect(*flags.scene_file, "--counts", paths.counts);
-  }
-  for (const auto& [key, text] : flags.scene_values) {
-    if (key != "palette") continue;
-    protect(path_from_utf8(text), "--output", paths.png);
-    protect(path_from_utf8(text), "--counts", paths.counts);
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(input, ignored) && !is_png(input))
+      protect(input, "--output", paths.png);
+    protect(input, "--counts", paths.counts);
   }
 }
 
@@ -61,13 +59,15 @@ WrittenImage render_files(const Scene& scene, const OutputPaths& paths, RenderOp
 ExitStatus run(const PictureOptions& options) {
   const auto& [flags, paths] = options;
   Tally tally;
-  const std::optional<cluster::Member> member = member_from(flags);
+  Launch launch(flags.no_mpi);
+  const std::optional<cluster::Member>& member = launch.member();
   if (member && member->rank != 0) {
     cluster::serve(*member, flags.options);
     return ExitStatus::done;
   }
-  const Scene scene = scene_from(flags);
-  protect_inputs(flags, paths);
+  const auto [scene, files_read] = scene_from(flags);
+  protect_inputs(files_read, paths);
+  launch.claim({paths.png, paths.counts});
   for (const std::string& warning : warnings_for(scene)) print_notice("warning: " + warning);
   const WrittenImage written = render_files(scene, paths, flags.options, member, tally);
 
@@ -95,12 +95,9 @@ Command add_render(CLI::App& program) {
   parser.group("Renderer");
   add_path(parser, "SCENE", options->flags.scene_file,
            "A scene file, or a PNG that holds one; flags override it");
-  add_output_path(parser, "-o,--output", options->paths.png, "The picture to write")
-      ->type_name("OUT.png")
-      ->required();
+  add_output_path(parser, "-o,--output", options->paths.png, "The picture to write")->required();
   add_output_path(parser, "--counts", options->paths.counts,
-                  "Also write each sample's escape count")
-      ->type_name("OUT.npy");
+                  "Also write each sample's escape count", ".npy");
   add_render_flags(parser, options->flags);
   return {&parser, [options] { return run(*options); }};
 }

@@ -10,8 +10,9 @@
 
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
-#include "cluster/job.hpp"
 #include "scene/decimal.hpp"
+#include "scene/load.hpp"
+#include "scene/palette.hpp"
 #include "support/text.hpp"
 
 namespace samebrot::cli {
@@ -55,6 +56,11 @@ Backend parse_backend(const std::string& text) {
   throw InputError(fmt::format("backend: {} is not one of auto, cuda, cpu", excerpt(text)));
 }
 
+Scene with_warnings_printed(LoadedScene loaded) {
+  for (const std::string& warning : loaded.warnings) print_notice("warning: " + warning);
+  return std::move(loaded.scene);
+}
+
 }  // namespace
 
 void add_render_flags(CLI::App& parser, RenderFlags& flags) {
@@ -90,23 +96,24 @@ void add_render_flags(CLI::App& parser, RenderFlags& flags) {
 }
 
 Scene load_scene_and_warn(const std::filesystem::path& file) {
-  LoadedScene loaded = load_scene(file);
-  for (const std::string& warning : loaded.warnings) print_notice("warning: " + warning);
-  return std::move(loaded.scene);
+  return with_warnings_printed(load_scene(file));
 }
 
-Scene scene_from(const RenderFlags& flags) {
-  Scene scene = flags.scene_file ? load_scene_and_warn(*flags.scene_file) : Scene{};
-  for (const auto& [key, text] : flags.scene_values) set_scene_value(scene, key, text);
+ChosenScene scene_from(const RenderFlags& flags) {
+  ChosenScene chosen;
+  auto& [scene, files_read] = chosen;
+  if (flags.scene_file) scene = with_warnings_printed(load_scene(*flags.scene_file, files_read));
+  for (const auto& [key, text] : flags.scene_values) {
+    if (key == "palette") {
+      scene.palette = load_palette(trim(text), {}, files_read);
+    } else {
+      set_scene_value(scene, key, text);
+    }
+  }
   if (flags.flip && flags.no_flip) throw InputError("--flip and --no-flip exclude each other");
   scene.flip = (scene.flip || flags.flip) && !flags.no_flip;
   validate(scene);
-  return scene;
-}
-
-std::optional<cluster::Member> member_from(const RenderFlags& flags) {
-  if (flags.no_mpi || !cluster::launched_with_others()) return std::nullopt;
-  return cluster::join_job();
+  return chosen;
 }
 
 Renderer& lasting_renderer(RenderOptions options) {

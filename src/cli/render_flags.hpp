@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "cluster/network.hpp"
 #include "samebrot/render.hpp"
 
 namespace samebrot::cli {
@@ -31,11 +30,14 @@ void add_render_flags(CLI::App& parser, RenderFlags& flags);
 /// Prints the file's warnings.
 Scene load_scene_and_warn(const std::filesystem::path& file);
 
-/// The scene of the file, or the default one, with the flags applied.
-Scene scene_from(const RenderFlags& flags);
+struct ChosenScene {
+  Scene scene;
+  /// The scene file and palette files that it came from.
+  std::vector<std::filesystem::path> files_read;
+};
 
-/// Joins the MPI job that this process was launched in, if there is one and the flags allow it.
-std::optional<cluster::Member> member_from(const RenderFlags& flags);
+/// The scene of the file, or the default one, with the flags applied.
+ChosenScene scene_from(const RenderFlags& flags);
 
 /// A renderer that is never destroyed: the system frees it faster when the process ends.
 Renderer& lasting_renderer(RenderOptions options);

@@ -9,11 +9,14 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/launch.hpp"
+#include "cli/output_names.hpp"
 #include "cli/paths.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cli/tally.hpp"
 #include "cluster/job.hpp"
+#include "cluster/launcher.hpp"
 #include "cluster/share.hpp"
 #include "film/shoot.hpp"
 #include "scene/decimal.hpp"
@@ -39,7 +42,7 @@ Film film_from(const ZoomOptions& options) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("--from is not a valid {}", error.what()));
   }
-  return plan_film(scene_from(options.flags), first.zoom, frames);
+  return plan_film(scene_from(options.flags).scene, first.zoom, frames);
 }
 
 void warn_of_either_end(const Film& film) {
@@ -98,7 +101,8 @@ std::string report(const std::string& output, const Film& film, const Tally& tal
 ExitStatus run(const ZoomOptions& options) {
   const RenderFlags& flags = options.flags;
   Tally tally;
-  const std::optional<cluster::Member> member = member_from(flags);
+  Launch launch(flags.no_mpi);
+  const std::optional<cluster::Member>& member = launch.member();
   if (member && member->rank != 0) {
     cluster::serve(*member, flags.options);
     return ExitStatus::done;
@@ -112,17 +116,23 @@ ExitStatus run(const ZoomOptions& options) {
   }
   const Film film = film_from(options);
   std::optional<FilmFolder> folder;
-  if (output != "-") folder.emplace(path_from_utf8(output), film);
+  if (output == "-") {
+    leave_standard_output_to_a_file();
+    launch.claim({});
+  } else {
+    const std::filesystem::path path = path_from_utf8(output);
+    check_film_folder_name(path);
+    // The claim is a file in the folder. FilmFolder reports a failure to make that.
+    std::error_code ignored;
+    std::filesystem::create_directories(path, ignored);
+    launch.claim({path / ""});
+    folder.emplace(path, film);
+  }
   warn_of_either_end(film);
   shoot(film, folder, flags.options, member, tally);
 
   tally.warn_of_fallback();
-  const std::string text = report(output, film, tally, flags.json);
-  if (folder) {
-    print(text);
-  } else {
-    std::fputs(text.c_str(), stderr);
-  }
+  print(report(output, film, tally, flags.json));
   return ExitStatus::done;
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <random>
 #include <string>
 #include <utility>
@@ -18,15 +19,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view temporary_prefix = "samebrot-";
-constexpr std::string_view temporary_suffix = ".partial";
-
 std::error_code last_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-/// Of a fixed length, since the final name may already be as long as a name can be.
-std::string temporary_name() {
+std::unique_ptr<PartialFile> create_partial(const fs::path& folder, std::error_code& error) {
   std::random_device random;
-  return fmt::format("{}{:08x}{:08x}{}", temporary_prefix, random(), random(), temporary_suffix);
+  std::uniform_int_distribution<std::uint64_t> number;
+  while (true) {
+    auto file = PartialFile::create(folder / PartialFile::name(number(random)), error);
+    if (error != std::errc::file_exists) return file;
+  }
+}
+
+/// Renaming over a file needs no right to write it, and root has that right whatever the bits say.
+bool is_read_only(const fs::path& path, fs::perms permissions) {
+  using enum fs::perms;
+  return (permissions & (owner_write | group_write | others_write)) == none ||
+         !user_may_write(path);
 }
 
 /// Unlike canonical(), follows a link to a file that does not exist yet.
@@ -64,28 +72,31 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   const fs::file_status old = fs::status(path_, error);
   if (!fs::status_known(old)) throw_write_error(path_, error);
   if (fs::is_directory(old)) throw_write_error(path_, make_error_code(std::errc::is_a_directory));
-  if (!fs::is_other(old)) {
-    target_ = follow_links(path_);
-    temporary_ = target_.parent_path() / temporary_name();
+  target_ = follow_links(path_);
+  // /dev/fd/N may lead to a file that has no name.
+  const bool in_place = fs::is_other(old) || (fs::exists(old) && !fs::exists(target_, error));
+  if ((in_place || target_ != path_) && is_standard_output(path_)) {
+    stream_ = duplicate(stdout);
+  } else if (in_place) {
+    stream_ = open_for_writing(path_);
+  } else {
+    if (fs::exists(old) && is_read_only(path_, old.permissions())) {
+      throw InputError(fmt::format("cannot write {}: it is read-only", path_to_utf8(path_)));
+    }
+    partial_ = create_partial(target_.parent_path(), error);
+    if (error) throw_write_error(path_, error);
+    // A file system without permissions may refuse this, and nothing is then lost.
+    if (fs::exists(old)) fs::permissions(partial_->path(), old.permissions(), error);
+    stream_ = partial_->open();
   }
-  errno = 0;
-  stream_.open(temporary_.empty() ? path_ : temporary_, std::ios::binary);
   if (!stream_) throw_write_error(path_, last_error());
-  // A file system without permissions may refuse this, and nothing is then lost.
-  if (fs::is_regular_file(old)) fs::permissions(temporary_, old.permissions(), error);
-}
-
-OutputFile::~OutputFile() {
-  stream_.close();
-  std::error_code ignored;
-  if (!temporary_.empty()) fs::remove(temporary_, ignored);
 }
 
 void OutputFile::write(ByteSpan bytes) {
   errno = 0;
-  stream_.write(reinterpret_cast<const char*>(bytes.data()),
-                static_cast<std::streamsize>(bytes.size()));
-  if (!stream_) throw_write_error(path_, last_error());
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) {
+    throw_write_error(path_, last_error());
+  }
 }
 
 ByteSink OutputFile::sink() {
@@ -94,29 +105,22 @@ ByteSink OutputFile::sink() {
 
 void OutputFile::close() {
   errno = 0;
-  if (stream_.is_open()) stream_.close();
-  if (!stream_) throw_write_error(path_, last_error());
+  if (stream_ && std::fclose(stream_.release()) != 0) throw_write_error(path_, last_error());
 }
 
 void OutputFile::commit() {
   close();
-  if (temporary_.empty()) return;
-  std::error_code error;
-  fs::rename(temporary_, target_, error);
-  if (error) throw_write_error(path_, error);
-  temporary_.clear();
+  if (!partial_) return;
+  if (const std::error_code error = partial_->rename(target_)) throw_write_error(path_, error);
+  partial_.reset();
 }
 
 bool OutputFile::collides_with(const OutputFile& other) const {
-  // Our temporary file is seen from the other's folder only if the two folders are one.
+  if (!partial_ || !other.partial_) return is_same_stream(path_, other.path_);
+  // Our partial file is seen from the other's folder only if the two folders are one.
   std::error_code ignored;
-  return !temporary_.empty() && target_.filename() == other.target_.filename() &&
-         fs::exists(other.target_.parent_path() / temporary_.filename(), ignored);
-}
-
-bool OutputFile::is_temporary(const fs::path& path) {
-  const std::string name = path_to_utf8(path.filename());
-  return name.starts_with(temporary_prefix) && name.ends_with(temporary_suffix);
+  return target_.filename() == other.target_.filename() &&
+         fs::exists(other.target_.parent_path() / partial_->path().filename(), ignored);
 }
 
 }  // namespace samebrot

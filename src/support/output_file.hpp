@@ -2,22 +2,22 @@
 #pragma once
 
 #include <filesystem>
-#include <fstream>
+#include <memory>
 #include <system_error>
 
 #include "support/byte_sink.hpp"
+#include "support/partial_file.hpp"
 
 namespace samebrot {
 
-/// Until commit(), an older file at the path is untouched. A link is followed, and a device or pipe
-/// is written in place. A path that cannot be written throws InputError, a full disk MachineError.
+/// Until commit(), an older file at the path is untouched, and destruction removes what was
+/// written. A link is followed. A device, a pipe or standard output is written in place. A path
+/// that cannot be written, or a read-only file, throws InputError; a full disk throws MachineError.
 class OutputFile {
  public:
   explicit OutputFile(std::filesystem::path path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
-  /// Removes what was written, unless it was committed.
-  ~OutputFile();
 
   void write(ByteSpan bytes);
   /// Calls write().
@@ -30,16 +30,13 @@ class OutputFile {
   /// Whether one would replace the other.
   [[nodiscard]] bool collides_with(const OutputFile& other) const;
 
-  /// Whether this is the name of a file that a killed process never committed.
-  static bool is_temporary(const std::filesystem::path& path);
-
  private:
   std::filesystem::path path_;
   /// The path with its links followed.
   std::filesystem::path target_;
-  /// Empty when there is nothing to rename or remove.
-  std::filesystem::path temporary_;
-  std::ofstream stream_;
+  /// Null when writing in place.
+  std::unique_ptr<PartialFile> partial_;
+  File stream_;
 };
 
 /// Throws InputError if `cause` says that the path was a wrong choice, and else MachineError.

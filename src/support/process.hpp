@@ -15,8 +15,9 @@ std::vector<std::string> start_process(int argc, char** argv);
 bool is_terminal(std::FILE* stream);
 
 /// From this call on, Ctrl-C or a request to terminate sets the flag that it returns, so that
-/// unfinished files can be removed. A second Ctrl-C ends the process at once.
+/// unfinished files can be removed. A third Ctrl-C ends the process at once.
 const std::atomic<bool>& catch_interrupts();
+unsigned interrupts_caught();
 
 /// Ends the process as the caught interrupt would have, so that a calling script stops too.
 [[noreturn]] void exit_interrupted();

@@ -10,11 +10,13 @@ namespace samebrot {
 namespace {
 
 std::atomic<bool> interrupted{false};
+std::atomic<unsigned> interrupts{0};
 std::atomic<int> caught_signal{SIGINT};
 
 void on_interrupt(int signal) {
   caught_signal = signal;
-  if (interrupted.exchange(true) && signal == SIGINT) exit_interrupted();
+  interrupted = true;
+  if (++interrupts > 2 && signal == SIGINT) exit_interrupted();
 }
 
 }  // namespace
@@ -34,6 +36,8 @@ const std::atomic<bool>& catch_interrupts() {
   }
   return interrupted;
 }
+
+unsigned interrupts_caught() { return interrupts; }
 
 void exit_interrupted() {
   const int signal = caught_signal;

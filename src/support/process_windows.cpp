@@ -16,8 +16,12 @@ namespace samebrot {
 namespace {
 
 std::atomic<bool> interrupted{false};
+std::atomic<unsigned> interrupts{0};
 
-BOOL WINAPI on_interrupt(DWORD /*event*/) { return interrupted.exchange(true) ? FALSE : TRUE; }
+BOOL WINAPI on_interrupt(DWORD /*event*/) {
+  interrupted = true;
+  return ++interrupts > 2 ? FALSE : TRUE;
+}
 
 }  // namespace
 
@@ -46,6 +50,8 @@ const std::atomic<bool>& catch_interrupts() {
   SetConsoleCtrlHandler(on_interrupt, TRUE);
   return interrupted;
 }
+
+unsigned interrupts_caught() { return interrupts; }
 
 void exit_interrupted() { std::_Exit(static_cast<int>(CONTROL_C_EXIT)); }
 

@@ -1,5 +1,5 @@
 samebrot_add_layer(cluster
-  SOURCES job.cpp protocol.cpp share.cpp task.cpp
+  SOURCES job.cpp launcher.cpp protocol.cpp share.cpp task.cpp
   USES api film image support
   LIBRARIES fmt::fmt Threads::Threads)
 

@@ -4,13 +4,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <chrono>
-#include <cstdlib>
 #include <future>
 #include <map>
-#include <string_view>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -75,19 +72,6 @@ class Crew {
 };
 
 }  // namespace
-
-bool launched() {
-  // Set by Open MPI's launcher, by MPICH's and Slurm's PMI-2, and by Slurm's PMIx.
-  constexpr std::array names{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"};
-  return std::ranges::any_of(names, [](const char* name) { return std::getenv(name) != nullptr; });
-}
-
-bool launched_with_others() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* size = std::getenv(name)) return launched() && std::string_view(size) != "1";
-  }
-  return launched();
-}
 
 void lead(const Member& member, RenderOptions options, const Work& work) {
   const std::uint64_t most_undelivered =

@@ -11,12 +11,6 @@
 
 namespace samebrot::cluster {
 
-/// Whether an MPI launcher started this process, told from the environment: starting MPI to find
-/// out would cost a lone process more than a picture does.
-bool launched();
-/// The same, and not as the only rank.
-bool launched_with_others();
-
 struct Work {
   std::size_t tasks = 0;
   std::function<Task(std::size_t index)> task;

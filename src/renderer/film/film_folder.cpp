@@ -11,6 +11,7 @@
 #include "film/frame_check.hpp"
 #include "samebrot/error.hpp"
 #include "support/output_file.hpp"
+#include "support/partial_file.hpp"
 #include "support/text.hpp"
 
 namespace samebrot {
@@ -70,17 +71,19 @@ FilmFolder::FilmFolder(fs::path folder, const Film& film) : folder_(std::move(fo
   if (!lock_) throw InputError(path_to_utf8(folder_) + " is in use by another samebrot zoom");
 
   std::vector<bool> finished(film.frames);
-  std::vector<fs::path> leftovers;
+  std::vector<fs::path> others;
   for (const fs::path& file : fs::directory_iterator(folder_, error)) {
-    if (OutputFile::is_temporary(file)) leftovers.push_back(file);
     const std::optional<std::uint32_t> index = frame_index(file);
-    if (!index) continue;
+    if (!index) {
+      others.push_back(file);
+      continue;
+    }
     if (*index >= film.frames) refuse(file, fmt::format("the last is number {}", film.frames - 1));
     finished[*index] = is_finished(file, film.frame(*index));
   }
   if (error) throw_write_error(folder_, error);
 
-  for (const fs::path& file : leftovers) fs::remove(file, error);
+  for (const fs::path& file : others) PartialFile::remove_if_abandoned(file);
   for (std::uint32_t index = 0; index < film.frames; ++index) {
     if (!finished[index]) missing_.push_back(index);
   }

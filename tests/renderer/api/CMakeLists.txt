@@ -1,4 +1,5 @@
-samebrot_add_doctest(api SOURCES exact.cpp exact_test.cpp limits_test.cpp renderer_test.cpp
+samebrot_add_doctest(api
+  SOURCES exact.cpp exact_test.cpp limits_test.cpp output_test.cpp renderer_test.cpp
   LIBRARIES samebrot_api)
 
 add_test(NAME api.long_orbit COMMAND api_tests --no-skip "--test-case=*slow steps")

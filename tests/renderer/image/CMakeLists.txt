@@ -1,5 +1,5 @@
 samebrot_add_doctest(image
-  SOURCES compare_test.cpp output_test.cpp png_reader_test.cpp png_writer_test.cpp
+  SOURCES compare_test.cpp png_reader_test.cpp png_writer_test.cpp
     ../scene/support.cpp
   LIBRARIES samebrot_api PNG::PNG)
 
