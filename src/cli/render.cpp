@@ -31,9 +31,7 @@ struct PictureOptions {
 void protect_inputs(const std::vector<std::filesystem::path>& inputs, const OutputPaths& paths) {
   for (const std::filesystem::path& input : inputs) {
     // A picture may replace the picture that it repeats.
-    std::error_code ignored;
-    if (std::filesystem::is_regular_file(input, ignored) && !is_png(input))
-      protect(input, "--output", paths.png);
+    if (!is_png(input)) protect(input, "--output", paths.png);
     protect(input, "--counts", paths.counts);
   }
 }

@@ -56,11 +56,6 @@ Backend parse_backend(const std::string& text) {
   throw InputError(fmt::format("backend: {} is not one of auto, cuda, cpu", excerpt(text)));
 }
 
-Scene with_warnings_printed(LoadedScene loaded) {
-  for (const std::string& warning : loaded.warnings) print_notice("warning: " + warning);
-  return std::move(loaded.scene);
-}
-
 }  // namespace
 
 void add_render_flags(CLI::App& parser, RenderFlags& flags) {
@@ -95,14 +90,14 @@ void add_render_flags(CLI::App& parser, RenderFlags& flags) {
   parser.add_flag("--json", flags.json, "Report as JSON");
 }
 
-Scene load_scene_and_warn(const std::filesystem::path& file) {
-  return with_warnings_printed(load_scene(file));
-}
-
 ChosenScene scene_from(const RenderFlags& flags) {
   ChosenScene chosen;
   auto& [scene, files_read] = chosen;
-  if (flags.scene_file) scene = with_warnings_printed(load_scene(*flags.scene_file, files_read));
+  if (flags.scene_file) {
+    LoadedScene loaded = load_scene(*flags.scene_file, files_read);
+    for (const std::string& warning : loaded.warnings) print_notice("warning: " + warning);
+    scene = std::move(loaded.scene);
+  }
   for (const auto& [key, text] : flags.scene_values) {
     if (key == "palette") {
       scene.palette = load_palette(trim(text), {}, files_read);

@@ -27,16 +27,13 @@ struct RenderFlags {
 /// All but `scene_file`, which each command describes in its own words.
 void add_render_flags(CLI::App& parser, RenderFlags& flags);
 
-/// Prints the file's warnings.
-Scene load_scene_and_warn(const std::filesystem::path& file);
-
 struct ChosenScene {
   Scene scene;
   /// The scene file and palette files that it came from.
   std::vector<std::filesystem::path> files_read;
 };
 
-/// The scene of the file, or the default one, with the flags applied.
+/// The scene of the file, or the default one, with the flags applied. Prints its warnings.
 ChosenScene scene_from(const RenderFlags& flags);
 
 /// A renderer that is never destroyed: the system frees it faster when the process ends.
