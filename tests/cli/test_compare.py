@@ -1,12 +1,14 @@
 """compare and info, on pictures of every format, on pipes, and on folders with links."""
 
 import os
+import signal
+import struct
 import zlib
 from pathlib import Path
 
 import pytest
 from picture_files import CLEAR, RESTORE, Frame, apng, chunk, png, pnm, samples
-from program import execute
+from program import PATIENCE, execute
 from views import SMALL
 
 # The first samples are a line feed, a space and a '#', which a careless reader takes for header.
@@ -184,6 +186,12 @@ def test_frames_are_counted_and_the_first_that_differs_is_drawn(samebrot, verdic
     assert "3x2 against 3x1 in frame 1" in samebrot("compare", "a.picture", "b.picture", status=1)
 
 
+def test_an_animation_has_a_limit(samebrot):
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 16384, 8193, 8, 6, 0, 0, 0))
+    small = film([R], [G])
+    samebrot.refuses("over the limit", "info", write("a.png", small[:8] + header + small[33:]))
+
+
 def packed_text(keyword, text):
     return chunk(b"zTXt", keyword + b"\0\0" + zlib.compress(text, 1))
 
@@ -224,6 +232,17 @@ def test_a_named_pipe_is_opened_once(samebrot, start):
     assert samebrot("info", pipe("a.toml")) == samebrot("info", "a.toml")
     assert samebrot.report("compare", "a.png", pipe("a.png"))["same"]
     assert samebrot.report("render", pipe("a.png"), "-o", "b.png")["digest"] == digest
+
+
+@pytest.mark.linux
+def test_waiting_on_a_pipe_can_be_stopped(samebrot, folder, start):
+    os.mkfifo("pipe")
+    words = ["compare", write("a.png", png(COLOUR)), "pipe", "--diff", "d.png"]
+    process = start([*samebrot.command, *words])
+    with Path("pipe").open("wb"):
+        process.terminate()
+        assert process.wait(PATIENCE) == -signal.SIGTERM
+    assert sorted(file.name for file in folder.iterdir()) == ["a.png", "pipe"]
 
 
 def differing(samebrot):

@@ -34,7 +34,7 @@ std::size_t mark_bytes(InputFile& file) {
   return 0;
 }
 
-std::optional<std::uint32_t> parse_number(std::string_view word) {
+std::optional<std::uint32_t> parse_number(const std::string& word) {
   std::uint32_t number = 0;
   const char* const end = word.data() + word.size();
   const auto [stop, error] = std::from_chars(word.data(), end, number);
