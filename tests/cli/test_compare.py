@@ -192,18 +192,23 @@ def test_an_animation_has_a_limit(samebrot):
     samebrot.refuses("over the limit", "info", write("a.png", small[:8] + header + small[33:]))
 
 
-def packed_text(keyword, text):
-    return chunk(b"zTXt", keyword + b"\0\0" + zlib.compress(text, 1))
-
-
 def test_text_has_a_limit_and_is_unpacked_only_for_a_scene(samebrot):
-    huge = b" " * (65 << 20)
+    # A mebibyte at a time, since the tests of memory count pytest's own peak.
+    mebibyte = b" " * (1 << 20)
+    packer = zlib.compressobj(1)
+    huge = b"".join(packer.compress(mebibyte) for _ in range(65)) + packer.flush()
     scene = chunk(b"iTXt", b"samebrot\0\1\0en\0key\0" + zlib.compress(b'zoom = "77"'))
-    write("a.png", png(COLOUR, before=packed_text(b"Other", huge) * 20, after=scene))
+    write("a.png", png(COLOUR, before=chunk(b"zTXt", b"Other\0\0" + huge) * 3, after=scene))
     assert 'zoom = "77"' in samebrot("info", "a.png")
-    for chunks in (packed_text(b"samebrot", huge), chunk(b"tEXt", b"k\0" + huge[: 1 << 20]) * 65):
-        samebrot.refuses("limit of 64 MiB", "info", write("b.png", png(COLOUR, after=chunks)))
-        assert samebrot.report("compare", "a.png", "b.png")["same"]
+
+    write("big/packed.png", png(COLOUR, after=chunk(b"zTXt", b"samebrot\0\0" + huge)))
+    end = chunk(b"IEND")
+    with Path("big/many.png").open("wb") as file:
+        texts = [chunk(b"tEXt", b"key\0" + mebibyte)] * 65
+        file.writelines([png(COLOUR).removesuffix(end), *texts, end])
+    for name in ("big/packed.png", "big/many.png"):
+        samebrot.refuses("limit of 64 MiB", "info", name)
+        assert samebrot.report("compare", "a.png", name)["same"]
 
 
 @pytest.mark.parametrize(
