@@ -60,10 +60,8 @@ TEST_CASE("a row or column on the real axis ends under any limit") {
   for (Scene scene : in_every_arithmetic(sized(301, 1))) {
     scene.zoom = "450";
     scene.iterations = 200;
-    std::vector<std::uint64_t> exact;
-    for (unsigned x = 0; x < scene.width; ++x) {
-      exact.push_back(count_at(scene, x, 0));
-    }
+    std::vector<std::uint64_t> exact(scene.width);
+    for (unsigned x = 0; x < scene.width; ++x) exact[x] = count_at(scene, x, 0);
     REQUIRE(std::count(exact.begin(), exact.end(), 0U) == 253);
     scene.iterations = 1'000'000'000'000'000'000;
     CHECK(picture_of(scene, options).counts == exact);

@@ -35,7 +35,7 @@ cudaError_t cudaGetDeviceCount(int* count) { return answer(count, 3); }
 cudaError_t cudaGetDevice(int* device) { return answer(device, current_device); }
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr, int) { return answer(value, 2); }
-cudaError_t cudaGetDeviceProperties(cudaDeviceProp* gpu, int) { return answer(gpu, {}); }
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int) { return answer(prop, {}); }
 cudaError_t cudaGetLastError() { return cudaSuccess; }
 const char* cudaGetErrorString(cudaError_t) { return "on purpose"; }
 cudaError_t cudaDeviceSynchronize() { return work(); }
@@ -51,24 +51,24 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
   return work();
 }
 
-cudaError_t cudaMalloc(void** memory, size_t bytes) {
+cudaError_t cudaMalloc(void** ptr, size_t size) {
   if (mock->out_of_memory) return cudaErrorMemoryAllocation;
-  *memory = std::calloc(bytes, 1);
+  *ptr = std::calloc(size, 1);
   ++mock->allocations;
   return work();
 }
 
-cudaError_t cudaFree(void* memory) {
-  std::free(memory);
+cudaError_t cudaFree(void* ptr) {
+  std::free(ptr);
   --mock->allocations;
   return work();
 }
 
-cudaError_t cudaMallocHost(void** memory, size_t bytes) { return cudaMalloc(memory, bytes); }
-cudaError_t cudaFreeHost(void* memory) { return cudaFree(memory); }
+cudaError_t cudaMallocHost(void** ptr, size_t size) { return cudaMalloc(ptr, size); }
+cudaError_t cudaFreeHost(void* ptr) { return cudaFree(ptr); }
 
-cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind) {
-  std::memcpy(to, from, bytes);
+cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind) {
+  std::memcpy(dst, src, count);
   return work();
 }
 
@@ -76,8 +76,8 @@ cudaError_t cudaMemcpy2D(void*, size_t, const void*, size_t, size_t, size_t, cud
   return work();
 }
 
-cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t) {
-  std::memset(to, value, bytes);
+cudaError_t cudaMemsetAsync(void* ptr, int value, size_t count, cudaStream_t) {
+  std::memset(ptr, value, count);
   return work();
 }
 
