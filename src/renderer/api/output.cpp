@@ -19,7 +19,7 @@ WrittenImage write_image(const Scene& scene, const OutputPaths& paths, Renderer&
     throw std::invalid_argument("a counts file needs a renderer with RenderOptions::counts");
   }
   ImageWriter writer(scene, paths, renderer.options().threads);
-  RenderReport report = renderer.render(scene, [&](const Band& band) { writer.write(band); });
+  RenderReport report = writer.write_all(scene, renderer);
   std::string digest = writer.finish();
   return {std::move(digest), std::move(report), writer.seconds()};
 }

@@ -34,7 +34,7 @@ def test_library(build, moved_prefix):
     call("cmake", *options, "-DCMAKE_DISABLE_FIND_PACKAGE_GMP=OFF")
     call("cmake", "--build", "build")
     assert call("build/draw").strip() == digest_from(*build.command)
-    assert (DRAW / "main.cpp").read_text() in [b.text for b in code_blocks("kit.md")]
+    assert (DRAW / "main.cpp").read_text() in [b.text for b in code_blocks("library.md")]
 
 
 def check_package(build, outside, generator, pattern, *unpack):
@@ -52,7 +52,7 @@ def check_package(build, outside, generator, pattern, *unpack):
         assert (prefix / "bin" / dll.name).exists()
     assert (prefix / "share/doc/samebrot/LICENSE").exists()
     notices = {file.stem for file in (prefix / "share/doc/samebrot/licenses").iterdir()}
-    assert {*NOTICES, "zlib"} <= notices
+    assert {*NOTICES, "utfcpp", "zlib"} <= notices
     if build.is_on("SAMEBROT_CUDA"):
         assert "cuda-runtime" in notices
     return package
