@@ -1,5 +1,6 @@
 add_subdirectory(math)
 add_subdirectory(audit)
+add_subdirectory(emulator)
 add_subdirectory(consumer)
 if(SAMEBROT_CUDA)
   add_subdirectory(control)

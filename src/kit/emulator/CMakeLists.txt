@@ -1,0 +1,2 @@
+# Each layer stands on those before it.
+add_subdirectory(isa)

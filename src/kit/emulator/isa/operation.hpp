@@ -1,0 +1,50 @@
+// The instructions that only turn registers into registers, each done for a whole warp at once.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace samebrot::isa {
+
+constexpr unsigned warp_size = 32;
+
+/// Bit n stands for lane n.
+using Mask = std::uint32_t;
+
+/// How a warp holds one register: as a Mask, or as 32 values of 32 or 64 bits, aligned to 64 bytes.
+/// Registers of 8 and 16 bits are narrow ones whose upper bits mean nothing.
+enum class Bank : std::uint8_t { predicate, narrow, wide };
+
+/// Where the operands are, in bytes from a base: the results first, then the sources, in the order
+/// written, with vectors and pairs taken apart. A result may share its place with a source.
+using Offsets = std::array<std::int32_t, 6>;
+
+/// Lanes outside `active` keep their results' old values.
+using Kernel = void (*)(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail);
+
+struct OperandType {
+  /// 1 for a predicate, else 8, 16, 32 or 64.
+  std::uint8_t bits = 32;
+  /// Says how a literal is converted, and how a result fills a register that is wider than it.
+  enum class Kind : std::uint8_t { bits, signed_integer, floating } kind = Kind::bits;
+};
+
+struct Operation {
+  Kernel run = nullptr;
+  /// What the opcode's modifiers leave for `run` to look at.
+  std::uint32_t detail = 0;
+  std::vector<OperandType> results, sources;
+  /// add.cc, addc and their kin have the carry flag as a last, unwritten predicate operand.
+  bool writes_carry = false, reads_carry = false;
+};
+
+/// `results` and `sources` count the operands as written, with vectors and pairs taken apart.
+/// Nothing if no such instruction is known.
+std::optional<Operation> find_operation(std::string_view opcode, unsigned results,
+                                        unsigned sources);
+
+}  // namespace samebrot::isa

@@ -1,0 +1,64 @@
+// Runs a kernel to its end, with the same result on any number of host threads.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "machine/memory.hpp"
+#include "machine/program.hpp"
+
+namespace samebrot::machine {
+
+/// The caller has checked these against the device's limits.
+struct Launch {
+  Extent grid{1, 1, 1}, block{1, 1, 1};
+  std::uint32_t dynamic_shared_bytes = 0;
+  /// Laid out as Kernel::parameters says.
+  std::span<const std::byte> parameters;
+  /// How much malloc may hand out in all.
+  std::uint64_t heap_bytes = std::uint64_t{8} << 20;
+  bool cooperative = false;
+};
+
+struct Outcome {
+  enum class Kind : std::uint8_t {
+    done,
+    /// A GPU would report these two to the program.
+    assertion_failed,
+    trapped,
+    /// A bad access, or a wait that can never end.
+    fault,
+    /// An instruction or a call that the emulator does not have.
+    unsupported,
+  };
+
+  Kind kind = Kind::done;
+  /// What printf wrote, for standard output.
+  std::string printed;
+  /// For a failed assertion, the lines that a GPU prints. Otherwise what went wrong, with the
+  /// kernel, the thread and the source line.
+  std::string message;
+};
+
+/// Owns the host threads. One launch runs at a time.
+class Processor {
+ public:
+  /// 0 threads means one for each core.
+  Processor(Memory& memory, unsigned threads);
+  Processor(const Processor&) = delete;
+  Processor& operator=(const Processor&) = delete;
+  ~Processor();
+
+  Outcome run(const Kernel& kernel, const Launch& launch);
+
+ private:
+  class Workers;
+
+  Memory& memory_;
+  std::unique_ptr<Workers> workers_;
+};
+
+}  // namespace samebrot::machine

@@ -1,0 +1,82 @@
+// The memory that kernels may touch. A device address is the host's address of the same bytes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <shared_mutex>
+#include <string>
+#include <utility>
+
+namespace samebrot::machine {
+
+using Address = std::uint64_t;
+
+inline std::byte* bytes_at(Address address) {
+  return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+struct Allocation {
+  enum class Kind : std::uint8_t {
+    device,
+    managed,
+    pinned,
+    /// The program's own memory, as from cudaHostRegister.
+    registered,
+    /// A __device__ or __constant__ variable.
+    variable,
+    /// From malloc in a kernel.
+    heap,
+  };
+
+  Address address = 0;
+  std::uint64_t size = 0;
+  Kind kind = Kind::device;
+  /// A variable's symbol.
+  std::string name;
+};
+
+/// Addresses are the same on every run and are never used twice, so a stale pointer is always
+/// caught. Any thread may call any function.
+class Memory {
+ public:
+  Memory() = default;
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  ~Memory();
+
+  /// Zeroed bytes, aligned as CUDA does it, or to `alignment` if that is more; 0 if the host has no
+  /// room.
+  Address allocate(std::uint64_t size, Allocation::Kind kind, std::string name = {},
+                   std::uint64_t alignment = 1);
+  /// Admits the program's own memory, unless it overlaps an allocation.
+  bool adopt(Address address, std::uint64_t size);
+  /// False unless an allocation starts at `address`.
+  bool release(Address address);
+
+  /// The allocation that holds this byte.
+  [[nodiscard]] std::optional<Allocation> find(Address address) const;
+  /// Where a bad address lies, as in "4 bytes past the end of an allocation of 400 bytes".
+  [[nodiscard]] std::string describe(Address address) const;
+  [[nodiscard]] std::uint64_t bytes_in_use(Allocation::Kind kind) const;
+
+ private:
+  bool open_arena(std::uint64_t bytes);
+  void return_pages(const Allocation& freed);
+
+  mutable std::shared_mutex mutex_;
+  std::map<Address, Allocation> live_;
+  std::deque<Allocation> lately_freed_;
+  std::map<Allocation::Kind, std::uint64_t> bytes_in_use_;
+  /// Reserved address ranges, by start and size. The last one is being handed out.
+  std::deque<std::pair<Address, std::uint64_t>> arenas_;
+  Address next_ = 0;
+};
+
+}  // namespace samebrot::machine

@@ -1,0 +1,1 @@
+# Folders mirror src/kit/emulator.
