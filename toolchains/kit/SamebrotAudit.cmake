@@ -9,7 +9,7 @@ set(SAMEBROT_AUDITOR "" CACHE STRING
 # Sets <result> to those of one layer: ptx or audit.
 function(samebrot_auditor_sources result layer)
   set(audit audit diagnostics hazard module)
-  set(ptx lexer line_table symbol toolchain_header)
+  set(ptx declaration expression lexer line_table operands parser symbol toolchain_header)
   if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
     list(APPEND ptx demangle_none)
   else()

@@ -34,7 +34,7 @@ struct Operand {
   };
 
   Kind kind = Kind::integer;
-  /// As in !p.
+  /// As in !p, or vmad's -a.
   bool negated = false;
   /// With its component, as in "%tid.x".
   std::string name;
