@@ -5,7 +5,7 @@
 setup_mingw() {
   apt_install g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64
   llvm_install lld
-  cross_libraries x86_64-w64-mingw32 Windows -posix libpng1.6 gmp mpfr4 xxhash fmtlib
+  cross_libraries x86_64-w64-mingw32 Windows -posix libpng1.6 gmp mpfr4 xxhash fmtlib lz4 libzstd
   windows_runtime "$cache/x86_64-w64-mingw32"
   # Wine's first start is slow and talkative, which would upset whichever test came first.
   if [[ ! -e ${WINEPREFIX:-$HOME/.wine}/system.reg ]]; then
@@ -16,7 +16,7 @@ setup_mingw() {
 
 setup_aarch64() {
   apt_install g++-aarch64-linux-gnu qemu-user
-  cross_libraries aarch64-linux-gnu Linux "" zlib libpng1.6 gmp mpfr4 xxhash fmtlib
+  cross_libraries aarch64-linux-gnu Linux "" zlib libpng1.6 gmp mpfr4 xxhash fmtlib lz4 libzstd
 }
 
 # Unpacks a source package into the current folder. apt works with private lists, so that the
@@ -73,6 +73,17 @@ build_library() {
       "$CC" -O3 -c xxhash.c
       "$triple-ar" rcs "$prefix/lib/libxxhash.a" xxhash.o
       cp xxhash.h "$prefix/include"
+      ;;
+    # These two go into the emulator, which is a shared library. It never compresses.
+    lz4)
+      "$CC" -O3 -fPIC -c lib/lz4.c
+      "$triple-ar" rcs "$prefix/lib/liblz4.a" lz4.o
+      cp lib/lz4.h "$prefix/include"
+      ;;
+    libzstd)
+      "$CC" -O2 -fPIC -DZSTD_DISABLE_ASM -c lib/{common,decompress}/*.c
+      "$triple-ar" rcs "$prefix/lib/libzstd.a" ./*.o
+      cp lib/zstd{,_errors}.h "$prefix/include"
       ;;
     fmtlib)
       cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_SYSTEM_NAME="$system" \

@@ -1,0 +1,59 @@
+// The container in which both compilers put a program's device code. Listing its images reads only
+// their headers. A damaged one throws InputError.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace samebrot::fatbin {
+
+enum class Kind : std::uint8_t { ptx, cubin, lto_ir, other };
+enum class Compression : std::uint8_t { none, lz4, zstd };
+
+/// One compilation of one source file. Its views point into the fatbin.
+struct Image {
+  Kind kind = Kind::other;
+  /// 90 for sm_90a.
+  std::uint32_t architecture = 0;
+  /// 'a' or 'f', as in sm_90a and sm_100f, or else 0.
+  char suffix = 0;
+  /// What ptxas is to be given for this PTX, as in "--compile-only  --fmad false ". nvcc records
+  /// them, and clang does not.
+  std::string_view options;
+  /// The source file's name, which nvcc records along with line information.
+  std::string_view source;
+
+  Compression compression = Compression::none;
+  std::span<const std::byte> payload;
+  /// The size that the payload claims to have once decompressed.
+  std::uint64_t full_size = 0;
+};
+
+using Fatbin = std::vector<Image>;
+
+/// What a program hands to __cudaRegisterFatBinary.
+struct Registration {
+  Fatbin fatbin;
+  /// After device linking, `fatbin` has only machine code, and the PTX is here: one fatbin for each
+  /// object that was linked.
+  std::vector<Fatbin> objects;
+};
+
+/// `wrapper` is the argument of __cudaRegisterFatBinary. Its pointers and the fatbins' total sizes
+/// cannot be checked, and are trusted.
+Registration read_registration(const void* wrapper);
+
+/// The fatbin that `bytes` begins with.
+Fatbin read(std::span<const std::byte> bytes);
+
+/// As in "sm_90a".
+std::string architecture_name(const Image& image);
+
+/// The text of an image of Kind::ptx, which may be up to 1 GiB long.
+std::string ptx_text(const Image& image);
+
+}  // namespace samebrot::fatbin
