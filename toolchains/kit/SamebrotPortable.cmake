@@ -2,8 +2,22 @@
 # The source tree and the installed package both call samebrot_define_portable(), so the flags
 # suit the compilers of the project that uses them, not those that built the package.
 include_guard(GLOBAL)
+cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotFastMath.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotShims.cmake")
+
+# The flags in nvcc's spelling, which `samebrot flags` prints too.
+function(samebrot_nvcc_flags result)
+  # nvcc only warns when device code reaches host code, and then drops whatever leads to the call.
+  # Like clang, it can compile constexpr functions such as std::min for the device instead.
+  set(flags --fmad=false --expt-relaxed-constexpr --diag-error=20011,20014)
+  if(WIN32)
+    list(APPEND flags -Xcompiler=/fp:precise)
+  else()
+    list(APPEND flags -Xcompiler=-ffp-contract=off -Xcompiler=-fno-tree-vectorize)
+  endif()
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
 
 function(_samebrot_add_strict_flags target)
   set(header samebrot/compat/strict.hpp)
@@ -25,15 +39,24 @@ function(_samebrot_add_strict_flags target)
       "$<$<OR:${gcc},${clang}>:SHELL:-include ${header}>")
   endif()
 
-  list(APPEND options "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-include ${header}>" "$<${nvcc}:--fmad=false>")
-  if(WIN32)
-    list(APPEND options "$<${nvcc}:-Xcompiler=/fp:precise>")
-  else()
-    list(APPEND options "$<${nvcc}:-Xcompiler=-ffp-contract=off;-Xcompiler=-fno-tree-vectorize>")
-  endif()
+  samebrot_nvcc_flags(nvcc_flags)
+  list(APPEND options
+    "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-include ${header}>" "$<${nvcc}:${nvcc_flags}>")
+
+  # Half and bfloat16 arithmetic is inline PTX that ptxas may fuse, and so may the driver, which
+  # reads its options from the fatbin. A compile that stops at PTX uses neither option.
+  list(APPEND options "$<${clang_cuda}:SHELL:--start-no-unused-arguments \
+-Xcuda-ptxas --fmad=false -Xcuda-fatbinary --cmdline=--fmad=false --end-no-unused-arguments>")
+
+  # From sm_100 on, ptxas fuses the f32x2 instructions even with --fmad=false. clang 21 is the first
+  # to emit them, and 22 has a switch.
+  set(version "$<CUDA_COMPILER_VERSION>")
+  list(APPEND options
+    "$<$<AND:${clang_cuda},$<VERSION_GREATER_EQUAL:${version},22>>:SHELL:-mllvm -nvptx-no-f32x2>"
+    "$<$<AND:${clang_cuda},$<VERSION_LESS:${version},22>>:SHELL:-Xarch_device -fno-slp-vectorize>")
 
   # clang leaves libdevice's sqrtf approximate, and only from version 21 has a switch for that.
-  set(has_switch "$<VERSION_GREATER_EQUAL:$<CUDA_COMPILER_VERSION>,21>")
+  set(has_switch "$<VERSION_GREATER_EQUAL:${version},21>")
   list(APPEND options
     "$<${clang_cuda}:-ffp-contract=off>"
     "$<$<AND:${clang_cuda},${has_switch}>:SHELL:-mllvm -nvvm-reflect-add=__CUDA_PREC_SQRT=1>")
@@ -66,8 +89,7 @@ function(_samebrot_note_fast_math directory)
       set(applies 1)
     endif()
     foreach(config IN ITEMS "" ${configs} ${build_type})
-      string(TOUPPER "CMAKE_${tool}_FLAGS_${config}" variable)
-      string(REGEX REPLACE "_$" "" variable "${variable}")
+      samebrot_flags_variable(variable ${tool} "${config}")
       get_directory_property(flags DIRECTORY "${directory}" DEFINITION ${variable})
       if(flags MATCHES "${pattern}")
         if(config)
@@ -86,10 +108,8 @@ function(_samebrot_note_fast_math directory)
     get_property(link_options TARGET ${target} PROPERTY LINK_OPTIONS)
     string(GENEX_STRIP "${link_options}" link_options)
     set(flags ${shared} ${compile_flags} ${link_flags} ${link_options})
-    get_property(sources TARGET ${target} PROPERTY SOURCES)
-    list(FILTER sources INCLUDE REGEX "^[^$]*\\.(cu|c|cc|cpp|cxx)$")
+    samebrot_source_files(sources ${target})
     foreach(source IN LISTS sources)
-      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${directory}")
       foreach(property IN ITEMS COMPILE_OPTIONS COMPILE_FLAGS)
         get_property(value SOURCE "${source}" TARGET_DIRECTORY ${target} PROPERTY ${property})
         list(APPEND flags ${value})
@@ -115,7 +135,9 @@ function(samebrot_define_portable include_directory)
   add_library(samebrot::portable INTERFACE IMPORTED GLOBAL)
   set_target_properties(samebrot::portable PROPERTIES SYSTEM OFF)
   target_include_directories(samebrot::portable INTERFACE "${include_directory}")
-  target_compile_features(samebrot::portable INTERFACE cxx_std_17 cuda_std_17)
+  # A folder that has not enabled a language knows none of its features.
+  target_compile_features(samebrot::portable INTERFACE
+    "$<$<BOOL:$<CXX_COMPILER_ID>>:cxx_std_17>" "$<$<BOOL:$<CUDA_COMPILER_ID>>:cuda_std_17>")
   _samebrot_add_strict_flags(samebrot::portable)
   _samebrot_refuse_fast_math(samebrot::portable)
   samebrot_add_shims(samebrot::portable)

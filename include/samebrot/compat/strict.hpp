@@ -1,8 +1,8 @@
-// samebrot::portable puts this before every source file, to refuse flags that change results.
-// It holds only preprocessor lines, so that it suits C and precompiled headers too.
+/* samebrot::portable puts this before every source file, to refuse flags that change results.
+   It holds only preprocessor lines, so that it suits C, even C90, and precompiled headers. */
 #pragma once
 
-// nvcc defines no macro for --use_fast_math, so SamebrotPortable.cmake reads the target's flags.
+/* nvcc defines no macro for --use_fast_math, so SamebrotPortable.cmake reads the target's flags. */
 #if (defined(SAMEBROT_HAS_FAST_MATH_FLAG) && SAMEBROT_HAS_FAST_MATH_FLAG) ||                \
     (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(__FAST_MATH__) ||    \
     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(_M_FP_FAST) || \
@@ -20,7 +20,7 @@ target that does not link samebrot::portable."
 a register. Compile with -msse2 -mfpmath=sse."
 #endif
 
-// Before Visual Studio 2022, /fp:precise allowed contraction.
+/* Before Visual Studio 2022, /fp:precise allowed contraction. */
 #if defined(_MSC_VER) && _MSC_VER < 1930 && !defined(__clang__) && !defined(__CUDA_ARCH__)
 #pragma fp_contract(off)
 #endif

@@ -139,11 +139,52 @@ def test_git_url(compiler, ready_auditor):
     check_nbody()
 
 
+def configure_flags(compiler, *options):
+    options = (f"-DSAMEBROT_SOURCE={SOURCE}", "-DCMAKE_BUILD_TYPE=Release", *options)
+    configure("flags", "build", SOURCE / "toolchains" / f"{compiler}.cmake", *options)
+
+
+def built_object(target):
+    call("cmake", "--build", "build", "-t", target)
+    folder = Path("build/CMakeFiles", f"{target}.dir")
+    return next(path for path in folder.iterdir() if path.suffix in {".o", ".ptx"}).read_bytes()
+
+
+@pytest.mark.linux
+@pytest.mark.project
+def test_ptxas_fuses_nothing():
+    require("clang-cuda")
+    configure_flags("clang-cuda")
+    assert built_object("half_plain") == built_object("half_rounded")
+    assert b"--fmad=false" in built_object("for_the_driver")
+    ptx = built_object("packed")
+    assert b"mul.rn.f32" in ptx
+    assert b"f32x2" not in ptx
+
+
+@pytest.mark.linux
+@pytest.mark.project
+def test_host_call(compiler):
+    configure_flags(compiler)
+    fails(run("cmake", "--build", "build", "-t", "reaches_host"), "__host__ function")
+    assert b"st.global" in built_object("reaches_constexpr")
+
+
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.parametrize("language", ["CUDA", "C"])
+def test_language_only_below(language):
+    require("nvcc")
+    options = [f"-DSAMEBROT_SOURCE={SOURCE}", f"-DLANGUAGE={language}"]
+    configure("subdirectory", "build", SOURCE / "toolchains/nvcc.cmake", *options)
+    call("cmake", "--build", "build")
+    call("build/app")
+
+
 @pytest.mark.linux
 @pytest.mark.project
 def test_flags(compiler, ready_auditor):
-    options = [f"-DSAMEBROT_SOURCE={SOURCE}", "-DCMAKE_BUILD_TYPE=Release", ready_auditor]
-    configure("flags", "build", SOURCE / "toolchains" / f"{compiler}.cmake", *options)
+    configure_flags(compiler, ready_auditor)
     ways = "option flushing host_option link_option source_property dependency variable"
     for way in ways.split():
         result = run("cmake", "--build", "build", "-t", f"by_{way}")

@@ -1,0 +1,15 @@
+// Left to itself, nvcc warns of these calls and makes a kernel that stores nothing.
+#include <algorithm>
+
+float on_host(float x);
+
+template <class Real>
+__host__ __device__ Real forward(Real x) {
+#ifdef REACHES_CONSTEXPR
+  return std::min(x, Real(0.25));
+#else
+  return on_host(x);
+#endif
+}
+
+__global__ void kernel(float* x) { *x = forward(*x); }

@@ -1,0 +1,6 @@
+enable_language(${LANGUAGE})
+string(REPLACE CUDA cu extension ${LANGUAGE})
+string(TOLOWER below.${extension} source)
+file(CONFIGURE OUTPUT ${source} CONTENT "int below;\n")
+add_library(below SHARED "${CMAKE_CURRENT_BINARY_DIR}/${source}")
+target_link_libraries(below PUBLIC samebrot::portable)
