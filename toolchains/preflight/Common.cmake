@@ -1,5 +1,6 @@
 # Helpers that the preflight checks share.
 cmake_policy(VERSION 3.25)
+include("${CMAKE_CURRENT_LIST_DIR}/../kit/SamebrotEverywhere.cmake")
 
 # Where ci/setup keeps toolkits and cross-built libraries.
 if(NOT "$ENV{SAMEBROT_CACHE}" STREQUAL "")

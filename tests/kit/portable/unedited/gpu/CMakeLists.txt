@@ -1,0 +1,13 @@
+enable_language(CUDA)
+set(CMAKE_CUDA_STANDARD 14)
+set(CMAKE_CUDA_ARCHITECTURES 75-real)
+if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+  string(APPEND CMAKE_CUDA_FLAGS " --use_fast_math")
+  add_compile_options(--ftz true -Xcompiler -ffast-math)
+else()
+  add_compile_options(-ffast-math -fgpu-flush-denormals-to-zero)
+endif()
+
+add_executable(gpu_app main.cu)
+target_link_libraries(gpu_app PRIVATE old)
+install(TARGETS gpu_app)

@@ -1,0 +1,4 @@
+float twice(float x) {
+  register float sum = x + x;
+  return sum;
+}
