@@ -1,2 +1,3 @@
 # Each layer stands on those before it.
+add_subdirectory(approx)
 add_subdirectory(isa)

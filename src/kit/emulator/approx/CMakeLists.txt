@@ -1,0 +1,1 @@
+samebrot_add_layer(approx EMULATOR SOURCES instruction.cpp)
