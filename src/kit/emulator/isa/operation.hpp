@@ -38,7 +38,8 @@ struct Operation {
   /// What the opcode's modifiers leave for `run` to look at.
   std::uint32_t detail = 0;
   std::vector<OperandType> results, sources;
-  /// add.cc, addc and their kin have the carry flag as a last, unwritten predicate operand.
+  /// add.cc, addc and their kin have the carry flag as a last, unwritten predicate operand: in
+  /// Offsets it follows the results if written, and the sources if read. The lists above omit it.
   bool writes_carry = false, reads_carry = false;
 };
 
@@ -46,5 +47,8 @@ struct Operation {
 /// Nothing if no such instruction is known.
 std::optional<Operation> find_operation(std::string_view opcode, unsigned results,
                                         unsigned sources);
+
+/// The first words of the opcodes that find_operation knows.
+std::vector<std::string_view> known_families();
 
 }  // namespace samebrot::isa

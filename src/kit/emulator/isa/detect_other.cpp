@@ -1,0 +1,8 @@
+// Only x86-64 has a second set. AArch64's baseline includes NEON and FMA.
+#include "isa/vector_sets.hpp"
+
+namespace samebrot::isa {
+
+VectorSet best_vector_set() { return baseline_kernel; }
+
+}  // namespace samebrot::isa

@@ -1,0 +1,20 @@
+// Compiled for any processor of the architecture.
+#include "isa/vector_kernels.hpp"
+#include "isa/vector_sets.hpp"
+#include "samebrot/math/basic.hpp"
+
+namespace samebrot::isa {
+namespace {
+
+struct Baseline {
+  template <class Real>
+  static Real fma(Real a, Real b, Real c) {
+    return raw_fma(a, b, c);
+  }
+};
+
+}  // namespace
+
+Kernel baseline_kernel(Form form) { return vector_kernel<Baseline>(form); }
+
+}  // namespace samebrot::isa
