@@ -1,1 +1,2 @@
 # Folders mirror src/kit/emulator.
+add_subdirectory(approx)
