@@ -19,10 +19,22 @@ if(samebrot_in_try_compile)
 endif()
 
 samebrot_require_cross_compiler(samebrot_mingw ${samebrot_triple}-g++ g++-mingw-w64-x86-64-posix)
+# Left to itself, CMake would compile C with this machine's own cc. The clang++ driver would take it
+# for C++.
+cmake_path(GET samebrot_clang FILENAME samebrot_c_name)
+string(REPLACE "++" "" samebrot_c_name "${samebrot_c_name}")
+cmake_path(REPLACE_FILENAME samebrot_clang "${samebrot_c_name}" OUTPUT_VARIABLE samebrot_c)
+if(NOT EXISTS "${samebrot_c}")
+  samebrot_require_cross_compiler(samebrot_c ${samebrot_triple}-gcc gcc-mingw-w64-x86-64-posix)
+endif()
+samebrot_default_compiler(C CC "${samebrot_c}")
 set(CMAKE_RC_COMPILER ${samebrot_triple}-windres CACHE FILEPATH "Resource compiler")
 samebrot_require_shim(mingw)
 # GCC built libstdc++ with emulated thread-local storage, and std::call_once reaches into it.
 samebrot_require_flags(CXX -femulated-tls)
+if(samebrot_c MATCHES "clang[^/]*$" AND "$ENV{CC}" STREQUAL "")
+  samebrot_require_flags(C -femulated-tls)
+endif()
 samebrot_require_flags(CUDA "-Xarch_host -femulated-tls")
 
 samebrot_find_windows_runtime()

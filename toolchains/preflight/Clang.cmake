@@ -99,6 +99,7 @@ endfunction()
 macro(samebrot_set_clang_flags)
   # CUDA's headers refuse libc++ on x86 for nvcc's sake. clang has no trouble with it.
   samebrot_require_flags(CUDA -Wno-unknown-cuda-version -D_ALLOW_UNSUPPORTED_LIBCPP)
+  samebrot_require_path_flag(-I "${samebrot_shims}/clang")
 
   # clang 22 embeds no PTX unless asked, and a later GPU would find no kernel image. Before 4.5,
   # CMake does not ask: it only says which architectures to leave out.

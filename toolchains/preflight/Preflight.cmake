@@ -11,6 +11,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/Toolkit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Clang.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Launcher.cmake")
 
 # CMake reads a toolchain file again in every try_compile, which inherits the choices made here.
 get_property(samebrot_in_try_compile GLOBAL PROPERTY IN_TRY_COMPILE)

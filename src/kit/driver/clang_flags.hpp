@@ -1,0 +1,24 @@
+// A request, in clang's spelling.
+#pragma once
+
+#include "request.hpp"
+#include "tools.hpp"
+
+namespace samebrot::driver {
+
+/// What clang must be told in order to use this toolkit. A toolchain file says the same.
+Words toolkit_flags(const Toolkit& toolkit, const Clang& clang, bool is_cuda);
+
+/// The architectures that -arch, -code and -gencode name. Empty if none does.
+Words architecture_flags(Session& session, const Toolkit& toolkit, const DeviceRequest& device);
+
+/// For a source of any language, the user's own flags last.
+Words source_flags(const Request& request, bool is_cuda);
+
+/// nvcc's way with kernels: optimised, precise, and as the request changes that.
+Words kernel_flags(const DeviceRequest& device, const Clang& clang);
+
+/// Adds what a finished CUDA command needs besides, whoever wrote it.
+void complete_cuda_command(Words& command);
+
+}  // namespace samebrot::driver

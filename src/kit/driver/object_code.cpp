@@ -1,0 +1,94 @@
+#include "object_code.hpp"
+
+#include <cstdint>
+#include <cstring>
+#include <functional>
+
+namespace samebrot::driver {
+namespace {
+
+constexpr std::string_view fatbin_start("\x50\xed\x55\xba\x01\x00\x10\x00", 8);
+constexpr std::size_t fatbin_header_size = 16;
+constexpr std::size_t image_header_size = 48;
+constexpr std::uint16_t machine_code = 2;
+constexpr std::uint64_t architecture_specific = 0x100000;
+constexpr std::uint64_t family_specific = 0x200000;
+
+template <class Number>
+Number number_at(std::string_view bytes, std::size_t offset) {
+  Number number{};
+  std::memcpy(&number, bytes.data() + offset, sizeof number);
+  return number;
+}
+
+Words names_after(std::string_view bytes, std::string_view label) {
+  Words names;
+  for (std::size_t at = 0; (at = bytes.find(label, at)) != std::string_view::npos;) {
+    at += label.size();
+    const std::string_view name = bytes.substr(at, bytes.find('\0', at) - at);
+    if (!name.empty() && !has_word(names, name)) names.emplace_back(name);
+  }
+  return names;
+}
+
+}  // namespace
+
+std::string_view first_fatbin(std::string_view bytes) {
+  for (std::size_t at = 0; (at = bytes.find(fatbin_start, at)) != std::string_view::npos; ++at) {
+    const std::string_view rest = bytes.substr(at);
+    if (rest.size() < fatbin_header_size) break;
+    const auto size = number_at<std::uint64_t>(rest, 8);
+    if (size <= rest.size() - fatbin_header_size) return rest.substr(0, fatbin_header_size + size);
+  }
+  return {};
+}
+
+Words machine_architectures(std::string_view bytes) {
+  Words architectures;
+  for (std::string_view fatbin; !(fatbin = first_fatbin(bytes)).empty();) {
+    bytes.remove_prefix(static_cast<std::size_t>(fatbin.data() - bytes.data()) + fatbin.size());
+    for (auto rest = fatbin.substr(fatbin_header_size); rest.size() >= image_header_size;) {
+      const auto flags = number_at<std::uint64_t>(rest, 40);
+      std::string name = std::to_string(number_at<std::uint32_t>(rest, 28));
+      if ((flags & architecture_specific) != 0) name += 'a';
+      if ((flags & family_specific) != 0) name += 'f';
+      if (number_at<std::uint16_t>(rest, 0) == machine_code && !has_word(architectures, name)) {
+        architectures.push_back(name);
+      }
+      const auto size = number_at<std::uint32_t>(rest, 4) + number_at<std::uint64_t>(rest, 8);
+      if (size < image_header_size || size > rest.size()) break;
+      rest.remove_prefix(size);
+    }
+  }
+  return architectures;
+}
+
+Words named_modules(std::string_view bytes) {
+  Words modules = names_after(bytes, "__fatbinwrap_");
+  // Text that merely mentions the prefix, as this very file does, has no such partner.
+  const Words registered = names_after(bytes, "__cudaRegisterLinkedBinary_");
+  std::erase_if(modules, [&](const std::string& name) { return !has_word(registered, name); });
+  return modules;
+}
+
+Words linked_modules(std::string_view bytes) { return names_after(bytes, "def _"); }
+
+void name_module_uniquely(const Path& object) {
+  std::string bytes = read_file(object);
+  const Words modules = named_modules(bytes);
+  if (modules.size() != 1 || !modules.front().starts_with("_nv_")) return;
+
+  const std::string& old_name = modules.front();
+  std::string new_name = old_name;
+  std::size_t hash = std::hash<std::string>()(bytes);
+  for (std::size_t i = std::strlen("_nv_"); i < new_name.size(); ++i, hash >>= 4) {
+    new_name[i] = "0123456789abcdef"[hash % 16];
+  }
+  for (std::size_t at = 0; (at = bytes.find(old_name, at)) != std::string::npos; ++at) {
+    bytes.replace(at, old_name.size(), new_name);
+  }
+  std::filesystem::remove(object);  // a compiler cache may have made it a hard link
+  write_file(object, bytes);
+}
+
+}  // namespace samebrot::driver

@@ -1,0 +1,23 @@
+// The device code in object files and archives. It is found by its magic numbers and names, which
+// are the same in ELF and COFF.
+#pragma once
+
+#include "text.hpp"
+
+namespace samebrot::driver {
+
+/// The first fatbin in `bytes`, or nothing.
+std::string_view first_fatbin(std::string_view bytes);
+
+/// The architectures, such as 90a, for which any fatbin in `bytes` has machine code.
+Words machine_architectures(std::string_view bytes);
+
+/// The relocatable modules that `bytes` names, and those that a device link in it has dealt with.
+Words named_modules(std::string_view bytes);
+Words linked_modules(std::string_view bytes);
+
+/// clang names a relocatable module after its source's path, so two objects from sources of one
+/// name could not be linked together. This names it after the object's contents.
+void name_module_uniquely(const Path& object);
+
+}  // namespace samebrot::driver
