@@ -1,3 +1,4 @@
 # Each layer stands on those before it.
 add_subdirectory(approx)
 add_subdirectory(isa)
+add_subdirectory(machine)

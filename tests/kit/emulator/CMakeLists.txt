@@ -1,2 +1,3 @@
 # Folders mirror src/kit/emulator.
 add_subdirectory(approx)
+add_subdirectory(machine)

@@ -1,0 +1,185 @@
+// atom and red, and the turn that puts blocks in order where their order would show.
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstring>
+
+#include "machine/access.hpp"
+#include "machine/families.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+using Rule = Atomic::Rule;
+constexpr std::uint32_t polls_flag = 0x100;
+
+bool gate(Warp& warp, const Step& step, Mask lanes) {
+  const auto space = static_cast<Space>(step.detail & ~polls_flag);
+  bool global = space == Space::global;
+  if (space == Space::generic) {
+    for_each_lane(lanes, [&](unsigned lane) {
+      global = global || space_at(warp.operand<Address>(step, 0)[lane]) == Space::global;
+    });
+  }
+  if (global && !take_turn(warp, step, lanes)) return false;
+  if ((step.detail & polls_flag) != 0) {
+    warp.note_poll();
+    if (global) ++warp.block->global_polls;
+  }
+  return true;
+}
+
+template <class Word>
+Word combine_floats(const isa::Operation& operation, Word old, Word operand) {
+  using Register = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
+  alignas(64) std::array<std::array<Register, warp_size>, 2> registers{};
+  registers[0][0] = old;
+  registers[1][0] = operand;
+  operation.run(reinterpret_cast<std::byte*>(&registers), {0, 0, sizeof registers[0]}, 1,
+                operation.detail);
+  return static_cast<Word>(registers[0][0]);
+}
+
+template <class Word>
+Word combine(const Atomic& atomic, Space space, Word old, Word operand, Word replacement) {
+  using Signed = std::make_signed_t<Word>;
+  const bool is_less = atomic.type.kind == Type::Kind::signed_integer
+                           ? static_cast<Signed>(operand) < static_cast<Signed>(old)
+                           : operand < old;
+  switch (atomic.rule) {
+    case Rule::add:
+      return static_cast<Word>(old + operand);
+    case Rule::min:
+      return is_less ? operand : old;
+    case Rule::max:
+      return is_less ? old : operand;
+    case Rule::bit_and:
+      return old & operand;
+    case Rule::bit_or:
+      return old | operand;
+    case Rule::bit_xor:
+      return old ^ operand;
+    case Rule::inc:
+      return static_cast<Word>(old >= operand ? 0 : old + 1);
+    case Rule::dec:
+      return static_cast<Word>(old == 0 || old > operand ? operand : old - 1);
+    case Rule::exchange:
+      return operand;
+    case Rule::compare_and_swap:
+      return old == operand ? replacement : old;
+    default:
+      return combine_floats(space == Space::global ? atomic.in_global : atomic.in_shared, old,
+                            operand);
+  }
+}
+
+// The operands are the result, the address, the operand and the replacement.
+template <class Word>
+bool apply(Warp& warp, const Step& step, Mask lanes) {
+  using Register = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
+  const Atomic& atomic = warp.frame->routine->atomics[step.detail];
+  const Address* addresses = warp.operand<Address>(step, 1);
+  bool changed = false;
+  const auto visit = [&](unsigned lane, std::byte* bytes) {
+    const Space space = atomic.space == Space::generic ? space_at(addresses[lane]) : atomic.space;
+    const auto operand = static_cast<Word>(warp.operand<Register>(step, 2)[lane]);
+    const auto replacement = static_cast<Word>(warp.operand<Register>(step, 3)[lane]);
+    const std::atomic_ref<Word> word(*reinterpret_cast<Word*>(bytes));
+    Word old = word.load(std::memory_order_relaxed), updated = 0;
+    // Only in global memory can another host thread, or the program's own, be at work.
+    do {
+      updated = combine(atomic, space, old, operand, replacement);
+    } while (space == Space::global && updated != old && !word.compare_exchange_weak(old, updated));
+    if (space != Space::global) word.store(updated, std::memory_order_relaxed);
+    changed = changed || updated != old;
+    warp.operand<Register>(step, 0)[lane] = old;
+  };
+  const Space space =
+      for_each_place<sizeof(Word)>(warp, step, lanes, addresses, atomic.space, true, visit);
+  if (changed) {
+    warp.block->note_store(warp, space);
+  } else if (atomic.result_is_read) {
+    warp.note_poll(true);
+    if (space == Space::global) ++warp.block->global_polls;
+  }
+  return true;
+}
+
+Atomic describe_atomic(const Opcode& opcode) {
+  const auto rule =
+      opcode.which({"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"});
+  const std::string name(opcode.type_name());
+  const auto type = parse_type(name);
+  if (!rule || !type || type->bits < 16 || type->bits > 64 || opcode.has("async"))
+    throw Unsupported{};
+  Atomic atomic;
+  atomic.rule = static_cast<Rule>(*rule);
+  atomic.type = *type;
+  if (name.find('f') == std::string::npos || atomic.rule >= Rule::exchange) return atomic;
+
+  const auto find = [&](const std::string& modifiers) {
+    const char* stem = atomic.rule == Rule::add   ? "add.rn."
+                       : atomic.rule == Rule::min ? "min."
+                                                  : "max.";
+    const auto operation = isa::find_operation(stem + modifiers + name, 1, 2);
+    if (!operation || atomic.rule > Rule::max) throw Unsupported{};
+    return *operation;
+  };
+  atomic.in_shared = find("");
+  atomic.in_global = find(name == "f32" && !opcode.has("noftz") ? "ftz." : "");
+  atomic.rule = Rule::floating;
+  return atomic;
+}
+
+}  // namespace
+
+bool take_turn(Warp& warp, const Step& step, Mask lanes) {
+  Block& block = *warp.block;
+  if (block.has_turn || !block.code.order_matters) return true;
+  // The whole warp is held, so that its lanes stay together.
+  block.wants_turn = true;
+  warp.groups.push_back({warp.frame, &step, lanes});
+  warp.give_way();
+  return false;
+}
+
+void await_turn(Builder& builder, const Place& place, bool polls) {
+  const Values address = place.space == Space::generic ? Values{builder.address(place)} : Values{};
+  builder.act(gate, {}, address,
+              static_cast<std::uint32_t>(place.space) | (polls ? polls_flag : 0));
+}
+
+bool decode_atomic(Builder& builder, const Opcode& opcode) {
+  if (opcode.name() != "atom" && opcode.name() != "red") return false;
+  const std::size_t first = opcode.name() == "atom" ? 1 : 0;
+  Atomic atomic = describe_atomic(opcode);
+  const Type type = atomic.type;
+  const Place place = builder.place(builder.operand(first), space_named(opcode));
+  atomic.space = place.space;
+  if (place.space != Space::shared) await_turn(builder, place, false);
+
+  const std::vector<ptx::Operand> operands = builder.parts_of(builder.operand(first + 1));
+  std::vector<ptx::Operand> results;
+  if (first != 0) results = builder.parts_of(builder.operand(0));
+  if (first != 0 && results.size() != operands.size()) builder.fail("its vectors differ in length");
+  const Action action = type.bits == 16   ? apply<std::uint16_t>
+                        : type.bits == 32 ? apply<std::uint32_t>
+                                          : apply<std::uint64_t>;
+  const ValueIndex address = builder.address(place);
+  for (std::size_t part = 0; part < operands.size(); ++part) {
+    const ValueIndex result =
+        first != 0 ? builder.result(results[part], type) : builder.temporary(type);
+    const ValueIndex operand = builder.source(operands[part], type);
+    const ValueIndex replacement = atomic.rule == Rule::compare_and_swap
+                                       ? builder.source(builder.operand(first + 2), type)
+                                       : operand;
+    const auto index = static_cast<std::uint32_t>(builder.routine.atomics.size());
+    builder.routine.atomics.push_back(atomic);
+    builder.watch_atomic_result(result);
+    builder.act(action, {result}, {address, operand, replacement}, index).displacement =
+        static_cast<std::int64_t>(part * type.bits / 8);
+  }
+  return true;
+}
+
+}  // namespace samebrot::machine

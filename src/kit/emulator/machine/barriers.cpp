@@ -1,0 +1,109 @@
+// The sixteen barriers of a block. A warp arrives once all its lanes have, and exits count.
+#include <bit>
+
+#include "machine/block.hpp"
+#include "machine/families.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+enum class Mode : std::uint8_t { arrive, count, all, any, wait };
+
+// Every such step has all these operands.
+enum Operand : std::uint8_t { count_result, predicate_result, number, threads, condition };
+
+std::uint32_t uniform(const Group& group, Operand index) {
+  return operand_in<std::uint32_t>(*group.frame, *group.step, index)[first_lane(group.lanes)];
+}
+
+void release(Warp& warp, const Barrier& barrier) {
+  for (Group& group : warp.groups) {
+    const auto mode = static_cast<Mode>(group.step->detail);
+    if (mode == Mode::count) {
+      auto* counts = operand_in<std::uint32_t>(*group.frame, *group.step, count_result);
+      for_each_lane(group.lanes, [&](unsigned lane) { counts[lane] = barrier.trues; });
+    } else if (mode == Mode::all || mode == Mode::any) {
+      const bool holds = mode == Mode::all ? barrier.trues == barrier.threads : barrier.trues != 0;
+      set_lanes(*operand_in<Mask>(*group.frame, *group.step, predicate_result), group.lanes,
+                holds ? all_lanes : 0);
+    }
+    ++group.step;
+    group.wait = Group::Wait::none;
+  }
+  warp.at_barrier = 0;
+}
+
+void release_if_complete(Block& block, Barrier& barrier) {
+  const unsigned expected = (barrier.threads_expected + warp_size - 1) / warp_size;
+  const bool complete = expected == 0 ? barrier.warps_arrived >= block.warps_alive
+                                      : barrier.warps_arrived >= expected;
+  // What is missing then can only be warps that have exited.
+  const bool all_wait = static_cast<unsigned>(std::popcount(barrier.waiting)) == block.warps_alive;
+  if (!complete && !all_wait) return;
+  for_each_lane(barrier.waiting, [&](unsigned index) { release(block.warps[index], barrier); });
+  barrier = {};
+}
+
+void arrive_as_warp(Warp& warp) {
+  Block& block = *warp.block;
+  const Group first = warp.groups.front();
+  Mask trues = 0;
+  for (const Group& group : warp.groups) {
+    if (uniform(group, number) != uniform(first, number)) return;
+    trues |= *operand_in<Mask>(*group.frame, *group.step, condition) & group.lanes;
+  }
+  Barrier& barrier = block.barriers[uniform(first, number) % block.barriers.size()];
+  ++barrier.warps_arrived;
+  barrier.threads_expected = uniform(first, threads);
+  barrier.threads += static_cast<unsigned>(std::popcount(warp.alive));
+  barrier.trues += static_cast<unsigned>(std::popcount(trues));
+  if (static_cast<Mode>(first.step->detail) == Mode::arrive) {
+    release(warp, barrier);
+  } else {
+    barrier.waiting |= 1U << warp.index;
+    // The first warp, and not the last to come, is then the first to go on.
+    warp.give_way();
+  }
+  release_if_complete(block, barrier);
+}
+
+bool arrive(Warp& warp, const Step& step, Mask lanes) {
+  warp.groups.push_back({warp.frame, &step, lanes, Group::Wait::barrier});
+  warp.at_barrier |= lanes;
+  settle_barriers(warp);
+  return false;
+}
+
+}  // namespace
+
+void settle_barriers(Warp& warp) {
+  if (warp.alive == 0) {
+    for (Barrier& barrier : warp.block->barriers) {
+      if (barrier.waiting != 0) release_if_complete(*warp.block, barrier);
+    }
+  } else if (warp.at_barrier == warp.alive) {
+    arrive_as_warp(warp);
+  }
+}
+
+bool decode_barrier(Builder& builder, const Opcode& opcode) {
+  if (opcode.name() != "bar" && opcode.name() != "barrier") return false;
+  const auto found = opcode.which({"arrive", "popc", "and", "or", "sync"});
+  if (!found || opcode.has("cluster")) throw Unsupported{};
+  const auto mode = static_cast<Mode>(*found);
+
+  Values results{builder.temporary(b32), builder.temporary(predicate)};
+  Values sources{0, builder.constant(b32, 0), builder.constant(predicate, 0)};
+  std::size_t first = 0, end = builder.operand_count();
+  if (mode != Mode::arrive && mode != Mode::wait) {
+    const bool counts = mode == Mode::count;
+    results[counts ? 0 : 1] = builder.result(builder.operand(first++), counts ? b32 : predicate);
+    sources[2] = builder.source(builder.operand(--end), predicate);
+  }
+  sources[0] = builder.source(builder.operand(first), b32);
+  if (first + 1 < end) sources[1] = builder.source(builder.operand(first + 1), b32);
+  builder.act(arrive, results, sources, *found);
+  return true;
+}
+
+}  // namespace samebrot::machine

@@ -1,0 +1,91 @@
+#include "machine/block.hpp"
+
+#include <algorithm>
+
+#include "machine/position.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+constexpr std::uint32_t polls_of_a_stall = 1024;
+
+[[noreturn]] void report_deadlock(Block& block) {
+  Warp* first = nullptr;
+  std::string others;
+  std::vector<const Step*> named;
+  for (Warp& warp : block.warps) {
+    for (const Group& group : warp.groups) {
+      if (std::ranges::count(named, group.step) != 0 || named.size() == 4) continue;
+      named.push_back(group.step);
+      if (first == nullptr) {
+        first = &warp;
+        continue;
+      }
+      others += "; " + name_thread(warp, first_lane(group.lanes)) + " waits at " +
+                position_of(*group.frame, *group.step);
+    }
+  }
+  const Group& group = first->groups.front();
+  first->frame = group.frame;
+  const char* problem = group.wait == Group::Wait::barrier
+                            ? "waits at a barrier that other threads can never reach"
+                            : "waits for lanes of its mask that can never come";
+  first->stop(Outcome::Kind::fault, *group.step, first_lane(group.lanes), problem + others);
+}
+
+}  // namespace
+
+Block::Block(const Grid& of)
+    : grid(of),
+      code(*of.kernel.code),
+      frames(code, of.launch.parameters),
+      shared(std::size_t{code.dynamic_shared_start} + of.launch.dynamic_shared_bytes) {
+  const Extent& size = of.launch.block;
+  const unsigned threads = size[0] * size[1] * size[2];
+  warps.resize((threads + warp_size - 1) / warp_size);
+  Extent thread{};
+  for (unsigned count = 0; count < threads; ++count) {
+    Warp& warp = warps[count / warp_size];
+    const unsigned lane = count % warp_size;
+    warp.block = this;
+    warp.index = count / warp_size;
+    warp.lanes_in_block |= lane_bit(lane);
+    for (unsigned axis = 0; axis < 3; ++axis) warp.thread_index[axis][lane] = thread[axis];
+    for (unsigned axis = 0; axis < 3 && ++thread[axis] == size[axis]; ++axis) thread[axis] = 0;
+  }
+}
+
+void Block::start(std::uint64_t place_in_grid) {
+  const Extent& size = grid.launch.grid;
+  number = place_in_grid;
+  index = {static_cast<std::uint32_t>(number % size[0]),
+           static_cast<std::uint32_t>(number / size[0] % size[1]),
+           static_cast<std::uint32_t>(number / size[0] / size[1])};
+  // A GPU leaves here what another block wrote. That would depend on the number of host threads.
+  std::ranges::fill(shared, std::byte{});
+  for (Warp& warp : warps) warp.started = false;
+  warps_alive = static_cast<unsigned>(warps.size());
+  barriers = {};
+  printed.clear();
+  clock = 0;
+  has_turn = false;
+  global_polls = failed_waits = 0;
+}
+
+Block::Round Block::run_round() {
+  bool any_ran = false;
+  wants_turn = false;
+  for (Warp& warp : warps) {
+    // As late as this, warps that meet no barrier all use one frame, which stays in the cache.
+    if (!warp.started) warp.start();
+    any_ran = warp.run() || any_ran;
+  }
+  if (warps_alive == 0) return Round::finished;
+  if (!any_ran) report_deadlock(*this);
+  if (wants_turn) return Round::needs_turn;
+  if (global_polls < polls_of_a_stall) return Round::went_on;
+  global_polls = 0;
+  return Round::stalled;
+}
+
+}  // namespace samebrot::machine

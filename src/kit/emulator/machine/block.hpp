@@ -1,0 +1,87 @@
+// A thread block: warps, which one host thread runs in rounds, and their shared memory.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "machine/warp.hpp"
+
+namespace samebrot::machine {
+
+/// What the blocks of a launch have in common.
+struct Grid {
+  const Kernel& kernel;
+  const Launch& launch;
+  Memory& memory;
+  /// Where the blocks of a cooperative launch meet, or 0.
+  Address workspace = 0;
+};
+
+/// A range of addresses that may be touched, and the host's bytes for them.
+struct Window {
+  Address first = 0;
+  std::uint64_t size = 0;
+  std::byte* bytes = nullptr;
+  /// Local memory has other bytes for each lane.
+  std::size_t lane_stride = 0;
+  Space space = Space::global;
+};
+
+struct Barrier {
+  unsigned warps_arrived = 0;
+  /// 0 means all that have not exited.
+  unsigned threads_expected = 0;
+  /// One bit a warp.
+  std::uint32_t waiting = 0;
+  /// For a barrier that counts a predicate.
+  unsigned threads = 0, trues = 0;
+};
+
+struct Block {
+  enum class Round : std::uint8_t {
+    went_on,
+    /// It can go on only when every earlier block is done.
+    needs_turn,
+    /// It seems to wait for a later block.
+    stalled,
+    finished,
+  };
+
+  explicit Block(const Grid& of);
+  Block(const Block&) = delete;
+  Block& operator=(const Block&) = delete;
+
+  void start(std::uint64_t place_in_grid);
+  /// Lets each warp run for a while. Throws Stop.
+  Round run_round();
+
+  void note_store(Warp& warp, Space space) {
+    if (space == Space::local) return;
+    warp.idle_polls = 0;
+    failed_waits = 0;
+    if (space == Space::global) global_polls = 0;
+  }
+
+  const Grid& grid;
+  const KernelCode& code;
+  std::uint64_t number = 0;
+  Extent index{};
+  FramePool frames;
+  std::vector<Warp> warps;
+  unsigned warps_alive = 0;
+  std::array<Barrier, 16> barriers;
+  /// From address 0.
+  std::vector<std::byte> shared;
+  /// The allocations that were touched last, by a hash of the step.
+  std::array<Window, 32> recent;
+  std::string printed;
+  std::uint64_t clock = 0;
+  bool has_turn = false, wants_turn = false;
+  /// Since the last store to global memory, and to any but local memory.
+  std::uint32_t global_polls = 0, failed_waits = 0;
+};
+
+}  // namespace samebrot::machine

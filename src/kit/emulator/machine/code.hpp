@@ -1,0 +1,159 @@
+// A kernel as it is run: decoded once into steps, each of which acts on a whole warp.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "isa/operation.hpp"
+#include "machine/memory.hpp"
+#include "machine/types.hpp"
+
+namespace samebrot::machine {
+
+using isa::Mask;
+using isa::warp_size;
+
+constexpr Mask all_lanes = ~Mask{0};
+
+constexpr Mask lane_bit(unsigned lane) { return Mask{1} << lane; }
+constexpr unsigned first_lane(Mask lanes) { return static_cast<unsigned>(std::countr_zero(lanes)); }
+
+template <class Visit>
+void for_each_lane(Mask lanes, Visit&& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
+}
+
+struct Warp;
+struct Step;
+
+/// Returns false if it has sent `lanes` elsewhere or made them wait, and true if they go on.
+using Action = bool (*)(Warp& warp, const Step& step, Mask lanes);
+
+struct Step {
+  enum class Kind : std::uint8_t {
+    compute,
+    act,
+    /// A jump forward.
+    branch,
+    /// A jump back, which has no guard.
+    repeat,
+  };
+
+  Kind kind = Kind::compute;
+  /// How many of `at` are results, and how many are used in all.
+  std::uint8_t results = 0, operands = 0;
+  /// Whether the lanes that take this step never reach the next.
+  bool ends_flow = false;
+  /// Where the guard's mask is in the frame; `flip` negates it.
+  std::int32_t guard = 0;
+  Mask flip = 0;
+  std::uint32_t detail = 0;
+  union {
+    isa::Kernel compute = nullptr;
+    Action act;
+  };
+  /// Added to an address, or the number of steps to jump.
+  std::int64_t displacement = 0;
+  isa::Offsets at{};
+  /// The index of the PTX instruction that it came from.
+  std::uint32_t instruction = 0;
+};
+
+/// A generic address in one of these ranges is an offset in that space. No host has such addresses.
+constexpr Address shared_window = 0xF000'0000'0000, local_window = 0xF100'0000'0000,
+                  parameter_window = 0xF200'0000'0000;
+constexpr std::uint64_t window_bytes = std::uint64_t{1} << 32;
+
+/// A GPU keeps the first bytes of shared memory for CUDA's own headers.
+constexpr std::uint32_t reserved_shared_bytes = 1024, reserved_shared_start = 64;
+
+/// A register whose value is set when its frame is made, and never changes.
+struct Constant {
+  enum class Kind : std::uint8_t {
+    literal,
+    /// `bits` is an offset in the kernel's parameters, where a value of `type` lies.
+    parameter,
+    /// `bits` is an offset from the start of dynamic shared memory.
+    dynamic_shared,
+  };
+
+  Kind kind = Kind::literal;
+  Type type;
+  std::uint64_t bits = 0;
+  std::int32_t at = 0;
+};
+
+/// Bytes of a thread's local memory, from the start of a frame's part.
+struct Slice {
+  std::uint32_t offset = 0, size = 0;
+};
+
+struct Routine;
+
+struct Call {
+  /// Null for a call through a pointer, or of a built-in function.
+  const Routine* callee = nullptr;
+  std::vector<Slice> results, arguments;
+};
+
+/// Where an address points. Constant memory counts as global, and a function's parameters as local.
+enum class Space : std::uint8_t { generic, global, shared, local, parameter };
+
+struct Atomic {
+  enum class Rule : std::uint8_t {
+    add,
+    min,
+    max,
+    bit_and,
+    bit_or,
+    bit_xor,
+    inc,
+    dec,
+    exchange,
+    compare_and_swap,
+    floating
+  };
+
+  Rule rule = Rule::add;
+  Type type;
+  Space space = Space::generic;
+  bool result_is_read = false;
+  /// For the rule `floating`. A float's sum flushes subnormals in global memory alone.
+  isa::Operation in_global, in_shared;
+};
+
+/// A kernel's body, or a function that it can reach.
+struct Routine {
+  const ptx::Module* module = nullptr;
+  const ptx::Function* function = nullptr;
+  /// Its place in KernelCode::routines.
+  std::size_t index = 0;
+  std::vector<Step> steps;
+  /// A frame's registers. Those that may be read before they are written come first, and start at
+  /// 0.
+  std::size_t frame_bytes = 0, zeroed_bytes = 0;
+  std::vector<Constant> constants;
+  std::uint32_t local_bytes = 0;
+  std::vector<Slice> results, parameters;
+  /// What some steps' `detail` is an index into.
+  std::vector<Call> calls;
+  std::vector<std::string> messages;
+  std::vector<Atomic> atomics;
+};
+
+struct KernelCode {
+  /// The kernel's own comes first.
+  std::deque<Routine> routines;
+  std::map<Address, const Routine*> by_address;
+  std::uint32_t dynamic_shared_start = reserved_shared_bytes;
+  bool uses_reserved_shared = false;
+  /// Whether what blocks do to global memory by atomics and volatile access depends on their order.
+  bool order_matters = false;
+};
+
+}  // namespace samebrot::machine

@@ -1,0 +1,283 @@
+// What the lanes of a warp do together: shuffles, votes, matches and reductions. The lanes of one
+// mask may come to them at different times, and even at different steps.
+#include <algorithm>
+#include <array>
+
+#include "machine/families.hpp"
+#include "machine/warp.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+enum class Collective : std::uint8_t {
+  shuffle_up,
+  shuffle_down,
+  shuffle_butterfly,
+  shuffle_index,
+  vote_all,
+  vote_any,
+  vote_uniform,
+  ballot,
+  match_any,
+  match_all,
+  add,
+  min,
+  max,
+  bit_and,
+  bit_or,
+  bit_xor,
+  signed_min,
+  signed_max,
+  elect,
+  synchronise,
+};
+
+// Every such step has all these operands.
+enum Operand : std::uint8_t { value_result, predicate_result, first, second, third, members };
+
+using Lanes = std::array<std::uint32_t, warp_size>;
+
+struct Inputs {
+  const std::uint32_t *first = nullptr, *second = nullptr, *third = nullptr, *members = nullptr;
+};
+
+struct Outputs {
+  Lanes values;
+  Mask predicates = 0;
+};
+
+void shuffle(Collective kind, const Inputs& in, Mask present, Outputs& out) {
+  for_each_lane(present, [&](unsigned unsigned_lane) {
+    const auto lane = static_cast<int>(unsigned_lane);
+    const auto distance = static_cast<int>(in.second[lane] & 31);
+    const auto segment = static_cast<int>(in.third[lane] >> 8 & 31);
+    const int limit = (lane & segment) | (static_cast<int>(in.third[lane] & 31) & ~segment);
+    const int from = kind == Collective::shuffle_up     ? lane - distance
+                     : kind == Collective::shuffle_down ? lane + distance
+                     : kind == Collective::shuffle_butterfly
+                         ? lane ^ distance
+                         : (lane & segment) | (distance & ~segment);
+    const bool in_range = kind == Collective::shuffle_up ? from >= limit : from <= limit;
+    const auto source = static_cast<unsigned>(in_range ? from : lane);
+    // PTX leaves open what an absent lane gives.
+    out.values[lane] = (present & lane_bit(source)) != 0 ? in.first[source] : 0;
+    if (in_range) out.predicates |= lane_bit(unsigned_lane);
+  });
+}
+
+std::uint32_t reduce(Collective kind, std::uint32_t a, std::uint32_t b) {
+  const bool signed_less = static_cast<std::int32_t>(a) < static_cast<std::int32_t>(b);
+  switch (kind) {
+    case Collective::add:
+      return a + b;
+    case Collective::min:
+      return std::min(a, b);
+    case Collective::max:
+      return std::max(a, b);
+    case Collective::bit_and:
+      return a & b;
+    case Collective::bit_or:
+      return a | b;
+    case Collective::bit_xor:
+      return a ^ b;
+    case Collective::signed_min:
+      return signed_less ? a : b;
+    default:
+      return signed_less ? b : a;
+  }
+}
+
+struct Answer {
+  std::uint32_t value = 0;
+  bool holds = false;
+};
+
+// What `lane` gets from the lanes of its team.
+Answer answer(Collective kind, const Inputs& in, unsigned lane, Mask team) {
+  Mask chosen = 0;
+  if (kind <= Collective::ballot) {
+    for_each_lane(team, [&](unsigned other) { chosen |= in.first[other] << other; });
+    if (kind == Collective::vote_any) return {chosen, chosen != 0};
+    return {chosen, chosen == team || (kind == Collective::vote_uniform && chosen == 0)};
+  }
+  if (kind <= Collective::match_all) {
+    for_each_lane(team, [&](unsigned other) {
+      if (in.first[other] == in.first[lane] && in.second[other] == in.second[lane]) {
+        chosen |= lane_bit(other);
+      }
+    });
+    return {kind == Collective::match_any || chosen == team ? chosen : 0, chosen == team};
+  }
+  if (kind == Collective::elect) return {first_lane(team), lane == first_lane(team)};
+  std::uint32_t total = in.first[first_lane(team)];
+  for_each_lane(team & (team - 1),
+                [&](unsigned other) { total = reduce(kind, total, in.first[other]); });
+  return {total};
+}
+
+Outputs perform(Collective kind, const Inputs& in, Mask present) {
+  Outputs out{};
+  if (kind <= Collective::shuffle_index) {
+    shuffle(kind, in, present, out);
+  } else if (kind != Collective::synchronise) {
+    const bool one_for_all = kind != Collective::match_any && kind != Collective::elect;
+    Mask last_team = 0;
+    Answer last;
+    for_each_lane(present, [&](unsigned lane) {
+      const Mask team = (in.members[lane] & present) | lane_bit(lane);
+      if (team != last_team || !one_for_all) last = answer(kind, in, lane, team);
+      last_team = team;
+      out.values[lane] = last.value;
+      if (last.holds) out.predicates |= lane_bit(lane);
+    });
+  }
+  return out;
+}
+
+void deliver(Frame& frame, const Step& step, Mask lanes, const Outputs& out) {
+  auto* values = operand_in<std::uint32_t>(frame, step, value_result);
+  if (lanes == all_lanes) {
+    std::ranges::copy(out.values, values);
+  } else {
+    for_each_lane(lanes, [&](unsigned lane) { values[lane] = out.values[lane]; });
+  }
+  set_lanes(*operand_in<Mask>(frame, step, predicate_result), lanes, out.predicates);
+}
+
+bool arrive(Warp& warp, const Step& step, Mask lanes) {
+  const auto operand = [&](Operand index) { return warp.operand<std::uint32_t>(step, index); };
+  const Inputs in{operand(first), operand(second), operand(third), operand(members)};
+  Mask awaited = 0;
+  if (lanes != warp.alive)
+    for_each_lane(lanes, [&](unsigned lane) { awaited |= in.members[lane]; });
+  if ((awaited & warp.alive & ~lanes) == 0) {
+    deliver(*warp.frame, step, lanes, perform(static_cast<Collective>(step.detail), in, lanes));
+    return true;
+  }
+  warp.groups.push_back({warp.frame, &step, lanes, Group::Wait::lanes});
+  warp.waiting_for_lanes |= lanes;
+  settle_collectives(warp);
+  return false;
+}
+
+// Lets those lanes go on whose teams all wait for this kind.
+void settle(Warp& warp, std::uint32_t kind) {
+  const auto waits = [&](const Group& group) {
+    return group.wait == Group::Wait::lanes && group.step->detail == kind;
+  };
+  std::array<Lanes, 4> gathered{};
+  Mask ready = 0;
+  for (const Group& group : warp.groups) {
+    if (!waits(group)) continue;
+    ready |= group.lanes;
+    for (unsigned index = first; index <= members; ++index) {
+      const auto* values = operand_in<std::uint32_t>(*group.frame, *group.step, index);
+      for_each_lane(group.lanes,
+                    [&](unsigned lane) { gathered[index - first][lane] = values[lane]; });
+    }
+  }
+  const Inputs in{gathered[0].data(), gathered[1].data(), gathered[2].data(), gathered[3].data()};
+  for (Mask before = 0; before != ready;) {
+    before = ready;
+    for_each_lane(before, [&](unsigned lane) {
+      if ((in.members[lane] & warp.alive & ~before) != 0) ready &= ~lane_bit(lane);
+    });
+  }
+  if (ready == 0) return;
+
+  const Outputs out = perform(static_cast<Collective>(kind), in, ready);
+  warp.waiting_for_lanes &= ~ready;
+  for (std::size_t index = warp.groups.size(); index-- > 0;) {
+    const Group group = warp.groups[index];
+    if (!waits(group) || (group.lanes & ready) == 0) continue;
+    deliver(*group.frame, *group.step, group.lanes & ready, out);
+    warp.groups[index] = {group.frame, group.step + 1, group.lanes & ready};
+    if ((group.lanes & ~ready) != 0) warp.groups.emplace_back(group).lanes &= ~ready;
+  }
+}
+
+bool read_active_lanes(Warp& warp, const Step& step, Mask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) { warp.operand<Mask>(step, 0)[lane] = lanes; });
+  return true;
+}
+
+std::optional<Collective> collective_named(const Opcode& opcode) {
+  const auto among = [&](Collective base, std::initializer_list<std::string_view> modes) {
+    const auto mode = opcode.which(modes);
+    if (!mode) throw Unsupported{};
+    return static_cast<Collective>(static_cast<unsigned>(base) + *mode);
+  };
+  const std::string_view name = opcode.name();
+  if (name == "shfl") return among(Collective::shuffle_up, {"up", "down", "bfly", "idx"});
+  if (name == "vote") return among(Collective::vote_all, {"all", "any", "uni", "ballot"});
+  if (name == "match") return among(Collective::match_any, {"any", "all"});
+  if (name == "elect") return Collective::elect;
+  if (name == "bar" && opcode.has("warp")) return Collective::synchronise;
+  if (name != "redux") return std::nullopt;
+  if (opcode.has("f32")) throw Unsupported{};
+  if (opcode.has("s32") && opcode.has_any({"min", "max"})) {
+    return among(Collective::signed_min, {"min", "max"});
+  }
+  return among(Collective::add, {"add", "min", "max", "and", "or", "xor"});
+}
+
+Values sources_of(Builder& builder, const Opcode& opcode, Collective kind) {
+  Values sources(4, builder.constant(b32, 0));
+  if (kind <= Collective::shuffle_index) {
+    for (unsigned index = 0; index < 3; ++index) {
+      sources[index] = builder.source(builder.operand(1 + index), b32);
+    }
+  } else if (kind <= Collective::ballot) {
+    sources[0] = builder.temporary(b32);
+    builder.compute(
+        "selp.b32", {sources[0]},
+        {builder.constant(b32, 1), sources[1], builder.source(builder.operand(1), predicate)});
+  } else if (opcode.has("b64")) {
+    sources[0] = builder.temporary(b32);
+    sources[1] = builder.temporary(b32);
+    builder.compute("mov.b64", {sources[0], sources[1]}, {builder.source(builder.operand(1), b64)});
+  } else if (kind < Collective::elect) {
+    sources[0] = builder.source(builder.operand(1), b32);
+  }
+  if (opcode.has("sync")) {
+    sources[3] = builder.source(builder.operand(builder.operand_count() - 1), b32);
+  } else {
+    sources[3] = builder.temporary(b32);
+    builder.act(read_active_lanes, {sources[3]}, {});
+  }
+  return sources;
+}
+
+}  // namespace
+
+void settle_collectives(Warp& warp) {
+  std::uint32_t settled = 0;
+  for (std::size_t index = 0; warp.waiting_for_lanes != 0 && index < warp.groups.size(); ++index) {
+    const Group group = warp.groups[index];
+    if (group.wait != Group::Wait::lanes || (settled >> group.step->detail & 1) != 0) continue;
+    settled |= 1U << group.step->detail;
+    settle(warp, group.step->detail);
+  }
+}
+
+bool decode_collective(Builder& builder, const Opcode& opcode) {
+  if (opcode.name() == "activemask") {
+    builder.act(read_active_lanes, {builder.result(builder.operand(0), b32)}, {});
+    return true;
+  }
+  const auto kind = collective_named(opcode);
+  if (!kind) return false;
+  Values results{builder.temporary(b32), builder.temporary(predicate)};
+  if (*kind >= Collective::vote_all && *kind < Collective::ballot) {
+    results[1] = builder.result(builder.operand(0), predicate);
+  } else if (*kind != Collective::synchronise) {
+    const std::vector<ptx::Operand> written = builder.parts_of(builder.operand(0));
+    if (!written.empty()) results[0] = builder.result(written[0], b32);
+    if (written.size() > 1) results[1] = builder.result(written[1], predicate);
+  }
+  builder.act(arrive, results, sources_of(builder, opcode, *kind),
+              static_cast<std::uint32_t>(*kind));
+  return true;
+}
+
+}  // namespace samebrot::machine

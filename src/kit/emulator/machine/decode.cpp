@@ -1,0 +1,139 @@
+#include "machine/decode.hpp"
+
+#include <algorithm>
+
+#include "machine/families.hpp"
+#include "machine/fusable.hpp"
+#include "machine/position.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+void decode_computation(Builder& builder) {
+  std::vector<ptx::Operand> written, read;
+  if (builder.operand_count() != 0) written = builder.parts_of(builder.operand(0));
+  for (std::size_t index = 1; index < builder.operand_count(); ++index) {
+    for (ptx::Operand& part : builder.parts_of(builder.operand(index)))
+      read.push_back(std::move(part));
+  }
+  if (builder.instruction().opcode == "mov.b128" && written.size() == 2 && read.size() == 2) {
+    for (std::size_t half = 0; half < 2; ++half) {
+      builder.compute("mov.b64", {builder.result(written[half], b64)},
+                      {builder.source(read[half], b64)});
+    }
+    return;
+  }
+  const auto operation =
+      isa::find_operation(builder.instruction().opcode, static_cast<unsigned>(written.size()),
+                          static_cast<unsigned>(read.size()));
+  if (!operation) throw Unsupported{};
+  Values results, sources;
+  for (std::size_t index = 0; index < read.size(); ++index) {
+    sources.push_back(builder.source(read[index], operation->sources[index]));
+  }
+  for (std::size_t index = 0; index < written.size(); ++index) {
+    results.push_back(builder.result(written[index], operation->results[index]));
+  }
+  if (operation->writes_carry) results.push_back(builder.carry());
+  if (operation->reads_carry) sources.push_back(builder.carry());
+  builder.compute(*operation, results, sources);
+}
+
+std::string name_instruction(const std::string& text) {
+  const Opcode opcode(text);
+  const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
+    return std::ranges::find(names, opcode.name()) != names.end();
+  };
+  if (is_one_of({"tex", "tld4", "txq", "suld", "sust", "sured", "suq"})) {
+    return text + " (textures and surfaces)";
+  }
+  if (is_one_of({"mma", "wmma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"})) {
+    return text + " (tensor cores)";
+  }
+  return text;
+}
+
+void decode_routine(KernelLayout& layout, Routine& routine) {
+  Builder builder(layout, routine);
+  for (std::size_t index = 0; index < routine.function->instructions.size(); ++index) {
+    builder.begin(index);
+    const Opcode opcode(builder.instruction().opcode);
+    try {
+      if (!decode_transfer(builder, opcode) && !decode_control(builder, opcode) &&
+          !decode_atomic(builder, opcode) && !decode_collective(builder, opcode) &&
+          !decode_barrier(builder, opcode) && !decode_memory_barrier(builder, opcode)) {
+        decode_computation(builder);
+      }
+      builder.end();
+    } catch (const Unsupported& unsupported) {
+      builder.undo();
+      const std::string& what = unsupported.what;
+      stop_as_unsupported(builder,
+                          what.empty() ? name_instruction(builder.instruction().opcode) : what);
+    }
+  }
+  builder.finish();
+}
+
+// Atomics of one integer kind leave the same bits in any order, if nothing reads their results.
+bool atomics_commute(const KernelCode& code) {
+  const Atomic* first = nullptr;
+  for (const Routine& routine : code.routines) {
+    for (const Atomic& atomic : routine.atomics) {
+      if (atomic.space == Space::shared) continue;
+      if (first == nullptr) first = &atomic;
+      const bool compares = atomic.rule == Atomic::Rule::min || atomic.rule == Atomic::Rule::max;
+      if (atomic.result_is_read || atomic.rule >= Atomic::Rule::inc || atomic.rule != first->rule ||
+          atomic.type.bits != first->type.bits ||
+          (compares && atomic.type.kind != first->type.kind)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
+
+void read_tuning(const ptx::Function& function, Kernel& kernel) {
+  for (const auto& [name, values] : function.tuning) {
+    if (name != "maxntid" && name != "reqntid") continue;
+    Extent extent{1, 1, 1};
+    for (std::size_t axis = 0; axis < std::min(values.size(), extent.size()); ++axis) {
+      extent[axis] = static_cast<std::uint32_t>(std::min<std::uint64_t>(values[axis], 1024));
+    }
+    kernel.max_threads = std::min(kernel.max_threads, extent[0] * extent[1] * extent[2]);
+    if (name == "reqntid") kernel.required_block = extent;
+  }
+}
+
+}  // namespace
+
+Kernel decode_kernel(const Linker& linker, const Symbol& symbol) {
+  const auto code = std::make_shared<KernelCode>();
+  KernelLayout layout(linker, *code);
+  const Routine& body = layout.routine_for(symbol);
+  Kernel kernel;
+  // NOLINTNEXTLINE(modernize-loop-convert): decoding a routine adds those that it calls.
+  for (std::size_t index = 0; index < code->routines.size(); ++index) {
+    Routine& routine = code->routines[index];
+    decode_routine(layout, routine);
+    if (kernel.fusable_at) continue;
+    if (const ptx::Instruction* multiply = find_fusable(*routine.function)) {
+      kernel.fusable_at = position_of(*routine.module, *multiply);
+    }
+  }
+  code->order_matters = code->order_matters || !atomics_commute(*code);
+
+  kernel.symbol = symbol.function->name;
+  for (const Slice parameter : body.parameters) {
+    kernel.parameters.push_back({parameter.offset, parameter.size});
+    kernel.parameter_bytes = parameter.offset + parameter.size;
+  }
+  kernel.static_shared_bytes = layout.close_shared() - reserved_shared_bytes;
+  kernel.local_bytes = body.local_bytes;
+  kernel.target = symbol.module->target;
+  read_tuning(*symbol.function, kernel);
+  kernel.code = code;
+  return kernel;
+}
+
+}  // namespace samebrot::machine

@@ -1,0 +1,39 @@
+// The families of instructions that do more than compute. Each function decodes the builder's
+// instruction, or returns false if that is not of its family.
+#pragma once
+
+#include "machine/builder.hpp"
+
+namespace samebrot::machine {
+
+bool decode_transfer(Builder& builder, const Opcode& opcode);
+bool decode_atomic(Builder& builder, const Opcode& opcode);
+bool decode_control(Builder& builder, const Opcode& opcode);
+bool decode_collective(Builder& builder, const Opcode& opcode);
+bool decode_barrier(Builder& builder, const Opcode& opcode);
+bool decode_memory_barrier(Builder& builder, const Opcode& opcode);
+
+/// Nothing unless `name` is a special register, such as %tid.x.
+std::optional<ValueIndex> read_special(Builder& builder, std::string_view name);
+/// The address in local memory at which the running frame starts.
+ValueIndex read_frame_start(Builder& builder);
+
+/// The action for a call of printf, malloc and the like, whose `detail` is the index of the Call.
+/// Throws Unsupported for another function.
+Action built_in(Builder& builder, const std::string& symbol, const Call& call);
+
+/// Adds a step that, for an address in global memory, holds the warp until its block has the turn.
+void await_turn(Builder& builder, const Place& place, bool polls);
+/// If the block lacks the turn and needs it, holds these lanes at their step and returns false.
+bool take_turn(Warp& warp, const Step& step, Mask lanes);
+
+/// Adds a step that stops the kernel, saying that it "reaches `what`".
+void stop_as_unsupported(Builder& builder, const std::string& what);
+/// Adds a step that leaves the routine.
+void leave_routine(Builder& builder);
+
+// An exit may be what other lanes, or other warps, were waiting for.
+void settle_collectives(Warp& warp);
+void settle_barriers(Warp& warp);
+
+}  // namespace samebrot::machine

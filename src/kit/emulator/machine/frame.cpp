@@ -1,0 +1,46 @@
+#include "machine/frame.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace samebrot::machine {
+
+std::uint64_t FramePool::value_of(const Constant& constant) const {
+  if (constant.kind == Constant::Kind::literal) return constant.bits;
+  if (constant.kind == Constant::Kind::dynamic_shared) {
+    return code_.dynamic_shared_start + constant.bits;
+  }
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, parameters_.data() + constant.bits, constant.type.bits / 8);
+  if (constant.type.kind != Type::Kind::signed_integer) return bits;
+  const unsigned unused = 64 - constant.type.bits;
+  return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused) >> unused);
+}
+
+Frame& FramePool::take(const Routine& routine) {
+  std::vector<Frame*>& spare = spare_[routine.index];
+  if (!spare.empty()) {
+    Frame& frame = *spare.back();
+    spare.pop_back();
+    std::memset(frame.registers(), 0, routine.zeroed_bytes);
+    return frame;
+  }
+  Frame& frame = frames_.emplace_back();
+  frame.routine = &routine;
+  frame.lines.resize(routine.frame_bytes / sizeof(Frame::Line));
+  for (const Constant& constant : routine.constants) {
+    std::byte* place = frame.registers() + constant.at;
+    const std::uint64_t bits = value_of(constant);
+    if (constant.type.bits == 1) {
+      *reinterpret_cast<Mask*>(place) = bits != 0 ? all_lanes : 0;
+    } else if (constant.type.bits <= 32) {
+      std::fill_n(reinterpret_cast<std::uint32_t*>(place), warp_size,
+                  static_cast<std::uint32_t>(bits));
+    } else {
+      std::fill_n(reinterpret_cast<std::uint64_t*>(place), warp_size, bits);
+    }
+  }
+  return frame;
+}
+
+}  // namespace samebrot::machine

@@ -1,0 +1,54 @@
+// One call of a routine by some lanes of a warp.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "machine/code.hpp"
+
+namespace samebrot::machine {
+
+struct Frame {
+  struct alignas(64) Line {
+    std::array<std::byte, 64> bytes;
+  };
+
+  [[nodiscard]] std::byte* registers() { return reinterpret_cast<std::byte*>(lines.data()); }
+
+  const Routine* routine = nullptr;
+  std::vector<Line> lines;
+  /// Both null for the kernel's own.
+  Frame* caller = nullptr;
+  const Step* call = nullptr;
+  /// Lanes that make one call at different times share its frame, and can meet in it.
+  std::vector<Frame*> callees;
+  /// Those that are in it, or in a call from it.
+  Mask lanes = 0;
+  std::uint32_t depth = 0;
+  /// Its part of each lane's local memory.
+  std::uint32_t local_start = 0, local_end = 0;
+};
+
+/// Keeps frames for reuse within one launch, so that their constants are written once.
+class FramePool {
+ public:
+  FramePool(const KernelCode& code, std::span<const std::byte> parameters)
+      : code_(code), parameters_(parameters), spare_(code.routines.size()) {}
+
+  Frame& take(const Routine& routine);
+  void give_back(Frame& frame) { spare_[frame.routine->index].push_back(&frame); }
+
+ private:
+  [[nodiscard]] std::uint64_t value_of(const Constant& constant) const;
+
+  const KernelCode& code_;
+  std::span<const std::byte> parameters_;
+  std::deque<Frame> frames_;
+  std::vector<std::vector<Frame*>> spare_;
+};
+
+}  // namespace samebrot::machine

@@ -1,0 +1,113 @@
+#include "machine/launch.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <condition_variable>
+#include <mutex>
+#include <samebrot/error.hpp>
+#include <thread>
+#include <vector>
+
+#include "machine/schedule.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+// The program may have changed the rounding, or been linked to flush subnormals.
+class DefaultArithmetic {
+ public:
+  DefaultArithmetic() {
+    std::fegetenv(&saved_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  DefaultArithmetic(const DefaultArithmetic&) = delete;
+  DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
+  ~DefaultArithmetic() { std::fesetenv(&saved_); }
+
+ private:
+  std::fenv_t saved_{};
+};
+
+}  // namespace
+
+// The launching thread works too, and a short launch may end before any other has woken.
+class Processor::Workers {
+ public:
+  explicit Workers(unsigned threads) : count_(threads) {}
+
+  ~Workers() {
+    {
+      const std::lock_guard lock(mutex_);
+      closing_ = true;
+    }
+    wake_.notify_all();
+    for (std::thread& thread : threads_) thread.join();
+  }
+
+  [[nodiscard]] unsigned count() const { return count_; }
+
+  void work_through(Schedule& schedule) {
+    const auto wanted = static_cast<unsigned>(std::min<std::uint64_t>(count_, schedule.blocks()));
+    if (wanted <= 1) return schedule.work(0);
+    std::unique_lock lock(mutex_);
+    while (threads_.size() + 1 < wanted) threads_.emplace_back([this] { serve(); });
+    schedule_ = &schedule;
+    places_ = wanted - 1;
+    lock.unlock();
+    wake_.notify_all();
+    schedule.work(0);
+    lock.lock();
+    places_ = 0;
+    done_.wait(lock, [&] { return busy_ == 0; });
+  }
+
+ private:
+  void serve() {
+    const DefaultArithmetic arithmetic;
+    std::unique_lock lock(mutex_);
+    while (true) {
+      wake_.wait(lock, [&] { return closing_ || places_ != 0; });
+      if (closing_) return;
+      const unsigned thread = places_--;
+      Schedule& schedule = *schedule_;
+      ++busy_;
+      lock.unlock();
+      schedule.work(thread);
+      lock.lock();
+      if (--busy_ == 0) done_.notify_one();
+    }
+  }
+
+  unsigned count_;
+  std::mutex mutex_;
+  std::condition_variable wake_, done_;
+  Schedule* schedule_ = nullptr;
+  unsigned places_ = 0, busy_ = 0;
+  bool closing_ = false;
+  std::vector<std::thread> threads_;
+};
+
+Processor::Processor(Memory& memory, unsigned threads)
+    : memory_(memory),
+      workers_(std::make_unique<Workers>(
+          threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency()))) {}
+
+Processor::~Processor() = default;
+
+Outcome Processor::run(const Kernel& kernel, const Launch& launch) {
+  if (launch.parameters.size() < kernel.parameter_bytes) {
+    throw InputError("the launch of " + kernel.symbol + " has too few parameters");
+  }
+  const DefaultArithmetic arithmetic;
+  constexpr std::uint64_t workspace_bytes = 64;
+  const Address workspace =
+      launch.cooperative ? memory_.allocate(workspace_bytes, Allocation::Kind::variable) : 0;
+  const Grid grid{kernel, launch, memory_, workspace};
+  Schedule schedule(grid, workers_->count());
+  workers_->work_through(schedule);
+  Outcome outcome = schedule.finish();
+  if (workspace != 0) memory_.release(workspace);
+  return outcome;
+}
+
+}  // namespace samebrot::machine

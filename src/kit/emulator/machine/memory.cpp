@@ -1,0 +1,147 @@
+#include "machine/memory.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "machine/pages.hpp"
+#include "ptx/symbol.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+// Linux, Windows and the sanitizers all leave this part of the address space free.
+constexpr Address first_arena = 0x2000'0000'0000;
+constexpr std::uint64_t arena_bytes = std::uint64_t{64} << 30;
+constexpr std::uint64_t largest_allocation = std::uint64_t{1} << 40;
+constexpr std::size_t freed_remembered = 4096;
+
+std::string bytes_text(std::uint64_t count) {
+  return std::to_string(count) + (count == 1 ? " byte" : " bytes");
+}
+
+std::string name_of(const Allocation& allocation) {
+  const std::string size = bytes_text(allocation.size);
+  if (allocation.name.empty()) return "an allocation of " + size;
+  return ptx::readable_name(allocation.name) + " (" + size + ")";
+}
+
+}  // namespace
+
+Memory::~Memory() {
+  for (const auto& [address, size] : arenas_) pages::unreserve(address, size);
+}
+
+bool Memory::open_arena(std::uint64_t bytes) {
+  const Address wish = arenas_.empty() ? first_arena : arenas_.back().first + arenas_.back().second;
+  const std::uint64_t least = round_up(bytes, pages::size) + 2 * pages::size;
+  // The second size is for a process whose address space is limited.
+  for (const std::uint64_t size : {std::max(least, arena_bytes), least}) {
+    if (const Address start = pages::reserve(wish, size)) {
+      arenas_.emplace_back(start, size);
+      next_ = round_up(start + 1, pages::size);
+      return true;
+    }
+  }
+  return false;
+}
+
+Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string name,
+                         std::uint64_t alignment) {
+  if (size > largest_allocation || alignment > largest_allocation) return 0;
+  alignment = std::max<std::uint64_t>(alignment, kind == Allocation::Kind::heap ? 16 : 512);
+  // With a gap as long as the allocation, an overrun seldom lands in the next one.
+  const std::uint64_t span = size + std::max(size, alignment);
+
+  const std::unique_lock lock(mutex_);
+  const bool fits =
+      !arenas_.empty() && next_ + alignment + span <= arenas_.back().first + arenas_.back().second;
+  if (!fits && !open_arena(alignment + span)) return 0;
+  const Address address = round_up(next_, alignment);
+  if (size != 0 && !pages::commit(address, size)) return 0;
+  next_ = address + span;
+  live_[address] = {address, size, kind, std::move(name)};
+  bytes_in_use_[kind] += size;
+  return address;
+}
+
+bool Memory::adopt(Address address, std::uint64_t size) {
+  const std::unique_lock lock(mutex_);
+  const auto after = live_.lower_bound(address);
+  if (after != live_.end() && after->first - address < std::max<std::uint64_t>(size, 1))
+    return false;
+  if (after != live_.begin()) {
+    const Allocation& before = std::prev(after)->second;
+    if (address - before.address < before.size) return false;
+  }
+  live_[address] = {address, size, Allocation::Kind::registered, {}};
+  bytes_in_use_[Allocation::Kind::registered] += size;
+  return true;
+}
+
+bool Memory::release(Address address) {
+  const std::unique_lock lock(mutex_);
+  auto entry = live_.extract(address);
+  if (entry.empty()) return false;
+  Allocation& freed = entry.mapped();
+  bytes_in_use_[freed.kind] -= freed.size;
+  if (freed.kind != Allocation::Kind::registered) return_pages(freed);
+  lately_freed_.push_front(std::move(freed));
+  if (lately_freed_.size() > freed_remembered) lately_freed_.pop_back();
+  return true;
+}
+
+// A page that neighbours share goes back with the last of them.
+void Memory::return_pages(const Allocation& freed) {
+  const auto arena = std::ranges::find_if(
+      arenas_, [&](const auto& range) { return freed.address - range.first < range.second; });
+  Address free_from = arena->first, free_to = arena->first + arena->second;
+  const auto after = live_.lower_bound(freed.address);
+  if (after != live_.end()) free_to = std::min(free_to, after->first);
+  if (after != live_.begin()) {
+    const Allocation& before = std::prev(after)->second;
+    free_from = std::max(free_from, before.address + before.size);
+  }
+  const auto round_down = [](Address address) { return address / pages::size * pages::size; };
+  const Address first = std::max(round_down(freed.address), round_up(free_from, pages::size));
+  const Address last =
+      std::min(round_up(freed.address + freed.size, pages::size), round_down(free_to));
+  if (first < last) pages::discard(first, last - first);
+}
+
+std::optional<Allocation> Memory::find(Address address) const {
+  const std::shared_lock lock(mutex_);
+  const auto after = live_.upper_bound(address);
+  if (after == live_.begin()) return std::nullopt;
+  const Allocation& allocation = std::prev(after)->second;
+  if (address - allocation.address >= allocation.size) return std::nullopt;
+  return allocation;
+}
+
+std::string Memory::describe(Address address) const {
+  const std::shared_lock lock(mutex_);
+  if (address < pages::size) return "at or near a null pointer";
+  const auto after = live_.upper_bound(address);
+  const Allocation* before = after == live_.begin() ? nullptr : &std::prev(after)->second;
+  if (before != nullptr && address - before->address < before->size) {
+    return bytes_text(address - before->address) + " into " + name_of(*before);
+  }
+  for (const Allocation& freed : lately_freed_) {
+    if (address - freed.address < freed.size) {
+      return bytes_text(address - freed.address) + " into " + name_of(freed) + " that was freed";
+    }
+  }
+  constexpr std::uint64_t far = std::uint64_t{1} << 32;
+  const std::uint64_t past = before != nullptr ? address - before->address - before->size : far;
+  const std::uint64_t short_by = after != live_.end() ? after->first - address : far;
+  if (std::min(past, short_by) >= far) return "in no device, managed or pinned memory";
+  if (short_by < past) return bytes_text(short_by) + " before " + name_of(after->second);
+  return (past == 0 ? "just" : bytes_text(past)) + " past the end of " + name_of(*before);
+}
+
+std::uint64_t Memory::bytes_in_use(Allocation::Kind kind) const {
+  const std::shared_lock lock(mutex_);
+  const auto entry = bytes_in_use_.find(kind);
+  return entry == bytes_in_use_.end() ? 0 : entry->second;
+}
+
+}  // namespace samebrot::machine

@@ -1,0 +1,97 @@
+// mbarrier, the barrier in shared memory behind cuda::barrier and cuda::pipeline.
+#include <cstring>
+
+#include "machine/access.hpp"
+#include "machine/families.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+enum class Mode : std::uint8_t { init, arrive, arrive_drop, wait_on_state, wait_on_parity };
+
+// Programs cannot see inside, so the layout is our own. An arrival returns the state before it.
+struct State {
+  std::uint64_t pending : 24, expected : 24, phase : 1;
+};
+static_assert(sizeof(State) == 8);
+
+// While this many fail, no thread of the block stores, arrives or works for long.
+constexpr std::uint32_t waits_of_a_deadlock = 1U << 20;
+
+// The operands are the state and the predicate that it returns, the address, and its argument.
+bool operate(Warp& warp, const Step& step, Mask lanes) {
+  const auto mode = static_cast<Mode>(step.detail & 0xFF);
+  const Access access{static_cast<Space>(step.detail >> 8), sizeof(State), true};
+  Mask done = 0;
+  for_each_lane(lanes, [&](unsigned lane) {
+    std::byte* bytes = find_bytes(warp, step, lane, warp.operand<Address>(step, 2)[lane], access);
+    const std::uint64_t argument = warp.operand<std::uint64_t>(step, 3)[lane];
+    State state{}, given{};
+    std::memcpy(&state, bytes, sizeof state);
+    std::memcpy(&given, &argument, sizeof given);
+    std::memcpy(&warp.operand<std::uint64_t>(step, 0)[lane], &state, sizeof state);
+    if (mode >= Mode::wait_on_state) {
+      const std::uint64_t phase =
+          mode == Mode::wait_on_state ? std::uint64_t{given.phase} : argument & 1;
+      if (state.phase != phase) done |= lane_bit(lane);
+      return;
+    }
+    if (mode == Mode::init) {
+      state.pending = state.expected = argument & 0xFFFFFF;
+      state.phase = 0;
+    } else if (argument > state.pending) {
+      warp.stop(Outcome::Kind::fault, step, lane,
+                "arrives at a barrier that expects fewer threads");
+    } else {
+      if (mode == Mode::arrive_drop) state.expected = (state.expected - argument) & 0xFFFFFF;
+      state.pending = (state.pending - argument) & 0xFFFFFF;
+      if (state.pending == 0) {
+        state.pending = state.expected;
+        state.phase ^= 1;
+      }
+    }
+    std::memcpy(bytes, &state, sizeof state);
+  });
+  set_lanes(*warp.operand<Mask>(step, 1), lanes, done);
+
+  if (mode < Mode::wait_on_state) {
+    warp.block->note_store(warp, Space::shared);
+  } else if (done != lanes) {
+    warp.note_poll(true);
+    if (++warp.block->failed_waits > waits_of_a_deadlock && warp.block->global_polls == 0) {
+      warp.stop(Outcome::Kind::fault, step, first_lane(lanes & ~done),
+                "waits at a barrier that other threads can never reach");
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+bool decode_memory_barrier(Builder& builder, const Opcode& opcode) {
+  const bool follows_copies = opcode.name() == "cp";
+  if (opcode.name() != "mbarrier" && !follows_copies) return false;
+  // Copies are done at once, so an arrival that waits for them only counts if it was expected.
+  if (opcode.has("inval") || (follows_copies && !opcode.has("noinc"))) return true;
+  const auto found = opcode.which({"init", "arrive", "arrive_drop", "test_wait", "try_wait"});
+  if (!found || opcode.has("expect_tx")) throw Unsupported{};
+  const bool waits = *found >= static_cast<unsigned>(Mode::wait_on_state);
+  const Mode mode = !waits                 ? static_cast<Mode>(*found)
+                    : opcode.has("parity") ? Mode::wait_on_parity
+                                           : Mode::wait_on_state;
+
+  Values results{builder.temporary(b64), builder.temporary(predicate)};
+  std::size_t next = 0;
+  if (mode != Mode::init && !follows_copies) {
+    results[waits ? 1 : 0] = builder.result(builder.operand(next++), waits ? predicate : b64);
+  }
+  const Place place = builder.place(builder.operand(next++), space_named(opcode));
+  const ValueIndex argument = next < builder.operand_count()
+                                  ? builder.source(builder.operand(next), b64)
+                                  : builder.constant(b64, 1);
+  builder.act(operate, results, {builder.address(place), argument},
+              static_cast<std::uint32_t>(mode) | static_cast<std::uint32_t>(place.space) << 8);
+  return true;
+}
+
+}  // namespace samebrot::machine

@@ -1,0 +1,109 @@
+#include "machine/schedule.hpp"
+
+#include <algorithm>
+#include <new>
+
+namespace samebrot::machine {
+namespace {
+
+// The most that an H100 holds at once, so no program that runs there needs more.
+constexpr std::size_t resident_blocks = std::size_t{132} * 32;
+
+}  // namespace
+
+Schedule::Schedule(const Grid& grid, unsigned threads) : grid_(grid), running_(threads, no_block) {
+  const Extent& size = grid.launch.grid;
+  blocks_ = std::uint64_t{size[0]} * size[1] * size[2];
+  if (!grid.kernel.code->order_matters) {
+    batch_ = std::clamp<std::uint64_t>(blocks_ / threads / 64, 1, 32);
+  }
+}
+
+std::optional<std::uint64_t> Schedule::take(unsigned thread) {
+  const std::lock_guard lock(mutex_);
+  const bool any_left = next_ < blocks_ && first_failed_ == no_block;
+  running_[thread] = any_left ? next_ : no_block;
+  turn_moved_.notify_all();
+  if (!any_left) return std::nullopt;
+  next_ += batch_;
+  return running_[thread];
+}
+
+void Schedule::work(unsigned thread) {
+  std::unique_ptr<Block> block;
+  while (const auto first = take(thread)) {
+    const std::uint64_t end = std::min(*first + batch_, blocks_);
+    for (std::uint64_t number = *first; number < end && number < first_failed_; ++number) {
+      try {
+        if (!block) block = std::make_unique<Block>(grid_);
+        block->start(number);
+        run(block);
+      } catch (const std::bad_alloc&) {
+        fail(number,
+             {Outcome::Kind::unsupported, "the host has too little memory for this kernel"});
+      }
+    }
+  }
+}
+
+void Schedule::run(std::unique_ptr<Block>& block) {
+  while (block->number < first_failed_) {
+    const Block::Round round = run_round(*block);
+    if (round == Block::Round::finished) return;
+    if (round == Block::Round::needs_turn) {
+      std::unique_lock lock(mutex_);
+      turn_moved_.wait(lock, [&] { return std::ranges::min(running_) == block->number; });
+      block->has_turn = true;
+    } else if (round == Block::Round::stalled) {
+      stalled_.push_back(std::move(block));
+      return run_stalled(resident_blocks);
+    }
+  }
+}
+
+void Schedule::run_stalled(std::size_t most) {
+  while (stalled_.size() > most && first_failed_ == no_block) {
+    std::unique_ptr<Block> block = std::move(stalled_.front());
+    stalled_.pop_front();
+    Block::Round round = Block::Round::went_on;
+    while (round == Block::Round::went_on) round = run_round(*block);
+    if (round != Block::Round::finished) stalled_.push_back(std::move(block));
+  }
+}
+
+Block::Round Schedule::run_round(Block& block) {
+  Block::Round round = Block::Round::finished;
+  try {
+    round = block.run_round();
+  } catch (Stop& stop) {
+    fail(block.number, std::move(stop));
+  }
+  if (!block.printed.empty()) {
+    const std::lock_guard lock(mutex_);
+    printed_[block.number] += block.printed;
+    block.printed.clear();
+  }
+  return round;
+}
+
+void Schedule::fail(std::uint64_t block, Stop stop) {
+  const std::lock_guard lock(mutex_);
+  if (block >= first_failed_) return;
+  first_failed_ = block;
+  failure_ = std::move(stop);
+}
+
+Outcome Schedule::finish() {
+  run_stalled(0);
+  Outcome outcome;
+  for (const auto& [block, text] : printed_) {
+    if (block <= first_failed_) outcome.printed += text;
+  }
+  if (first_failed_ != no_block) {
+    outcome.kind = failure_.kind;
+    outcome.message = failure_.message;
+  }
+  return outcome;
+}
+
+}  // namespace samebrot::machine

@@ -1,0 +1,155 @@
+#include "machine/warp.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "machine/block.hpp"
+#include "machine/position.hpp"
+#include "ptx/symbol.hpp"
+
+namespace samebrot::machine {
+namespace {
+
+// Turns are counted in loops, never in time, so that every run takes the same ones.
+constexpr std::int32_t repeats_in_a_turn = 16384;
+constexpr std::uint32_t polls_of_a_spin = 64;
+
+bool can_run(const Group& group) { return group.wait == Group::Wait::none; }
+
+struct Pick {
+  Group group;
+  /// The first step at which other lanes wait to be met.
+  const Step* meeting = nullptr;
+};
+
+// Takes out the lanes that are furthest behind: in the deepest call, and there at the first step.
+Pick pick(std::vector<Group>& groups) {
+  Pick chosen;
+  Group& best = chosen.group;
+  for (const Group& group : groups) {
+    if (!can_run(group)) continue;
+    if (best.frame == nullptr || group.frame->depth > best.frame->depth ||
+        (group.frame == best.frame && group.step < best.step)) {
+      best = group;
+    }
+  }
+  if (best.frame == nullptr) return chosen;
+  const std::vector<Step>& steps = best.frame->routine->steps;
+  chosen.meeting = steps.data() + steps.size();
+  std::erase_if(groups, [&](const Group& group) {
+    if (!can_run(group) || group.frame != best.frame) return false;
+    if (group.step != best.step) {
+      chosen.meeting = std::min(chosen.meeting, group.step);
+      return false;
+    }
+    best.lanes |= group.lanes;
+    return true;
+  });
+  return chosen;
+}
+
+void execute(Warp& warp, const Pick& chosen) {
+  Frame* const frame = warp.frame = chosen.group.frame;
+  std::byte* const registers = frame->registers();
+  const Step* step = chosen.group.step;
+  const Step* meeting = chosen.meeting;
+  Mask active = chosen.group.lanes;
+  while (step < meeting) {
+    const Mask lanes = active & (*reinterpret_cast<Mask*>(registers + step->guard) ^ step->flip);
+    if (lanes == 0) {
+      ++step;
+    } else if (step->kind == Step::Kind::compute) [[likely]] {
+      step->compute(registers, step->at, lanes, step->detail);
+      ++step;
+    } else if (step->kind == Step::Kind::act) {
+      const bool goes_on = step->act(warp, *step, lanes);
+      ++step;
+      if (goes_on) continue;
+      active &= ~lanes;
+      break;
+    } else if (step->kind == Step::Kind::repeat) {
+      step += step->displacement;
+      if (--warp.repeats_left > 0 && warp.idle_polls < polls_of_a_spin) continue;
+      if (warp.repeats_left <= 0) warp.block->failed_waits = 0;
+      warp.idle_polls = 0;
+      warp.groups.push_back(
+          {frame, step, active, warp.polled ? Group::Wait::politely : Group::Wait::none});
+      return;
+    } else if (lanes == active) {
+      step += step->displacement;
+    } else {
+      warp.groups.push_back({frame, step + step->displacement, lanes});
+      meeting = std::min(meeting, step + step->displacement);
+      active &= ~lanes;
+      ++step;
+    }
+  }
+  if (active != 0) warp.groups.push_back({frame, step, active});
+}
+
+}  // namespace
+
+void LocalMemory::clear() {
+  for (unsigned lane = 0; used_ != 0 && lane < warp_size; ++lane) {
+    std::memset(at(lane, start), 0, used_);
+  }
+  used_ = 0;
+}
+
+void LocalMemory::extend_to(std::uint32_t end) {
+  const std::size_t size = end - start;
+  if (size > stride_) {
+    // An odd number of cache lines keeps the lanes out of each other's sets.
+    const std::size_t stride = round_up(std::max(size, 2 * stride_), 128) + 64;
+    std::vector<std::byte> bytes(stride * warp_size);
+    for (unsigned lane = 0; used_ != 0 && lane < warp_size; ++lane) {
+      std::memcpy(&bytes[lane * stride], at(lane, start), used_);
+    }
+    bytes_ = std::move(bytes);
+    stride_ = stride;
+  }
+  used_ = std::max(used_, size);
+}
+
+void Warp::start() {
+  const Routine& body = block->code.routines.front();
+  frame = &block->frames.take(body);
+  frame->caller = nullptr;
+  frame->call = nullptr;
+  frame->depth = 0;
+  frame->lanes = alive = lanes_in_block;
+  frame->local_start = LocalMemory::start;
+  frame->local_end = LocalMemory::start + body.local_bytes;
+  local.clear();
+  local.extend_to(frame->local_end);
+  groups.assign(1, {frame, body.steps.data(), alive});
+  idle_polls = 0;
+  started = true;
+}
+
+bool Warp::run() {
+  if (std::ranges::none_of(groups, can_run)) {
+    for (Group& group : groups) {
+      if (group.wait == Group::Wait::politely) group.wait = Group::Wait::none;
+    }
+  }
+  repeats_left = repeats_in_a_turn;
+  polled = false;
+  bool ran = false;
+  while (repeats_left > 0) {
+    const Pick chosen = pick(groups);
+    if (chosen.group.lanes == 0) break;
+    execute(*this, chosen);
+    ran = true;
+  }
+  return ran;
+}
+
+void Warp::stop(Outcome::Kind kind, const Step& step, unsigned lane,
+                const std::string& problem) const {
+  throw Stop{kind, "in " + ptx::readable_name(block->grid.kernel.symbol) + ", at " +
+                       position_of(*frame, step) + ": " + name_thread(*this, lane) + " of block " +
+                       extent_text(block->index) + " " + problem};
+}
+
+}  // namespace samebrot::machine

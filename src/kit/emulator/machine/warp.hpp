@@ -1,0 +1,108 @@
+// Thirty-two threads. Those at one step of one frame take it together; the others wait their turn.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "machine/frame.hpp"
+#include "machine/launch.hpp"
+
+namespace samebrot::machine {
+
+struct Block;
+
+/// Thrown to end the launch.
+struct Stop {
+  Outcome::Kind kind = Outcome::Kind::fault;
+  std::string message;
+};
+
+struct Group {
+  enum class Wait : std::uint8_t {
+    none,
+    /// It spins, and lets the warp's other lanes run first.
+    politely,
+    /// For the other lanes of a shuffle, vote or the like.
+    lanes,
+    barrier,
+  };
+
+  Frame* frame = nullptr;
+  const Step* step = nullptr;
+  Mask lanes = 0;
+  Wait wait = Wait::none;
+};
+
+template <class Value>
+Value* operand_in(Frame& frame, const Step& step, unsigned index) {
+  return reinterpret_cast<Value*>(frame.registers() + step.at[index]);
+}
+
+inline void set_lanes(Mask& predicate_register, Mask lanes, Mask values) {
+  predicate_register = (predicate_register & ~lanes) | (values & lanes);
+}
+
+/// Each lane's local memory, which grows with the calls.
+class LocalMemory {
+ public:
+  /// No variable has a lower address, so that a null pointer is caught.
+  static constexpr std::uint32_t start = 64;
+
+  void clear();
+  void extend_to(std::uint32_t end);
+  [[nodiscard]] std::byte* at(unsigned lane, std::uint32_t address) {
+    return bytes_.data() + lane * stride_ + (address - start);
+  }
+  [[nodiscard]] std::size_t stride() const { return stride_; }
+
+ private:
+  std::vector<std::byte> bytes_;
+  std::size_t stride_ = 0, used_ = 0;
+};
+
+struct Warp {
+  /// Sets all its threads at the kernel's first step.
+  void start();
+  /// Runs until its lanes all wait or have exited, or until other warps are due. False if none of
+  /// them could run.
+  bool run();
+
+  /// An operand of the running step, lane by lane.
+  template <class Value>
+  [[nodiscard]] Value* operand(const Step& step, unsigned place) const {
+    return operand_in<Value>(*frame, step, place);
+  }
+
+  /// A look at memory that others may change, or at the clock. A loop that makes many and changes
+  /// nothing is taken for a wait. One that is known to have failed counts for more.
+  void note_poll(bool failed = false) {
+    idle_polls += failed ? 16 : 1;
+    polled = true;
+  }
+  void give_way() { repeats_left = 0; }
+
+  /// Throws Stop, naming the kernel, this lane's thread and the source line.
+  [[noreturn]] void stop(Outcome::Kind kind, const Step& step, unsigned lane,
+                         const std::string& problem) const;
+
+  Block* block = nullptr;
+  unsigned index = 0;
+  std::array<std::array<std::uint32_t, warp_size>, 3> thread_index{};
+  /// The last warp of a block may have fewer than 32 threads.
+  Mask lanes_in_block = 0;
+  bool started = false;
+  Mask alive = 0, waiting_for_lanes = 0, at_barrier = 0;
+  /// All but the running group.
+  std::vector<Group> groups;
+  /// The running group's.
+  Frame* frame = nullptr;
+  LocalMemory local;
+  std::int32_t repeats_left = 0;
+  std::uint32_t idle_polls = 0;
+  bool polled = false;
+};
+
+}  // namespace samebrot::machine

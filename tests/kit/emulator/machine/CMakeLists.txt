@@ -1,0 +1,6 @@
+samebrot_add_doctest(machine
+  SOURCES flow_test.cpp memory_test.cpp rig.cpp teamwork_test.cpp LIBRARIES samebrot_machine)
+
+add_executable(emulator_benchmark EXCLUDE_FROM_ALL benchmark.cpp)
+samebrot_configure_target(emulator_benchmark)
+target_link_libraries(emulator_benchmark PRIVATE samebrot_machine)

@@ -1,0 +1,128 @@
+// Every address space, and the faults that a GPU would let pass.
+#include <doctest/doctest.h>
+
+#include <samebrot/error.hpp>
+
+#include "rig.hpp"
+
+namespace samebrot::machine::test {
+namespace {
+
+constexpr auto fault = Outcome::Kind::fault;
+const Setup one_thread{.block = {1, 1, 1}, .words = 8};
+
+TEST_CASE("loads extend to their register, and stores cut to their type") {
+  const Words words = words_after(R"(
+    mov.u64 %rd0, 0x1234567890F0;
+    st.global.u8 [%array], %rd0;
+    st.global.u16 [%array+2], %rd0;
+    ld.global.s8 %rd1, [%array];
+    ld.global.s16 %r0, [%array+2];
+    ld.global.u16 %r1, [%array+2];
+    st.global.u64 [%array+8], %rd1;
+    cvt.s8.u32 %r2, %r1;
+    ld.global.s32 %rd2, [%array];
+    mov.b64 {_, %r3}, %rd2;
+    st.global.v4.u32 [%array+16], {%r0, %r1, %r2, %r3};)",
+                                  one_thread);
+  CHECK(words ==
+        Words{0x90F000F0, 0, 0xFFFFFFF0, 0xFFFFFFFF, 0xFFFF90F0, 0x90F0, 0xFFFFFFF0, 0xFFFFFFFF});
+}
+
+TEST_CASE("one generic load reaches a different space in each lane") {
+  const Setup setup{.block = {4, 1, 1},
+                    .declarations =
+                        ".const .u32 fixed[2] = {5, 6}; .shared .u32 near;"
+                        ".extern .shared .align 4 .b8 dynamic[];",
+                    .dynamic_shared_bytes = 4};
+  const Words words = words_after(R"(
+    .local .u32 mine;
+    add.u32 %r0, %t, 100;
+    st.local.u32 [mine], %r0;
+    st.shared.u32 [near], 7;
+    st.shared.u32 [dynamic], 8;
+    cvta.const.u64 %rd0, fixed+4;
+    setp.eq.u32 %p0, %t, 1;  @%p0 cvta.shared.u64 %rd0, near;
+    setp.eq.u32 %p0, %t, 2;  @%p0 cvta.shared.u64 %rd0, dynamic;
+    setp.eq.u32 %p0, %t, 3;  @%p0 cvta.local.u64 %rd0, mine;
+    ld.u32 %r1, [%rd0];
+    isspacep.shared %p1, %rd0;
+    @%p1 add.u32 %r1, %r1, 1000;
+    st.u32 [%own], %r1;)",
+                                  setup);
+  CHECK(words == Words{6, 1007, 1008, 103});
+}
+
+TEST_CASE("a bad access names its thread, its line and the nearest allocation") {
+  const Setup setup{
+      .grid = {4, 1, 1}, .threads = 3, .words = 70, .declarations = ".file 1 \"a.cu\"\n"};
+  const std::string message = message_of(fault, ".loc 1 9 1\nst.global.u32 [%own], 1;", setup);
+  CHECK(message.starts_with(
+      "in test, at a.cu:9: thread (6, 0, 0) of block (2, 0, 0) writes 4 bytes"));
+  CHECK(message.ends_with("just past the end of an allocation of 280 bytes: out of bounds"));
+}
+
+TEST_CASE("each kind of bad access is caught") {
+  const auto ends = [](const std::string& body, const char* ending) {
+    const std::string message = message_of(fault, body, one_thread);
+    CHECK_MESSAGE(message.ends_with(ending), message);
+  };
+  ends("ld.global.u32 %r0, [%array+-4];",
+       "4 bytes before an allocation of 32 bytes: out of bounds");
+  ends("ld.global.u32 %r0, [%array+2];", "2 bytes into an allocation of 32 bytes: misaligned");
+  ends("ld.global.v2.u32 {%r0, %r1}, [%array+4];", "misaligned");
+  ends("mov.u64 %rd0, 0; ld.u32 %r0, [%rd0];", "at or near a null pointer: out of bounds");
+  ends("atom.global.add.u32 %r0, [%array+32], 1;", "out of bounds");
+  ends(".shared .u32 s[4]; st.shared.u32 [s+16], 1;",
+       "at offset 16 of the block's shared memory (16 bytes): out of bounds");
+  ends(".shared .u32 s[4]; ld.shared.u32 %r0, [s+-4];",
+       "at offset -4 of the block's shared memory (16 bytes): out of bounds");
+  ends(".local .u32 l[4]; st.local.u32 [l+16], 1;",
+       "at offset 16 of its local memory (16 bytes): out of bounds");
+  ends("ld.param.u32 %r0, [array+8];", "of the kernel's parameters (8 bytes): out of bounds");
+}
+
+TEST_CASE("malloc gives memory up to its limit, and a use after free is caught") {
+  Setup setup = one_thread;
+  setup.declarations =
+      ".extern .func (.param .b64 r) malloc(.param .b64 n); .extern .func free(.param .b64 p);";
+  const auto allocate = [](const std::string& size) {
+    return "{ .param .b64 n; .param .b64 r; st.param.b64 [n], " + size +
+           "; call (r), malloc, (n); ld.param.b64 %rd0, [r]; }";
+  };
+  const std::string release = "{ .param .b64 p; st.param.b64 [p], %rd0; call free, (p); }";
+  const std::string report =
+      "setp.ne.u64 %p0, %rd0, 0; selp.u32 %r0, 1, 2, %p0; st.u32 [%own], %r0;";
+  CHECK(words_after(allocate("8388608") + release + allocate("8388608") + report, setup)[0] == 1);
+  CHECK(words_after(allocate("8388608") + allocate("1") + report, setup)[0] == 2);
+  CHECK(message_of(fault, allocate("8") + "st.u32 [%rd0], 1;" + release + "ld.u32 %r0, [%rd0+4];",
+                   setup)
+            .ends_with("4 bytes into an allocation of 8 bytes that was freed: out of bounds"));
+  CHECK(message_of(fault, allocate("8") + release + release, setup).ends_with("that was freed"));
+}
+
+TEST_CASE("freeing leaves the neighbours' bytes, and no address comes twice") {
+  Memory memory;
+  std::vector<Address> addresses;
+  for (unsigned index = 0; index < 600; ++index) {
+    addresses.push_back(memory.allocate(1 + std::uint64_t{index} * 97, Allocation::Kind::device));
+    *bytes_at(addresses.back()) = std::byte{1};
+  }
+  for (unsigned index = 0; index < 600; ++index) {
+    if (index % 50 != 0) CHECK(memory.release(addresses[index]));
+  }
+  for (unsigned index = 0; index < 600; index += 50)
+    CHECK(*bytes_at(addresses[index]) == std::byte{1});
+  CHECK_FALSE(memory.release(addresses[1]));
+  CHECK(memory.allocate(1, Allocation::Kind::device) > addresses.back());
+}
+
+TEST_CASE("PTX that makes no sense is refused with its line") {
+  for (const char* body : {"add.u32 %r0, nothing, 1;", "bra nowhere;", "ld.global.u32 %r0;",
+                           "add.u32 %r0, %p0, 1;", "@%r0 ret;", "mov.u64 %r0, %rd0;"}) {
+    CHECK_THROWS_WITH_AS(run(body), doctest::Contains("test.ptx:17:"), InputError);
+  }
+}
+
+}  // namespace
+}  // namespace samebrot::machine::test
