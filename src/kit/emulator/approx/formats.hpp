@@ -12,6 +12,14 @@ using Bits = std::uint32_t;
 
 enum class Rounding { toward_zero, nearest };
 
+template <Rounding Mode>
+SAMEBROT_INLINE Bits shift_right(std::uint64_t digits, int count) {
+  if constexpr (Mode == Rounding::nearest) {
+    digits += (std::uint64_t{1} << (count - 1)) - 1 + (digits >> count & 1);
+  }
+  return static_cast<Bits>(digits >> count);
+}
+
 template <int ExponentBits, int FractionBits>
 struct Format {
   static constexpr int fraction_bits = FractionBits;
@@ -45,25 +53,17 @@ struct Format {
   static SAMEBROT_INLINE Bits pack(std::int64_t value, int scale) {
     if (value == 0) return 0;
     const std::uint64_t normalised = detail::to_bits(static_cast<double>(value));  // Exact.
-    int field = static_cast<int>(normalised >> 52) - 1023 + scale + bias;
+    const int field = static_cast<int>(normalised >> 52) - 1023 + scale + bias;
+    const std::uint64_t digits = (normalised & detail::fraction_mask) | std::uint64_t{1} << 52;
+    constexpr int excess = 52 - fraction_bits;
     if (field > 2 * bias) return infinity;
-    int dropped = 52 - fraction_bits;
-    if (field < 1) {
-      dropped += 1 - field;
-      field = 1;
-      if (dropped > 53) return 0;
-    }
-    std::uint64_t digits = (normalised & detail::fraction_mask) | std::uint64_t{1} << 52;
-    if constexpr (Mode == Rounding::nearest) {
-      digits += (std::uint64_t{1} << (dropped - 1)) - 1 + (digits >> dropped & 1);
-    }
-    return (field - 1) * least_normal + static_cast<Bits>(digits >> dropped);
+    if (field > 0) return (field - 1) * least_normal + shift_right<Mode>(digits, excess);
+    return field < -fraction_bits ? 0 : shift_right<Mode>(digits, excess + 1 - field);
   }
 };
 
 using Float = Format<8, 23>;
 using Half = Format<5, 10>;
-using Bfloat = Format<8, 7>;
 /// The upper half of a double.
 using UpperWord = Format<11, 20>;
 
@@ -81,17 +81,20 @@ SAMEBROT_INLINE constexpr Bits power_of_two(int exponent) {
   return static_cast<Bits>(exponent + Float::bias) << Float::fraction_bits;
 }
 
+/// |a b| 2^scale, for finite floats.
+template <Rounding Mode>
+SAMEBROT_INLINE Bits finite_product(Bits a, Bits b, int scale = 0) {
+  scale += Float::exponent(a) + Float::exponent(b) - 2 * Float::fraction_bits;
+  return Float::pack<Mode>(Float::significand(a) * Float::significand(b), scale);
+}
+
 /// The GPU's product of floats.
 template <Rounding Mode = Rounding::nearest>
 SAMEBROT_INLINE Bits multiply(Bits a, Bits b) {
   const Bits sign = (a ^ b) & Float::sign;
-  const std::int64_t product = Float::significand(a) * Float::significand(b);
-  if (!Float::is_finite(a) || !Float::is_finite(b)) {
-    const bool invalid = Float::is_nan(a) || Float::is_nan(b) || product == 0;
-    return invalid ? Float::nan : sign | Float::infinity;
-  }
-  const int scale = Float::exponent(a) + Float::exponent(b) - 2 * Float::fraction_bits;
-  return sign | Float::pack<Mode>(product, scale);
+  if (Float::is_finite(a) && Float::is_finite(b)) return sign | finite_product<Mode>(a, b);
+  const bool has_zero = Float::magnitude(a) == 0 || Float::magnitude(b) == 0;
+  return has_zero || Float::is_nan(a) || Float::is_nan(b) ? Float::nan : sign | Float::infinity;
 }
 
 /// The same with .ftz. A product is flushed if it is subnormal once rounded to a full 24 bits.
@@ -100,9 +103,7 @@ SAMEBROT_INLINE Bits multiply_ftz(Bits a, Bits b) {
   b = Float::flush(b);
   const Bits product = multiply(a, b);
   if (Float::magnitude(product) != Float::least_normal) return Float::flush(product);
-  const int scale = Float::exponent(a) + Float::exponent(b) - 2 * Float::fraction_bits;
-  const Bits doubled =
-      Float::pack<Rounding::nearest>(Float::significand(a) * Float::significand(b), scale + 1);
+  const Bits doubled = finite_product<Rounding::nearest>(a, b, 1);
   return doubled < 2 * Float::least_normal ? product & Float::sign : product;
 }
 

@@ -99,16 +99,16 @@ SAMEBROT_INLINE std::uint64_t rsqrt_double(std::uint64_t bits) {
   return detail::to_bits(subnormal ? refined_rsqrt(x * 0x1p54) * 0x1p27 : refined_rsqrt(x));
 }
 
-/// The unit works on narrow formats as on floats, and truncates the result.
-template <class Narrow, auto Function>
-SAMEBROT_INLINE Bits in_format(Bits x) {
-  return convert<Narrow, Float>(Function(convert<Float, Narrow>(x & 0xffff)));
+// The unit works on 16-bit formats as on floats, and truncates the result.
+template <auto Function>
+SAMEBROT_INLINE Bits on_half(Bits x) {
+  return convert<Half, Float>(Function(convert<Float, Half>(x & 0xffff)));
 }
 
-SAMEBROT_INLINE Bits ex2_half(Bits x) { return in_format<Half, unit::exp2>(x); }
-SAMEBROT_INLINE Bits ex2_bfloat(Bits x) { return in_format<Bfloat, unit::exp2>(x); }
-SAMEBROT_INLINE Bits tanh_half(Bits x) { return in_format<Half, unit::tanh>(x); }
-SAMEBROT_INLINE Bits tanh_bfloat(Bits x) { return in_format<Bfloat, unit::tanh>(x); }
+template <auto Function>
+SAMEBROT_INLINE Bits on_bfloat(Bits x) {
+  return Function(x << 16) >> 16;
+}
 
 template <auto Function>
 SAMEBROT_INLINE Bits on_pair(Bits x) {
@@ -155,11 +155,11 @@ SAMEBROT_INLINE std::uint64_t apply(std::uint64_t a, std::uint64_t /*b*/) {
   X("rcp.approx.ftz.f64", 64, 1, on_upper_word<unit::reciprocal<UpperWord>>)        \
   X("rsqrt.approx.f64", 64, 1, rsqrt_double)                                        \
   X("rsqrt.approx.ftz.f64", 64, 1, on_upper_word<unit::reciprocal_root<UpperWord>>) \
-  X("ex2.approx.f16", 16, 1, ex2_half)                                              \
-  X("ex2.approx.f16x2", 32, 1, on_pair<ex2_half>)                                   \
-  X("ex2.approx.ftz.bf16", 16, 1, ex2_bfloat)                                       \
-  X("ex2.approx.ftz.bf16x2", 32, 1, on_pair<ex2_bfloat>)                            \
-  X("tanh.approx.f16", 16, 1, tanh_half)                                            \
-  X("tanh.approx.f16x2", 32, 1, on_pair<tanh_half>)                                 \
-  X("tanh.approx.bf16", 16, 1, tanh_bfloat)                                         \
-  X("tanh.approx.bf16x2", 32, 1, on_pair<tanh_bfloat>)
+  X("ex2.approx.f16", 16, 1, on_half<unit::exp2>)                                   \
+  X("ex2.approx.f16x2", 32, 1, on_pair<on_half<unit::exp2>>)                        \
+  X("ex2.approx.ftz.bf16", 16, 1, on_bfloat<unit::exp2>)                            \
+  X("ex2.approx.ftz.bf16x2", 32, 1, on_pair<on_bfloat<unit::exp2>>)                 \
+  X("tanh.approx.f16", 16, 1, on_half<unit::tanh>)                                  \
+  X("tanh.approx.f16x2", 32, 1, on_pair<on_half<unit::tanh>>)                       \
+  X("tanh.approx.bf16", 16, 1, on_bfloat<unit::tanh>)                               \
+  X("tanh.approx.bf16x2", 32, 1, on_pair<on_bfloat<unit::tanh>>)

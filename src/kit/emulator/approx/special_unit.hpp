@@ -45,7 +45,7 @@ SAMEBROT_INLINE Bits position(Bits x) {
 template <class F>
 SAMEBROT_INLINE std::int64_t root_sum(const Segment* segments, Bits x) {
   const int odd = F::exponent(x) & 1;
-  if (odd == 0 && F::fraction(x) == 0) return sum_of_one;
+  if ((odd | F::fraction(x)) == 0) return sum_of_one;
   return interpolate(segments + (odd << index_bits), index_bits, position<F>(x));
 }
 
@@ -53,8 +53,7 @@ SAMEBROT_INLINE std::int64_t root_sum(const Segment* segments, Bits x) {
 SAMEBROT_INLINE Bits fixed_point(Bits x, int places) {
   const int shift = Float::exponent(x) - Float::fraction_bits + places;
   if (shift <= -32 || shift >= 32) return 0;
-  const auto significand = static_cast<Bits>(Float::significand(x));
-  return shift < 0 ? significand >> -shift : significand << shift;
+  return static_cast<Bits>(static_cast<std::uint64_t>(Float::significand(x)) << (shift + 32) >> 32);
 }
 
 template <class F>
@@ -84,9 +83,10 @@ SAMEBROT_INLINE Bits root(Bits x) {
 SAMEBROT_INLINE Bits exp2(Bits x) {
   if (Float::is_nan(x)) return Float::nan;
   if (Float::exponent(x) >= 7) return Float::is_negative(x) ? 0 : Float::infinity;
-  Bits fixed = fixed_point(x, Float::fraction_bits);
+  const Bits magnitude = fixed_point(x, Float::fraction_bits);
   // Only whole numbers are negated exactly.
-  if (Float::is_negative(x)) fixed = ~fixed + (Float::fraction(fixed) == 0 ? 1 : 0);
+  const Bits negated = ~magnitude + (Float::fraction(magnitude) == 0 ? 1 : 0);
+  const Bits fixed = Float::is_negative(x) ? negated : magnitude;
   const std::int64_t sum = interpolate(exp2_segments(), index_bits, Float::fraction(fixed));
   const int whole = static_cast<std::int32_t>(fixed) >> Float::fraction_bits;
   return Float::flush(Float::pack(sum, sum_scale + whole));
@@ -107,8 +107,8 @@ SAMEBROT_INLINE Bits wave(Bits turns, Bits quarters, Bits sign) {
   if (!Float::is_finite(turns)) return Float::nan;
   const Bits phase = fixed_point(turns, Float::fraction_bits + 2);
   const Bits quadrant = (phase >> Float::fraction_bits) + quarters;
-  const Bits mirrored = Float::fraction((quadrant & 1) != 0 ? ~phase : phase);
-  if ((quadrant & 2) != 0) sign ^= Float::sign;
+  const Bits mirrored = Float::fraction(phase ^ (quadrant & 1) * ~Bits{0});
+  sign ^= (quadrant >> 1 & 1) * Float::sign;
   return sign | Float::pack(interpolate(sine_segments(), index_bits, mirrored), sum_scale);
 }
 
