@@ -1,5 +1,34 @@
 // Stands in front of the header that clang includes in every .cu file, to add what nvcc's headers
 // declare and clang's lack.
+//
+// Each function is a template, so that it gives way to a plain function of the same signature: one
+// of a later clang, or of a project that filled the gap itself.
 #pragma GCC system_header
 
 #include_next <__clang_cuda_runtime_wrapper.h>
+
+#if defined(__CUDA__) && __cplusplus >= 201103L && !defined(SAMEBROT_SHIM_CLANG)
+#define SAMEBROT_SHIM_CLANG
+
+// nvcc includes these. Without <math.h>, the host's sin(1.0f) is computed in double.
+#include <assert.h>
+#include <math.h>
+#include <stdio.h>
+#include <time.h>
+
+#include <new>
+
+#include "samebrot_shim/device_intrinsics.h"
+#include "samebrot_shim/host_maths.h"
+
+// clang would ignore these, and build a program that means something else.
+#undef __managed__
+#define __managed__                                                                          \
+  _Pragma(                                                                                   \
+      "GCC error \"clang does not support __managed__ variables: use cudaMallocManaged, or " \
+      "nvcc\"") __device__
+#undef __block_size__
+#define __block_size__(...) \
+  _Pragma("GCC error \"clang does not support __block_size__: use __cluster_dims__, or nvcc\"")
+
+#endif
