@@ -1,6 +1,7 @@
 add_subdirectory(math)
 add_subdirectory(audit)
 add_subdirectory(emulator)
+add_subdirectory(driver)
 add_subdirectory(consumer)
 add_subdirectory(portable)
 if(SAMEBROT_CUDA)

@@ -22,13 +22,13 @@
 #include "samebrot_shim/host_maths.h"
 
 // clang would ignore these, and build a program that means something else.
+// clang-format off
 #undef __managed__
-#define __managed__                                                                          \
-  _Pragma(                                                                                   \
-      "GCC error \"clang does not support __managed__ variables: use cudaMallocManaged, or " \
-      "nvcc\"") __device__
+#define __managed__ __device__ \
+  _Pragma("GCC error \"clang does not support __managed__: use cudaMallocManaged, or nvcc\"")
 #undef __block_size__
 #define __block_size__(...) \
   _Pragma("GCC error \"clang does not support __block_size__: use __cluster_dims__, or nvcc\"")
+// clang-format on
 
 #endif

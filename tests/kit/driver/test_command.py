@@ -1,0 +1,190 @@
+"""clang-nvcc as a command, with the real clang and toolkit."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+from commands import call, fails, need, run, succeeds
+
+pytestmark = [
+    pytest.mark.linux,
+    pytest.mark.cuda,
+    pytest.mark.project,
+    pytest.mark.needs("clang++-22"),
+]
+
+ARITHMETIC = """
+__global__ void compute(float* x) { x[0] = sqrtf(x[1]); x[2] = x[3] / x[4]; x[5] += x[6] * x[7]; }
+"""
+
+
+@pytest.fixture
+def nvcc(build, monkeypatch):
+    root = build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit")
+    monkeypatch.setenv("CUDAToolkit_ROOT", root)
+    Path("k.cu").write_text(ARITHMETIC)
+    return build.folder / "clang-nvcc"
+
+
+def steps(nvcc, line: str) -> list[list[str]]:
+    return [shlex.split(step)[1:] for step in call(nvcc, "-dryrun", *shlex.split(line)).splitlines()]
+
+
+def test_knows_every_option_of_nvcc(nvcc, build):
+    names = r"(?m)^(--[\w-]+).*\((-[\w-]+)\)"
+    theirs = set(re.findall(names, call(Path(build.cached("CUDAToolkit_ROOT"), "bin/nvcc"), "-h")))
+    ours = call(nvcc, "--help")
+    assert len(theirs) > 100
+    assert theirs - set(re.findall(names, ours)) == set()
+
+    # Each is either refused by name, or understood.
+    for name, fate in re.findall(r"(?m)^(--\S+) \S+ +(refused|translated)", ours):
+        output = run(nvcc, name, "nothing", "--help").stdout
+        assert (f"{name} (" in output and "is not supported" in output) == (fate == "refused"), name
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("", "--cuda-include-ptx=sm_"),
+        ("-arch sm_80", "--cuda-gpu-arch=sm_80 --cuda-include-ptx=sm_80 -X"),
+        ("-arch=compute_80 -code=sm_86", "=all --cuda-gpu-arch=sm_86 -X"),
+        ("-gencode 'arch=compute_90a,code=\"sm_90a,compute_90a\"'", "--cuda-include-ptx=sm_90a"),
+        ("--generate-code=arch=compute_80,code=[compute_80,sm_80]", "--cuda-include-ptx=sm_80"),
+        ("-arch=all-major", "--cuda-gpu-arch=sm_80 --cuda-gpu-arch=sm_90"),
+        ("-O1 -g", "-Xarch_host -O1 -Xarch_host -g"),
+        ("-G", "-Xarch_device -O0"),
+        ("-Xcompiler '-Wall,-fPIC -ffast-math'", "-Wall -fPIC -Xarch_host -ffast-math"),
+        ("-Xcompiler '/EHsc /DWIDE /O2'", "-DWIDE -Xarch_host -O2"),
+        ("-Xptxas=-v,-O2 -maxrregcount 32", "-Xcuda-ptxas -O2 -Xcuda-ptxas --maxrregcount=32"),
+        ("-DA,B=2 -D 'PAIR(x)=f(x,y)' -I one,two", "-D A -D B=2 -D PAIR(x)=f(x,y) -I one -I two"),
+        ("--std c++20 -t0 --threads=2 -diag-suppress 177", "-std=c++20"),
+        ("-Werror all-warnings -Werror=vla", "-Werror -Werror=vla"),
+        ("-default-stream per-thread", "-fgpu-default-stream=per-thread"),
+        ("-stdlib=libc++ -Xclang -lineinfo", "-stdlib=libc++ -Xclang -lineinfo"),
+        ("-odir out", "-o out/k.o"),
+    ],
+)
+def test_translates(nvcc, line, expected):
+    (step,) = steps(nvcc, f"{line} -c k.cu")
+    assert expected in " ".join(step)
+
+
+def test_reads_options_files_and_the_environment(nvcc, monkeypatch):
+    Path("options").write_text('-I"a folder"\n-DFROM_FILE\n')
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", "-DFROM_ENVIRONMENT")
+    (step,) = steps(nvcc, "-optf options -c k.cu")
+    assert {"a folder", "FROM_FILE", "FROM_ENVIRONMENT"} <= set(step)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("", "no input files"),
+        ("k.cu -arch", "-arch needs a value"),
+        ("k.cu -arch=80", "'80' is no GPU architecture"),
+        ("k.cu --fmad=maybe", "--fmad takes true, false"),
+        ("k.cu -ltoir", "--ltoir (-ltoir) is not supported"),
+        ("-c k.cu k.cu -o k.o", "several sources"),
+        ("-optf missing", "no options file missing"),
+        ("-optf loop", "loop includes itself"),
+    ],
+)
+def test_refuses(nvcc, line, message):
+    Path("loop").write_text("-optf loop")
+    result = run(nvcc, *line.split())
+    fails(result, message)
+    assert result.returncode == 2
+
+
+@pytest.mark.parametrize(
+    ("flags", "instructions"),
+    [
+        ([], ["sqrt.rn.f32", "div.rn.f32", "fma.rn.f32"]),
+        (["--fmad=false"], ["sqrt.rn.f32", "mul.rn.f32", "add.rn.f32"]),
+        (["--use_fast_math"], ["sqrt.approx.ftz.f32", "div.approx.ftz.f32", "fma.rn.ftz.f32"]),
+        (["-prec-div=false", "-prec-sqrt=false"], ["sqrt.approx.f32", "div.full.f32"]),
+    ],
+)
+def test_rounds_as_nvcc_does(nvcc, flags, instructions):
+    call(nvcc, *flags, "-ptx", "k.cu")
+    ptx = Path("k.ptx").read_text()
+    assert [name for name in instructions if name not in ptx] == []
+
+
+def test_writes_device_code_alone(nvcc):
+    call(nvcc, "-cubin", "-arch=sm_80", "k.cu")
+    assert Path("k.cubin").read_bytes().startswith(b"\x7fELF")
+    call(nvcc, "-fatbin", "-arch=sm_80", "k.cu")
+    fatbin = Path("k.fatbin").read_bytes()
+    assert fatbin.startswith(bytes.fromhex("50ed55ba"))
+    assert len(fatbin) == 16 + int.from_bytes(fatbin[8:16], "little")
+    assert fatbin.count(b"\x7fELF") == 1
+
+
+def test_links_device_code_through_libraries(nvcc):
+    # Two sources of one name, each compiled in its own folder, as a recursive make does.
+    sources = {
+        "low": "__device__ int factor = 7; __device__ int answer(int n) { return n * factor; }",
+        "top": "__device__ int answer(int); __global__ void ask(int* n) { *n = answer(6); }\n"
+        "int main(int count, char**) { if (count > 1) ask<<<1, 1>>>(0); puts(\"started\"); }",
+    }
+    for name, text in sources.items():
+        Path(name).mkdir()
+        Path(name, "k.cu").write_text(text)
+        call(nvcc, "-dc", "-arch=sm_90a", "-MMD", "k.cu", folder=name)
+    assert Path("top/k.d").read_text().startswith("k.o: k.cu")
+    call(nvcc, "-lib", "low/k.o", "-o", "liblow.a")
+    fails(run(nvcc, "top/k.o"), "Undefined reference to '_Z6answeri'")
+    succeeds(run(nvcc, "-L.", "-llow", "top/k.o", "-run"), "started")
+
+    # A device link of its own, which the host's link then leaves alone.
+    call(nvcc, "-dlink", "top/k.o", "liblow.a", "-o", "device.o")
+    assert "nvlink" not in call(nvcc, "-v", "device.o", "top/k.o", "liblow.a", "-o", "second")
+    succeeds(run("./second"), "started")
+
+
+def test_compiles_each_language_as_itself(nvcc):
+    Path("plain.c").write_text("int twice(int new) { return 2 * new; }")
+    Path("main.cpp").write_text(
+        '#include <cuda_runtime_api.h>\n#ifdef __CUDACC__\n#error\n#endif\nextern "C" int twice(int);\n'
+        "int main() { int v = 0; cudaRuntimeGetVersion(&v); return twice(v > 0); }"
+    )
+    assert run(nvcc, "-std=c++17", "plain.c", "main.cpp", "-run").returncode == 2
+    assert Path("a.out").exists()
+
+
+def test_says_what_clang_cannot_do(nvcc):
+    Path("managed.cu").write_text("__device__ __managed__ int count;")
+    fails(run(nvcc, "-c", "managed.cu"), "clang does not support __managed__")
+
+
+def test_names_the_clang_that_it_needs(nvcc):
+    fails(run(nvcc, "k.cu", SAMEBROT_CLANG=need("g++")), "needs clang", "SAMEBROT_CLANG")
+    succeeds(run(nvcc, "--version"), "clang-nvcc: clang", "Cuda compilation tools, release")
+
+
+def test_works_when_installed(nvcc, moved_prefix):
+    (step,) = steps(moved_prefix / "bin/clang-nvcc", "-c k.cu")
+    assert f"-I{moved_prefix}/share/samebrot/toolchains/shims/clang" in step
+
+
+def launched(nvcc, line: str) -> str:
+    """What a launcher after clang-nvcc, here echo, is given."""
+    clang = need("clang++-22")
+    output = call(nvcc, "--launch", clang, "toolkit", "echo", clang, *line.split())
+    return output.removeprefix(clang).strip()
+
+
+def test_launcher_leaves_a_clang_command_alone(nvcc):
+    line = "--cuda-path=t -O2 -g -Werror -Wall -DA,B -std=c++20 -isystem a -MD -MT k.o -Xclang -G"
+    line += " -Xcuda-ptxas --fmad=false -time -x cuda -c k.cu -o k.o"
+    assert launched(nvcc, line) == line
+
+
+def test_launcher_translates_only_the_flags_of_nvcc(nvcc):
+    words = launched(nvcc, "--cuda-path=t -O1 -lineinfo -Xcompiler=-fPIC -x cuda -c k.cu")
+    assert words.startswith("--cuda-path=t -O1 -x cuda -c k.cu -Xarch_device -O3")
+    assert {"-gline-tables-only", "-fPIC"} <= set(words.split())
+    assert "-lineinfo" not in words

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(find_cuda CXX)
+find_package(CUDA REQUIRED)
+message(STATUS "FindCUDA may still look for libraries")
+cuda_add_executable(program ../program/launch.cu)

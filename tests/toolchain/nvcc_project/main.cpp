@@ -1,0 +1,3 @@
+int run_kernel();
+
+int main() { return run_kernel(); }

@@ -1,0 +1,10 @@
+# Sets a default of its own before it enables CUDA, in one of the usual ways.
+cmake_minimum_required(VERSION 3.18)
+project(own_default NONE)
+if(WAY STREQUAL "variable" AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+  set(CMAKE_CUDA_ARCHITECTURES 86)
+elseif(WAY STREQUAL "cache")
+  set(CMAKE_CUDA_ARCHITECTURES 86 CACHE STRING "")
+endif()
+enable_language(CUDA)
+message(STATUS "Building for ${CMAKE_CUDA_ARCHITECTURES}.")

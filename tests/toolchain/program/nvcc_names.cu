@@ -1,0 +1,56 @@
+// Uses the names that nvcc declares by itself, and exits with 0 if each does its job.
+#include <algorithm>
+
+namespace {
+
+struct alignas(16) Pair {
+  long long first, second;
+};
+
+struct Memory {
+  signed char bytes[2] = {-3, 5};
+  float4 quad = {1, 2, 3, 4};
+  unsigned long wide = ~0UL;
+  Pair pair = {1, 2};
+  int passed = 0;
+};
+
+__global__ void use_intrinsics(Memory* memory) {
+  __stcg(&memory->bytes[0], __ldca(&memory->bytes[0]) - 1);
+  float4 quad = __ldlu(&memory->quad);
+  quad.w += quad.x;
+  __stcs(&memory->quad, quad);
+  __stwb(&memory->wide, __ldcg(&memory->wide) - 1);
+  const Pair before = atomicCAS(&memory->pair, Pair{1, 2}, Pair{3, 4});
+  const Pair after = atomicExch(&memory->pair, Pair{5, 6});
+  memory->passed = memory->bytes[0] == -4 && memory->bytes[1] == 5 && memory->quad.w == 5 &&
+                   memory->wide == ~1UL && before.second == 2 && after.second == 4 &&
+                   memory->pair.first == 5 && __reduce_add_sync(1, -2) < 0;
+}
+
+}  // namespace
+
+// A project's own functions of these names still compile.
+#ifndef __NVCC__
+inline unsigned umin(unsigned a, unsigned b) { return a < b ? a : b; }
+#endif
+template <class T>
+T max(T a, T b) {
+  return a < b ? b : a;
+}
+
+int main() {
+  using namespace std;
+  static_assert(sizeof sin(1.0F) == sizeof(float));
+  if (min(-1, 2U) != 2 || min(3, 4) != 3 || ::max(1, 2) != 2 || max(NAN, 1.0) != 1 ||
+      umin(1, 2) != 1 || !isfinite(1.0F)) {
+    return 1;
+  }
+  Memory memory;
+  Memory* device = nullptr;
+  cudaMalloc(&device, sizeof memory);
+  cudaMemcpy(device, &memory, sizeof memory, cudaMemcpyHostToDevice);
+  use_intrinsics<<<1, 1>>>(device);
+  cudaMemcpy(&memory, device, sizeof memory, cudaMemcpyDeviceToHost);
+  return memory.passed ? 0 : 2;
+}

@@ -1,0 +1,69 @@
+"""What nvcc declares in every .cu file, held against clang with and without its shim."""
+
+import re
+from pathlib import Path
+
+import pytest
+from commands import call, need, run
+from nvcc_declarations import declared_functions
+from toolchain_files import TOOLCHAINS, toolkit
+
+pytestmark = pytest.mark.project
+
+SHIM = TOOLCHAINS / "shims/clang"
+# The builtins behind nvcc's own headers, which programs do not call.
+INTERNAL = re.compile(r".*_impl|__nvvm_.*|__[fu]\d+Atomic.*|__cuda[A-Z].*|__nv_aligned_.*|_U")
+# These take no plain arguments.
+UNCALLABLE = {"new", "delete", "printf", "__prof_trigger"}
+
+
+def clang(root: Path, *options: str | Path) -> list[str | Path]:
+    toolkit_flags = [f"--cuda-path={root}", f"-isystem{root}/include", "-w"]
+    return [need("clang++-22"), *toolkit_flags, "--cuda-device-only", *options]
+
+
+def is_documented_gap(function) -> bool:
+    return (
+        (function.side == "device" and "long double" in function.parameters)
+        or (function.side, function.name) == ("device", "clock")
+        or (function.side == "host" and function.name.startswith("__vi"))
+    )
+
+
+def test_clang_has_every_function_of_nvcc():
+    root = toolkit("13.0")
+    functions = [
+        function
+        for function in declared_functions(root / "bin/nvcc", "sm_100")
+        if not INTERNAL.fullmatch(function.name) and function.name not in UNCALLABLE
+    ]
+    assert len(functions) > 1500
+    Path("calls.cu").write_text("\n".join(f.caller(i) for i, f in enumerate(functions)))
+
+    def missing(*options):
+        check = ["--cuda-gpu-arch=sm_100", "-fsyntax-only", "-ferror-limit=0", "calls.cu"]
+        output = run(*clang(root, *options, *check)).stdout
+        assert not re.search(r"(?m)^(?!calls\.cu).*: (fatal )?error: ", output)
+        lines = re.findall(r"(?m)^calls\.cu:(\d+):\d+: error", output)
+        return {functions[int(line) - 1] for line in lines}
+
+    assert [f for f in missing(f"-I{SHIM}") if not is_documented_gap(f)] == []
+
+    # And the shim defines no function that clang has by itself.
+    needed = {function.name for function in missing()}
+    shim = call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_100", "-E", "empty.cu"))
+    parts = re.split(r'(?m)^# \d+ "(.*)".*$', shim)
+    own = "".join(text for file, text in zip(parts[1::2], parts[2::2]) if "samebrot_shim" in file)
+    defined = set(re.findall(r"\binline [^(){};]*?(\w+)\(", own))
+    templates = {name for name in defined if name.startswith("atomic") or name.endswith("_bits")}
+    assert "__stcg" in defined
+    assert defined - templates - needed == set()
+
+
+def test_the_shim_gives_way_and_assembles():
+    root = toolkit("13")
+    source = Path(__file__).with_name("program") / "nvcc_names.cu"
+    call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_90", "-O2", "-c", source))
+    ptx = call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_90", "-O2", "-S", source, "-o", "-"))
+    for instruction in ["st.global.cg.u8", "ld.global.lu.v2.u64", "cas.b128", "exch.b128"]:
+        assert instruction in ptx

@@ -1,0 +1,81 @@
+"""Projects that were written for nvcc, built unedited with the clang toolchain files."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from build_folder import cached
+from commands import call, fails, need, run, succeeds
+from fatbin import device_code
+from toolchain_files import HERE, TOOLCHAINS, cmake_for_windows, configure, script, toolkit
+
+pytestmark = [pytest.mark.project, pytest.mark.needs("clang++-22")]
+
+
+def build_nvcc_project(cmake: str, generator: str, *options: str) -> None:
+    folders = ["-S", str(HERE / "nvcc_project"), "-B", "build", "-G", generator]
+    choices = [f"-DCUDAToolkit_ROOT={toolkit('13')}", "-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared"]
+    shutil.rmtree("build")
+    call(cmake, *folders, "--toolchain", TOOLCHAINS / "clang-cuda.cmake", *choices, *options)
+    call(cmake, "--build", "build")
+
+
+def test_flags_and_separable_compilation(build):
+    log = Path("launched").absolute()
+    launcher = script(Path("launcher"), f'echo "$@" >> "{log}"; exec "$@"')
+    options = ["-DCMAKE_CUDA_ARCHITECTURES=90", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
+    build_nvcc_project("cmake", "Ninja", *options, f"-DCMAKE_CUDA_COMPILER_LAUNCHER={launcher}")
+    assert [name for name, _ in device_code(Path("build/program"))] == ["sass-90"]
+    modules = device_code(Path("build/program"), name="__nv_relfatbin")
+    assert [name for name, _ in modules].count("ptx-90") == 2
+
+    # Editors and the user's own launcher see clang, the latter with clang's flags.
+    clang = cached("CMAKE_CUDA_COMPILER")
+    for entry in json.loads(Path("build/compile_commands.json").read_text()):
+        assert entry["command"].startswith(clang)
+    lines = log.read_text().splitlines()
+    assert len(lines) == 2
+    assert all(line.startswith(clang) and "--extended-lambda" not in line for line in lines)
+
+    call("cmake", "--build", "build", "--target", "ptx")
+    assert ".target sm_80" in Path("build/rules/ask.ptx").read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("generator", ["Ninja", "Unix Makefiles"])
+@pytest.mark.parametrize("release", ["oldest", "newest"])
+def test_each_cmake_and_generator(release, generator):
+    cmake = need("/usr/bin/cmake") if release == "oldest" else cmake_for_windows()
+    # clang needs to be told a newer PTX version for these two.
+    build_nvcc_project(cmake, generator, "-DCMAKE_CUDA_ARCHITECTURES=88-real;110")
+    assert sorted(name for name, _ in device_code(Path("build/program"))) == ["sass-110", "sass-88"]
+
+
+@pytest.mark.parametrize(
+    ("toolchain", "way", "expected"),
+    [("clang-cuda", "variable", "86."), ("nvcc", "cache", "86."), ("clang-cuda", "", "75-real;80")],
+)
+def test_a_project_keeps_its_own_architectures(toolchain, way, expected):
+    toolkit()
+    # The trial compile, once for each architecture, would tell nothing more.
+    options = [f"-DWAY={way}", "-DCMAKE_CUDA_ABI_COMPILED=ON", "-DCMAKE_CUDA_COMPILER_WORKS=ON"]
+    succeeds(configure(toolchain, *options, project="own_default"), f"Building for {expected}")
+    succeeds(run("cmake", "build"), f"Building for {expected}")
+
+
+def test_stops_find_cuda_from_building_with_nvcc():
+    toolkit()
+    fails(configure("clang-cuda", project="find_cuda"), "may still look", "calls nvcc, not clang")
+
+
+@pytest.mark.needs("x86_64-w64-mingw32-g++")
+def test_compiles_c_for_windows():
+    toolkit("13")
+    cmake = cmake_for_windows()
+    result = configure("clang-cuda-mingw", project="with_c", cmake=cmake)
+    if "no cudart64" in result.stdout:
+        pytest.skip("no Windows runtime (ci/setup mingw)")
+    succeeds(result)
+    call(cmake, "--build", "build")
+    assert Path("build/program.exe").read_bytes().startswith(b"MZ")
