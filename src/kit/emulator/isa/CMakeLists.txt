@@ -1,13 +1,14 @@
 samebrot_add_layer(isa EMULATOR
-  SOURCES bitwise.cpp compare.cpp convert.cpp float_format.cpp floating.cpp integer.cpp opcode.cpp
-    operation.cpp)
+  SOURCES approximate.cpp bitwise.cpp compare.cpp convert.cpp float_format.cpp floating.cpp
+    integer.cpp opcode.cpp operation.cpp video.cpp
+  USES approx)
 
 # samebrot::portable turns GCC's vectoriser off for the sake of complex products, which these files
 # do not have. Without errno, a square root is the processor's own.
 function(samebrot_add_vector_set source)
   target_sources(samebrot_isa PRIVATE ${source})
   if(NOT MSVC)
-    list(APPEND ARGN -O3 -ftree-vectorize -fno-trapping-math)
+    list(APPEND ARGN -O3 -ftree-vectorize -fno-trapping-math -fopenmp-simd)
   endif()
   set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${ARGN}")
 endfunction()

@@ -88,6 +88,7 @@ Bits unary(Form form, Bits a) {
 Bits find_nth_set(Form /*form*/, Bits mask, Bits start, Bits offset) {
   constexpr Bits none = ~Bits{0};
   const std::int64_t steps = number(offset, Type::s32);
+  if (steps == INT32_MIN) return 0;
   if (steps == 0) return start < 32 && (mask >> start & 1) != 0 ? start : none;
   std::int64_t left = steps < 0 ? -steps : steps;
   for (Bits place = start; place < 32; place += steps < 0 ? none : 1) {
@@ -96,9 +97,12 @@ Bits find_nth_set(Form /*form*/, Bits mask, Bits start, Bits offset) {
   return none;
 }
 
+// Whatever the manual says, only the 32-bit forms ignore all but the lowest byte.
+Bits field_measure(Form form, Bits value) { return width(form.type) == 32 ? value & 0xff : value; }
+
 Bits extract(Form form, Bits a, Bits start, Bits length) {
-  start &= 0xff;
-  length &= 0xff;
+  start = field_measure(form, start);
+  length = field_measure(form, length);
   if (length == 0) return 0;
   const unsigned bits = width(form.type);
   if (start >= bits) return is_signed(form.type) ? extend(a >> (bits - 1), 1, true) : 0;
@@ -107,8 +111,8 @@ Bits extract(Form form, Bits a, Bits start, Bits length) {
 }
 
 Bits insert(Form form, Bits field, Bits into, Bits start, Bits length) {
-  start &= 0xff;
-  length &= 0xff;
+  start = field_measure(form, start);
+  length = field_measure(form, length);
   if (start >= width(form.type)) return into;
   const Bits mask = low_bits(static_cast<unsigned>(length)) << start;
   return (into & ~mask) | (field << start & mask);
@@ -224,7 +228,7 @@ std::optional<Operation> decode_move(Opcode& opcode) {
   const unsigned parts = std::max(opcode.results(), opcode.sources());
   if (parts == 1) {
     if (type == Type::pred) return opcode.uniform(predicate_kernel(Op::mov), 1);
-    if (width(type) < 16 || (is_pair(type) && type != Type::f16x2)) return {};
+    if (!is_plain(type)) return {};
     return opcode.uniform(nullptr, 1);
   }
   if (!is_bits(type) || (parts != 2 && parts != 4) || width(type) < 8 * parts) return {};

@@ -98,11 +98,6 @@ bool take_comparison(Opcode& opcode) {
   return index && static_cast<Comparison>(*index) <= last;
 }
 
-bool is_plain(Type type) {
-  return is_bits(type) || (is_integer(type) && width(type) > 8) ||
-         is_one_of(type, Type::f32, Type::f64);
-}
-
 bool is_short_float(Type type) { return is_one_of(element(type), Type::f16, Type::bf16); }
 
 bool can_set(Type result, Type source) {
@@ -129,7 +124,7 @@ std::optional<Operation> decode_comparison(Opcode& opcode) {
 
   Operation operation;
   if (form.op == Op::set) {
-    if (!can_set(form.type, source)) return {};
+    if (!can_set(form.type, source) || (form.type == Type::bf16 && form.ftz != 0)) return {};
     operation = opcode.operation(comparison_kernel<truth_value, Narrow>(form), {form.type},
                                  {source, source});
   } else if (is_pair(source) || (opcode.results() == 2 && is_plain(source))) {

@@ -31,12 +31,22 @@ Bits float_to_integer(Form form, double x) {
 }
 
 Bits converted_nan(Form form, const FloatFormat& from, const FloatFormat& to, Bits a) {
+  // .rna only clears the last bits, and .satfinite then takes a step back as from infinity.
+  if (form.rounding == Rounding::nearest_away) return (a >> 13) - form.satfinite;
   if (form.type != Type::f64 && form.source != Type::f64) return to.nan();
+  if (form.ftz != 0 && form.source == Type::f32) a = from.nan();
   const int gain =
       std::countr_zero(to.smallest_normal()) - std::countr_zero(from.smallest_normal());
   const Bits payload = a & (from.smallest_normal() - 1);
   return (from.is_negative(a) ? to.sign() : 0) | to.infinity() | to.smallest_normal() / 2 |
          (gain > 0 ? payload << gain : payload >> -gain);
+}
+
+// The conversions that leave even a NaN's bits alone.
+bool is_copy(Form form) {
+  if (form.ftz != 0 || form.sat != 0 || form.integral != 0) return false;
+  if (form.type == Type::f32) return is_one_of(form.source, Type::f32, Type::bf16);
+  return form.type == Type::f64 && form.source == Type::f64;
 }
 
 Bits convert(Form form, Bits a) {
@@ -47,7 +57,8 @@ Bits convert(Form form, Bits a) {
     return to.limit(to.round(x, form.rounding, false), form);
   }
   const FloatFormat from(form.source);
-  if (form.ftz != 0 && form.source == Type::f32) a = from.flush(a);
+  if (is_copy(form)) return a << (width(form.type) - width(form.source));
+  if (form.ftz != 0 && form.source == Type::f32 && form.type != Type::f16) a = from.flush(a);
   const double x = from.value(a);
   if (!is_float(form.type)) return float_to_integer(form, x);
 
@@ -55,6 +66,7 @@ Bits convert(Form form, Bits a) {
   Bits result = 0;
   if (from.is_nan(a)) {
     result = converted_nan(form, from, to, a);
+    if (form.type == Type::tf32) return result << 13;
   } else if (form.integral != 0 && detail::magnitude(x) < 0x1p52) {
     const Unrounded parts = unrounded(x);
     const Unrounded whole{parts.is_negative, round_off(parts, -parts.exponent, form.rounding), 0};
@@ -125,6 +137,8 @@ std::optional<Operation> decode_compact(Opcode& opcode) {
   }
   form.satfinite = !is_byte_pair(source) && opcode.take("satfinite");
   if (is_byte_pair(type) && form.satfinite == 0) return {};
+  if (type == Type::tf32 && form.satfinite != 0 && form.rounding != Rounding::nearest_away)
+    return {};
 
   if (is_pair(source)) {
     if (!has_bytes || (type != Type::f16x2 && source != Type::f16x2)) return {};

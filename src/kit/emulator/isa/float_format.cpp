@@ -5,25 +5,6 @@
 namespace samebrot::isa {
 namespace {
 
-std::pair<int, int> exponent_and_fraction_bits(Type type) {
-  switch (type) {
-    case Type::e4m3:
-      return {4, 3};
-    case Type::e5m2:
-      return {5, 2};
-    case Type::f16:
-      return {5, 10};
-    case Type::bf16:
-      return {8, 7};
-    case Type::tf32:
-      return {8, 10};
-    case Type::f32:
-      return {8, 23};
-    default:
-      return {11, 52};
-  }
-}
-
 bool truncates(Rounding rounding, bool is_negative) {
   return is_one_of(rounding, Rounding::toward_zero, is_negative ? Rounding::up : Rounding::down);
 }
@@ -45,11 +26,6 @@ Bits round_off(Unrounded x, int count, Rounding rounding) {
   if (rounding == Rounding::nearest_away) goes_up = fraction >= half;
   return whole + (goes_up ? 1 : 0);
 }
-
-FloatFormat::FloatFormat(Type type)
-    : exponent_bits_(exponent_and_fraction_bits(type).first),
-      fraction_bits_(exponent_and_fraction_bits(type).second),
-      has_infinity_(type != Type::e4m3) {}
 
 Bits FloatFormat::limit(Bits x, Form form) const {
   if (is_nan(x)) return form.sat != 0 ? 0 : x;
@@ -74,6 +50,11 @@ Bits FloatFormat::round(Unrounded x, Rounding rounding, bool flush_tiny) const {
   if (x.significand == 0) return sign_bit;
   const int unbounded =
       x.exponent + static_cast<int>(std::bit_width(x.significand)) - fraction_bits_ - 1;
+  // The GPU flushes what is still tiny when it has been rounded as if exponents had no limit.
+  if (flush_tiny && unbounded < least_exponent()) {
+    const bool carries = round_off(x, unbounded - x.exponent, rounding) == 2 * smallest_normal();
+    return sign_bit | (carries && unbounded + 1 == least_exponent() ? smallest_normal() : 0);
+  }
   const int last_bit = std::max(unbounded, least_exponent());
   // The leading bit, and any carry out of it, add themselves to the exponent field.
   Bits bits = (static_cast<Bits>(last_bit - least_exponent()) << fraction_bits_) +
@@ -81,7 +62,7 @@ Bits FloatFormat::round(Unrounded x, Rounding rounding, bool flush_tiny) const {
   if (bits >= infinity()) {
     bits = infinity() - (truncates(rounding, x.is_negative) || !has_infinity_ ? 1 : 0);
   }
-  return sign_bit | (flush_tiny ? flush(bits) : bits);
+  return sign_bit | bits;
 }
 
 Bits FloatFormat::round(double x, Rounding rounding, bool flush_tiny) const {

@@ -19,7 +19,10 @@ Unrounded unrounded(double x);
 class FloatFormat {
  public:
   /// `type` is a floating-point type, and no pair. A tf32 has 19 bits here.
-  explicit FloatFormat(Type type);
+  explicit FloatFormat(Type type)
+      : exponent_bits_(facts(type).exponent_bits),
+        fraction_bits_((type == Type::tf32 ? 19 : facts(type).bits) - exponent_bits_ - 1),
+        has_infinity_(type != Type::e4m3) {}
 
   Bits sign() const { return Bits{1} << (exponent_bits_ + fraction_bits_); }
   Bits magnitude(Bits x) const { return x & (sign() - 1); }

@@ -163,6 +163,16 @@ Bits ternary(Form form, Bits a, Bits b, Bits c) {
   return form.op == Op::fma ? arithmetic(form, a, b, c) : extreme(form, extreme(form, a, b), c);
 }
 
+Bits widened(Form form, Bits a) {
+  return FloatFormat(form.type).round(FloatFormat(form.source).value(a), form.rounding, false);
+}
+
+Bits mixed_sum(Form form, Bits a, Bits b) { return arithmetic(form, widened(form, a), b, 0); }
+
+Bits mixed_fma(Form form, Bits a, Bits b, Bits c) {
+  return arithmetic(form, widened(form, a), widened(form, b), c);
+}
+
 unsigned source_count(Form form) {
   if (is_one_of(form.op, Op::abs, Op::neg, Op::rcp, Op::sqrt)) return 1;
   return form.op == Op::fma || form.extra_source != 0 ? 3 : 2;
@@ -190,7 +200,20 @@ bool take_arithmetic_modifiers(Opcode& opcode) {
   return is_rounded || form.op != Op::fma;
 }
 
-}  // namespace
+// Only the last source is a float. The others are 16-bit numbers.
+std::optional<Operation> decode_mixed(Opcode& opcode) {
+  Form& form = opcode.form;
+  if (form.type != Type::f32 || !is_one_of(form.source, Type::f16, Type::bf16) ||
+      !is_one_of(form.op, Op::add, Op::sub, Op::fma) || !take_arithmetic_modifiers(opcode)) {
+    return {};
+  }
+  if (form.op == Op::fma) {
+    return opcode.operation(each_lane<mixed_fma, Narrow, Narrow, Narrow, Narrow>, {form.type},
+                            {form.source, form.source, form.type});
+  }
+  return opcode.operation(each_lane<mixed_sum, Narrow, Narrow, Narrow>, {form.type},
+                          {form.source, form.type});
+}
 
 Kernel scalar_float_kernel(Form form) {
   switch (source_count(form)) {
@@ -203,7 +226,17 @@ Kernel scalar_float_kernel(Form form) {
   }
 }
 
+}  // namespace
+
+void run_scalar_kernel(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail) {
+  const auto form = std::bit_cast<Form>(detail);
+  const Kernel kernel =
+      form.op == Op::cvt ? scalar_conversion_kernel(form) : scalar_float_kernel(form);
+  kernel(base, offsets, active, detail);
+}
+
 std::optional<Operation> decode_float(Opcode& opcode) {
+  if (opcode.has("approx") || opcode.has("full")) return decode_approximation(opcode);
   Form& form = opcode.form;
   const Type scalar = element(form.type);
   if (!is_one_of(scalar, Type::f16, Type::bf16, Type::f32, Type::f64)) return {};
@@ -211,6 +244,8 @@ std::optional<Operation> decode_float(Opcode& opcode) {
     if (!is_one_of(form.type, Type::f32, Type::f64)) return {};
     form.op = Op::fma;
   }
+  form.source = opcode.take_type();
+  if (form.source != Type::none) return decode_mixed(opcode);
   form.ftz = is_one_of(scalar, Type::f16, Type::f32) && opcode.take("ftz");
   if (is_one_of(form.op, Op::abs, Op::neg, Op::min, Op::max)) {
     if (form.type == Type::f32x2) return {};

@@ -5,10 +5,9 @@
 
 namespace samebrot::isa {
 
-/// For any floating-point arithmetic.
-Kernel scalar_float_kernel(Form form);
+/// For floating-point arithmetic on one type, and for cvt with one source.
+void run_scalar_kernel(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail);
 
-/// For any cvt with one source.
 Kernel scalar_conversion_kernel(Form form);
 
 }  // namespace samebrot::isa

@@ -62,6 +62,7 @@ struct TypeFacts {
   Kind kind;
   /// The type of each half of a pair.
   Type half = Type::none;
+  std::uint8_t exponent_bits = 0;
 };
 
 inline constexpr auto type_facts = [] {
@@ -82,17 +83,17 @@ inline constexpr auto type_facts = [] {
                                    {"s64", 64, signed_integer},
                                    {"u16x2", 32, unsigned_integer, Type::u16},
                                    {"s16x2", 32, signed_integer, Type::s16},
-                                   {"f16", 16, floating},
+                                   {"f16", 16, floating, Type::none, 5},
                                    {"f16x2", 32, floating, Type::f16},
-                                   {"bf16", 16, floating},
+                                   {"bf16", 16, floating, Type::none, 8},
                                    {"bf16x2", 32, floating, Type::bf16},
-                                   {"tf32", 32, floating},
-                                   {"f32", 32, floating},
+                                   {"tf32", 32, floating, Type::none, 8},
+                                   {"f32", 32, floating, Type::none, 8},
                                    {"f32x2", 64, floating, Type::f32},
-                                   {"f64", 64, floating},
-                                   {"e4m3", 8, floating},
+                                   {"f64", 64, floating, Type::none, 11},
+                                   {"e4m3", 8, floating, Type::none, 4},
                                    {"e4m3x2", 16, floating, Type::e4m3},
-                                   {"e5m2", 8, floating},
+                                   {"e5m2", 8, floating, Type::none, 5},
                                    {"e5m2x2", 16, floating, Type::e5m2}});
 }();
 
@@ -109,6 +110,12 @@ constexpr bool is_bits(Type type) { return type >= Type::b16 && type <= Type::b6
 template <class Value, class... Choices>
 constexpr bool is_one_of(Value value, Choices... choices) {
   return ((value == choices) || ...);
+}
+
+/// Whether mov and selp take the type.
+constexpr bool is_plain(Type type) {
+  return is_bits(type) || (is_integer(type) && width(type) > 8) ||
+         is_one_of(type, Type::f32, Type::f64);
 }
 
 }  // namespace samebrot::isa

@@ -55,6 +55,6 @@ using Decoder = std::optional<Operation>(Opcode& opcode);
 
 Decoder decode_integer, decode_carry, decode_dot_product, decode_logic, decode_shift,
     decode_bit_field, decode_move, decode_comparison, decode_selection, decode_float, decode_test,
-    decode_conversion, decode_video;
+    decode_conversion, decode_video, decode_approximation;
 
 }  // namespace samebrot::isa

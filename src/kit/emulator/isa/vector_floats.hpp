@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 
 #include "isa/vector_integers.hpp"
 
@@ -35,10 +34,11 @@ inline std::uint32_t with_gpu_nan(float a) {
 template <bool flushes, class Real>
 auto finished(Real a) {
   if constexpr (std::is_same_v<Real, double>) {
-    return Tentative<double>{a, a != a};
+    return Tentative<std::uint64_t>{to_word(a), all_if<std::uint64_t>(a != a)};
   } else if constexpr (flushes) {
-    return Tentative<std::uint32_t>{with_gpu_nan(flushed<true>(a)),
-                                    (to_word(a) & ~sign_bit<float>) == 0x0080'0000};
+    return Tentative<std::uint32_t>{
+        with_gpu_nan(flushed<true>(a)),
+        all_if<std::uint32_t>((to_word(a) & ~sign_bit<float>) == 0x0080'0000)};
   } else {
     return with_gpu_nan(a);
   }
@@ -51,8 +51,8 @@ auto on_gpu(Reals... sources) {
 
 template <class Real>
 Real extreme(bool a_wins, Real a, Real b, Word<Real> if_equal) {
-  const Word<Real> chosen = a_wins | (b != b) ? to_word(a) : to_word(b);
-  return std::bit_cast<Real>(a == b ? if_equal : chosen);
+  const Word<Real> takes_a = all_if<Word<Real>>(a_wins) | all_if<Word<Real>>(b != b);
+  return std::bit_cast<Real>(choose(a == b, if_equal, blend(takes_a, to_word(a), to_word(b))));
 }
 
 // clang-format off
@@ -134,16 +134,31 @@ Real whole(Real a) {
 
 // Leaves what lies outside [-2^31, 2^31), or outside [0, 2^31) if unsigned, to the scalar kernel.
 template <Rounding rounding, bool with_sign, class Real>
-Tentative<std::int32_t> to_integer(Real a) {
+Tentative<std::uint32_t> to_integer(Real a) {
   if constexpr (rounding != Rounding::toward_zero) a = whole<rounding>(a);
-  const bool fits = (a >= Real{with_sign ? -0x1p31 : 0}) & (a < Real{0x1p31});
-  const auto safe = std::bit_cast<Real>(to_word(a) & all_if<Word<Real>>(fits));
-  return {static_cast<std::int32_t>(safe), !fits};
+  const auto fits =
+      all_if<Word<Real>>(a >= Real{with_sign ? -0x1p31 : 0}) & all_if<Word<Real>>(a < Real{0x1p31});
+  const auto safe = std::bit_cast<Real>(to_word(a) & fits);
+  return {to_word(static_cast<std::int32_t>(safe)), static_cast<std::uint32_t>(~fits)};
+}
+
+template <class To, class From, bool flushes>
+Tentative<Word<To>> resized(From a) {
+  const auto result = static_cast<To>(a);
+  auto doubt = all_if<Word<To>>(result != result);
+  if constexpr (flushes) {
+    doubt |= all_if<Word<To>>(result != 0) & all_if<Word<To>>(std::abs(result) <= To{0x1p-126});
+  }
+  return {to_word(result), doubt};
 }
 
 template <class To, class From>
-Tentative<To> resized(From a) {
-  return {static_cast<To>(a), a != a};
+Kernel resizing_kernel(Form form) {
+  return form.ftz != 0 ? vectorized<resized<To, From, true>> : vectorized<resized<To, From, false>>;
+}
+
+inline float saturated(float a) {
+  return std::bit_cast<float>(to_word(least(a, 1.0F)) & all_if<std::uint32_t>(a > 0));
 }
 
 template <class Real, Rounding rounding>
@@ -171,14 +186,15 @@ Kernel from_float_kernel(Form form) {
 template <class Real>
 Kernel to_float_kernel(Form form) {
   if (form.rounding != Rounding::nearest_even || form.source == Type::u64) return nullptr;
-  if (form.source == Type::f32) return vectorized<resized<double, float>>;
-  if (form.source == Type::f64) return vectorized<resized<float, double>>;
+  if (form.source == Type::f32) return resizing_kernel<double, float>(form);
+  if (form.source == Type::f64) return resizing_kernel<float, double>(form);
   return with_integer_type(form.source,
                            []<class From>(From) { return vectorized<cast<Real, From>>; });
 }
 
 inline Kernel conversion_kernel(Form form) {
-  if (form.ftz != 0) return nullptr;
+  // A subnormal number becomes a zero anyway, unless it is rounded up or down.
+  if (form.ftz != 0 && form.rounding > Rounding::toward_zero) return nullptr;
   if (!is_float(form.type) && !is_float(form.source)) return integer_conversion_kernel(form);
   if (form.type == form.source || !is_float(form.type)) {
     if (form.source == Type::f32) return from_float_kernel<float>(form);

@@ -1,6 +1,8 @@
 // The vector kernels of integer arithmetic, logic, comparisons and moves.
 #pragma once
 
+#include <cmath>
+
 #include "isa/vector_loops.hpp"
 
 namespace samebrot::isa {
@@ -74,6 +76,29 @@ std::uint32_t funnel(std::uint32_t low, std::uint32_t high, std::uint32_t count)
   return shifted_right(low, count) | shifted_left(high, 32 - count);
 }
 
+// No quotient of 32-bit integers is so near a whole number that a double rounds up to it.
+template <class T, bool is_remainder>
+std::uint32_t divided(T a, T b) {
+  const double whole = std::trunc(static_cast<double>(a) / static_cast<double>(b));
+  const auto quotient = static_cast<std::uint32_t>(to_word(whole + 0x1.8p52));
+  return (is_remainder ? to_word(a) - quotient * to_word(b) : quotient) |
+         all_if<std::uint32_t>(b == 0);
+}
+
+inline std::uint32_t field(std::uint32_t a, std::uint32_t start, std::uint32_t length) {
+  return shifted_right(a, start & 0xff) & ~shifted_left(~0U, length & 0xff);
+}
+
+inline std::uint32_t picked_byte(std::uint32_t a, std::uint32_t b, std::uint32_t selector) {
+  const std::uint32_t byte = choose((selector & 4) != 0, b, a) >> (selector & 3) * 8;
+  return choose((selector & 8) != 0, all_if<std::uint32_t>((byte & 0x80) != 0), byte) & 0xff;
+}
+
+inline std::uint32_t permuted(std::uint32_t a, std::uint32_t b, std::uint32_t selectors) {
+  return picked_byte(a, b, selectors) | picked_byte(a, b, selectors >> 4) << 8 |
+         picked_byte(a, b, selectors >> 8) << 16 | picked_byte(a, b, selectors >> 12) << 24;
+}
+
 template <class Whole, class Half>
 Whole packed(Half low, Half high) {
   return Whole{high} << bits_of<Half> | low;
@@ -131,6 +156,17 @@ Kernel integer_kernel(Form form) {
     case Op::mul:
     case Op::mad:
       return product_kernel<T>(form);
+    case Op::div:
+    case Op::rem:
+      if constexpr (sizeof(T) < 8) {
+        return form.op == Op::div ? vectorized<divided<T, false>> : vectorized<divided<T, true>>;
+      } else {
+        return nullptr;
+      }
+    case Op::bfe:
+      return form.type == Type::u32 ? vectorized<field> : nullptr;
+    case Op::prmt:
+      return form.mode == 0 ? vectorized<permuted> : nullptr;
     case Op::min:
       return vectorized<least<T>>;
     case Op::max:
@@ -158,7 +194,7 @@ inline Kernel funnel_kernel(Form form) {
 }
 
 template <class Whole, class Half>
-Kernel halves_kernel(Form form) {
+Kernel packing_kernel(Form form) {
   return form.op == Op::pack ? vectorized<packed<Word<Whole>, Half>> : unpack_lanes<Whole>;
 }
 

@@ -53,63 +53,76 @@ Bits all_if(bool condition) {
 }
 
 template <class Bits>
-Bits blend(Mask mask, unsigned lane, Bits if_set, Bits if_clear) {
-  const Bits bit = lane_bits<Bits>.of[lane];
-  return if_clear ^ ((if_set ^ if_clear) & all_if<Bits>((mask & bit) == bit));
+Bits blend(Bits choice, Bits if_set, Bits if_clear) {
+  return if_clear ^ ((if_set ^ if_clear) & choice);
 }
 
 template <class Bits>
-inline void store(std::byte* place, const Bits (&values)[warp_size], Mask active) {
+Bits choose(bool condition, Bits if_true, Bits if_false) {
+  return blend(all_if<Bits>(condition), if_true, if_false);
+}
+
+template <class Bits>
+Bits all_if_in(Mask mask, unsigned lane) {
+  const Bits bit = lane_bits<Bits>.of[lane];
+  return all_if<Bits>((mask & bit) == bit);
+}
+
+/// A result's lane can only share its place with the same lane of a source.
+template <class Bits, class Function>
+void store(std::byte* place, Mask active, Function at) {
   auto* const lanes = reinterpret_cast<Bits*>(place);
   if (active == ~Mask{0}) {
-    for (unsigned lane = 0; lane < warp_size; ++lane) lanes[lane] = values[lane];
+#pragma omp simd
+    for (unsigned lane = 0; lane < warp_size; ++lane) lanes[lane] = at(lane);
   } else {
-    for (unsigned lane = 0; lane < warp_size; ++lane) {
-      lanes[lane] = blend(active, lane, values[lane], lanes[lane]);
-    }
+#pragma omp simd
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      lanes[lane] = blend(all_if_in<Bits>(active, lane), at(lane), lanes[lane]);
   }
 }
 
-/// A result that the scalar kernel must work out again where `is_doubtful`.
-template <class Value>
+/// A result that the scalar kernel must work out again where `doubt` is all ones.
+template <class Bits>
 struct Tentative {
-  Value value;
-  bool is_doubtful;
+  Bits value, doubt;
 };
+
+/// Gives the active lanes that are in doubt, and leaves them as they were.
+template <class Bits, class Function>
+Mask store_certain(std::byte* place, Mask active, Function at) {
+  auto* const lanes = reinterpret_cast<Bits*>(place);
+  Bits doubts = 0;
+#pragma omp simd reduction(| : doubts)
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const Tentative<Bits> result = at(lane);
+    doubts |= result.doubt & lane_bits<Bits>.of[lane];
+    lanes[lane] = blend(all_if_in<Bits>(active, lane) & ~result.doubt, result.value, lanes[lane]);
+  }
+  return static_cast<Mask>(doubts) & active;
+}
 
 template <auto function, class Result, class... Sources>
 void map_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail) {
   [&]<std::size_t... index>(std::index_sequence<index...>) {
     const std::byte* const places[] = {base + offsets[1 + index]...};
-    const auto at = [&](unsigned lane) { return function(load<Sources>(places[index], lane)...); };
+    const auto at = [=](unsigned lane) { return function(load<Sources>(places[index], lane)...); };
+    std::byte* const place = base + offsets[0];
     if constexpr (std::is_same_v<Result, bool>) {
       using Bits = std::common_type_t<Word<Sources>...>;
       Bits mask = 0;
       for (unsigned lane = 0; lane < warp_size; ++lane) {
         mask |= all_if<Bits>(at(lane)) & lane_bits<Bits>.of[lane];
       }
-      Mask& result = *reinterpret_cast<Mask*>(base + offsets[0]);
-      result = (result & ~active) | (static_cast<Mask>(mask) & active);
+      Mask& result = *reinterpret_cast<Mask*>(place);
+      result = blend(active, static_cast<Mask>(mask), result);
     } else if constexpr (std::is_class_v<Result>) {
-      using Bits = Word<decltype(Result::value)>;
-      Bits values[warp_size];
-      Bits doubts = 0;
-      for (unsigned lane = 0; lane < warp_size; ++lane) {
-        const Result result = at(lane);
-        values[lane] = to_word(result.value);
-        doubts |= all_if<Bits>(result.is_doubtful) & lane_bits<Bits>.of[lane];
-      }
-      const Mask again = static_cast<Mask>(doubts) & active;
-      store(base + offsets[0], values, active & ~again);
-      if (again != 0) [[unlikely]] {
-        const auto form = std::bit_cast<Form>(detail);
-        const auto find = form.op == Op::cvt ? scalar_conversion_kernel : scalar_float_kernel;
-        find(form)(base, offsets, again, detail);
+      if (const Mask again = store_certain<decltype(Result::value)>(place, active, at))
+          [[unlikely]] {
+        run_scalar_kernel(base, offsets, again, detail);
       }
     } else {
-      Word<Result> values[warp_size];
-      for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = to_word(at(lane));
-      store(base + offsets[0], values, active);
+      store<Word<Result>>(place, active, [=](unsigned lane) { return to_word(at(lane)); });
     }
   }(std::index_sequence_for<Sources...>());
 }
@@ -125,26 +138,25 @@ constexpr Kernel vectorized = kernel_of<function>(function);
 
 template <class Bits>
 void select_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t /*detail*/) {
+  const std::byte* const first = base + offsets[1];
+  const std::byte* const second = base + offsets[2];
   const Mask choice = *reinterpret_cast<const Mask*>(base + offsets[3]);
-  Bits values[warp_size];
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    values[lane] = blend(choice, lane, load<Bits>(base + offsets[1], lane),
-                         load<Bits>(base + offsets[2], lane));
-  }
-  store(base + offsets[0], values, active);
+  store<Bits>(base + offsets[0], active, [=](unsigned lane) {
+    return blend(all_if_in<Bits>(choice, lane), load<Bits>(first, lane), load<Bits>(second, lane));
+  });
 }
 
 template <class Whole>
 void unpack_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t /*detail*/) {
-  std::uint32_t low[warp_size];
-  std::uint32_t high[warp_size];
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const auto whole = load<Word<Whole>>(base + offsets[2], lane);
-    low[lane] = static_cast<std::uint32_t>(whole);
-    high[lane] = static_cast<std::uint32_t>(whole >> 4 * sizeof(Whole));
+  // The half that overwrites the source, if one does, goes last.
+  const unsigned first = offsets[0] == offsets[2] ? 1 : 0;
+  const std::byte* const source = base + offsets[2];
+  for (const unsigned half : {first, 1 - first}) {
+    const unsigned shift = half * 4 * sizeof(Whole);
+    store<std::uint32_t>(base + offsets[half], active, [=](unsigned lane) {
+      return static_cast<std::uint32_t>(load<Word<Whole>>(source, lane) >> shift);
+    });
   }
-  store(base + offsets[0], low, active);
-  store(base + offsets[1], high, active);
 }
 
 }  // namespace
