@@ -15,7 +15,7 @@ struct Slope {
 };
 
 // For arguments whose sum is finite, not both zero.
-SAMEBROT_MATH_INLINE Slope reduce_slope(double y, double x) {
+SAMEBROT_MATH_FUNCTION Slope reduce_slope(double y, double x) {
   const bool steep = magnitude(y) > magnitude(x);
   const double lesser = magnitude(steep ? x : y);
   const double greater = magnitude(steep ? y : x);
@@ -30,7 +30,7 @@ SAMEBROT_MATH_INLINE Slope reduce_slope(double y, double x) {
 }
 
 // For a denominator whose reciprocal is normal, and a remainder that cannot underflow.
-SAMEBROT_MATH_INLINE double slope_angle(Slope slope) {
+SAMEBROT_MATH_FUNCTION double slope_angle(Slope slope) {
   const double inverse = 1 / slope.denominator.hi;
   const double t = slope.numerator * inverse;
   const double t_lo =
@@ -43,7 +43,7 @@ SAMEBROT_MATH_INLINE double slope_angle(Slope slope) {
   return head.hi + (head.lo + raw_fma(slope.eighths, half_pi_lo / 2, tail));
 }
 
-SAMEBROT_MATH_INLINE bool is_moderate_side(double x) {
+SAMEBROT_MATH_FUNCTION bool is_moderate_side(double x) {
   return high_magnitude(x) - high_word_of_power(-400) <
          high_word_of_power(400) - high_word_of_power(-400);
 }
@@ -64,7 +64,7 @@ SAMEBROT_MATH_RARE double extreme_angle(double y, double x) {
 
 }  // namespace detail
 
-SAMEBROT_MATH_INLINE double atan2(double y, double x) {
+SAMEBROT_MATH_FUNCTION double atan2(double y, double x) {
   if (detail::is_moderate_side(x) && detail::is_moderate_side(y)) {
     return detail::negate_if(detail::has_sign(y), detail::slope_angle(detail::reduce_slope(y, x)));
   }
@@ -72,7 +72,7 @@ SAMEBROT_MATH_INLINE double atan2(double y, double x) {
   return detail::negate_if(detail::has_sign(y), detail::extreme_angle(y, x));
 }
 
-SAMEBROT_MATH_INLINE float atan2(float y, float x) {
+SAMEBROT_MATH_FUNCTION float atan2(float y, float x) {
   const auto rise = static_cast<double>(y);
   const auto run = static_cast<double>(x);
   double angle = 0;

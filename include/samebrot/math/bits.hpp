@@ -11,37 +11,37 @@ inline constexpr std::uint64_t sign_mask = 0x8000'0000'0000'0000;
 inline constexpr std::uint64_t exponent_mask = 0x7ff0'0000'0000'0000;
 inline constexpr std::uint64_t fraction_mask = 0x000f'ffff'ffff'ffff;
 
-SAMEBROT_MATH_INLINE std::uint64_t to_bits(double x) { return bit_cast<std::uint64_t>(x); }
-SAMEBROT_MATH_INLINE std::uint32_t to_bits(float x) { return bit_cast<std::uint32_t>(x); }
-SAMEBROT_MATH_INLINE double from_bits(std::uint64_t bits) { return bit_cast<double>(bits); }
+SAMEBROT_MATH_FUNCTION std::uint64_t to_bits(double x) { return bit_cast<std::uint64_t>(x); }
+SAMEBROT_MATH_FUNCTION std::uint32_t to_bits(float x) { return bit_cast<std::uint32_t>(x); }
+SAMEBROT_MATH_FUNCTION double from_bits(std::uint64_t bits) { return bit_cast<double>(bits); }
 
 // Range tests look at this half alone, which keeps them off a GPU's scarce FP64 units.
-SAMEBROT_MATH_INLINE std::uint32_t high_word(double x) {
+SAMEBROT_MATH_FUNCTION std::uint32_t high_word(double x) {
   return static_cast<std::uint32_t>(to_bits(x) >> 32);
 }
-SAMEBROT_MATH_INLINE std::uint32_t high_magnitude(double x) { return high_word(x) & 0x7fff'ffff; }
+SAMEBROT_MATH_FUNCTION std::uint32_t high_magnitude(double x) { return high_word(x) & 0x7fff'ffff; }
 SAMEBROT_MATH_INLINE constexpr std::uint32_t high_word_of_power(int exponent) {
   return static_cast<std::uint32_t>(exponent + 1023) << 20;
 }
 
 // 2^exponent, from -1022 to 1023.
-SAMEBROT_MATH_INLINE double power_of_two(int exponent) {
+SAMEBROT_MATH_FUNCTION double power_of_two(int exponent) {
   return from_bits(std::uint64_t{high_word_of_power(exponent)} << 32);
 }
 
-SAMEBROT_MATH_INLINE double infinity() { return from_bits(exponent_mask); }
-SAMEBROT_MATH_INLINE bool is_finite(double x) { return high_magnitude(x) < 0x7ff0'0000; }
-SAMEBROT_MATH_INLINE bool is_nan(double x) { return (to_bits(x) & ~sign_mask) > exponent_mask; }
-SAMEBROT_MATH_INLINE bool is_nan(float x) { return (to_bits(x) & 0x7fff'ffff) > 0x7f80'0000; }
-SAMEBROT_MATH_INLINE bool has_sign(double x) { return (to_bits(x) & sign_mask) != 0; }
-SAMEBROT_MATH_INLINE double magnitude(double x) { return from_bits(to_bits(x) & ~sign_mask); }
-SAMEBROT_MATH_INLINE double negate_if(bool negate, double x) {
+SAMEBROT_MATH_FUNCTION double infinity() { return from_bits(exponent_mask); }
+SAMEBROT_MATH_FUNCTION bool is_finite(double x) { return high_magnitude(x) < 0x7ff0'0000; }
+SAMEBROT_MATH_FUNCTION bool is_nan(double x) { return (to_bits(x) & ~sign_mask) > exponent_mask; }
+SAMEBROT_MATH_FUNCTION bool is_nan(float x) { return (to_bits(x) & 0x7fff'ffff) > 0x7f80'0000; }
+SAMEBROT_MATH_FUNCTION bool has_sign(double x) { return (to_bits(x) & sign_mask) != 0; }
+SAMEBROT_MATH_FUNCTION double magnitude(double x) { return from_bits(to_bits(x) & ~sign_mask); }
+SAMEBROT_MATH_FUNCTION double negate_if(bool negate, double x) {
   return from_bits(to_bits(x) ^ (negate ? sign_mask : 0));
 }
 
 // The only NaN that the public functions return: positive, quiet, without a payload.
 template <class Real>
-SAMEBROT_MATH_INLINE Real canonical_nan() {
+SAMEBROT_MATH_FUNCTION Real canonical_nan() {
   if constexpr (sizeof(Real) == sizeof(float)) {
     return bit_cast<float>(std::uint32_t{0x7fc0'0000});
   } else {
@@ -51,13 +51,13 @@ SAMEBROT_MATH_INLINE Real canonical_nan() {
 
 // Selected as integers: a compiler may take one floating-point NaN to be as good as another.
 template <class Real>
-SAMEBROT_MATH_INLINE Real canonical(Real x) {
+SAMEBROT_MATH_FUNCTION Real canonical(Real x) {
   return bit_cast<Real>(is_nan(x) ? to_bits(canonical_nan<Real>()) : to_bits(x));
 }
 
 // hi + lo, where hi is that sum rounded to nearest, rounded instead to the neighbour whose last bit
 // is set. Rounding the result to float is then as good as rounding the exact sum.
-SAMEBROT_MATH_INLINE double round_to_odd(double hi, double lo) {
+SAMEBROT_MATH_FUNCTION double round_to_odd(double hi, double lo) {
   if (lo == 0 || (to_bits(hi) & 1) != 0) return hi;
   return from_bits(has_sign(hi) == has_sign(lo) ? to_bits(hi) + 1 : to_bits(hi) - 1);
 }
@@ -67,19 +67,19 @@ struct Uint128 {
   std::uint64_t low;
 };
 
-SAMEBROT_MATH_INLINE Uint128 wide_product(std::uint64_t a, std::uint64_t b) {
+SAMEBROT_MATH_FUNCTION Uint128 wide_product(std::uint64_t a, std::uint64_t b) {
   constexpr std::uint64_t half = 0xffff'ffff;
   const std::uint64_t first = (a >> 32) * (b & half) + ((a & half) * (b & half) >> 32);
   const std::uint64_t second = (a & half) * (b >> 32) + (first & half);
   return {(a >> 32) * (b >> 32) + (first >> 32) + (second >> 32), a * b};
 }
 
-SAMEBROT_MATH_INLINE Uint128 wide_sum(Uint128 a, Uint128 b) {
+SAMEBROT_MATH_FUNCTION Uint128 wide_sum(Uint128 a, Uint128 b) {
   const std::uint64_t low = a.low + b.low;
   return {a.high + b.high + (low < a.low ? 1 : 0), low};
 }
 
-SAMEBROT_MATH_INLINE Uint128 wide_negation(Uint128 a) {
+SAMEBROT_MATH_FUNCTION Uint128 wide_negation(Uint128 a) {
   return wide_sum({~a.high, ~a.low}, {0, 1});
 }
 

@@ -14,36 +14,36 @@ struct ExpArgument {
   DoubleDouble r;
 };
 
-SAMEBROT_MATH_INLINE ExpArgument reduce_exp(double x) {
+SAMEBROT_MATH_FUNCTION ExpArgument reduce_exp(double x) {
   const Integer k = unshift(raw_fma(x, log2_e_hi, integer_shift));
   return {k.as_int, {raw_fma(k.value, -ln2_hi, x), k.value * -ln2_lo}};  // The fma is exact.
 }
 
-SAMEBROT_MATH_INLINE ExpArgument reduce_exp2(double x) {
+SAMEBROT_MATH_FUNCTION ExpArgument reduce_exp2(double x) {
   const Integer k = unshift(x + integer_shift);
   const double fraction = x - k.value;
   const DoubleDouble r = exact_product(fraction, ln2_hi);
   return {k.as_int, {r.hi, raw_fma(fraction, ln2_lo, r.lo)}};
 }
 
-SAMEBROT_MATH_INLINE double exp_near_zero(DoubleDouble r) {
+SAMEBROT_MATH_FUNCTION double exp_near_zero(DoubleDouble r) {
   const double whole = r.hi + r.lo;
   const DoubleDouble head = ordered_sum(1, r.hi);
   return head.hi + raw_fma(whole * whole, exp_tail(whole), head.lo + r.lo);
 }
 
 // x * 2^k, where that is known to be a normal number.
-SAMEBROT_MATH_INLINE double scale_normal(double x, int k) {
+SAMEBROT_MATH_FUNCTION double scale_normal(double x, int k) {
   return from_bits(to_bits(x) + (static_cast<std::uint64_t>(k) << 52));
 }
 
 // Beyond this, e^x and 2^x are zero or infinite.
-SAMEBROT_MATH_INLINE bool exp_saturates(double x) {
+SAMEBROT_MATH_FUNCTION bool exp_saturates(double x) {
   return high_magnitude(x) >= 0x4094'0000;  // 1280
 }
 
 template <class Real>
-SAMEBROT_MATH_INLINE Real saturated_exp(double x) {
+SAMEBROT_MATH_FUNCTION Real saturated_exp(double x) {
   if (is_nan(x)) return canonical_nan<Real>();
   return static_cast<Real>(has_sign(x) ? 0 : infinity());
 }
@@ -51,7 +51,8 @@ SAMEBROT_MATH_INLINE Real saturated_exp(double x) {
 // 2^k e^r, reduced from an x that may be anything. Below `normal_limit`, the high word of some |x|,
 // the result is sure to be normal. The polynomial comes before any test, so that a GPU loop can
 // keep its coefficients in registers.
-SAMEBROT_MATH_INLINE double finish_exp(ExpArgument argument, double x, std::uint32_t normal_limit) {
+SAMEBROT_MATH_FUNCTION double finish_exp(ExpArgument argument, double x,
+                                         std::uint32_t normal_limit) {
   const double near_one = exp_near_zero(argument.r);
   const int k = argument.k;
   if (high_magnitude(x) < normal_limit) return scale_normal(near_one, k);
@@ -63,7 +64,7 @@ inline constexpr std::uint32_t exp_normal_limit = 0x4086'1000;   // 706
 inline constexpr std::uint32_t exp2_normal_limit = 0x408f'e000;  // 1020
 
 // 2^x to estimate_error, for |x| < 1000.
-SAMEBROT_MATH_INLINE double estimate_exp2(double x) {
+SAMEBROT_MATH_FUNCTION double estimate_exp2(double x) {
   const Integer k = unshift(x + integer_shift);
   return scale_normal(exp2_estimate(x - k.value), k.as_int);
 }
@@ -77,28 +78,28 @@ SAMEBROT_MATH_RARE float round_exp(ExpArgument argument) {
   return round_to_float({sum.hi * scale, sum.lo * scale});
 }
 
-SAMEBROT_MATH_INLINE bool float_exp_saturates(double x) {
+SAMEBROT_MATH_FUNCTION bool float_exp_saturates(double x) {
   return high_magnitude(x) >= high_word_of_power(8);
 }
 
 }  // namespace detail
 
-SAMEBROT_MATH_INLINE double exp(double x) {
+SAMEBROT_MATH_FUNCTION double exp(double x) {
   return detail::finish_exp(detail::reduce_exp(x), x, detail::exp_normal_limit);
 }
 
-SAMEBROT_MATH_INLINE double exp2(double x) {
+SAMEBROT_MATH_FUNCTION double exp2(double x) {
   return detail::finish_exp(detail::reduce_exp2(x), x, detail::exp2_normal_limit);
 }
 
-SAMEBROT_MATH_INLINE float exp(float x) {
+SAMEBROT_MATH_FUNCTION float exp(float x) {
   const auto wide = static_cast<double>(x);
   if (detail::float_exp_saturates(wide)) return detail::saturated_exp<float>(wide);
   const auto result = detail::round_estimate(detail::estimate_exp2(wide * detail::log2_e_hi));
   return result.certain ? result.value : detail::round_exp(detail::reduce_exp(wide));
 }
 
-SAMEBROT_MATH_INLINE float exp2(float x) {
+SAMEBROT_MATH_FUNCTION float exp2(float x) {
   const auto wide = static_cast<double>(x);
   if (detail::float_exp_saturates(wide)) return detail::saturated_exp<float>(wide);
   const auto result = detail::round_estimate(detail::estimate_exp2(wide));

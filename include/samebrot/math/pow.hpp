@@ -10,7 +10,7 @@ namespace samebrot {
 namespace detail {
 
 // ln(x) to about 65 bits: y ln(x) reaches 745, and its absolute error is the result's relative one.
-SAMEBROT_MATH_INLINE DoubleDouble long_log(double x) {
+SAMEBROT_MATH_FUNCTION DoubleDouble long_log(double x) {
   const LogArgument argument = reduce_log(x);
   const DoubleDouble u = log_first_term(argument.f);
   DoubleDouble square = exact_product(u.hi, u.hi);
@@ -26,7 +26,7 @@ SAMEBROT_MATH_INLINE DoubleDouble long_log(double x) {
 }
 
 // For a positive finite x and a finite y.
-SAMEBROT_MATH_INLINE double positive_pow(double x, double y) {
+SAMEBROT_MATH_FUNCTION double positive_pow(double x, double y) {
   const DoubleDouble logarithm = long_log(x);
   const double rough = y * (logarithm.hi + logarithm.lo);
   ExpArgument argument = reduce_exp(rough);
@@ -34,7 +34,7 @@ SAMEBROT_MATH_INLINE double positive_pow(double x, double y) {
   return finish_exp(argument, rough, exp_normal_limit);
 }
 
-SAMEBROT_MATH_INLINE double positive_pow(float x, float y) {
+SAMEBROT_MATH_FUNCTION double positive_pow(float x, float y) {
   const double exponent = static_cast<double>(y) * estimate_log2(static_cast<double>(x));
   return float_exp_saturates(exponent) ? saturated_exp<double>(exponent) : estimate_exp2(exponent);
 }
@@ -42,7 +42,7 @@ SAMEBROT_MATH_INLINE double positive_pow(float x, float y) {
 enum class Parity : std::uint8_t { fraction, odd, even };
 
 // Infinities count as even, as all large numbers are.
-SAMEBROT_MATH_INLINE Parity parity(double y) {
+SAMEBROT_MATH_FUNCTION Parity parity(double y) {
   const double size = magnitude(y);
   if (size >= 0x1p53) return Parity::even;
   const double shifted = size < 0x1p52 ? size + 0x1p52 : size;
@@ -51,7 +51,7 @@ SAMEBROT_MATH_INLINE Parity parity(double y) {
 }
 
 template <class Real>
-SAMEBROT_MATH_INLINE Real any_pow(Real x, Real y) {
+SAMEBROT_MATH_FUNCTION Real any_pow(Real x, Real y) {
   bool negative = false;
   const auto exponent = static_cast<double>(y);
   if (!is_positive_finite(x) || !is_finite(exponent)) {
@@ -73,7 +73,7 @@ SAMEBROT_MATH_INLINE Real any_pow(Real x, Real y) {
 
 }  // namespace detail
 
-SAMEBROT_MATH_INLINE double pow(double x, double y) { return detail::any_pow(x, y); }
-SAMEBROT_MATH_INLINE float pow(float x, float y) { return detail::any_pow(x, y); }
+SAMEBROT_MATH_FUNCTION double pow(double x, double y) { return detail::any_pow(x, y); }
+SAMEBROT_MATH_FUNCTION float pow(float x, float y) { return detail::any_pow(x, y); }
 
 }  // namespace samebrot

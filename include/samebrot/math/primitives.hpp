@@ -5,17 +5,23 @@
 #include <cstdint>
 
 #include "samebrot/compat.hpp"
+#include "samebrot/math/constant_evaluation.hpp"
 
 // Internal linkage throughout, so that the linker never hands a copy that was compiled for a wide
 // instruction set to baseline code, even where inlining is off or an address is taken.
 #define SAMEBROT_MATH_INLINE static SAMEBROT_INLINE
 
+// For all but the instructions themselves.
+#define SAMEBROT_MATH_FUNCTION SAMEBROT_MATH_INLINE SAMEBROT_MATH_CONSTEXPR
+
 // For the paths that few arguments take.
 #if defined(_MSC_VER) && !defined(__clang__)
-#define SAMEBROT_MATH_RARE [[maybe_unused]] static SAMEBROT_HOST_DEVICE __declspec(noinline) inline
-#else
 #define SAMEBROT_MATH_RARE \
-  [[maybe_unused]] static SAMEBROT_HOST_DEVICE __attribute__((noinline)) inline
+  [[maybe_unused]] static SAMEBROT_HOST_DEVICE __declspec(noinline) inline SAMEBROT_MATH_CONSTEXPR
+#else
+#define SAMEBROT_MATH_RARE                     \
+  [[maybe_unused]] static SAMEBROT_HOST_DEVICE \
+      __attribute__((noinline)) inline SAMEBROT_MATH_CONSTEXPR
 #endif
 
 #if defined(_MSC_VER) && !defined(__clang__)
@@ -25,9 +31,11 @@
 namespace samebrot::detail {
 
 template <class To, class From>
-SAMEBROT_MATH_INLINE To bit_cast(From from) {
+SAMEBROT_MATH_FUNCTION To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));
-#if defined(_MSC_VER) && !defined(__clang__)
+#if defined(SAMEBROT_MATH_HAS_CONSTEXPR)
+  return __builtin_bit_cast(To, from);
+#elif defined(_MSC_VER) && !defined(__clang__)
   union {  // MSVC and nvcc both define this pun, and neither has __builtin_memcpy there.
     From from;
     To to;
@@ -38,6 +46,13 @@ SAMEBROT_MATH_INLINE To bit_cast(From from) {
   __builtin_memcpy(&to, &from, sizeof to);
   return to;
 #endif
+}
+
+// Device code cannot index a constant of the host's, and a constexpr function cannot have a static.
+template <class Table>
+SAMEBROT_MATH_INLINE const Table& stored_table() {
+  static constexpr Table table = {};
+  return table;
 }
 
 // Each branch defines has_hardware_fma, hardware_fma and hardware_sqrt. Square roots are spelled as

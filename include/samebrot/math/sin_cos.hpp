@@ -15,12 +15,12 @@ struct Angle {
   DoubleDouble r;
 };
 
-SAMEBROT_MATH_INLINE bool is_moderate_angle(double x) {
+SAMEBROT_MATH_FUNCTION bool is_moderate_angle(double x) {
   return high_magnitude(x) < high_word_of_power(31);
 }
 
 // Subtracts n pi/2 in three parts, which leaves enough bits however much cancels.
-SAMEBROT_MATH_INLINE Angle reduce_moderate_angle(double x) {
+SAMEBROT_MATH_FUNCTION Angle reduce_moderate_angle(double x) {
   const Integer n = unshift(raw_fma(x, two_over_pi, integer_shift));
   const double first = raw_fma(n.value, -half_pi_hi, x);  // Exact.
   const double hi = first - n.value * half_pi_lo;
@@ -29,7 +29,7 @@ SAMEBROT_MATH_INLINE Angle reduce_moderate_angle(double x) {
 }
 
 // 64 bits of 2/pi, starting at the one worth 2^-position, for a position above -64.
-SAMEBROT_MATH_INLINE std::uint64_t two_over_pi_window(int position) {
+SAMEBROT_MATH_FUNCTION std::uint64_t two_over_pi_window(int position) {
   const int word = (position + 63) / 64;
   const int shift = (position + 63) % 64;
   return two_over_pi_word(word) << shift | two_over_pi_word(word + 1) >> 1 >> (63 - shift);
@@ -56,13 +56,13 @@ SAMEBROT_MATH_RARE Angle reduce_huge_angle(double x) {
   return has_sign(x) ? Angle{-quadrant, {-r.hi, -r.lo}} : Angle{quadrant, r};
 }
 
-SAMEBROT_MATH_INLINE Angle reduce_angle(double x) {
+SAMEBROT_MATH_FUNCTION Angle reduce_angle(double x) {
   return is_moderate_angle(x) ? reduce_moderate_angle(x) : reduce_huge_angle(x);
 }
 
 // sin(angle + shift pi/2). The sine and cosine of r share one polynomial's instructions, because
 // neighbouring threads would take a branch between them differently.
-SAMEBROT_MATH_INLINE double shifted_sin(Angle angle, int shift) {
+SAMEBROT_MATH_FUNCTION double shifted_sin(Angle angle, int shift) {
   const int quadrant = angle.quadrant + shift;
   const bool cosine = (quadrant & 1) != 0;
   const DoubleDouble r = angle.r;
@@ -80,7 +80,7 @@ SAMEBROT_MATH_RARE double extreme_shifted_sin(double x, int shift) {
   return is_finite(x) ? shifted_sin(reduce_huge_angle(x), shift) : canonical_nan<double>();
 }
 
-SAMEBROT_MATH_INLINE double shifted_sin(double x, int shift) {
+SAMEBROT_MATH_FUNCTION double shifted_sin(double x, int shift) {
   if (!is_moderate_angle(x)) return extreme_shifted_sin(x, shift);
   const double result = shifted_sin(reduce_moderate_angle(x), shift);
   return shift == 0 && high_magnitude(x) == 0 ? x : result;  // Keeps the sign of zero.
@@ -88,7 +88,7 @@ SAMEBROT_MATH_INLINE double shifted_sin(double x, int shift) {
 
 // sin(x + shift pi/2) to estimate_error, for a moderate x. Reducing by whole half-turns needs one
 // polynomial.
-SAMEBROT_MATH_INLINE double estimate_shifted_sin(double x, int shift) {
+SAMEBROT_MATH_FUNCTION double estimate_shifted_sin(double x, int shift) {
   const double half_turns = shift == 0 ? x * (two_over_pi / 2) : raw_fma(x, two_over_pi / 2, 0.5);
   const Integer turns = unshift(half_turns + integer_shift);
   const double n = shift == 0 ? turns.value : turns.value - 0.5;
@@ -117,7 +117,7 @@ SAMEBROT_MATH_RARE float round_shifted_sin(double x, int shift) {
   return (quadrant & 2) != 0 ? -result : result;
 }
 
-SAMEBROT_MATH_INLINE float shifted_sin(float x, int shift) {
+SAMEBROT_MATH_FUNCTION float shifted_sin(float x, int shift) {
   const auto wide = static_cast<double>(x);
   if (is_moderate_angle(wide)) {
     const RoundedEstimate result = round_estimate(estimate_shifted_sin(wide, shift));
@@ -128,9 +128,9 @@ SAMEBROT_MATH_INLINE float shifted_sin(float x, int shift) {
 
 }  // namespace detail
 
-SAMEBROT_MATH_INLINE double sin(double x) { return detail::shifted_sin(x, 0); }
-SAMEBROT_MATH_INLINE double cos(double x) { return detail::shifted_sin(x, 1); }
-SAMEBROT_MATH_INLINE float sin(float x) { return detail::shifted_sin(x, 0); }
-SAMEBROT_MATH_INLINE float cos(float x) { return detail::shifted_sin(x, 1); }
+SAMEBROT_MATH_FUNCTION double sin(double x) { return detail::shifted_sin(x, 0); }
+SAMEBROT_MATH_FUNCTION double cos(double x) { return detail::shifted_sin(x, 1); }
+SAMEBROT_MATH_FUNCTION float sin(float x) { return detail::shifted_sin(x, 0); }
+SAMEBROT_MATH_FUNCTION float cos(float x) { return detail::shifted_sin(x, 1); }
 
 }  // namespace samebrot

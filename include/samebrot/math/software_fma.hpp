@@ -14,7 +14,7 @@ struct Unpacked {
 };
 
 // The magnitude of a finite x that is not zero.
-SAMEBROT_MATH_INLINE Unpacked unpack(double x) {
+SAMEBROT_MATH_FUNCTION Unpacked unpack(double x) {
   const bool subnormal = (to_bits(x) & exponent_mask) == 0;
   const std::uint64_t bits = to_bits(subnormal ? x * 0x1p64 : x);
   const int field = static_cast<int>((bits & exponent_mask) >> 52);
@@ -22,7 +22,7 @@ SAMEBROT_MATH_INLINE Unpacked unpack(double x) {
 }
 
 // Shifts right, and sets the last bit if any set bit falls off.
-SAMEBROT_MATH_INLINE Uint128 shift_right_sticky(Uint128 a, int count) {
+SAMEBROT_MATH_FUNCTION Uint128 shift_right_sticky(Uint128 a, int count) {
   if (count >= 128) return {0, (a.high | a.low) != 0 ? 1U : 0U};
   if (count >= 64) {
     a = {0, a.high | (a.low != 0 ? 1 : 0)};
@@ -33,7 +33,7 @@ SAMEBROT_MATH_INLINE Uint128 shift_right_sticky(Uint128 a, int count) {
   return {a.high >> count, a.high << (64 - count) | a.low >> count | (lost != 0 ? 1 : 0)};
 }
 
-SAMEBROT_MATH_INLINE int bit_width(Uint128 a) {
+SAMEBROT_MATH_FUNCTION int bit_width(Uint128 a) {
   int width = a.high != 0 ? 65 : 1;
   std::uint64_t word = a.high != 0 ? a.high : a.low;
   for (int step = 32; step > 0; step /= 2) {
@@ -46,7 +46,7 @@ SAMEBROT_MATH_INLINE int bit_width(Uint128 a) {
 }
 
 // The double nearest to value * 2^exponent, for a value that is not zero.
-SAMEBROT_MATH_INLINE double round_to_double(Uint128 value, int exponent) {
+SAMEBROT_MATH_FUNCTION double round_to_double(Uint128 value, int exponent) {
   int last_bit = exponent + bit_width(value) - 53;
   if (last_bit > 971) return infinity();
   if (last_bit < -1074) last_bit = -1074;

@@ -38,6 +38,7 @@ class Polynomial:
     known: Callable[[Real], Real]
     factor: Callable[[Real], Real]
     in_square: bool = True
+    digits: int = 53  # Of each coefficient.
 
     def samples(self, count: int) -> Iterator[tuple[Real, Real, Real]]:
         """Yields (v, weight, goal), where the relative error at v is weight * p(v) - goal."""
@@ -53,7 +54,8 @@ class Polynomial:
         for power in range(self.terms):
             rows = [[weight * v**n for n in range(power, self.terms)] for v, weight, _ in samples]
             goals = [goal - weight * evaluate(rounded, v) for v, weight, goal in samples]
-            rounded.append(float(mp.lu_solve(mp.matrix(rows), mp.matrix(goals))[0]))
+            lowest = mp.lu_solve(mp.matrix(rows), mp.matrix(goals))[0]
+            rounded.append(float(mp.fadd(lowest, 0, prec=self.digits)))
         return rounded
 
     def error(self, coefficients: list[float]) -> Real:
@@ -192,15 +194,18 @@ def function_lines(name: str, group: list[Polynomial]) -> Iterator[str]:
         yield f"// {polynomial.formula}, up to {limit:.4f}, with relative error 2^{bits:.1f}."
         rows.append(rows_of_three([c.hex() for c in coefficients]))
     if len(group) == 1:
-        yield f"SAMEBROT_MATH_INLINE double {name}(double v) {{\n  return horner(v,"
+        yield f"SAMEBROT_MATH_FUNCTION double {name}(double v) {{\n  return horner(v,"
         yield rows[0] + ");\n}"
         return
     terms = group[0].terms
-    yield f"SAMEBROT_MATH_INLINE double {name}(int choice, double v) {{"
-    yield f"  alignas(16) static constexpr double table[][{terms}] = {{{{"
-    yield "}, {\n".join(rows) + "}};"
-    yield "  const double* c = table[choice];"
+    table = name.title().replace("_", "")
+    yield f"struct alignas(16) {table} {{\n  double rows[{len(group)}][{terms}] = {{{{"
+    yield "}, {\n".join(rows) + "}};\n};"
+    yield f"SAMEBROT_MATH_FUNCTION double {name}_row(const double* c, double v) {{"
     yield f"  return horner(v, {', '.join(f'c[{n}]' for n in range(terms))});\n}}"
+    yield f"SAMEBROT_MATH_FUNCTION double {name}(int choice, double v) {{"
+    yield f"  if (SAMEBROT_MATH_AT_COMPILE_TIME) return {name}_row({table}().rows[choice], v);"
+    yield f"  return {name}_row(&stored_table<{table}>().rows[choice][0], v);\n}}"
 
 
 def two_over_pi_words() -> list[str]:
@@ -222,26 +227,28 @@ def header_lines() -> Iterator[str]:
     yield from constant(mp.pi / 2, "half_pi_hi", "half_pi_lo", "half_pi_rest")
     yield from constant(2 / mp.pi, "two_over_pi")
     yield "\n// 2/pi in base 2^64, from its integer part on."
-    yield "SAMEBROT_MATH_INLINE std::uint64_t two_over_pi_word(int index) {"
-    yield "  static constexpr std::uint64_t words[] = {"
-    yield rows_of_three(two_over_pi_words()) + "};\n  return words[index];\n}"
+    yield f"struct TwoOverPi {{\n  std::uint64_t words[{TWO_OVER_PI_WORDS}] = {{"
+    yield rows_of_three(two_over_pi_words()) + "};\n};"
+    yield "SAMEBROT_MATH_FUNCTION std::uint64_t two_over_pi_word(int index) {"
+    yield "  if (SAMEBROT_MATH_AT_COMPILE_TIME) return TwoOverPi().words[index];"
+    yield "  return stored_table<TwoOverPi>().words[index];\n}"
     for name, group in groupby(polynomials(), key=lambda polynomial: polynomial.name):
         yield from function_lines(name, list(group))
     yield "// clang-format on\n\n}  // namespace samebrot::detail"
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def write_or_check(header: Path, lines: Iterator[str], description: str | None) -> int:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--check", action="store_true", help="compare instead of writing")
     check = parser.parse_args().check
-    text = "\n".join(header_lines()) + "\n"
+    text = "\n".join(lines) + "\n"
     if not check:
-        HEADER.write_text(text, encoding="utf-8", newline="\n")
-    elif HEADER.read_text(encoding="utf-8") != text:
-        print(f"{HEADER} is not what this script derives", file=sys.stderr)
+        header.write_text(text, encoding="utf-8", newline="\n")
+    elif header.read_text(encoding="utf-8") != text:
+        print(f"{header} is not what this script derives", file=sys.stderr)
         return 1
     return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(write_or_check(HEADER, header_lines(), __doc__))
