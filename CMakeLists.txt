@@ -16,6 +16,8 @@ endif()
 include(toolchains/kit/SamebrotAudit.cmake)
 include(toolchains/kit/SamebrotPortable.cmake)
 samebrot_define_portable("${PROJECT_SOURCE_DIR}/include")
+include(toolchains/kit/SamebrotCmath.cmake)
+samebrot_define_cmath("${PROJECT_SOURCE_DIR}/include")
 add_subdirectory(src/kit/driver)
 
 if(SAMEBROT_RENDERER)
