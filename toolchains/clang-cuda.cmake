@@ -18,4 +18,7 @@ if(NOT samebrot_in_try_compile)
   list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES SAMEBROT_LAUNCHER)
   variable_watch(CUDA_WRAP_OPTION_NVCC_FLAGS samebrot_refuse_find_cuda)
 endif()
-cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL samebrot_launch_project)
+if(NOT CMAKE_SCRIPT_MODE_FILE)
+  # Deferred twice, to come after the calls that the project defers.
+  cmake_language(DEFER CALL cmake_language DEFER CALL samebrot_launch_project)
+endif()

@@ -97,7 +97,7 @@ endfunction()
 # A project may set a default of its own between project() and enabling CUDA, so ours waits until
 # CMake starts to identify the CUDA compiler.
 function(samebrot_select_architectures)
-  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR NOT "$ENV{CUDAARCHS}" STREQUAL "")
+  if(DEFINED CMAKE_CUDA_ARCHITECTURES OR NOT "$ENV{CUDAARCHS}" STREQUAL "" OR CMAKE_SCRIPT_MODE_FILE)
     samebrot_settle_architectures()
   else()
     variable_watch(CMAKE_CUDA_COMPILER_ID_RUN samebrot_settle_architectures)
