@@ -17,6 +17,7 @@ function(samebrot_add_doctest name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
+include(support/SamebrotGpuTest.cmake)
 include(support/SamebrotPytest.cmake)
 
 foreach(folder IN ITEMS kit renderer cli toolchain)
