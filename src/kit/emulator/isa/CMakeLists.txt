@@ -4,14 +4,16 @@ samebrot_add_layer(isa EMULATOR
   USES approx)
 
 # samebrot::portable turns GCC's vectoriser off for the sake of complex products, which these files
-# do not have. Without errno, a square root is the processor's own.
+# do not have. GCC would also turn a loop into a memcpy that moves only 16 bytes at a time.
 function(samebrot_add_vector_set source)
   target_sources(samebrot_isa PRIVATE ${source})
   if(NOT MSVC)
-    list(APPEND ARGN -O3 -ftree-vectorize -fno-trapping-math -fopenmp-simd)
+    list(APPEND ARGN -O3 -ftree-vectorize -fno-trapping-math -fopenmp-simd
+      $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
   endif()
   set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${ARGN}")
 endfunction()
+# Without errno, a square root is the processor's own.
 if(NOT MSVC)
   target_compile_options(samebrot_isa PRIVATE -fno-math-errno)
 endif()

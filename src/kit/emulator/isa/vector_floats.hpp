@@ -34,7 +34,7 @@ inline std::uint32_t with_gpu_nan(float a) {
 template <bool flushes, class Real>
 auto finished(Real a) {
   if constexpr (std::is_same_v<Real, double>) {
-    return Tentative<std::uint64_t>{to_word(a), all_if<std::uint64_t>(a != a)};
+    return UnlessNan{a};
   } else if constexpr (flushes) {
     return Tentative<std::uint32_t>{
         with_gpu_nan(flushed<true>(a)),

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "isa/vector_floats.hpp"
+#include "samebrot/math/primitives.hpp"
 
 namespace samebrot::isa {
 namespace {
@@ -86,14 +87,14 @@ struct Half {
   }
 };
 
-inline float odd_fma(float a, float b, float c) {
+SAMEBROT_MATH_INLINE float odd_fma(float a, float b, float c) {
   const auto [bits, is_inexact] = truncated(odd_sum(a, b, c));
   return std::bit_cast<float>(bits | is_inexact);
 }
 
 // A float has more than twice their bits, so rounding a sum or product twice does no harm.
 template <class Format, auto function, bool is_pair, class... Words>
-std::uint32_t in_floats(Words... sources) {
+SAMEBROT_MATH_INLINE std::uint32_t in_floats(Words... sources) {
   std::uint32_t result = Format::narrow(function(Format::widen(sources)...));
   if constexpr (is_pair) result |= Format::narrow(function(Format::widen(sources >> 16)...)) << 16;
   return result;

@@ -91,15 +91,47 @@ struct Tentative {
 /// Gives the active lanes that are in doubt, and leaves them as they were.
 template <class Bits, class Function>
 Mask store_certain(std::byte* place, Mask active, Function at) {
-  auto* const lanes = reinterpret_cast<Bits*>(place);
+  Bits values[warp_size];
   Bits doubts = 0;
-#pragma omp simd reduction(| : doubts)
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     const Tentative<Bits> result = at(lane);
+    values[lane] = result.value;
     doubts |= result.doubt & lane_bits<Bits>.of[lane];
-    lanes[lane] = blend(all_if_in<Bits>(active, lane) & ~result.doubt, result.value, lanes[lane]);
   }
-  return static_cast<Mask>(doubts) & active;
+  const Mask again = static_cast<Mask>(doubts) & active;
+  store<Bits>(place, active & ~again, [&](unsigned lane) { return values[lane]; });
+  return again;
+}
+
+/// A result that is in doubt only if it is a NaN, which is quicker to rule out.
+struct UnlessNan {
+  double value;
+};
+
+template <class Function>
+Mask store_numbers(std::byte* place, Mask active, Function at) {
+  double values[warp_size];
+  for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = at(lane).value;
+  // A NaN anywhere makes the total one. So may infinities, which is merely slow.
+  double sums[4] = {};
+  for (unsigned lane = 0; lane < 4; ++lane) {
+    const double* const some = values + lane;
+    sums[lane] = ((some[0] + some[4]) + (some[8] + some[12])) +
+                 ((some[16] + some[20]) + (some[24] + some[28]));
+  }
+  const double total = (sums[0] + sums[2]) + (sums[1] + sums[3]);
+  Mask again = 0;
+  if (total != total) [[unlikely]] {
+    std::uint64_t nans = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      nans |=
+          all_if<std::uint64_t>(values[lane] != values[lane]) & lane_bits<std::uint64_t>.of[lane];
+    }
+    again = static_cast<Mask>(nans) & active;
+  }
+  store<std::uint64_t>(place, active & ~again,
+                       [&](unsigned lane) { return to_word(values[lane]); });
+  return again;
 }
 
 template <auto function, class Result, class... Sources>
@@ -117,10 +149,13 @@ void map_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32
       Mask& result = *reinterpret_cast<Mask*>(place);
       result = blend(active, static_cast<Mask>(mask), result);
     } else if constexpr (std::is_class_v<Result>) {
-      if (const Mask again = store_certain<decltype(Result::value)>(place, active, at))
-          [[unlikely]] {
-        run_scalar_kernel(base, offsets, again, detail);
+      Mask again = 0;
+      if constexpr (std::is_same_v<Result, UnlessNan>) {
+        again = store_numbers(place, active, at);
+      } else {
+        again = store_certain<decltype(Result::value)>(place, active, at);
       }
+      if (again != 0) run_scalar_kernel(base, offsets, again, detail);
     } else {
       store<Word<Result>>(place, active, [=](unsigned lane) { return to_word(at(lane)); });
     }
