@@ -1,3 +1,4 @@
 # Folders mirror src/kit/emulator.
 add_subdirectory(approx)
 add_subdirectory(machine)
+add_subdirectory(isa)

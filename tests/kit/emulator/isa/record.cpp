@@ -1,0 +1,102 @@
+// record_isa FORMS [SAMPLES]: runs each listed form on the GPU, and prints the list with the GPU's
+// digests. The first operands on which the emulator differs go to standard error.
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include "probe.hpp"
+
+namespace samebrot::isa::test {
+namespace {
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+}
+
+Columns run_on_gpu(const std::string& ptx, std::size_t result_count, const Columns& sources,
+                   std::uint64_t* device) {
+  const std::size_t count = sources.front().size();
+  std::uint64_t column_bytes = count * sizeof(std::uint64_t);
+  check(cudaMemset(device, 0, result_count * column_bytes));
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    check(cudaMemcpy(device + (result_count + index) * count, sources[index].data(), column_bytes,
+                     cudaMemcpyHostToDevice));
+  }
+  cudaLibrary_t library = nullptr;
+  cudaKernel_t kernel = nullptr;
+  check(cudaLibraryLoadData(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
+  check(cudaLibraryGetKernel(&kernel, library, "probe"));
+  void* arguments[] = {static_cast<void*>(&device), &column_bytes};
+  check(cudaLaunchKernel(kernel, static_cast<unsigned>(count / warp_size), warp_size, arguments, 0,
+                         nullptr));
+  Columns results(result_count, std::vector<std::uint64_t>(count));
+  for (std::size_t index = 0; index < result_count; ++index) {
+    check(cudaMemcpy(results[index].data(), device + index * count, column_bytes,
+                     cudaMemcpyDeviceToHost));
+  }
+  check(cudaLibraryUnload(library));
+  return results;
+}
+
+std::vector<std::uint64_t> row(const Columns& columns, std::size_t sample) {
+  std::vector<std::uint64_t> values;
+  for (const auto& column : columns) values.push_back(column[sample]);
+  return values;
+}
+
+void print_differences(const std::string& opcode, const Columns& sources, const Columns& gpu,
+                       const Columns& emulated) {
+  std::size_t differences = 0;
+  for (std::size_t sample = 0; sample < gpu.front().size(); ++sample) {
+    if (row(gpu, sample) == row(emulated, sample) || ++differences > 4) continue;
+    fmt::print(stderr, "{} of {:x}: GPU {:x}, emulator {:x}\n", opcode,
+               fmt::join(row(sources, sample), " "), fmt::join(row(gpu, sample), " "),
+               fmt::join(row(emulated, sample), " "));
+  }
+  fmt::print(stderr, "{}: {} samples differ\n", opcode, differences);
+}
+
+bool record(const std::vector<RecordedForm>& forms, std::size_t samples) {
+  cudaDeviceProp properties{};
+  int driver = 0;
+  check(cudaGetDeviceProperties(&properties, 0));
+  check(cudaDriverGetVersion(&driver));
+  fmt::print("# Opcode, results, sources, digest of {} samples. By record_isa on {}, CUDA {}.{}.\n",
+             samples, properties.name, driver / 1000, driver % 1000 / 10);
+  void* device = nullptr;
+  check(cudaMalloc(&device, std::tuple_size_v<Offsets> * samples * sizeof(std::uint64_t)));
+
+  bool all_agree = true;
+  for (const RecordedForm& form : forms) {
+    const std::optional<Operation> operation =
+        find_operation(form.opcode, form.results, form.sources);
+    if (!operation) throw std::runtime_error("the emulator does not know " + form.opcode);
+    const Columns sources = make_sources(form.opcode, *operation, samples);
+    const Columns emulated = emulate(*operation, sources);
+    const Columns gpu = run_on_gpu(probe_ptx(form, *operation), emulated.size(), sources,
+                                   static_cast<std::uint64_t*>(device));
+    fmt::print("{} {} {} {}\n", form.opcode, form.results, form.sources, digest_of(gpu));
+    if (gpu == emulated) continue;
+    all_agree = false;
+    print_differences(form.opcode, sources, gpu, emulated);
+  }
+  return all_agree;
+}
+
+}  // namespace
+}  // namespace samebrot::isa::test
+
+int main(int argc, char** argv) try {
+  using namespace samebrot::isa;
+  const std::size_t samples = argc == 3 ? std::stoul(argv[2]) : test::recorded_samples;
+  if (argc < 2 || argc > 3 || samples == 0 || samples % warp_size != 0) {
+    throw std::runtime_error("usage: record_isa FORMS [SAMPLES, a multiple of 32]");
+  }
+  return test::record(test::read_forms(argv[1]), samples) ? 0 : 1;
+} catch (const std::exception& error) {
+  fmt::print(stderr, "record_isa: {}\n", error.what());
+  return 2;
+}
