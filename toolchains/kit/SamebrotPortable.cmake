@@ -8,9 +8,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/SamebrotShims.cmake")
 
 # The flags in nvcc's spelling, which `samebrot flags` prints too.
 function(samebrot_nvcc_flags result)
-  # nvcc only warns when device code reaches host code, and then drops whatever leads to the call.
-  # Like clang, it can compile constexpr functions such as std::min for the device instead.
-  set(flags --fmad=false --expt-relaxed-constexpr --diag-error=20011,20014)
+  # Otherwise nvcc takes constexpr functions such as std::min for host code, and drops their callers.
+  set(flags --fmad=false --expt-relaxed-constexpr)
   if(WIN32)
     list(APPEND flags -Xcompiler=/fp:precise)
   else()
@@ -127,6 +126,37 @@ function(_samebrot_note_fast_math directory)
   endforeach()
 endfunction()
 
+# Puts SamebrotHostCalls.cmake in front of nvcc. A target cannot pass a launcher on to those that
+# link it, so all get this one, which looks no further at a command without the kit.
+function(_samebrot_check_host_calls)
+  samebrot_project_targets(targets)
+  foreach(target IN LISTS targets)
+    get_target_property(folder ${target} SOURCE_DIR)
+    get_directory_property(id DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_COMPILER_ID)
+    get_directory_property(nvcc DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_COMPILER)
+    get_property(launcher TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER)
+    if(id STREQUAL "NVIDIA")
+      set_property(TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER "${CMAKE_COMMAND}" "-Dnvcc=${nvcc}"
+        -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/SamebrotHostCalls.cmake" -- ${launcher})
+    endif()
+  endforeach()
+endfunction()
+
+# Sets <result> to the targets of every folder.
+function(samebrot_project_targets result)
+  set(all "")
+  set(folders "${CMAKE_BINARY_DIR}")
+  while(folders)
+    list(POP_FRONT folders folder)
+    get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
+    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
+    list(APPEND folders ${children})
+    list(APPEND all ${targets})
+  endwhile()
+  list(REMOVE_DUPLICATES all)
+  set(${result} "${all}" PARENT_SCOPE)
+endfunction()
+
 # An imported target, so that a library which links it can be exported without it.
 function(samebrot_define_portable include_directory)
   if(TARGET samebrot::portable)
@@ -141,4 +171,5 @@ function(samebrot_define_portable include_directory)
   _samebrot_add_strict_flags(samebrot::portable)
   _samebrot_refuse_fast_math(samebrot::portable)
   samebrot_add_shims(samebrot::portable)
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _samebrot_check_host_calls)
 endfunction()

@@ -166,7 +166,10 @@ def test_ptxas_fuses_nothing():
 @pytest.mark.project
 def test_host_call(compiler):
     configure_flags(compiler)
-    fails(run("cmake", "--build", "build", "-t", "reaches_host"), "__host__ function")
+    for _ in range(2):  # The first failure must leave no object behind.
+        fails(run("cmake", "--build", "build", "-t", "reaches_host"), "__host__ function")
+    if compiler == "nvcc":
+        assert "#20011" in call("cmake", "--build", "build", "-t", "stays_on_host")
     assert b"st.global" in built_object("reaches_constexpr")
 
 

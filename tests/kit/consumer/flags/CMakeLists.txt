@@ -66,7 +66,7 @@ add_device_code(half_rounded half.cu 90-real --cuda-device-only -DROUNDED)
 add_device_code(packed packed.cu 100 --cuda-device-only -S)
 add_device_code(for_the_driver packed.cu 75)
 
-foreach(target IN ITEMS reaches_host reaches_constexpr)
+foreach(target IN ITEMS reaches_host reaches_constexpr stays_on_host)
   add_library(${target} OBJECT EXCLUDE_FROM_ALL host_call.cu)
   string(TOUPPER ${target} macro)
   target_compile_definitions(${target} PRIVATE ${macro})

@@ -12,4 +12,9 @@ __host__ __device__ Real forward(Real x) {
 #endif
 }
 
+#ifdef STAYS_ON_HOST  // The same warning, but a sound program. clang refuses it.
+__host__ __device__ float unused_by_kernels(float x) { return forward(x); }
+__global__ void kernel(float* x) { *x = 1; }
+#else
 __global__ void kernel(float* x) { *x = forward(*x); }
+#endif
