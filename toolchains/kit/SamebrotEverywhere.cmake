@@ -10,7 +10,7 @@ if(NOT SAMEBROT_PORTABLE OR samebrot_in_try_compile OR CMAKE_SCRIPT_MODE_FILE)
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotOverrides.cmake")
-include("${CMAKE_CURRENT_LIST_DIR}/SamebrotPortable.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SamebrotCmath.cmake")
 
 function(_samebrot_define_kit)
   # In the source tree, and in an install.
@@ -21,7 +21,7 @@ function(_samebrot_define_kit)
     message(FATAL_ERROR "SAMEBROT_PORTABLE needs samebrot's headers. Use a toolchain file where it "
       "stands: in the source tree, or in <prefix>/share/samebrot beside <prefix>/include.")
   endif()
-  samebrot_define_portable("${samebrot_headers}")
+  samebrot_define_cmath("${samebrot_headers}")
 endfunction()
 
 # The emulator stands in for the shared runtime, and the loader must find the real one.
@@ -82,7 +82,7 @@ function(_samebrot_make_portable target)
   endif()
   # Not target_link_libraries(), which has two signatures that cannot be mixed, and would put the
   # kit into a static library's exported interface.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES samebrot::portable)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES samebrot::cmath)
   set_property(TARGET ${target} PROPERTY SAMEBROT_FAST_MATH_FLAGS "")
   # clang would refuse these in code that was written for a standard before C++17.
   target_compile_options(${target} PRIVATE
@@ -101,16 +101,10 @@ endfunction()
 
 function(_samebrot_finish_project)
   _samebrot_define_kit()
-  set(folders "${CMAKE_SOURCE_DIR}")
-  while(folders)
-    list(POP_FRONT folders folder)
-    get_directory_property(children DIRECTORY "${folder}" SUBDIRECTORIES)
-    list(APPEND folders ${children})
-    get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
-    foreach(target IN LISTS targets)
-      _samebrot_make_portable(${target})
-    endforeach()
-  endwhile()
+  samebrot_project_targets(targets)
+  foreach(target IN LISTS targets)
+    _samebrot_make_portable(${target})
+  endforeach()
 endfunction()
 
 function(_samebrot_notice_folder)

@@ -7,7 +7,7 @@
 #include <cstdio>
 
 struct Results {
-  float values[6];
+  float values[7];
 };
 
 // A fused x * x - square would be the error of the product, and not zero.
@@ -20,7 +20,7 @@ template <class Real>
 __host__ __device__ Results compute(Real x, const Real* squares) {
   return {{unfused(x, squares[0]), unfused<__half>(x, squares[1]),
            unfused<__nv_bfloat16>(x, squares[2]), std::min(x, Real(0.25)), x * 0x1p-140F / 3,
-           sqrtf(x)}};
+           sqrtf(x), expf(x)}};
 }
 
 __global__ void kernel(Results* results, float x, Results squares) {
