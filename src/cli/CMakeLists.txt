@@ -13,6 +13,7 @@ add_executable(samebrot
   tally.cpp
   zoom.cpp)
 samebrot_configure_target(samebrot)
+include(flags.cmake)
 target_link_libraries(samebrot PRIVATE
   samebrot_audit samebrot_cluster samebrot_film
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

@@ -25,8 +25,8 @@ ExitStatus run_command(const std::vector<std::string>& words) {
   program.allow_windows_style_options(false)->require_subcommand(0, 1);
   program.set_version_flag("--version", "samebrot " SAMEBROT_VERSION);
   program.option_defaults()->take_last()->disable_flag_override();
-  const std::vector<Command> commands{add_audit(program), add_compare(program), add_info(program),
-                                      add_render(program), add_zoom(program)};
+  const std::vector<Command> commands{add_audit(program), add_compare(program), add_flags(program),
+                                      add_info(program),  add_render(program),  add_zoom(program)};
   try {
     program.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::CallForVersion& version) {

@@ -1,16 +1,18 @@
-"""SAMEBROT_PORTABLE puts the kit on a project that knows nothing of it."""
+"""SAMEBROT_PORTABLE and `samebrot flags` put the kit on a project that knows nothing of it."""
 
 import json
+import shlex
+import shutil
 from pathlib import Path
 
 import pytest
-from build_folder import SOURCE, cached
-from commands import call, run, succeeds
+from build_folder import SOURCE
+from commands import call, fails, run, succeeds
 
 pytestmark = pytest.mark.usefixtures("consumer")
 
 UNEDITED = Path(__file__).resolve().parent / "unedited"
-RESULTS = "0x0p+0 0x0p+0 0x0p+0 0x1p-2 0x1.78p-142 0x1.0c7ebcp+0"
+RESULTS = "0x0p+0 0x0p+0 0x0p+0 0x1p-2 0x1.78p-142 0x1.0c7ebcp+0 0x1.808884p+1"
 
 
 def configure(toolchain, *options):
@@ -41,25 +43,69 @@ def build_with_kit(toolchain, *options):
     assert output.count("overriding fast-math") == 1
     for command in compile_commands():
         assert "-ffp-contract=off" in command
+        assert "samebrot/cmath.hpp" in command or command.endswith(".c")
         assert "fast" not in command.replace(str(SOURCE), "")
     call("cmake", "--build", "build")
+
+
+def check_program(build, program):
+    assert f"cpu: {RESULTS}\n" in call(program)
+    linkage = call("readelf", "-d", program)
+    assert "[libcudart.so." in linkage
+    runtime_path = linkage.partition("path: [")[2].partition("]")[0]
+    assert Path(runtime_path, "libcudart.so").exists()
 
 
 @pytest.mark.linux
 @pytest.mark.project
 @pytest.mark.parametrize("compiler", ["nvcc", "clang-cuda"])
-def test_unedited(compiler, moved_prefix):
+def test_unedited(compiler, build, moved_prefix):
     build_with_kit(moved_prefix / f"share/samebrot/toolchains/{compiler}.cmake", "-DWITH_CUDA=ON")
     assert not any(f"{SOURCE}/include" in command for command in compile_commands())
     call("cmake", "--install", "build", "--prefix", "installed")
     for export in Path("installed/lib/cmake").iterdir():
         assert "samebrot::" not in export.read_text()
     call("installed/bin/app")
-    assert f"cpu: {RESULTS}\n" in call("installed/bin/gpu_app")
+    check_program(build, "installed/bin/gpu_app")
 
-    linkage = call("readelf", "-d", "installed/bin/gpu_app")
-    assert "[libcudart.so." in linkage
-    assert str(Path(cached("CUDAToolkit_ROOT")).resolve()) in linkage
+
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.needs("make", "nvcc")
+@pytest.mark.parametrize(
+    ("compiler", "make"),
+    [
+        ("nvcc", 'make NVCC=nvcc NVCCFLAGS="$(samebrot flags)"'),
+        ("nvcc", 'NVCC_APPEND_FLAGS="$(samebrot flags)" make NVCC=nvcc'),
+        ("clang-cuda", 'make NVCC=clang-nvcc NVCCFLAGS="$(samebrot flags)"'),
+    ],
+    ids=["nvcc", "appended", "clang"],
+)
+def test_makefile(compiler, make, build, moved_prefix, monkeypatch):
+    if compiler == "clang-cuda":
+        configure(SOURCE / "toolchains/clang-cuda.cmake")  # Skips if there is no clang.
+    monkeypatch.setenv("PATH", str(moved_prefix / "bin"), prepend=":")
+    shutil.copytree(UNEDITED / "gpu", "project")
+    assert f"{SOURCE}/include" not in call("sh", "-c", make, folder="project")
+    check_program(build, "project/gpu_app")
+
+
+@pytest.mark.linux
+@pytest.mark.project
+def test_flags_are_those_of_cmake(build):
+    configure(SOURCE / "toolchains/nvcc.cmake", "-DSAMEBROT_PORTABLE=ON", "-DWITH_CUDA=ON")
+    words = shlex.split(next(command for command in compile_commands() if "main.cu" in command))
+    kit = words[words.index("-lineinfo") : words.index("-x")]
+    assert "--fmad=false" in kit
+    printed = shlex.split(call(*build.command, "flags"))
+    assert [word for word in kit if word not in printed and not word.startswith("-std=")] == []
+
+
+@pytest.mark.linux
+@pytest.mark.project
+def test_flags_refuse_a_path_that_make_would_expand(moved_prefix):
+    prefix = moved_prefix.rename("$HOME")
+    fails(run(prefix / "bin/samebrot", "flags"), "would misread the '$'")
 
 
 @pytest.mark.linux

@@ -1,0 +1,81 @@
+// samebrot flags: the whole kit in nvcc's spelling, for builds that do not use CMake.
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <stdexcept>
+#include <string>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "kit/driver/tools.hpp"
+#include "samebrot/error.hpp"
+#include "support/text.hpp"
+
+namespace samebrot::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr bool host_is_gnu = SAMEBROT_NVCC_HOST_IS_GNU != 0;
+
+/// Double quotes are the ones that both a shell and NVCC_APPEND_FLAGS understand.
+std::string as_word(const fs::path& folder) {
+  const std::string text = path_to_utf8(fs::canonical(folder).generic_u8string());
+  if (const auto at = text.find_first_of("\"'$`\\,\n"); at != std::string::npos) {
+    throw InputError(
+        fmt::format("make or nvcc would misread the '{}' in {}: rename it", text[at], text));
+  }
+  return text.find_first_of(" \t&;|<>()[]{}*?#!") == std::string::npos ? text : '"' + text + '"';
+}
+
+fs::path find_headers(const fs::path& shims) {
+  // In the source tree, and in an install.
+  for (const fs::path& folder : {shims / "../../include", shims / "../../../../include"}) {
+    if (fs::exists(folder / "samebrot/compat/strict.hpp")) return folder;
+  }
+  throw MachineError("the installation lacks include/samebrot");
+}
+
+/// nvcc links the shared runtime, but does not tell the program where that is.
+std::string runtime_path_flag() {
+  try {
+    const driver::Words folders = driver::Toolkit::find("").library_folders();
+    if (folders.empty()) return "";
+    const std::string folder = as_word(driver::to_path(folders.front()));
+    if (folder.starts_with('"')) throw std::runtime_error("nvcc cannot pass on the path " + folder);
+    return " -Xlinker -rpath=" + folder;
+  } catch (const std::runtime_error& error) {
+    print_notice(std::string(error.what()) + "; programs may need LD_LIBRARY_PATH");
+    return "";
+  }
+}
+
+ExitStatus print_flags() {
+  const fs::path shims = driver::find_shims();
+  // These first ones undo a project's own fast-math, if they come after it.
+  std::string flags = "--ftz=false --prec-div=true --prec-sqrt=true";
+  if (host_is_gnu) flags += " -Xcompiler=-fno-fast-math";
+  flags += " " SAMEBROT_NVCC_FLAGS " -I" + as_word(find_headers(shims));
+  flags += " -include samebrot/compat/strict.hpp -include samebrot/cmath.hpp";
+  // Without CMake's launcher to tell which calls of host code a kernel reaches, all are errors.
+  flags += " --diag-error=20011 --diag-error=20014";
+  flags += " -lineinfo -cudart shared";
+  if (host_is_gnu) flags += " -I" + as_word(shims / "glibc") + runtime_path_flag();
+  print(flags + '\n');
+  return ExitStatus::done;
+}
+
+}  // namespace
+
+Command add_flags(CLI::App& program) {
+  CLI::App& parser =
+      *program.add_subcommand("flags", "Print the kit's flags, for nvcc or clang-nvcc");
+  parser.group("Kit")->footer(
+      "Give them to compile and link commands alike:\n"
+      "  make NVCCFLAGS=\"$(samebrot flags)\"\n"
+      "or add them to whatever flags a project has:\n"
+      "  NVCC_APPEND_FLAGS=\"$(samebrot flags)\" make");
+  return {&parser, print_flags};
+}
+
+}  // namespace samebrot::cli
