@@ -53,6 +53,40 @@ Words linked_files(const Words& arguments) {
   return files;
 }
 
+// nvlink does not read MinGW-w64's objects. This returns their fatbins as files, and writes the
+// list of modules that nvlink would have written.
+Words unpack_modules(Session& session, const Words& files, Words done, const Path& registration) {
+  Words unpacked;
+  std::string list;
+  for (const std::string& file : files) {
+    const std::string bytes = read_file(to_path(file));
+    for (const std::string_view object : members(bytes)) {
+      const Words modules = named_modules(object);
+      const auto code = fatbins(object);
+      if (modules.size() != 1 || code.empty() || has_word(done, modules.front())) continue;
+      done.push_back(modules.front());
+      list += "DEFINE_REGISTER_FUNC(_" + modules.front() + ")\n";
+      unpacked.push_back(to_text(session.temporary(modules.front() + ".fatbin")));
+      write_file(to_path(unpacked.back()), code.front());
+    }
+  }
+  write_file(registration,
+             "#define NUM_PRELINKED_OBJECTS " + std::to_string(unpacked.size()) + '\n' + list);
+  return unpacked;
+}
+
+// What fatbinary writes for link.stub, without the assembler lines that suit only ELF.
+std::string fatbin_as_source(const std::string& fatbin) {
+  std::string source =
+      "alignas(8) __attribute__((section(\".nv_fatb\")))\n"
+      "static const unsigned char linked_fatbin[] = {";
+  for (const char byte : fatbin) source += std::to_string(static_cast<unsigned char>(byte)) + ',';
+  return source +
+         "};\nstatic const __fatBinC_Wrapper_t __fatDeviceText = {FATBINC_MAGIC,\n"
+         "FATBINC_LINK_VERSION, (const unsigned long long*)linked_fatbin, "
+         "__cudaPrelinkedFatbins};\n";
+}
+
 struct RelocatableFile {
   std::string path;
   Words modules;
@@ -67,19 +101,18 @@ bool is_object_file(const std::string& word) {
 
 DeviceLink::DeviceLink(const Words& link_arguments) {
   std::vector<RelocatableFile> relocatable;
-  Words linked;
   for (const std::string& file : linked_files(link_arguments)) {
     const std::string bytes = read_file(to_path(file));
     // nvlink takes every file, since host references decide which members of a library count.
     if (!bytes.empty()) files_.push_back(file);
     Words modules = named_modules(bytes);
     if (modules.empty()) continue;
-    append(linked, linked_modules(bytes));
+    append(linked_, linked_modules(bytes));
     relocatable.push_back({file, std::move(modules), machine_architectures(bytes)});
   }
   std::erase_if(relocatable, [&](const RelocatableFile& file) {
     return std::all_of(file.modules.begin(), file.modules.end(),
-                       [&](const std::string& name) { return has_word(linked, name); });
+                       [&](const std::string& name) { return has_word(linked_, name); });
   });
   if (relocatable.empty()) return;
 
@@ -108,15 +141,20 @@ void DeviceLink::write(Session& session, const Toolkit& toolkit, const Clang& cl
     session.run(compile);
     return;
   }
-  if (clang.targets_mingw()) {
-    throw Refusal(
-        "separable compilation is not supported with MinGW-w64: nvlink cannot read its objects");
-  }
 
   const Path registration = session.temporary("registration.h");
   const Path fatbin = session.temporary("fatbin.h");
-  Words bundle = {toolkit.program("fatbinary"), "-64", "--cmdline=--compile-only", "-link",
-                  "--embedded-fatbin=" + to_text(fatbin)};
+  const Path raw_fatbin = session.temporary("linked.fatbin");
+  Words bundle = {toolkit.program("fatbinary"), "-64", "--cmdline=--compile-only", "-link"};
+  Words inputs = files_;
+  if (clang.targets_mingw()) {
+    inputs = unpack_modules(session, files_, linked_, registration);
+    bundle.push_back("--create=" + to_text(raw_fatbin));
+    compile.emplace_back("-fms-extensions");
+  } else {
+    inputs.push_back("--register-link-binaries=" + to_text(registration));
+    bundle.push_back("--embedded-fatbin=" + to_text(fatbin));
+  }
   for (const std::string& architecture : architectures_) {
     const std::string cubin = to_text(session.temporary(architecture + ".cubin"));
     Words link = {toolkit.program("nvlink"),
@@ -124,10 +162,9 @@ void DeviceLink::write(Session& session, const Toolkit& toolkit, const Clang& cl
                   "--arch=sm_" + architecture,
                   "-o",
                   cubin,
-                  "--register-link-binaries=" + to_text(registration),
                   clang.target.starts_with("aarch64") ? "-cpu-arch=AARCH64" : "-cpu-arch=X86_64"};
     append(link, nvlink_options);
-    append(link, files_);
+    append(link, inputs);
     for (const std::string& folder : toolkit.library_folders()) link.push_back("-L" + folder);
     link.emplace_back("-lcudadevrt");
     session.run(link);
@@ -135,6 +172,7 @@ void DeviceLink::write(Session& session, const Toolkit& toolkit, const Clang& cl
     bundle.back() += ",file=" + cubin;
   }
   session.run(bundle);
+  if (clang.targets_mingw()) write_file(fatbin, fatbin_as_source(read_file(raw_fatbin)));
 
   append(compile, {to_text(toolkit.root() / "bin/crt/link.stub"), "-I" + to_text(toolkit.headers()),
                    "-I" + to_text(fatbin.parent_path()), "-DFATBINFILE=<fatbin.h>",

@@ -22,6 +22,7 @@ class DeviceLink {
 
  private:
   Words files_;
+  Words linked_;  ///< modules that an earlier device link has dealt with
   Words architectures_;
 };
 

@@ -112,7 +112,10 @@ class NvccCommand {
       const Path object = session_.temporary("fatbin.o");
       compile(source, {"-c"}, to_text(object));
       if (session_.is_dry) return;
-      write_file(to_path(output_or(stem + ".fatbin")), first_fatbin(read_file(object)));
+      const std::string bytes = read_file(object);
+      const auto found = fatbins(bytes);
+      if (found.empty()) throw Refusal(source + " has no kernel or device variable for a fatbin");
+      write_file(to_path(output_or(stem + ".fatbin")), found.front());
     }
   }
 

@@ -33,20 +33,35 @@ Words names_after(std::string_view bytes, std::string_view label) {
 
 }  // namespace
 
-std::string_view first_fatbin(std::string_view bytes) {
+std::vector<std::string_view> fatbins(std::string_view bytes) {
+  std::vector<std::string_view> found;
   for (std::size_t at = 0; (at = bytes.find(fatbin_start, at)) != std::string_view::npos; ++at) {
     const std::string_view rest = bytes.substr(at);
     if (rest.size() < fatbin_header_size) break;
     const auto size = number_at<std::uint64_t>(rest, 8);
-    if (size <= rest.size() - fatbin_header_size) return rest.substr(0, fatbin_header_size + size);
+    if (size > rest.size() - fatbin_header_size) continue;
+    found.push_back(rest.substr(0, fatbin_header_size + size));
+    at += size;
   }
-  return {};
+  return found;
+}
+
+std::vector<std::string_view> members(std::string_view bytes) {
+  constexpr std::string_view archive_start = "!<arch>\n";
+  constexpr std::size_t header_size = 60;
+  if (!bytes.starts_with(archive_start)) return {bytes};
+  std::vector<std::string_view> found;
+  for (std::size_t at = archive_start.size(); at + header_size <= bytes.size();) {
+    const auto size = static_cast<unsigned>(number_after(bytes.substr(at + 48, 10), ""));
+    found.push_back(bytes.substr(at + header_size, size));
+    at += header_size + size + size % 2;
+  }
+  return found;
 }
 
 Words machine_architectures(std::string_view bytes) {
   Words architectures;
-  for (std::string_view fatbin; !(fatbin = first_fatbin(bytes)).empty();) {
-    bytes.remove_prefix(static_cast<std::size_t>(fatbin.data() - bytes.data()) + fatbin.size());
+  for (const std::string_view fatbin : fatbins(bytes)) {
     for (auto rest = fatbin.substr(fatbin_header_size); rest.size() >= image_header_size;) {
       const auto flags = number_at<std::uint64_t>(rest, 40);
       std::string name = std::to_string(number_at<std::uint32_t>(rest, 28));

@@ -6,8 +6,10 @@
 
 namespace samebrot::driver {
 
-/// The first fatbin in `bytes`, or nothing.
-std::string_view first_fatbin(std::string_view bytes);
+std::vector<std::string_view> fatbins(std::string_view bytes);
+
+/// The files in an archive. Anything else is its own only member.
+std::vector<std::string_view> members(std::string_view bytes);
 
 /// The architectures, such as 90a, for which any fatbin in `bytes` has machine code.
 Words machine_architectures(std::string_view bytes);
