@@ -49,15 +49,24 @@ def test_clang_has_every_function_of_nvcc():
 
     assert [f for f in missing(f"-I{SHIM}") if not is_documented_gap(f)] == []
 
+    # What is declared must be defined too, but for the calls that the driver answers.
+    Path("usable.cu").write_text(
+        "\n".join(f.caller(i) for i, f in enumerate(functions) if not is_documented_gap(f))
+    )
+    emit = ["--cuda-gpu-arch=sm_100", "-fgpu-rdc", "-S", "-emit-llvm", "usable.cu", "-o", "-"]
+    undefined = re.findall(r"(?m)^declare .*?@(\w+)\(", call(*clang(root, f"-I{SHIM}", *emit)))
+    assert set(undefined) == {"malloc", "free", "__assertfail"}
+
     # And the shim defines no function that clang has by itself.
     needed = {function.name for function in missing()}
     shim = call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_100", "-E", "empty.cu"))
     parts = re.split(r'(?m)^# \d+ "(.*)".*$', shim)
     own = "".join(text for file, text in zip(parts[1::2], parts[2::2]) if "samebrot_shim" in file)
-    defined = set(re.findall(r"\binline [^(){};]*?(\w+)\(", own))
+    defined = set(re.findall(r"\binline (?!__attribute__)[^(){};]*?(\w+)\(", own))
     templates = {name for name in defined if name.startswith("atomic") or name.endswith("_bits")}
+    bodies = {"nan", "nanf", *filter(INTERNAL.fullmatch, defined)}
     assert "__stcg" in defined
-    assert defined - templates - needed == set()
+    assert defined - templates - bodies - needed == set()
 
 
 def test_the_shim_gives_way_and_assembles():

@@ -25,7 +25,8 @@ __global__ void use_intrinsics(Memory* memory) {
   const Pair after = atomicExch(&memory->pair, Pair{5, 6});
   memory->passed = memory->bytes[0] == -4 && memory->bytes[1] == 5 && memory->quad.w == 5 &&
                    memory->wide == ~1UL && before.second == 2 && after.second == 4 &&
-                   memory->pair.first == 5 && __reduce_add_sync(1, -2) < 0;
+                   memory->pair.first == 5 && __reduce_add_sync(1, -2) < 0 && isnan(nan("")) &&
+                   __nv_bswap32(memory->quad.x) == 1U << 24;
 }
 
 }  // namespace

@@ -139,6 +139,30 @@ SAMEBROT_WIDE_ATOMICS(_block, "cta")
 SAMEBROT_WIDE_ATOMICS(_system, "sys")
 #endif
 
+// These are declared, but defined nowhere. They cannot be templates, so later clangs go without.
+#if __clang_major__ <= 22
+static inline __device__ double nan(const char* tag) { return __nv_nan((const signed char*)tag); }
+static inline __device__ float nanf(const char* tag) { return __nv_nanf((const signed char*)tag); }
+
+extern "C" {
+inline __device__ unsigned short __nv_bswap16_impl(unsigned short x) {
+  return __builtin_bswap16(x);
+}
+inline __device__ unsigned __nv_bswap32_impl(unsigned x) { return __builtin_bswap32(x); }
+inline __device__ unsigned long long __nv_bswap64_impl(unsigned long long x) {
+  return __builtin_bswap64(x);
+}
+
+inline __device__ unsigned __nv_isGridConstant_impl(const void* address) {
+  unsigned result;
+  asm("{ .reg .pred p; isspacep.param p, %1; selp.u32 %0, 1, 0, p; }"
+      : "=r"(result)
+      : "l"(address));
+  return result;
+}
+}
+#endif
+
 #undef SAMEBROT_PAIRED_ARITHMETIC
 #undef SAMEBROT_DEVICE
 #undef SAMEBROT_WIDE_ATOMICS
