@@ -1,5 +1,7 @@
 # Dependencies run one way: cli -> kit or renderer -> support.
 add_subdirectory(support)
 add_subdirectory(kit)
-add_subdirectory(renderer)
+if(SAMEBROT_RENDERER)
+  add_subdirectory(renderer)
+endif()
 add_subdirectory(cli)

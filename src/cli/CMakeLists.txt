@@ -1,22 +1,20 @@
 add_executable(samebrot
   audit.cpp
-  compare.cpp
   console.cpp
-  info.cpp
   interrupt.cpp
-  launch.cpp
-  main.cpp
-  output_names.cpp
-  progress.cpp
-  render.cpp
-  render_flags.cpp
-  tally.cpp
-  zoom.cpp)
+  main.cpp)
 samebrot_configure_target(samebrot)
 include(flags.cmake)
 target_link_libraries(samebrot PRIVATE
-  samebrot_audit samebrot_cluster samebrot_film
+  samebrot_audit samebrot_support
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+if(SAMEBROT_RENDERER)
+  target_sources(samebrot PRIVATE compare.cpp info.cpp launch.cpp output_names.cpp progress.cpp
+    render.cpp render_flags.cpp renderer_present.cpp tally.cpp zoom.cpp)
+  target_link_libraries(samebrot PRIVATE samebrot_cluster samebrot_film)
+else()
+  target_sources(samebrot PRIVATE renderer_absent.cpp)
+endif()
 # Nothing here is hot, and optimising CLI11 more than doubles the time to compile each command.
 if(NOT MSVC)
   target_compile_options(samebrot PRIVATE $<$<NOT:$<CONFIG:Debug>>:-Og>)

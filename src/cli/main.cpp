@@ -9,7 +9,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
-#include "cluster/network.hpp"
+#include "cli/renderer.hpp"
 #include "samebrot/error.hpp"
 #include "support/process.hpp"
 
@@ -66,7 +66,7 @@ ExitStatus run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   const int status = static_cast<int>(samebrot::cli::run(argc, argv));
-  samebrot::cluster::leave_job(status);
+  samebrot::cli::leave_job(status);
   // Every file is closed by now, and the system frees a GPU faster than CUDA's exit handlers do.
   std::fflush(nullptr);
   std::_Exit(status);

@@ -1,4 +1,4 @@
-# Finds the renderer's libraries, and names the packages of all that are missing at once.
+# Finds the libraries of the program and the renderer, and names the packages of all that are missing at once.
 include(CheckCXXSymbolExists)
 
 option(SAMEBROT_STATIC_LIBRARIES "Link the libraries statically, so that the program can move" OFF)
@@ -37,9 +37,6 @@ if(SAMEBROT_STATIC_LIBRARIES AND NOT MSVC)
 endif()
 
 find_package(Threads REQUIRED)
-samebrot_find_library(ZLIB zlib1g-dev zlib)
-samebrot_find_library(PNG libpng-dev libpng)
-samebrot_find_library(GMP libgmp-dev gmp)
 samebrot_find_library(xxHash libxxhash-dev xxhash)
 samebrot_find_library(lz4 liblz4-dev lz4)
 samebrot_find_library(zstd libzstd-dev zstd)
@@ -60,10 +57,16 @@ samebrot_find_library(fmt libfmt-dev fmt
 if(TARGET fmt::fmt AND fmt_INCLUDE_DIR AND NOT fmt_FOUND)
   target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 endif()
-samebrot_find_library(tomlplusplus libtomlplusplus-dev tomlplusplus
-  TARGET tomlplusplus::tomlplusplus HEADER toml++/toml.h HEADERS_ONLY ${samebrot_avoid_shared})
 
-if(SAMEBROT_TESTS)
+if(SAMEBROT_RENDERER)
+  samebrot_find_library(ZLIB zlib1g-dev zlib)
+  samebrot_find_library(PNG libpng-dev libpng)
+  samebrot_find_library(GMP libgmp-dev gmp)
+  samebrot_find_library(tomlplusplus libtomlplusplus-dev tomlplusplus
+    TARGET tomlplusplus::tomlplusplus HEADER toml++/toml.h HEADERS_ONLY ${samebrot_avoid_shared})
+endif()
+
+if(SAMEBROT_RENDERER AND SAMEBROT_TESTS)
   samebrot_find_library(doctest doctest-dev doctest TARGET doctest::doctest HEADER doctest/doctest.h)
   if(CMAKE_CROSSCOMPILING)
     find_package(MPFR QUIET)
@@ -78,14 +81,14 @@ if(samebrot_missing_debian)
   else()
     set(samebrot_cure "Debian or Ubuntu: sudo apt install${samebrot_missing_debian}")
   endif()
-  message(FATAL_ERROR " The renderer needs libraries that are missing:${samebrot_missing_vcpkg}\n"
+  message(FATAL_ERROR " This build needs libraries that are missing:${samebrot_missing_vcpkg}\n"
     "   ${samebrot_cure}\n"
     "   vcpkg: set VCPKG_ROOT on Windows, and the presets install what vcpkg.json lists\n"
-    "   The kit alone needs none of them: -DSAMEBROT_RENDERER=OFF\n")
+    "   The kit alone needs none of them: -DSAMEBROT_RENDERER=OFF -DSAMEBROT_TOOLS=OFF\n")
 endif()
 
 set(CMAKE_FIND_LIBRARY_SUFFIXES ${samebrot_library_suffixes})
-if(SAMEBROT_CUDA)
+if(SAMEBROT_RENDERER AND SAMEBROT_CUDA)
   include(SamebrotCudart)
   include(SamebrotSharedCudart)
 endif()
