@@ -1,13 +1,15 @@
 add_executable(samebrot
   audit.cpp
   console.cpp
+  emulate.cpp
   interrupt.cpp
   main.cpp)
 samebrot_configure_target(samebrot)
 include(flags.cmake)
 target_link_libraries(samebrot PRIVATE
-  samebrot_audit samebrot_support
+  samebrot_audit samebrot_launcher samebrot_support
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+add_dependencies(samebrot samebrot_stand_ins)
 if(SAMEBROT_RENDERER)
   target_sources(samebrot PRIVATE compare.cpp info.cpp launch.cpp output_names.cpp progress.cpp
     render.cpp render_flags.cpp renderer_present.cpp tally.cpp zoom.cpp)

@@ -5,6 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <cstdint>
 #include <functional>
+#include <string>
+#include <vector>
 
 namespace samebrot::cli {
 
@@ -15,11 +17,14 @@ struct Command {
   const CLI::App* parser = nullptr;
   /// Owns the options that `parser` fills.
   std::function<ExitStatus()> run;
+  /// If set, gets the words after "--" untouched. CLI11 would split "[a,b]", and end at "++".
+  std::vector<std::string>* passed_on = nullptr;
 };
 
 // Each adds a subcommand to the program. main.cpp lists them.
 Command add_audit(CLI::App& program);
 Command add_compare(CLI::App& program);
+Command add_emulate(CLI::App& program);
 Command add_flags(CLI::App& program);
 Command add_info(CLI::App& program);
 Command add_render(CLI::App& program);

@@ -1,4 +1,5 @@
 // The program: finds the command, runs it, and turns what it throws into a line and a status.
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -17,7 +18,7 @@ namespace samebrot::cli {
 namespace {
 
 /// `words` leaves out the program's name.
-ExitStatus run_command(const std::vector<std::string>& words) {
+ExitStatus run_command(std::vector<std::string> words) {
   CLI::App program(
       "One set of CUDA sources, built by nvcc or by clang, gives the same bits.\n"
       "The kit checks that for your project; an exact Mandelbrot renderer shows it.",
@@ -25,8 +26,16 @@ ExitStatus run_command(const std::vector<std::string>& words) {
   program.allow_windows_style_options(false)->require_subcommand(0, 1);
   program.set_version_flag("--version", "samebrot " SAMEBROT_VERSION);
   program.option_defaults()->take_last()->disable_flag_override();
-  const std::vector<Command> commands{add_audit(program), add_compare(program), add_flags(program),
-                                      add_info(program),  add_render(program),  add_zoom(program)};
+  const std::vector<Command> commands{
+      add_audit(program), add_compare(program), add_emulate(program), add_flags(program),
+      add_info(program),  add_render(program),  add_zoom(program)};
+  for (const Command& command : commands) {
+    const auto dashes = std::ranges::find(words, "--");
+    if (command.passed_on && dashes != words.end() && command.parser->check_name(words.front())) {
+      command.passed_on->assign(dashes + 1, words.end());
+      words.erase(dashes, words.end());
+    }
+  }
   try {
     program.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::CallForVersion& version) {

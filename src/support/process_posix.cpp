@@ -22,8 +22,10 @@ void on_interrupt(int signal) {
 }  // namespace
 
 std::vector<std::string> start_process(int argc, char** argv) {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  for (const int signal : {SIGPIPE, SIGXFSZ}) {
+    // A program that this one starts would inherit SIG_IGN, but does not inherit a handler.
+    if (std::signal(signal, [](int) {}) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
   return {argv + (argc > 0 ? 1 : 0), argv + argc};
 }
 

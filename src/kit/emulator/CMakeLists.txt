@@ -2,3 +2,5 @@
 add_subdirectory(approx)
 add_subdirectory(isa)
 add_subdirectory(machine)
+add_subdirectory(launcher)
+add_subdirectory(runtime)

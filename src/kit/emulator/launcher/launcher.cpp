@@ -1,0 +1,28 @@
+#include "launcher/launcher.hpp"
+
+#include "launcher/variables.hpp"
+#include "samebrot/error.hpp"
+#include "support/text.hpp"
+
+namespace samebrot::launcher {
+
+std::filesystem::path stand_in(const std::filesystem::path& folder, const char* name) {
+  std::filesystem::path file = (folder / name).lexically_normal();
+  if (!std::filesystem::exists(file)) {
+    throw MachineError("a part of the emulator is missing: " + path_to_utf8(file));
+  }
+  return file;
+}
+
+Invocation emulated(std::vector<std::string> words, unsigned threads) {
+  Invocation invocation;
+  invocation.words = std::move(words);
+  invocation.variables = {{emulated_variable, "1"}, {threads_variable, std::to_string(threads)}};
+  const std::filesystem::path here = own_program().parent_path();
+  const std::filesystem::path built = here / SAMEBROT_BUILT_STAND_INS;
+  redirect(invocation,
+           std::filesystem::exists(built) ? built : here / SAMEBROT_INSTALLED_STAND_INS);
+  return invocation;
+}
+
+}  // namespace samebrot::launcher

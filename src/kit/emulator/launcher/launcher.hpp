@@ -1,0 +1,21 @@
+// Starts programs so that they load the emulator in place of CUDA's libraries.
+#pragma once
+
+#include <filesystem>
+
+#include "support/child.hpp"
+
+namespace samebrot::launcher {
+
+/// The invocation that runs `words`, and whatever that starts, on the emulator. 0 threads means one
+/// for each core. Throws MachineError if the stand-ins are not where this program expects them.
+Invocation emulated(std::vector<std::string> words, unsigned threads);
+
+/// Has the libraries in `folder` win over those of their names, wherever those lie:
+/// redirect_linux.cpp or redirect_windows.cpp.
+void redirect(Invocation& invocation, const std::filesystem::path& folder);
+
+/// Throws MachineError unless it exists.
+std::filesystem::path stand_in(const std::filesystem::path& folder, const char* name);
+
+}  // namespace samebrot::launcher

@@ -1,0 +1,27 @@
+// How a stand-in speaks to the user, and ends a program that cannot go on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "runtime/host.hpp"
+
+namespace samebrot::runtime {
+
+/// Each is an exit status.
+enum class Cause : std::uint8_t { fault = 1, bad_build = 2, unsupported = 3 };
+
+void print_notice(const std::string& message);
+
+/// Runs none of the program's exit handlers, which would call CUDA again.
+[[noreturn]] void stop(Cause cause, const std::string& message);
+
+/// Stops because the emulator lacks `what`, and says where the program asked for it.
+[[noreturn]] void refuse(const std::string& what);
+[[noreturn]] void refuse(const std::string& what, const Frame& caller);
+[[noreturn]] void refuse_static_runtime(const std::string& module);
+
+/// The body of each exported function that has none: in errors.cpp, or in driver.cpp.
+[[noreturn]] void refuse_call(const char* name);
+
+}  // namespace samebrot::runtime
