@@ -5,13 +5,11 @@ samebrot_add_layer(isa EMULATOR
 
 # samebrot::portable turns GCC's vectoriser off for the sake of complex products, which these files
 # do not have. GCC would also turn a loop into a memcpy that moves only 16 bytes at a time.
-# clang warns of each loop that an instruction set leaves scalar.
 function(samebrot_add_vector_set source)
   target_sources(samebrot_isa PRIVATE ${source})
   if(NOT MSVC)
-    list(APPEND ARGN -O3 -ftree-vectorize -fno-trapping-math -fopenmp-simd
-      $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
-      $<$<CXX_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
+    list(APPEND ARGN -O3 -ftree-vectorize -fno-trapping-math
+      $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
   endif()
   set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS "${ARGN}")
 endfunction()

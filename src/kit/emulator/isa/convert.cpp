@@ -1,7 +1,7 @@
 // cvt.
 #include "isa/float_format.hpp"
-#include "isa/floating.hpp"
 #include "isa/opcode.hpp"
+#include "isa/scalar_kernels.hpp"
 #include "samebrot/math/bits.hpp"
 
 namespace samebrot::isa {

@@ -1,5 +1,5 @@
 // Floating-point arithmetic in every format.
-#include "isa/floating.hpp"
+#include "isa/scalar_kernels.hpp"
 
 #include <cmath>
 

@@ -124,6 +124,26 @@ Kernel float_kernel(Form form) {
   }
 }
 
+template <auto function, class... Pairs>
+SAMEBROT_MATH_INLINE std::uint64_t on_float_pairs(Pairs... sources) {
+  const auto half = [](std::uint64_t bits) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  };
+  return packed<std::uint64_t>(with_gpu_nan(function(half(sources)...)),
+                               with_gpu_nan(function(half(sources >> 32)...)));
+}
+
+template <class Processor>
+Kernel float_pair_kernel(Form form) {
+  using Pair = std::uint64_t;
+  if (form.ftz != 0 || form.rounding != Rounding::nearest_even) return nullptr;
+  if (form.op == Op::add) return vectorized<on_float_pairs<sum<float>, Pair, Pair>>;
+  if (form.op == Op::sub) return vectorized<on_float_pairs<difference<float>, Pair, Pair>>;
+  if (form.op == Op::mul) return vectorized<on_float_pairs<product<float>, Pair, Pair>>;
+  if (form.op != Op::fma) return nullptr;
+  return vectorized<on_float_pairs<Processor::template fma<float>, Pair, Pair, Pair>>;
+}
+
 template <Rounding rounding, class Real>
 Real whole(Real a) {
   if constexpr (rounding == Rounding::nearest_even) return std::nearbyint(a);
@@ -132,14 +152,17 @@ Real whole(Real a) {
   if constexpr (rounding == Rounding::up) return std::ceil(a);
 }
 
-// Leaves what lies outside [-2^31, 2^31), or outside [0, 2^31) if unsigned, to the scalar kernel.
-template <Rounding rounding, bool with_sign, class Real>
-Tentative<std::uint32_t> to_integer(Real a) {
+// Leaves what a signed integer cannot hold, and negative numbers if `To` is unsigned, to the scalar
+// kernel.
+template <Rounding rounding, class To, class Real>
+Tentative<Word<To>> to_integer(Real a) {
   if constexpr (rounding != Rounding::toward_zero) a = whole<rounding>(a);
+  constexpr auto limit = static_cast<Real>(sign_bit<To>);
   const auto fits =
-      all_if<Word<Real>>(a >= Real{with_sign ? -0x1p31 : 0}) & all_if<Word<Real>>(a < Real{0x1p31});
+      all_if<Word<Real>>(a >= (std::is_signed_v<To> ? -limit : 0)) & all_if<Word<Real>>(a < limit);
   const auto safe = std::bit_cast<Real>(to_word(a) & fits);
-  return {to_word(static_cast<std::int32_t>(safe)), static_cast<std::uint32_t>(~fits)};
+  return {to_word(static_cast<std::make_signed_t<To>>(safe)),
+          static_cast<Word<To>>(static_cast<std::make_signed_t<Word<Real>>>(~fits))};
 }
 
 template <class To, class From, bool flushes>
@@ -164,8 +187,10 @@ inline float saturated(float a) {
 template <class Real, Rounding rounding>
 Kernel rounding_kernel(Form form) {
   if (form.type == form.source) return vectorized<on_gpu<whole<rounding, Real>, false, Real>>;
-  if (form.type == Type::s32) return vectorized<to_integer<rounding, true, Real>>;
-  return form.type == Type::u32 ? vectorized<to_integer<rounding, false, Real>> : nullptr;
+  if (form.type == Type::s32) return vectorized<to_integer<rounding, std::int32_t, Real>>;
+  if (form.type == Type::u32) return vectorized<to_integer<rounding, std::uint32_t, Real>>;
+  if (form.type == Type::s64) return vectorized<to_integer<rounding, std::int64_t, Real>>;
+  return form.type == Type::u64 ? vectorized<to_integer<rounding, std::uint64_t, Real>> : nullptr;
 }
 
 template <class Real>
@@ -183,9 +208,16 @@ Kernel from_float_kernel(Form form) {
   }
 }
 
+// Not every compiler rounds an unsigned number of all 64 bits just once.
+template <class Real>
+Tentative<Word<Real>> from_unsigned(std::int64_t a) {
+  return {to_word(static_cast<Real>(a)), all_if<Word<Real>>(a < 0)};
+}
+
 template <class Real>
 Kernel to_float_kernel(Form form) {
-  if (form.rounding != Rounding::nearest_even || form.source == Type::u64) return nullptr;
+  if (form.rounding != Rounding::nearest_even) return nullptr;
+  if (form.source == Type::u64) return vectorized<from_unsigned<Real>>;
   if (form.source == Type::f32) return resizing_kernel<double, float>(form);
   if (form.source == Type::f64) return resizing_kernel<float, double>(form);
   return with_integer_type(form.source,

@@ -3,13 +3,12 @@
 #pragma once
 
 #include "isa/vector_floats.hpp"
-#include "samebrot/math/primitives.hpp"
 
 namespace samebrot::isa {
 namespace {
 
 // a * b + c, with the last bit set if any were lost, so that it can be rounded again.
-inline double odd_sum(float a, float b, float c) {
+SAMEBROT_MATH_INLINE double odd_sum(float a, float b, float c) {
   const double product = double{a} * double{b};
   const double addend = c;
   const double total = product + addend;
@@ -24,7 +23,7 @@ struct Truncated {
   std::uint32_t bits, is_inexact;
 };
 
-inline Truncated truncated(double a) {
+SAMEBROT_MATH_INLINE Truncated truncated(double a) {
   const auto nearest = static_cast<float>(a);
   const std::uint64_t back = to_word(double{nearest});
   const auto too_far = static_cast<std::uint32_t>((to_word(a) - back) >> 63);

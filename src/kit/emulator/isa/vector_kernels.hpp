@@ -33,6 +33,8 @@ Kernel typed_kernel(Form form) {
       return half_kernel<Bfloat, true>(form);
     case Type::f32:
       return single_kernel<Processor>(form);
+    case Type::f32x2:
+      return float_pair_kernel<Processor>(form);
     case Type::f64:
       return float_kernel<Processor, double, false>(form);
     default:

@@ -6,7 +6,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "isa/floating.hpp"
+#include "isa/scalar_kernels.hpp"
+#include "samebrot/math/primitives.hpp"
 
 namespace samebrot::isa {
 namespace {
@@ -68,17 +69,16 @@ Bits all_if_in(Mask mask, unsigned lane) {
   return all_if<Bits>((mask & bit) == bit);
 }
 
-/// A result's lane can only share its place with the same lane of a source.
-template <class Bits, class Function>
-void store(std::byte* place, Mask active, Function at) {
+/// Results are gathered apart first, since they may overwrite a source.
+template <class Bits>
+SAMEBROT_MATH_INLINE void store(std::byte* place, Mask active, const Bits (&values)[warp_size]) {
   auto* const lanes = reinterpret_cast<Bits*>(place);
   if (active == ~Mask{0}) {
-#pragma omp simd
-    for (unsigned lane = 0; lane < warp_size; ++lane) lanes[lane] = at(lane);
+    for (unsigned lane = 0; lane < warp_size; ++lane) lanes[lane] = values[lane];
   } else {
-#pragma omp simd
-    for (unsigned lane = 0; lane < warp_size; ++lane)
-      lanes[lane] = blend(all_if_in<Bits>(active, lane), at(lane), lanes[lane]);
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      lanes[lane] = blend(all_if_in<Bits>(active, lane), values[lane], lanes[lane]);
+    }
   }
 }
 
@@ -99,7 +99,7 @@ Mask store_certain(std::byte* place, Mask active, Function at) {
     doubts |= result.doubt & lane_bits<Bits>.of[lane];
   }
   const Mask again = static_cast<Mask>(doubts) & active;
-  store<Bits>(place, active & ~again, [&](unsigned lane) { return values[lane]; });
+  store(place, active & ~again, values);
   return again;
 }
 
@@ -111,7 +111,11 @@ struct UnlessNan {
 template <class Function>
 Mask store_numbers(std::byte* place, Mask active, Function at) {
   double values[warp_size];
-  for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = at(lane).value;
+  std::uint64_t words[warp_size];
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    values[lane] = at(lane).value;
+    words[lane] = to_word(values[lane]);
+  }
   // A NaN anywhere makes the total one. So may infinities, which is merely slow.
   double sums[4] = {};
   for (unsigned lane = 0; lane < 4; ++lane) {
@@ -129,8 +133,7 @@ Mask store_numbers(std::byte* place, Mask active, Function at) {
     }
     again = static_cast<Mask>(nans) & active;
   }
-  store<std::uint64_t>(place, active & ~again,
-                       [&](unsigned lane) { return to_word(values[lane]); });
+  store(place, active & ~again, words);
   return again;
 }
 
@@ -157,7 +160,9 @@ void map_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32
       }
       if (again != 0) run_scalar_kernel(base, offsets, again, detail);
     } else {
-      store<Word<Result>>(place, active, [=](unsigned lane) { return to_word(at(lane)); });
+      Word<Result> values[warp_size];
+      for (unsigned lane = 0; lane < warp_size; ++lane) values[lane] = to_word(at(lane));
+      store(place, active, values);
     }
   }(std::index_sequence_for<Sources...>());
 }
@@ -176,22 +181,25 @@ void select_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uin
   const std::byte* const first = base + offsets[1];
   const std::byte* const second = base + offsets[2];
   const Mask choice = *reinterpret_cast<const Mask*>(base + offsets[3]);
-  store<Bits>(base + offsets[0], active, [=](unsigned lane) {
-    return blend(all_if_in<Bits>(choice, lane), load<Bits>(first, lane), load<Bits>(second, lane));
-  });
+  Bits values[warp_size];
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    values[lane] =
+        blend(all_if_in<Bits>(choice, lane), load<Bits>(first, lane), load<Bits>(second, lane));
+  }
+  store(base + offsets[0], active, values);
 }
 
 template <class Whole>
 void unpack_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t /*detail*/) {
-  // The half that overwrites the source, if one does, goes last.
-  const unsigned first = offsets[0] == offsets[2] ? 1 : 0;
-  const std::byte* const source = base + offsets[2];
-  for (const unsigned half : {first, 1 - first}) {
-    const unsigned shift = half * 4 * sizeof(Whole);
-    store<std::uint32_t>(base + offsets[half], active, [=](unsigned lane) {
-      return static_cast<std::uint32_t>(load<Word<Whole>>(source, lane) >> shift);
-    });
+  std::uint32_t low[warp_size];
+  std::uint32_t high[warp_size];
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const auto whole = load<Word<Whole>>(base + offsets[2], lane);
+    low[lane] = static_cast<std::uint32_t>(whole);
+    high[lane] = static_cast<std::uint32_t>(whole >> 4 * sizeof(Whole));
   }
+  store(base + offsets[0], active, low);
+  store(base + offsets[1], active, high);
 }
 
 }  // namespace

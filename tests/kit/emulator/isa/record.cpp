@@ -1,5 +1,6 @@
 // record_isa FORMS [SAMPLES]: runs each listed form on the GPU, and prints the list with the GPU's
-// digests. The first operands on which the emulator differs go to standard error.
+// digests. The first operands on which the emulator differs go to standard error. To add a form,
+// put its opcode and operand counts in gpu_digests.txt, and replace that file with this output.
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,4 @@
-// The scalar kernels that the vector ones fall back on.
+// The scalar kernels, on which the vector ones fall back for the lanes that they doubt.
 #pragma once
 
 #include "isa/form.hpp"
