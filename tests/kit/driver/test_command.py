@@ -155,6 +155,18 @@ def test_compiles_each_language_as_itself(nvcc):
     assert Path("a.out").exists()
 
 
+def test_debugs_abstract_classes(nvcc):
+    Path("shapes.cu").write_text("""
+        struct Shape {
+          __device__ virtual int sides() = 0;
+          __device__ virtual void grow() = delete;
+        };
+        struct Square : Shape { __device__ int sides() override { return 4; } };
+        __global__ void make(Shape** shape) { *shape = new Square; }""")
+    call(nvcc, "-G", "-cubin", "shapes.cu")
+    assert b"__cxa_pure_virtual" in Path("shapes.cubin").read_bytes()
+
+
 def test_says_what_clang_cannot_do(nvcc):
     Path("managed.cu").write_text("__device__ __managed__ int count;")
     fails(run(nvcc, "-c", "managed.cu"), "clang does not support __managed__")

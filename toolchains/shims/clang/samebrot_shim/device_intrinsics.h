@@ -163,6 +163,16 @@ inline __device__ unsigned __nv_isGridConstant_impl(const void* address) {
 }
 #endif
 
+// Without optimisation, an abstract class keeps its table of virtual functions, which names these.
+#ifdef __CUDA_ARCH__
+namespace samebrot_shim {
+inline __device__ void pure_virtual_impl() asm("__cxa_pure_virtual");
+inline __device__ void pure_virtual_impl() { __builtin_trap(); }
+inline __device__ void deleted_virtual_impl() asm("__cxa_deleted_virtual");
+inline __device__ void deleted_virtual_impl() { __builtin_trap(); }
+}  // namespace samebrot_shim
+#endif
+
 #undef SAMEBROT_PAIRED_ARITHMETIC
 #undef SAMEBROT_DEVICE
 #undef SAMEBROT_WIDE_ATOMICS
