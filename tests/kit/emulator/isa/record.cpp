@@ -91,9 +91,9 @@ bool record(const std::vector<RecordedForm>& forms, std::size_t samples) {
 }  // namespace samebrot::isa::test
 
 int main(int argc, char** argv) try {
-  using namespace samebrot::isa;
+  namespace test = samebrot::isa::test;
   const std::size_t samples = argc == 3 ? std::stoul(argv[2]) : test::recorded_samples;
-  if (argc < 2 || argc > 3 || samples == 0 || samples % warp_size != 0) {
+  if (argc < 2 || argc > 3 || samples == 0 || samples % samebrot::isa::warp_size != 0) {
     throw std::runtime_error("usage: record_isa FORMS [SAMPLES, a multiple of 32]");
   }
   return test::record(test::read_forms(argv[1]), samples) ? 0 : 1;
