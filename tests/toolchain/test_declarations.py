@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from commands import call, need, run
 from nvcc_declarations import declared_functions
-from toolchain_files import TOOLCHAINS, toolkit
+from toolchain_files import HERE, TOOLCHAINS, toolkit
 
 pytestmark = pytest.mark.project
 
@@ -69,10 +69,9 @@ def test_clang_has_every_function_of_nvcc():
     assert defined - templates - bodies - needed == set()
 
 
-def test_the_shim_gives_way_and_assembles():
-    root = toolkit("13")
-    source = Path(__file__).with_name("program") / "nvcc_names.cu"
-    call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_90", "-O2", "-c", source))
-    ptx = call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_90", "-O2", "-S", source, "-o", "-"))
-    for instruction in ["st.global.cg.u8", "ld.global.lu.v2.u64", "cas.b128", "exch.b128"]:
-        assert instruction in ptx
+@pytest.mark.linux
+def test_the_names_do_their_jobs(build):
+    need("clang++-22")
+    options = [f"--cuda-path={toolkit('13')}", "-arch=sm_90", "-cudart=shared"]
+    call(build.folder / "clang-nvcc", *options, HERE / "program/nvcc_names.cu")
+    call(*build.command, "emulate", "--", "./a.out")

@@ -21,6 +21,7 @@ def build_nvcc_project(cmake: str, generator: str, *options: str) -> None:
     call(cmake, "--build", "build")
 
 
+@pytest.mark.linux
 def test_flags_and_separable_compilation(build):
     log = Path("launched").absolute()
     launcher = script(Path("launcher"), f'echo "$@" >> "{log}"; exec "$@"')
@@ -29,6 +30,7 @@ def test_flags_and_separable_compilation(build):
     assert [name for name, _ in device_code(Path("build/program"))] == ["sass-90"]
     modules = device_code(Path("build/program"), name="__nv_relfatbin")
     assert [name for name, _ in modules].count("ptx-90") == 2
+    succeeds(run(*build.command, "emulate", "--", "build/program"), "the answer is 42")
 
     # Editors and the user's own launcher see clang, the latter with clang's flags.
     clang = cached("CMAKE_CUDA_COMPILER")
@@ -48,7 +50,11 @@ def test_flags_and_separable_compilation(build):
 def test_each_cmake_and_generator(release, generator):
     cmake = need("/usr/bin/cmake") if release == "oldest" else cmake_for_windows()
     # clang needs to be told a newer PTX version for these two.
-    build_nvcc_project(cmake, generator, "-DCMAKE_CUDA_ARCHITECTURES=88-real;110")
+    architectures = "-DCMAKE_CUDA_ARCHITECTURES=88-real;110"
+    # These reach CMake's own trial compiles.
+    flags = "-DCMAKE_CUDA_FLAGS=--expt-relaxed-constexpr -Xcompiler -fPIC"
+    build_nvcc_project(cmake, generator, architectures, flags)
+    call(cmake, "--build", "build", "--target", "ptx")
     assert sorted(name for name, _ in device_code(Path("build/program"))) == ["sass-110", "sass-88"]
 
 
@@ -79,3 +85,19 @@ def test_compiles_c_for_windows():
     succeeds(result)
     call(cmake, "--build", "build")
     assert Path("build/program.exe").read_bytes().startswith(b"MZ")
+
+
+@pytest.mark.linux
+def test_links_device_code_for_windows(build):
+    need("x86_64-w64-mingw32-g++")
+    options = ["--target=x86_64-w64-mingw32", f"--cuda-path={toolkit('13')}", "-arch=sm_90"]
+    nvcc = [build.folder / "clang-nvcc", *options]
+    project = HERE / "nvcc_project"
+    call(*nvcc, "-rdc=true", "-lib", project / "gpu/answer.cu", "-o", "answer.a")
+    result = run(*nvcc, "-rdc=true", project / "main.cpp", project / "gpu/ask.cu", "answer.a")
+    if "name its folder with -L" in result.stdout:
+        pytest.skip("no Windows runtime (ci/setup mingw)")
+    succeeds(result)
+    ((name, code),) = device_code(Path("a.exe"), "x86_64-w64-mingw32-objcopy")
+    assert name == "sass-90"
+    assert b"_Z6answeri" in code and b"_Z3aski" in code

@@ -15,8 +15,10 @@ function(samebrot_build_launcher out clang folder)
   endforeach()
   string(MD5 key "${key}")
   set(name "${key}/clang-nvcc")
+  set(libraries "")
   if(CMAKE_HOST_WIN32)
     string(APPEND name .exe)
+    set(libraries -lshell32)
   endif()
   set(work "${CMAKE_BINARY_DIR}/CMakeFiles/clang-nvcc")
   set(program "${work}/${name}")
@@ -35,7 +37,7 @@ function(samebrot_build_launcher out clang folder)
   list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
   file(WRITE "${work}/all.cpp" "#define NOMINMAX\n#define SAMEBROT_INSTALLED_SHIMS \".\"\n"
     "#define SAMEBROT_SOURCE_SHIMS \"${samebrot_shims}\"\n" ${sources})
-  execute_process(COMMAND "${clang}" -std=c++20 -w "${work}/all.cpp" -o "${program}"
+  execute_process(COMMAND "${clang}" -std=c++20 -w "${work}/all.cpp" -o "${program}" ${libraries}
     RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
   if(failed)
     message(WARNING "${clang} cannot build clang-nvcc for this machine, so nvcc's flags and "

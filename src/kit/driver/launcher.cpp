@@ -89,6 +89,10 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
     append(command, translated(session, clang, toolkit, arguments));
   }
   if (!compiles(command)) add_device_link(session, clang, toolkit, command);
+  // A launcher may begin with NAME=value, which only a shell or env understands.
+  if (command.front().find('=') < command.front().find_first_of("/\\")) {
+    command.insert(command.begin(), "env");
+  }
   session.run(command);
   if (has_word(command, "-fgpu-rdc") && has_word(command, "-c")) {
     name_module_uniquely(to_path(word_after(command, "-o")));

@@ -191,7 +191,7 @@ def launched(nvcc, line: str) -> str:
 
 def test_launcher_leaves_a_clang_command_alone(nvcc):
     line = "--cuda-path=t -O2 -g -Werror -Wall -DA,B -std=c++20 -isystem a -MD -MT k.o -Xclang -G"
-    line += " -Xcuda-ptxas --fmad=false -time -x cuda -c k.cu -o k.o"
+    line += " -Xcuda-ptxas --fmad=false -Werror=reorder -time -x cuda -c k.cu -o k.o"
     assert launched(nvcc, line) == line
 
 
@@ -200,3 +200,7 @@ def test_launcher_translates_only_the_flags_of_nvcc(nvcc):
     assert words.startswith("--cuda-path=t -O1 -x cuda -c k.cu -Xarch_device -O3")
     assert {"-gline-tables-only", "-fPIC"} <= set(words.split())
     assert "-lineinfo" not in words
+
+
+def test_launcher_sets_the_variables_before_a_command(nvcc):
+    assert call(nvcc, "--launch", "clang", "toolkit", "MODE=a/b", "printenv", "MODE") == "a/b\n"

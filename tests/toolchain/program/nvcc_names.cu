@@ -1,4 +1,5 @@
 // Uses the names that nvcc declares by itself, and exits with 0 if each does its job.
+// An argument adds the 128-bit atomics, which need a real GPU.
 #include <algorithm>
 
 namespace {
@@ -21,12 +22,15 @@ __global__ void use_intrinsics(Memory* memory) {
   quad.w += quad.x;
   __stcs(&memory->quad, quad);
   __stwb(&memory->wide, __ldcg(&memory->wide) - 1);
+  memory->passed = memory->bytes[0] == -4 && memory->bytes[1] == 5 && memory->quad.w == 5 &&
+                   memory->wide == ~1UL && __reduce_add_sync(1, -2) < 0 && isnan(nan("")) &&
+                   __nv_bswap32(static_cast<unsigned>(memory->quad.x)) == 1U << 24;
+}
+
+__global__ void use_wide_atomics(Memory* memory) {
   const Pair before = atomicCAS(&memory->pair, Pair{1, 2}, Pair{3, 4});
   const Pair after = atomicExch(&memory->pair, Pair{5, 6});
-  memory->passed = memory->bytes[0] == -4 && memory->bytes[1] == 5 && memory->quad.w == 5 &&
-                   memory->wide == ~1UL && before.second == 2 && after.second == 4 &&
-                   memory->pair.first == 5 && __reduce_add_sync(1, -2) < 0 && isnan(nan("")) &&
-                   __nv_bswap32(memory->quad.x) == 1U << 24;
+  memory->passed &= before.second == 2 && after.second == 4 && memory->pair.first == 5;
 }
 
 }  // namespace
@@ -40,7 +44,7 @@ T max(T a, T b) {
   return a < b ? b : a;
 }
 
-int main() {
+int main(int count, char**) {
   using namespace std;
   static_assert(sizeof sin(1.0F) == sizeof(float));
   if (min(-1, 2U) != 2 || min(3, 4) != 3 || ::max(1, 2) != 2 || max(NAN, 1.0) != 1 ||
@@ -52,6 +56,7 @@ int main() {
   cudaMalloc(&device, sizeof memory);
   cudaMemcpy(device, &memory, sizeof memory, cudaMemcpyHostToDevice);
   use_intrinsics<<<1, 1>>>(device);
+  if (count > 1) use_wide_atomics<<<1, 1>>>(device);
   cudaMemcpy(&memory, device, sizeof memory, cudaMemcpyDeviceToHost);
   return memory.passed ? 0 : 2;
 }
