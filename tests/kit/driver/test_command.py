@@ -163,7 +163,7 @@ def test_debugs_abstract_classes(nvcc):
         };
         struct Square : Shape { __device__ int sides() override { return 4; } };
         __global__ void make(Shape** shape) { *shape = new Square; }""")
-    call(nvcc, "-G", "-cubin", "shapes.cu")
+    call(nvcc, "-G", "--extended-lambda", "-cubin", "shapes.cu")
     assert b"__cxa_pure_virtual" in Path("shapes.cubin").read_bytes()
 
 

@@ -5,7 +5,11 @@
 // of a later clang, or of a project that filled the gap itself.
 #pragma GCC system_header
 
+// With this macro CUDA would include <new> before clang has declared the device's malloc.
+#pragma push_macro("__CUDACC_EXTENDED_LAMBDA__")
+#undef __CUDACC_EXTENDED_LAMBDA__
 #include_next <__clang_cuda_runtime_wrapper.h>
+#pragma pop_macro("__CUDACC_EXTENDED_LAMBDA__")
 
 #if defined(__CUDA__) && __cplusplus >= 201103L && !defined(SAMEBROT_SHIM_CLANG)
 #define SAMEBROT_SHIM_CLANG
@@ -17,6 +21,10 @@
 #include <time.h>
 
 #include <new>
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+#include <functional>
+#include <utility>
+#endif
 
 #include "samebrot_shim/device_intrinsics.h"
 #include "samebrot_shim/host_maths.h"
