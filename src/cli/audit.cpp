@@ -10,15 +10,17 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "ptx/symbol.hpp"
+#include "samebrot/error.hpp"
 #include "support/text.hpp"
 
 namespace samebrot::cli {
 namespace {
 
 struct AuditOptions {
-  std::vector<std::string> files;
+  std::vector<std::string> files, sources;
   std::set<audit::Hazard> allowed;
   bool all = false;
+  bool no_fmad = false;
   bool json = false;
 };
 
@@ -44,17 +46,15 @@ Json to_json(const audit::Site& site, const audit::Finding& finding, FunctionNam
                          {"function", name_of(function.name)},
                          {"symbol", function.name}});
   }
-  Json source;
+  Json source, instruction;
+  if (finding.ptx_line != 0) instruction = {{"file", finding.ptx_file}, {"line", finding.ptx_line}};
   if (site.in_source) {
     source = {{"file", site.file}, {"line", site.line}, {"column", finding.column}};
   }
-  return {{"hazard", hazard.name},
-          {"source", source},
-          {"ptx", {{"file", finding.ptx_file}, {"line", finding.ptx_line}}},
-          {"instructions", finding.instructions},
-          {"functions", functions},
-          {"cause", hazard.cause},
-          {"cure", hazard.cure}};
+  return {{"hazard", hazard.name},  {"source", source},
+          {"ptx", instruction},     {"instructions", finding.instructions},
+          {"calls", finding.calls}, {"functions", functions},
+          {"cause", hazard.cause},  {"cure", hazard.cure}};
 }
 
 Json to_json(const audit::Report& report) {
@@ -68,12 +68,16 @@ Json to_json(const audit::Report& report) {
           {"kernels", report.kernels},
           {"instructions", report.instructions},
           {"hazardous_instructions", report.hazardous_instructions},
+          {"accepted", report.accepted.size()},
           {"findings", std::move(findings)}};
 }
 
 ExitStatus run(const AuditOptions& options) {
+  if (options.files.empty() && options.sources.empty()) throw InputError("FILE is required");
   audit::Report report;
   report.allowed = options.allowed;
+  report.no_fmad = options.no_fmad;
+  for (const std::string& file : options.sources) audit::audit_source(path_from_utf8(file), report);
   for (const std::string& file : options.files) audit::audit_file(path_from_utf8(file), report);
   const std::size_t places = options.all ? SIZE_MAX : audit::default_places_per_hazard;
   print(options.json ? json_text(to_json(report)) : audit::to_diagnostics(report, places));
@@ -88,15 +92,21 @@ Command add_audit(CLI::App& program) {
       "audit", "Report what in this PTX can differ between builds or cards");
   parser.group("Kit");
   parser.add_option("FILE", options->files, "PTX from nvcc -ptx, or clang++ -S --cuda-device-only")
-      ->type_name("")
-      ->required();
+      ->type_name("");
+  parser
+      .add_option("--source", options->sources,
+                  "Search this C++ for closed libraries, in place of the files that the PTX names")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  parser.add_flag("--no-fmad", options->no_fmad,
+                  "ptxas gets --fmad=false, so it fuses no half or bfloat16 arithmetic");
   parser.add_flag("--all", options->all,
                   "Show every place, not just the first ten for each hazard");
   parser
       .add_option_function<std::string>(
           "--allow",
           [options](const std::string& names) { options->allowed = audit::parse_hazards(names); },
-          "Leave out fusable, approximate, flush-to-zero, atomic or tensor")
+          "Leave out fusable, approximate, flush-to-zero, atomic, tensor, texture or library")
       ->type_name("HAZARD,...");
   parser.add_flag("--json", options->json, "Print every finding as JSON");
   return {&parser, [options] { return run(*options); }};

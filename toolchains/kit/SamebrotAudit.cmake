@@ -8,7 +8,8 @@ set(SAMEBROT_AUDITOR "" CACHE STRING
 # The auditor needs only the standard library, so the kit ships its sources, laid out as here.
 # Sets <result> to those of one layer: ptx or audit.
 function(samebrot_auditor_sources result layer)
-  set(audit audit diagnostics hazard module)
+  set(audit audit call_graph call_names closed_libraries diagnostics exact_idioms findings
+    fingerprints hazard maths_calls module source_calls source_files)
   set(ptx declaration expression lexer line_table operands parser symbol toolchain_header)
   if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
     list(APPEND ptx demangle_none)

@@ -21,7 +21,16 @@ std::string list_instructions(const Finding& finding) {
   return text;
 }
 
+// As in "expf: ex2.approx.f32", with either part alone if the other is unknown.
+std::string subject(const Finding& finding) {
+  std::string calls;
+  for (const std::string& call : finding.calls) calls += (calls.empty() ? "" : ", ") + call;
+  const std::string instructions = list_instructions(finding);
+  return calls + (calls.empty() || instructions.empty() ? "" : ": ") + instructions;
+}
+
 std::string name_functions(const Finding& finding) {
+  if (finding.functions.empty()) return {};
   // A function that no kernel calls sorts first, and says least.
   auto shown = std::ranges::find_if(finding.functions,
                                     [](const Function& each) { return !each.kernel.empty(); });
@@ -43,7 +52,7 @@ std::string warning(const Site& site, const Finding& finding) {
   std::string line = site.file + ":" + std::to_string(site.line);
   if (site.in_source && finding.column != 0)
     line.append(":").append(std::to_string(finding.column));
-  line += ": warning: " + list_instructions(finding) + " " + std::string(hazard.effect) +
+  line += ": warning: " + subject(finding) + " " + std::string(hazard.effect) +
           name_functions(finding) + " [" + std::string(hazard.name) + "]";
   // File names come from the input, and must not steer the terminal.
   std::ranges::replace_if(line, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
@@ -54,10 +63,17 @@ std::string totals(const Report& report) {
   const std::string scope = counted(report.instructions, "instruction") + " (" +
                             counted(report.kernels, "kernel") + ", " +
                             counted(report.files, "file") + ")";
-  if (report.findings.empty()) return "No findings in " + scope + "\n";
+  const std::string ending =
+      report.accepted.empty()
+          ? "\n"
+          : "; comments accept " + std::to_string(report.accepted.size()) + "\n";
+  if (report.findings.empty()) return "No findings in " + scope + ending;
+  if (report.hazardous_instructions == 0) {
+    return counted(report.findings.size(), "finding") + " in " + scope + ending;
+  }
   return counted(report.findings.size(), "finding") + ": " +
          std::to_string(report.hazardous_instructions) + " of " + scope +
-         " can differ between builds or cards\n";
+         " can differ between builds or cards" + ending;
 }
 
 }  // namespace

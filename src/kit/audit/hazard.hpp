@@ -8,7 +8,15 @@
 
 namespace samebrot::audit {
 
-enum class Hazard : std::uint8_t { fusable, approximate, flush_to_zero, atomic, tensor };
+enum class Hazard : std::uint8_t {
+  fusable,
+  approximate,
+  flush_to_zero,
+  atomic,
+  tensor,
+  texture,
+  library
+};
 
 struct HazardText {
   std::string_view name;
@@ -25,5 +33,8 @@ std::set<Hazard> parse_hazards(std::string_view names);
 
 /// `instruction` is an opcode with its modifiers, such as "add.ftz.f32".
 std::vector<Hazard> hazards_of(std::string_view instruction);
+
+/// Whether it works on half or bfloat16 numbers alone.
+bool is_half_precision(std::string_view instruction);
 
 }  // namespace samebrot::audit

@@ -1,69 +1,45 @@
-// Groups a module's hazardous instructions by the place that they came from.
+// Boils a function down to its calls and its hazards.
 #include "audit/module.hpp"
 
 #include <algorithm>
-#include <string_view>
-#include <vector>
+
+#include "audit/exact_idioms.hpp"
+#include "audit/words.hpp"
 
 namespace samebrot::audit {
 namespace {
 
-// For each function that some kernel reaches, the first such kernel.
-std::map<std::string_view, std::string_view> calling_kernels(const Module& module) {
-  std::map<std::string_view, std::string_view> kernels;
-  for (const auto& [kernel, body] : module.functions) {
-    if (!body.is_kernel) continue;
-    kernels[kernel] = kernel;
-    for (std::vector<const FunctionBody*> pending{&body}; !pending.empty();) {
-      const FunctionBody* caller = pending.back();
-      pending.pop_back();
-      for (const std::string& name : caller->callees) {
-        const auto callee = module.functions.find(name);
-        if (callee != module.functions.end() && kernels.try_emplace(name, kernel).second) {
-          pending.push_back(&callee->second);
-        }
-      }
-    }
-  }
-  return kernels;
-}
-
-auto in_ptx_order(const FunctionBody& body) {
-  std::vector<decltype(body.hazardous.begin())> entries;
-  for (auto entry = body.hazardous.begin(); entry != body.hazardous.end(); ++entry) {
-    entries.push_back(entry);
-  }
-  std::ranges::sort(entries, {}, [](auto entry) { return entry->second.first_ptx_line; });
-  return entries;
+void tally(FunctionBody::ByFrame& tallies, const ptx::Instruction& instruction,
+           const std::string& name) {
+  FunctionBody::Occurrences& seen = tallies[{instruction.frame, name}];
+  if (seen.count++ == 0) seen.first_ptx_line = instruction.ptx_line;
 }
 
 }  // namespace
 
-void add_findings(const Module& module, const std::string& origin, Report& report) {
-  const std::vector<ptx::SourcePosition> positions = module.lines.resolve();
-  auto kernels = calling_kernels(module);
-  for (const auto& [name, body] : module.functions) {
-    const Function function{std::string(kernels[name]), name};
-    std::map<Hazard, std::uint64_t> first_ptx_lines;
-    for (const auto& entry : in_ptx_order(body)) {
-      const auto& [frame, instruction] = entry->first;
-      const auto [ptx_line, count] = entry->second;
-      const ptx::SourcePosition& source = positions[frame];
-      std::vector<Hazard> hazards = hazards_of(instruction);
-      std::erase_if(hazards, [&](Hazard hazard) { return report.allowed.contains(hazard); });
-      if (!hazards.empty()) report.hazardous_instructions += count;
-      for (const Hazard hazard : hazards) {
-        Site site{hazard, source.file, source.line, true};
-        if (source.line == 0) {
-          site = {hazard, origin, first_ptx_lines.try_emplace(hazard, ptx_line).first->second};
-        }
-        Finding& finding = report.findings[site];
-        if (finding.instructions.empty()) finding = {source.column, origin, ptx_line, {}, {}};
-        finding.instructions[instruction] += count;
-        finding.functions.insert(function);
-      }
+void Module::add(const ptx::Function& function, const ptx::LineTable& lines) {
+  if (function.scopes.empty()) return;
+  FunctionBody& body = functions_[function.name];
+  body.is_kernel |= function.is_kernel;
+  for (std::size_t index = 0; index < function.instructions.size(); ++index) {
+    const ptx::Instruction& instruction = function.instructions[index];
+    body.has_lines |= instruction.frame != ptx::LineTable::no_frame;
+    if (stem(instruction.opcode) == "call") {
+      const auto callee =
+          std::ranges::find(instruction.operands, ptx::Operand::Kind::name, &ptx::Operand::kind);
+      if (callee != instruction.operands.end()) tally(body.calls, instruction, callee->name);
+    } else if (is_hazardous(instruction.opcode) &&
+               !is_in_exact_idiom(function.instructions, index)) {
+      tally(body.hazardous, instruction, instruction.opcode);
     }
   }
+  for (const MathsCall& call : find_maths_calls(function, lines)) body.maths_calls.push_back(call);
+}
+
+bool Module::is_hazardous(const std::string& opcode) {
+  const auto [entry, is_new] = verdicts_.try_emplace(opcode);
+  if (is_new) entry->second = !hazards_of(opcode).empty();
+  return entry->second;
 }
 
 }  // namespace samebrot::audit

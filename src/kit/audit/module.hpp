@@ -1,14 +1,16 @@
-// What the parser has seen of one PTX module, until its end lets that become findings.
+// What matters of one PTX module, kept until its end gives the source files their names.
 #pragma once
 
 #include <cstdint>
 #include <map>
-#include <set>
 #include <string>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "audit/audit.hpp"
-#include "ptx/line_table.hpp"
+#include "audit/maths_calls.hpp"
+#include "ptx/syntax.hpp"
 
 namespace samebrot::audit {
 
@@ -16,18 +18,26 @@ struct FunctionBody {
   struct Occurrences {
     std::uint64_t first_ptx_line = 0, count = 0;
   };
+  using ByFrame = std::map<std::pair<ptx::LineTable::Frame, std::string>, Occurrences>;
 
-  bool is_kernel = false;
-  std::set<std::string> callees;
+  bool is_kernel = false, has_lines = false;
+  /// By frame and callee.
+  ByFrame calls;
   /// By frame and instruction.
-  std::map<std::pair<ptx::LineTable::Frame, std::string>, Occurrences> hazardous;
+  ByFrame hazardous;
+  std::vector<MathsCall> maths_calls;
 };
 
-struct Module {
-  ptx::LineTable lines;
-  std::map<std::string, FunctionBody> functions;
-};
+class Module {
+ public:
+  void add(const ptx::Function& function, const ptx::LineTable& lines);
+  [[nodiscard]] const std::map<std::string, FunctionBody>& functions() const { return functions_; }
 
-void add_findings(const Module& module, const std::string& origin, Report& report);
+ private:
+  bool is_hazardous(const std::string& opcode);
+
+  std::map<std::string, FunctionBody> functions_;
+  std::unordered_map<std::string, bool> verdicts_;
+};
 
 }  // namespace samebrot::audit

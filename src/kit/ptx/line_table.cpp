@@ -68,7 +68,7 @@ std::string LineTable::path_of(const std::string& file) const {
   return entry != paths_by_base_name_.end() && entry->second.ends_with(file) ? entry->second : file;
 }
 
-std::vector<SourcePosition> LineTable::resolve() const {
+LineTable::Resolution LineTable::resolve_with_owners() const {
   // The line that calls atomicAdd says more than the line of CUDA's header that defines it.
   std::map<std::string, bool> own_files;
   const auto is_own = [&](const std::string& file) {
@@ -87,7 +87,11 @@ std::vector<SourcePosition> LineTable::resolve() const {
     const bool defer = !own && (is_users[caller] || position.line == 0);
     chosen[frame] = defer ? chosen[caller] : position;
   }
-  return chosen;
+  std::set<std::string> users_files;
+  for (const auto& [file, own] : own_files) {
+    if (own) users_files.insert(file);
+  }
+  return {std::move(chosen), std::move(is_users), std::move(users_files)};
 }
 
 }  // namespace samebrot::ptx

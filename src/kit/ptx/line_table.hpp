@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -39,7 +40,19 @@ class LineTable {
 
   /// For each frame, the innermost position outside the toolchain's headers, or else the
   /// innermost of all. Line 0 means that the compiler gave none.
-  [[nodiscard]] std::vector<SourcePosition> resolve() const;
+  [[nodiscard]] std::vector<SourcePosition> resolve() const {
+    return resolve_with_owners().positions;
+  }
+
+  struct Resolution {
+    std::vector<SourcePosition> positions;
+    /// For each frame, whether its position is outside the toolchain's headers.
+    std::vector<bool> is_users;
+    std::set<std::string> users_files;
+  };
+  [[nodiscard]] Resolution resolve_with_owners() const;
+
+  [[nodiscard]] bool has_line(Frame frame) const { return frames_[frame].first.line != 0; }
 
  private:
   [[nodiscard]] std::string path_of(const std::string& file) const;

@@ -326,12 +326,10 @@ std::vector<Module> parse(std::string_view text, const std::string& origin) {
 }
 
 void scan(std::istream& input, const std::string& origin,
-          const std::function<void(const Function&)>& on_function,
+          const std::function<void(const Function&, const Module&)>& on_function,
           const std::function<void(const Module&)>& on_module) {
   Lexer lexer(input, origin);
-  Parser(
-      lexer, true, [&](Function& function, Module&) { on_function(function); }, on_module)
-      .parse();
+  Parser(lexer, true, on_function, on_module).parse();
 }
 
 }  // namespace samebrot::ptx

@@ -18,7 +18,7 @@ std::vector<Module> parse(std::string_view text, const std::string& origin);
 /// PTX. It holds one function at a time, and leaves out variables, parameters, tuning, and any
 /// operands that it cannot read. Each module follows its functions, and comes without them.
 void scan(std::istream& input, const std::string& origin,
-          const std::function<void(const Function&)>& on_function,
+          const std::function<void(const Function&, const Module&)>& on_function,
           const std::function<void(const Module&)>& on_module);
 
 }  // namespace samebrot::ptx

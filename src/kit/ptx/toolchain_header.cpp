@@ -41,11 +41,19 @@ fs::path find_above(fs::path folder, const fs::path& file) {
   return {};
 }
 
-bool is_in_installed_toolkit(fs::path file, const fs::path& neighbour) {
-  if (file.is_relative()) {
-    const fs::path found = find_above(neighbour.parent_path(), file);
-    file = found.empty() ? find_above(fs::current_path(), file) : found;
+fs::path make_absolute(const std::string& path, const std::string& neighbour) {
+  try {
+    fs::path file = from_utf8(path);
+    if (!file.is_relative()) return file;
+    const fs::path found =
+        find_above(from_utf8(neighbour.substr(0, longest_path)).parent_path(), file);
+    return found.empty() ? find_above(fs::current_path(), file) : found;
+  } catch (const std::system_error&) {
+    return {};  // No file of this system can have that name.
   }
+}
+
+bool is_in_installed_toolkit(fs::path file) {
   for (file = file.lexically_normal(); file.has_relative_path(); file = file.parent_path()) {
     if (file.filename() == "include" && is_here(file / "crt" / "host_config.h")) return true;
   }
@@ -57,12 +65,14 @@ bool is_in_installed_toolkit(fs::path file, const fs::path& neighbour) {
 bool is_toolchain_header(std::string path, const std::string& neighbour) {
   if (path.size() > longest_path) return false;
   std::ranges::replace(path, '\\', '/');
-  if (has_toolchain_name(path)) return true;
-  try {
-    return is_in_installed_toolkit(from_utf8(path), from_utf8(neighbour.substr(0, longest_path)));
-  } catch (const std::system_error&) {
-    return false;  // No file of this system can have that name.
-  }
+  return has_toolchain_name(path) || is_in_installed_toolkit(make_absolute(path, neighbour));
+}
+
+fs::path locate_source(std::string path, const std::string& neighbour) {
+  if (path.size() > longest_path) return {};
+  std::ranges::replace(path, '\\', '/');
+  fs::path file = make_absolute(path, neighbour);
+  return is_here(file) ? file : fs::path();
 }
 
 }  // namespace samebrot::ptx
