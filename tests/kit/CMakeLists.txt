@@ -1,5 +1,7 @@
 add_subdirectory(math)
 add_subdirectory(audit)
+add_subdirectory(fatbin)
+add_subdirectory(ptx)
 add_subdirectory(emulator)
 add_subdirectory(driver)
 add_subdirectory(consumer)

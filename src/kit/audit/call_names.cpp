@@ -31,7 +31,7 @@ std::string_view functions_behind(std::string_view opcode) {
        "hexp10 h2exp10"},
       {"lg2", "__logf __log2f __log10f logf log2f log10f hlog h2log hlog2 h2log2 hlog10 h2log10"},
       {"sqrt", "sqrtf hsqrt h2sqrt"},
-      {"rsqrt", "rsqrtf hrsqrt h2rsqrt"},
+      {"rsqrt", "rsqrtf hypotf norm3df norm4df normf hrsqrt h2rsqrt"},
       {"rcp", "hrcp h2rcp __hdiv __h2div"},
       {"div", "__fdividef fdividef"}};
   const auto entry = functions.find(stem(opcode));

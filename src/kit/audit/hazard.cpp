@@ -88,11 +88,10 @@ bool is_floating_matrix_product(const Instruction& instruction) {
          is_floating(instruction);
 }
 
-// ptxas fuses packed floats even when they say .rn.
+// ptxas fuses packed floats whatever rounding mode they state.
 bool is_fusable(const Instruction& instruction) {
   return instruction.is({"add", "sub", "mul"}) && is_floating(instruction) &&
-         !instruction.has({"rz", "rm", "rp"}) &&
-         (!instruction.has({"rn"}) || instruction.has({"f32x2"}));
+         (!instruction.has({"rn", "rz", "rm", "rp"}) || instruction.has({"f32x2"}));
 }
 
 // Only a floating-point result at floating-point coordinates can be interpolated.

@@ -1,5 +1,5 @@
 samebrot_add_doctest(audit SOURCES hazard_test.cpp parser_test.cpp report_test.cpp
-  toolchain_header_test.cpp LIBRARIES samebrot_audit)
+  source_test.cpp toolchain_header_test.cpp LIBRARIES samebrot_audit)
 
 add_test(NAME audit.command COMMAND "${CMAKE_COMMAND}"
   "-Dsamebrot=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:samebrot>"
@@ -25,4 +25,18 @@ if(SAMEBROT_CUDA)
     "audit_hazards failed its audit")
   list(JOIN expected ".*" expected)
   set_tests_properties(audit.hazards PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+
+  # This toolkit's maths functions must all be known by their fingerprints.
+  add_library(audit_maths OBJECT maths_calls.cu)
+  target_link_libraries(audit_maths PRIVATE samebrot::portable)
+  set_property(TARGET audit_maths PROPERTY CUDA_ARCHITECTURES 75-virtual)
+  if(CMAKE_CUDA_COMPILER_ID STREQUAL "Clang")
+    set_property(TARGET audit_maths PROPERTY CUDA_ARCHITECTURES 75)
+    target_compile_options(audit_maths PRIVATE --cuda-device-only -S -Qunused-arguments)
+  else()
+    set_property(TARGET audit_maths PROPERTY CUDA_PTX_COMPILATION ON)
+  endif()
+  add_test(NAME audit.maths COMMAND "${CMAKE_COMMAND}" "-Dptx=$<TARGET_OBJECTS:audit_maths>"
+    "-Dsamebrot=${CMAKE_CROSSCOMPILING_EMULATOR};$<TARGET_FILE:samebrot>"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/maths_test.cmake")
 endif()

@@ -23,6 +23,15 @@ TEST_CASE("add, sub and mul without a rounding mode may be fused") {
             {Hazard::fusable});
 }
 
+TEST_CASE("packed floats may be fused whatever their rounding mode") {
+  check_all({"mul.rn.f32x2", "add.rz.f32x2"}, {Hazard::fusable});
+}
+
+TEST_CASE("only floats fetched at floating-point coordinates may be filtered") {
+  check_all({"tex.2d.v4.f32.f32", "tex.level.3d.v2.f16x2.f32"}, {Hazard::texture});
+  check_all({"tex.1d.v4.f32.s32", "tex.2d.v4.u32.f32", "tld4.r.2d.v4.f32.f32"}, {});
+}
+
 TEST_CASE("approximate forms") {
   check_all({"sqrt.approx.f32", "div.full.f32", "div.approx.ftz.f32", "rcp.approx.ftz.f64",
              "ex2.approx.f16x2", "tanh.approx.f32", "lg2.approx.f32"},

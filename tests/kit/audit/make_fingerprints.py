@@ -101,7 +101,10 @@ def main() -> None:
     names: dict[Marks, list[str]] = {}
     for toolkit in sys.argv[1:]:
         builds = [read_kernels(path) for path in toolkit.split(",")]
-        shared = {name: builds[0][name].intersection(*(each[name] for each in builds)) for name in builds[0]}
+        shared = {
+            name: builds[0][name].intersection(*(each[name] for each in builds))
+            for name in builds[0]
+        }
         chosen = choose(shared)
         for name in filter(chosen.__contains__, shared):
             if name not in names.setdefault(chosen[name], []):

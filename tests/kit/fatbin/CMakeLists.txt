@@ -1,0 +1,1 @@
+samebrot_add_doctest(fatbin SOURCES fatbin_test.cpp LIBRARIES samebrot_fatbin)
