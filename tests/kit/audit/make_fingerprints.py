@@ -51,7 +51,7 @@ def read_kernels(path: str) -> dict[str, Marks]:
     def with_callees(name: str) -> str:
         callees = set(re.findall(r"call[.\w]*\s*(?:\([^)]*\),)?\s*(\w+)", bodies[name]))
         inner = (each for each in callees & bodies.keys() if not each.startswith("__internal"))
-        return bodies[name] + "".join(map(with_callees, inner))
+        return "".join([bodies[name], *map(with_callees, inner)])
 
     return {
         name.removeprefix("inexact_"): frozenset(marks_in(with_callees(name)))
