@@ -24,11 +24,14 @@ STAND_INS = {
                   *) echo '{{"gpus": [], "gpu_problem": "'"${{PROBLEM:-no driver}}"'"}}' ;;
                 esac
                 exit "${{INFO_STATUS:-0}}" ;;
+              emulate) shift 2; WHERE=" emulated" exec "$@" ;;
               render)
+                while [ "$1" != -o ]; do shift; done
+                picture=$2
                 while [ "$1" != --backend ]; do shift; done
-                echo "$preset $2" >>renders
+                echo "$preset $2$WHERE" >>renders
                 [ "$2" = cpu ] || [ -z "$GPU_STATUS" ] || exit "$GPU_STATUS"
-                if [ "$WRONG" = $preset ]; then echo wrong; else echo right; fi >"$4" ;;
+                if [ "$WRONG" = $preset ]; then echo wrong; else echo right; fi >"$picture" ;;
               compare) cmp "$2" "$3" ;;
             esac
         """
@@ -69,10 +72,10 @@ def test_with_a_gpu_both_builds_use_it(demo):
     assert said.count("rendered on the GPU") == 2
 
 
-def test_without_a_gpu_both_use_the_cpu_and_say_why(demo):
+def test_without_a_gpu_both_are_emulated_and_say_why(demo):
     status, said, renders = demo()
-    assert (status, renders) == (0, ["nvcc cpu", "clang-cuda cpu"])
-    assert said.count("found no GPU, so it rendered on the CPU (no driver)") == 2
+    assert (status, renders) == (0, ["nvcc cuda emulated", "clang-cuda cuda emulated"])
+    assert said.count("found no GPU, so its kernels were emulated (no driver)") == 2
 
 
 def test_pictures_that_differ_fail(demo):
@@ -84,6 +87,7 @@ def test_pictures_that_differ_fail(demo):
     [
         {"SEES_GPU": BOTH, "GPU_STATUS": "3"},
         {"SEES_GPU": BOTH, "GPU_STATUS": "139"},
+        {"GPU_STATUS": "3"},
         {"SEES_GPU": "nvcc"},
         {"SEES_GPU": "clang-cuda"},
         {"INFO_STATUS": "139"},
@@ -96,7 +100,7 @@ def test_a_gpu_that_fails_is_not_called_absent(demo, fault):
     status, said, _ = demo(**fault)
     assert status == 3
     assert "ci/demo: " in said
-    assert "rendered on the CPU" not in said
+    assert "were emulated" not in said
 
 
 @pytest.mark.parametrize("missing", ["nvcc", "clang-cuda", BOTH])

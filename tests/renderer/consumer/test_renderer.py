@@ -15,10 +15,10 @@ DRAW = Path(__file__).resolve().parent / "draw"
 NOTICES = ("cli11", "fmt", "gmp", "libpng", "nlohmann-json", "tomlplusplus", "xsimd", "xxhash")
 
 
-def digest_from(*program, folder="."):
+def digest_from(*program, folder=".", backend="auto"):
     """Renders the scene of draw/main.cpp."""
     arguments = ("render", "-o", "program.png", "--size", "320x180", "--json")
-    output = call(*program, *arguments, folder=folder)
+    output = call(*program, *arguments, "--backend", backend, folder=folder)
     return json.JSONDecoder().raw_decode(output, output.index("{"))[0]["digest"]
 
 
@@ -50,6 +50,11 @@ def check_package(build, outside, generator, pattern, *unpack):
     prefix = program.parent.parent
     for dll in build.program.parent.glob("cudart*.dll"):
         assert (prefix / "bin" / dll.name).exists()
+    if build.is_on("samebrot_can_emulate"):
+        emulated = [*emulator, program, "emulate", "--", program]
+        assert digest_from(*emulated, folder=outside, backend="cuda") == digest_from(*build.command)
+        if not build.emulator:
+            assert re.search(rf"libcudart\S+ => {re.escape(str(prefix))}/", call("ldd", program))
     assert (prefix / "share/doc/samebrot/LICENSE").exists()
     notices = {file.stem for file in (prefix / "share/doc/samebrot/licenses").iterdir()}
     assert {*NOTICES, "utfcpp", "zlib"} <= notices

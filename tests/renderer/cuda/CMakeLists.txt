@@ -1,8 +1,13 @@
 samebrot_add_doctest(cuda SOURCES cuda_test.cpp LIBRARIES samebrot_cuda samebrot_cudart)
 samebrot_add_doctest(current_device SOURCES current_device_test.cpp mock_runtime.cpp
   LIBRARIES samebrot_api samebrot_cudart)
-samebrot_add_doctest(gpu_limits SOURCES gpu_test.cpp LIBRARIES samebrot_api)
-set_tests_properties(gpu_limits PROPERTIES SKIP_REGULAR_EXPRESSION SKIPPED LABELS gpu)
+
+add_executable(gpu_limits_tests gpu_test.cpp)
+samebrot_configure_target(gpu_limits_tests)
+target_link_libraries(gpu_limits_tests PRIVATE samebrot_test_main samebrot_api)
+samebrot_add_gpu_test(gpu_limits gpu_limits_tests ARGS --test-case=*pieces)
+samebrot_add_gpu_test(gpu_limits_iterations gpu_limits_tests ARGS --test-case=*limit
+  EMULATED_LABELS slow)
 
 samebrot_add_audit(samebrot_cuda NAME audit.kernels)
 set_tests_properties(audit.kernels PROPERTIES FAIL_REGULAR_EXPRESSION "no PTX to audit")

@@ -1,4 +1,5 @@
-// On a real GPU, scenes at the ends of what is allowed give what they give on the CPU.
+// On a GPU, scenes at the ends of what is allowed give what they give on the CPU.
+#include <cstdio>
 #include <cstdlib>
 #include <string_view>
 
@@ -6,13 +7,17 @@
 #include "samebrot/machine.hpp"
 
 namespace samebrot::test {
+namespace {
 
-TEST_CASE("the largest radius and limit, and counts in pieces") {
+/// Calls `check` with the largest radius, for each method and precision.
+template <class Check>
+void for_each_method(const Check& check) {
   const GpuSurvey survey = survey_gpus();
   const char* const required = std::getenv("SAMEBROT_REQUIRE_GPU");
   if (survey.gpus.empty() && (required == nullptr || std::string_view(required) != "1")) {
-    MESSAGE("SKIPPED: ", survey.problem);
-    return;
+    std::printf("SKIPPED: %s\n", survey.problem.c_str());
+    std::fflush(stdout);
+    std::_Exit(77);
   }
   RenderOptions gpu = on_cpu();
   gpu.backend = Backend::cuda;
@@ -22,20 +27,34 @@ TEST_CASE("the largest radius and limit, and counts in pieces") {
       scene.method = method;
       scene.precision = precision;
       scene.width = 160;
-      scene.height = 9;
-      scene.samples = 3;
       scene.shading = Shading::distance;
       scene.escape_radius = 1e9;
-      for (const std::uint64_t most : {200U, 20'000U}) {
-        gpu.band_samples = most;
-        check_streamed(scene, gpu, most, picture_of(scene));
-      }
-      scene.height = scene.samples = 1;
-      scene.zoom = "250";
-      scene.iterations = 1'000'000'000'000'000'000;
-      check_streamed(scene, gpu, gpu.band_samples, picture_of(scene));
+      check(scene, gpu);
     }
   }
+}
+
+}  // namespace
+
+TEST_CASE("counts in pieces") {
+  for_each_method([](Scene scene, RenderOptions gpu) {
+    scene.height = 9;
+    scene.samples = 3;
+    for (const std::uint64_t most : {200U, 20'000U}) {
+      gpu.band_samples = most;
+      check_streamed(scene, gpu, most, picture_of(scene));
+    }
+  });
+}
+
+TEST_CASE("the largest limit") {
+  for_each_method([](Scene scene, RenderOptions gpu) {
+    scene.height = 1;
+    scene.zoom = "250";
+    scene.iterations = 1'000'000'000'000'000'000;
+    gpu.band_samples = 20'000;
+    check_streamed(scene, gpu, gpu.band_samples, picture_of(scene));
+  });
 }
 
 }  // namespace samebrot::test
