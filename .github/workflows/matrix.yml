@@ -23,6 +23,7 @@ defaults:
 jobs:
   cells:
     runs-on: ubuntu-24.04
+    timeout-minutes: 10
     outputs:
       linux: ${{ steps.list.outputs.linux }}
       windows: ${{ steps.list.outputs.windows }}
@@ -37,6 +38,7 @@ jobs:
 
   lint:
     runs-on: ubuntu-24.04
+    timeout-minutes: 90
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
@@ -45,10 +47,30 @@ jobs:
       - run: ci/lint
       - run: PATH=$(ci/setup --path lint) pytest ci/samebrot_matrix
 
+  # The Action, as a user's workflow calls it: a project whose builds differ, until it has the kit.
+  action:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: ./ci
+        with:
+          source: ci/samebrot_matrix/tests/project
+          run: ./roots roots.pgm
+          portable: true
+      - uses: ./ci
+        continue-on-error: true
+        with:
+          source: ci/samebrot_matrix/tests/project
+          run: ./roots roots.pgm
+          artifact: samebrot-report-without-kit
+      - run: jq -e '.comparisons[0].first.cause == "kernel"' "$RUNNER_TEMP/samebrot/check/report.json"
+
   linux:
     name: ${{ matrix.cell.name }}
     needs: cells
     runs-on: ubuntu-24.04
+    timeout-minutes: 120
     container: debian:12
     strategy:
       fail-fast: false
@@ -87,6 +109,7 @@ jobs:
     name: ${{ matrix.cell.name }}
     needs: cells
     runs-on: windows-2022
+    timeout-minutes: 180
     strategy:
       fail-fast: false
       matrix:
@@ -127,6 +150,7 @@ jobs:
     # A pull request's code never reaches a runner of the project's own.
     if: ${{ !cancelled() && vars.SAMEBROT_GPU_RUNNER != '' && github.event_name != 'pull_request' }}
     runs-on: ${{ vars.SAMEBROT_GPU_RUNNER }}
+    timeout-minutes: 30
     steps:
       - uses: actions/download-artifact@v4
         with:
@@ -151,6 +175,7 @@ jobs:
     needs: [linux, windows, gpu]
     if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
+    timeout-minutes: 15
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
