@@ -1,1 +1,1 @@
-"""The build matrix: builds and runs each cell of ci/cells.toml, and compares their pixels."""
+"""The build matrix: builds a project in each cell of ci/cells.toml, and compares the results."""

@@ -1,30 +1,75 @@
-"""The command line of ci/matrix."""
+"""The command line of ci/matrix, and of samebrot-matrix, which has `check` and `list` alone."""
 
 import argparse
 import json
+import os
+import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from .bundle import merge_results, write_bundle
-from .cells import GOLDEN, ROOT, Cell, UsageError, load_cells, select_cells, source_fingerprint
+from .cells import (
+    GOLDEN,
+    IS_INSTALLED,
+    ROOT,
+    Cell,
+    MachineError,
+    UsageError,
+    load_cells,
+    select_cells,
+    source_fingerprint,
+)
+from .project import DEFAULT_CELLS, Project, ProjectRunner, suits_any_project
 from .runner import CellRunner, Depth
+from .tools import build_samebrot
 
-COMMANDS = ("run", "bundle", "report", "list")
+PROGRAM = "samebrot-matrix" if IS_INSTALLED else "ci/matrix"
+COMMANDS = ("run", "bundle", "report", "list", "check")
+CROSSCHECK_OPTIONS = ("backend", "timeout", "threads")
+
+
+def add_check_options(check: argparse.ArgumentParser) -> None:
+    add = check.add_argument
+    add("source", type=Path, metavar="DIR", help="the folder of the project's CMakeLists.txt")
+    add("cells", nargs="*", metavar="CELL", help=f"default: {' '.join(DEFAULT_CELLS)}")
+    add("--run", required=True, metavar="COMMAND", help="as you would type it in a build folder")
+    add("--portable", action="store_true", help="build with samebrot's kit")
+    add("-D", dest="definitions", action="append", metavar="NAME=VALUE", help="passed to CMake")
+    add("--target", dest="targets", action="append", metavar="NAME", help="build only these")
+    add("--backend", choices=("auto", "cuda", "emulator"), help="default: auto, a GPU if any")
+    add("--timeout", type=positive, metavar="SECONDS", help="end a run that takes longer")
+    add("--threads", type=positive, metavar="N", help="of the emulator")
+    add("--folder", type=Path, default="build/check", help="for builds and reports: %(default)s")
+    add("--samebrot", metavar="PROGRAM", help="use this samebrot, and build none")
+    add("--no-setup", action="store_true", help="install no compilers or libraries")
+    add("--no-skips", action="store_true", help="fail if a cell is skipped")
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
 
 
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="ci/matrix",
-        description="Builds and runs the cells of ci/cells.toml, and compares their pixels.",
-        epilog="With no command, `run`. Exit status: 0 same, 1 different or failed, 2 bad usage.",
+        prog=PROGRAM,
+        description="Builds a project with several compilers (cells), and compares the results.",
+        epilog="With no command, `run`. " * (not IS_INSTALLED)
+        + "Exit status: 0 same, 1 different or failed, 2 bad usage, 3 the machine failed.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("check", help="build your CMake project in each cell, and crosscheck it")
+    listing = commands.add_parser("list", help="name the cells")
+    listing.add_argument("--json", action="store_true")
+    if IS_INSTALLED:
+        return parser
+
     run = commands.add_parser("run", help="build, test and render cells, then report")
     bundle = commands.add_parser("bundle", help="pack built cells for a GPU machine")
     report = commands.add_parser("report", help="merge a bundle's results, and report")
-    listing = commands.add_parser("list", help="name the cells")
 
     for command in (run, bundle):
         command.add_argument("cells", nargs="*", metavar="CELL", help="default: every cell")
@@ -44,7 +89,6 @@ def make_parser() -> argparse.ArgumentParser:
     run.add_argument("--again", action="store_true", help="rerun cells that are up to date")
     run.add_argument("--bundle", action="store_true", help="then pack the cells for a GPU machine")
     report.add_argument("archives", nargs="*", type=Path, metavar="GPU-RESULTS.tar.gz")
-    listing.add_argument("--json", action="store_true")
     return parser
 
 
@@ -61,12 +105,58 @@ def report(cells: Sequence[Cell], folder: Path, skips_fail: bool) -> int:
 
     verdict = Judge(folder / "results", GOLDEN, source_fingerprint()).judge(cells, skips_fail)
     write_report(verdict, folder)
-    return 1 if verdict.problems else 0
+    return verdict.exit_status
+
+
+def check(arguments: Sequence[str]) -> int:
+    from .comparisons import judge_project
+    from .report import write_report
+
+    # A parser of its own, since a subcommand's cannot take cells after options.
+    parser = argparse.ArgumentParser(
+        prog=f"{PROGRAM} check",
+        description="Builds a CMake project in each cell, and crosschecks each against the first.",
+    )
+    add_check_options(parser)
+    options = parser.parse_intermixed_args(arguments)
+    cells = select_cells(load_cells(), options.cells or DEFAULT_CELLS)
+    project = Project(
+        options.source.resolve(),
+        options.run,
+        options.portable,
+        options.definitions or [],
+        options.targets or [],
+    )
+    project.validate(cells)
+    given = shutil.which(options.samebrot) if options.samebrot else None
+    if options.samebrot and not given:
+        raise UsageError(f"--samebrot: {options.samebrot} is no program")
+    if not options.backend and os.environ.get("SAMEBROT_REQUIRE_GPU") == "1":
+        options.backend = "cuda"
+
+    folder, install = options.folder.resolve(), not options.no_setup
+    for older in ("html", "md", "json"):
+        (folder / f"report.{older}").unlink(missing_ok=True)
+    runners = [ProjectRunner(cell, project, folder) for cell in cells]
+    for runner in runners:
+        runner.run(install)
+    traced = [runner for runner in runners if runner.can_be_traced]
+    if len(traced) > 1:
+        samebrot = Path(given).absolute() if given else build_samebrot(folder / "results", install)
+        crosscheck = [str(samebrot), "crosscheck"]
+        crosscheck += [f"--{k}={v}" for k in CROSSCHECK_OPTIONS if (v := getattr(options, k))]
+        for runner in traced[1:]:
+            runner.crosscheck(traced[0], crosscheck)
+    verdict = judge_project(project.title, cells, folder / "results", options.no_skips)
+    write_report(verdict, folder)
+    return verdict.exit_status
 
 
 def carry_out(options: argparse.Namespace) -> int:
     cells = select_cells(load_cells(), getattr(options, "cells", []))
     if options.command == "list":
+        if IS_INSTALLED:
+            cells = [cell for cell in cells if suits_any_project(cell) and cell.system == "linux"]
         list_cells(cells, options.json)
         return 0
     folder = options.folder.resolve()
@@ -87,17 +177,19 @@ def carry_out(options: argparse.Namespace) -> int:
     return report(cells, folder, options.no_skips)
 
 
-def main(arguments: list[str]) -> int:
-    if not arguments or arguments[0] not in (*COMMANDS, "-h", "--help"):
+def main(arguments: Sequence[str] = tuple(sys.argv[1:])) -> int:
+    if not IS_INSTALLED and (not arguments or arguments[0] not in (*COMMANDS, "-h", "--help")):
         arguments = ["run", *arguments]
     try:
+        if arguments and arguments[0] == "check":
+            return check(arguments[1:])
         return carry_out(make_parser().parse_args(arguments))
-    except (UsageError, OSError) as error:
-        print(f"ci/matrix: {error}", file=sys.stderr)
-        return 2
+    except (UsageError, MachineError, OSError) as error:
+        print(f"{PROGRAM}: {error}", file=sys.stderr)
+        return 3 if isinstance(error, MachineError) else 2
     except KeyboardInterrupt:
         return 130
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -8,7 +8,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
+PACKAGE = Path(__file__).resolve().parent
+IS_INSTALLED = (PACKAGE / "source").is_dir()
+ROOT = PACKAGE / "source" if IS_INSTALLED else PACKAGE.parents[1]
+"""The checkout, or the parts of it that the installed package carries."""
 GOLDEN = ROOT / "tests" / "renderer" / "golden"
 THIS_SYSTEM = "windows" if sys.platform == "win32" else "linux"
 # The manual counts, since tests build and run its examples.
@@ -17,6 +20,10 @@ SOURCES = ("CMake*", "vcpkg.json", "ci", "docs", "include", "src", "tests", "too
 
 class UsageError(Exception):
     """Bad usage or input. The message is one line that names it."""
+
+
+class MachineError(Exception):
+    """This machine cannot do what was asked."""
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,28 @@
 import json
 import re
 import subprocess
+from itertools import takewhile
 from pathlib import Path
 from xml.etree import ElementTree
 
 from .results import read_text
+
+ERROR_LINE = re.compile(
+    r"(?:^|[: ])(?:error|fatal)\b[^:\n]{0,12}:|undefined reference|multiple definition|\(Failed\)$"
+)
+LONGEST_ERROR = 600
+
+
+def first_error(log: str) -> str:
+    """The first complaint in the output of CMake, a build or CTest, on one line."""
+    lines = re.sub(r"\x1b\[[0-9;]*[mK]", "", log).splitlines()
+    for at, line in enumerate(lines):
+        if line.startswith("CMake Error"):
+            message = takewhile(lambda more: not more[:1].strip(), lines[at + 1 :])
+            return " ".join(" ".join([line, *message]).split())[:LONGEST_ERROR]
+        if ERROR_LINE.search(line):
+            return line.strip()[:LONGEST_ERROR]
+    return lines[-1].strip()[:LONGEST_ERROR] if lines else "it said nothing"
 
 
 def cached(build: Path, variable: str) -> str:
@@ -35,6 +53,11 @@ def compilers(build: Path) -> str:
     if architectures := re.findall(r"\d+\w*", cached(build, "CMAKE_CUDA_ARCHITECTURES")):
         found.append(f"sm {', '.join(architectures)}")
     return "; ".join(found)
+
+
+def can_emulate(build: Path) -> bool:
+    """Whether samebrot's own build has kernels, and the runtime that the emulator stands in for."""
+    return cached(build, "samebrot_can_emulate") == "ON"
 
 
 def emulator(build: Path) -> list[str]:

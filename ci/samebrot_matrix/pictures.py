@@ -11,6 +11,7 @@ from PIL import Image, ImageChops
 
 MARK = (255, 40, 110)
 """The colour of a pixel that differs."""
+OUTPUT_FORMATS = ("PNG", "PPM", "BMP", "JPEG", "TIFF", "GIF", "WEBP", "TGA")
 
 
 @dataclass(frozen=True)
@@ -20,14 +21,25 @@ class Difference:
     picture: Image.Image
 
 
-def load(file: Path) -> Image.Image:
+def load(file: Path, formats: tuple[str, ...] | None = None) -> Image.Image:
     """Raises OSError if the file is missing or damaged."""
     try:
-        with Image.open(file) as image:
+        with Image.open(file, formats=formats) as image:
             image.load()
             return image
-    except (ValueError, SyntaxError) as error:
+    except (ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise OSError(str(error)) from error
+
+
+def load_output(file: Path) -> Image.Image:
+    """Any program's image, in a mode whose bands are its own bytes: none is scaled or clipped."""
+    image = load(file, OUTPUT_FORMATS)
+    if image.mode in ("1", "P", "PA"):
+        return image.convert("RGBA")
+    if image.mode[0] in "IF":
+        words = image if image.mode in ("I", "F") else image.convert("I")
+        return Image.frombytes("RGBA", image.size, words.tobytes())
+    return image
 
 
 def digest(image: Image.Image) -> str:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 
 from . import pictures, tables
-from .verdict import CellVerdict, Verdict
+from .verdict import CellVerdict, Comparison, Verdict
 
 
 def _printable(text: str) -> str:
@@ -21,9 +21,15 @@ def _aligned(table: tables.Table) -> str:
     return "\n".join(map(_printable, lines))
 
 
+def _quoted(comparison: Comparison) -> str:
+    """Crosscheck's own words, indented, which in Markdown makes them a block of code."""
+    return "\n".join(f"    {_printable(line)}" for line in comparison.report.splitlines())
+
+
 def as_terminal(verdict: Verdict) -> str:
-    shown = [tables.scenes_table(verdict), *tables.control_tables(verdict)]
-    parts = [_aligned(table) for table in [*shown, tables.cells_table(verdict)] if table.rows]
+    shown = [tables.scenes_table(verdict), *tables.detail_tables(verdict)]
+    parts = [f"{each.title}:\n{_quoted(each)}" for each in verdict.comparisons if each.report]
+    parts += [_aligned(table) for table in [*shown, tables.cells_table(verdict)] if table.rows]
     parts.append("\n".join(map(_printable, [*verdict.problems, tables.headline(verdict)])))
     return "\n\n".join(parts)
 
@@ -40,11 +46,15 @@ def _markdown_table(table: tables.Table) -> str:
 
 def as_markdown(verdict: Verdict) -> str:
     parts = [f"## {tables.headline(verdict)}"]
+    if verdict.project:
+        parts.append(_escaped(verdict.project))
     if verdict.problems:
         parts.append("\n".join(f"- {_escaped(line)}" for line in verdict.problems))
     shown = [tables.cells_table(verdict), tables.scenes_table(verdict)]
-    shown += [*tables.control_tables(verdict), tables.builds_table(verdict)]
-    return "\n\n".join(parts + [_markdown_table(table) for table in shown]) + "\n"
+    shown += [*tables.detail_tables(verdict), tables.builds_table(verdict)]
+    parts += [_markdown_table(table) for table in shown if table.rows]
+    parts += [f"### {each.title}\n\n{_quoted(each)}" for each in verdict.comparisons if each.report]
+    return "\n\n".join(parts) + "\n"
 
 
 def _cell_object(each: CellVerdict) -> dict[str, Any]:
@@ -60,5 +70,7 @@ def as_json(verdict: Verdict) -> str:
         "cells": [_cell_object(each) for each in verdict.cells],
         "controls": [_cell_object(each) for each in verdict.controls],
         "divergences": [asdict(each) for each in verdict.divergences],
+        "project": verdict.project or None,
+        "comparisons": [asdict(each) for each in verdict.comparisons],
     }
     return json.dumps(report, indent=1) + "\n"

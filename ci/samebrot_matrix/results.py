@@ -2,13 +2,15 @@
 
 CELL/cell.json        how its build went: a Record
 CELL/*.log            the output of each step of the build
-CELL/cpu/, CELL/cuda/ a run on that back end, written by runner.py or by the bundle's run.sh:
+CELL/cpu/, CELL/cuda/, CELL/emulator/
+                      a run there, written by runner.py or by the bundle's run.sh:
     fingerprint       which programs ran
     STEP.out, .err    a step's output
     STEP.status       its exit status
     STEP.png, .pgm    its picture
 
 A step is `info`, a scene's name after `scene-`, a test's name after `test-`, or a control program.
+Someone else's project has one step, CELL/crosscheck, and the files that it wrote in CELL/kept/.
 """
 
 import json
@@ -16,8 +18,13 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-BACKENDS = ("cpu", "cuda")
+BACKENDS = ("cpu", "cuda", "emulator")
 CONTROL_PROGRAMS = ("control_default", "control_portable")
+
+
+def renderer_backend(backend: str) -> str:
+    """To the program under test, the emulator is a GPU."""
+    return "cuda" if backend == "emulator" else backend
 
 
 @dataclass
@@ -28,6 +35,7 @@ class Record:
     """The step that failed."""
     compilers: str = ""
     emulator: str = ""
+    """What runs the host code of a cross build."""
     commit: str = ""
     sources: str = ""
     """The fingerprint of the sources."""
@@ -38,6 +46,8 @@ class Record:
     """For each CTest test: passed, failed or skipped."""
     complete: bool = False
     """Whether every step was taken and passed."""
+    against: str = ""
+    """The cell that it was crosschecked against."""
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,9 +84,13 @@ class Step:
         return self.folder / f"{self.name}.{suffix}"
 
     @property
+    def status(self) -> str:
+        return read_text(self.file("status"))
+
+    @property
     def problem(self) -> str:
         """Why the step failed; empty if it passed."""
-        status = read_text(self.file("status"))
+        status = self.status
         if status == "0":
             return ""
         if not status:

@@ -1,41 +1,32 @@
-"""Takes one cell through its steps on this machine: set up, configure, build, test and render."""
+"""Takes one cell through its steps for samebrot itself: build, test and render."""
 
 import enum
 import os
 import shutil
 import subprocess
-import time
-from collections.abc import Sequence
 from pathlib import Path
 
 from . import cmake_build
+from .builder import CellBuilder, Command, StepFailed, run_step
 from .cells import (
     GOLDEN,
-    ROOT,
-    THIS_SYSTEM,
     Cell,
     current_commit,
     fingerprint,
     golden_scenes,
     source_fingerprint,
 )
-from .results import CONTROL_PROGRAMS, Record, Step, last_line, read_text
+from .results import CONTROL_PROGRAMS, Record, Step, read_text, renderer_backend
 
 GPU_TEST_PROGRAMS = ("golden_tests", "math_gpu_tests")
 """The test programs that need nothing but the goldens, and so can travel in a bundle."""
 STEP_SECONDS = 600
-
-Command = Sequence[str | Path]
 
 
 class Depth(enum.Enum):
     BUILD = "build the programs, and run nothing"
     RENDER = "build the programs and render the scenes, with no tests"
     TEST = "build everything, run the tests and render the scenes"
-
-
-class StepFailed(Exception):
-    pass
 
 
 def main_programs(cell: Cell) -> list[Path]:
@@ -64,25 +55,10 @@ def program_fingerprint(cell: Cell) -> str:
     return fingerprint(programs(cell) + golden_scenes() + sorted(GOLDEN.glob("expected/*")))
 
 
-def run_step(step: Step, command: Command) -> None:
-    status: int | str
-    with step.file("out").open("wb") as out, step.file("err").open("wb") as err:
-        try:
-            status = subprocess.run(
-                command, cwd=step.folder, stdout=out, stderr=err, timeout=STEP_SECONDS, check=False
-            ).returncode
-        except (OSError, subprocess.TimeoutExpired) as error:
-            err.write(f"\n{error}".encode())
-            status = "none"
-    step.file("status").write_text(str(status))
-
-
-class CellRunner:
+class CellRunner(CellBuilder):
     def __init__(self, cell: Cell, results: Path) -> None:
-        self.cell = cell
-        self.folder = results / cell.name
-        self.record = Record(commit=current_commit(), sources=source_fingerprint())
-        self.environment = dict(os.environ)
+        record = Record(commit=current_commit(), sources=source_fingerprint())
+        super().__init__(cell, results, record)
 
     def is_up_to_date(self) -> bool:
         """Whether the cell has passed every step on these very sources, and is still built."""
@@ -96,9 +72,11 @@ class CellRunner:
 
     def run(self, depth: Depth) -> Record:
         # A GPU's results stay, since they still count if the programs come out the same.
-        shutil.rmtree(self.folder / "cpu", ignore_errors=True)
+        for backend in ("cpu", "emulator"):
+            shutil.rmtree(self.folder / backend, ignore_errors=True)
         Record(failure="interrupted").save(self.folder)
-        self.record.skipped = self._set_up()
+        extras = ["preflight-tests", "mpi"] if self.cell.project_tests else []
+        self.record.skipped = self.set_up(self.cell.preset, *extras)
         if not self.record.skipped:
             try:
                 self._build(depth)
@@ -107,52 +85,21 @@ class CellRunner:
                     self._test()
                 self.record.complete = rendered and depth is Depth.TEST
             except StepFailed as failure:
+                print(f"{self.cell.name}: {failure}", flush=True)
                 self.record.failure = str(failure)
         self.record.save(self.folder)
         return self.record
-
-    def _succeeds(self, step: str, command: Command) -> bool:
-        print(f"{self.cell.name}: {step}", flush=True)
-        with (self.folder / f"{step}.log").open("wb") as log:
-            done = subprocess.run(
-                command, cwd=ROOT, env=self.environment, stdout=log, stderr=log, check=False
-            )
-        return done.returncode == 0
-
-    def _require(self, step: str, command: Command) -> None:
-        if not self._succeeds(step, command):
-            print(*read_text(self.folder / f"{step}.log").splitlines()[-40:], sep="\n", flush=True)
-            raise StepFailed(f"{step} failed: see {self.cell.name}/{step}.log")
-
-    def _set_up(self) -> str:
-        """Installs what the cell needs. Returns why it cannot be built here, if it cannot."""
-        if self.cell.system != THIS_SYSTEM:
-            return f"needs {self.cell.system.capitalize()}"
-        if THIS_SYSTEM == "linux":
-            setup = ROOT / "ci" / "setup"
-            extras = ["preflight-tests", "mpi"] if self.cell.project_tests else []
-            if not self._succeeds("setup", [setup, self.cell.preset, *extras]):
-                return last_line(self.folder / "setup.log") or "ci/setup failed"
-            path = subprocess.check_output([setup, "--path", self.cell.preset], text=True)
-            self.environment["PATH"] = path.strip()
-        return ""
 
     def _build(self, depth: Depth) -> None:
         preset = self.cell.preset
         command = ["cmake", "--build", "--preset", preset]
         if self.cell.control:
-            command += ["--target", *CONTROL_PROGRAMS]
+            command += ["--target", "samebrot", *CONTROL_PROGRAMS]
         elif depth is not Depth.TEST:
             command += ["--target", "samebrot", *(GPU_TEST_PROGRAMS if self.cell.bundled else ())]
         # Afresh, since a toolchain file has its say only in an empty cache. The objects stay.
         options = ["--fresh", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
-        self._require("configure", ["cmake", "--preset", preset, *options])
-        self.record.compilers = cmake_build.compilers(self.cell.build_folder)
-        if cmake_build.cached(self.cell.build_folder, "CMAKE_GENERATOR") == "Ninja":
-            command += ["--", "-k", "0"]  # One run then shows every fault.
-        start = time.monotonic()
-        self._require("build", command)
-        self.record.build_seconds = time.monotonic() - start
+        self.compile(self.cell.build_folder, ["cmake", "--preset", preset, *options], command)
         self.record.programs = program_fingerprint(self.cell)
         gpu_results = self.folder / "cuda"
         if gpu_results.exists() and read_text(gpu_results / "fingerprint") != self.record.programs:
@@ -166,19 +113,21 @@ class CellRunner:
         if labels := self.cell.labels_left_out:
             command += ["--label-exclude", f"^({'|'.join(labels)})$"]
         try:
-            self._require("test", [*command, "--output-junit", junit])
+            self.require("test", [*command, "--output-junit", junit])
         finally:
             self.record.tests = cmake_build.read_junit(junit) if junit.exists() else {}
 
     def _render(self) -> bool:
-        """Draws on the CPU, and on a GPU if there is one. Returns whether every program passed."""
+        """Draws on the CPU, and on a GPU or else emulated. Returns whether every program passed."""
         print(f"{self.cell.name}: render", flush=True)
         emulator = cmake_build.emulator(self.cell.build_folder)
-        self.record.emulator = cmake_build.emulator_name(emulator)
         steps = self._draw("cpu", emulator)
         gpu_required = self.cell.bundled and os.environ.get("SAMEBROT_REQUIRE_GPU") == "1"
         if gpu_required or self._sees_gpu():
             steps += self._draw("cuda", emulator)
+        elif cmake_build.can_emulate(self.cell.build_folder):
+            samebrot = cmake_build.find_program(self.cell.build_folder, "samebrot")
+            steps += self._draw("emulator", [*emulator, samebrot, "emulate", "--"])
         return not any(step.problem for step in steps)
 
     def _sees_gpu(self) -> bool:
@@ -187,14 +136,14 @@ class CellRunner:
             return subprocess.run(probe, capture_output=True, check=False).returncode == 0
         return bool(Step(self.folder / "cpu", "info").output.get("gpus"))
 
-    def _draw(self, backend: str, emulator: list[str]) -> list[Step]:
+    def _draw(self, backend: str, prefix: Command) -> list[Step]:
         folder = self.folder / backend
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
         (folder / "fingerprint").write_text(self.record.programs)
-        commands = drawing_commands(self.cell, backend)
+        commands = drawing_commands(self.cell, renderer_backend(backend))
         for name, command in commands.items():
-            run_step(Step(folder, name), [*emulator, *command])
+            run_step(Step(folder, name), [*prefix, *command], STEP_SECONDS)
         return [Step(folder, name) for name in commands]
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from . import pictures
 from .verdict import CellVerdict, Run, Verdict
 
-BACKEND_NAMES = {"cpu": "CPU", "cuda": "GPU"}
+BACKEND_NAMES = {"cpu": "CPU", "cuda": "GPU", "emulator": "emulated"}
 
 
 @dataclass(frozen=True)
@@ -22,15 +22,19 @@ def milliseconds(seconds: float | None) -> str:
 
 
 def headline(verdict: Verdict) -> str:
+    if differing := [each for each in verdict.comparisons if each.same is False]:
+        return f"DIFFERENT: {', '.join(each.b for each in differing)} from {differing[0].a}"
     if problems := verdict.problems:
         return f"FAILED: {len(problems)} problem{'s' * (len(problems) > 1)}"
     ran = [each for each in verdict.cells if each.runs]
     if not ran:
         return "No cell drew the golden scenes"
     on_gpu = sum(each.reach == "ran on a GPU" for each in ran)
+    emulated = sum(each.reach.startswith("emulated") for each in ran)
+    what = "results" if verdict.project else f"pixels in {len(verdict.goldens)} scenes"
     return (
-        f"The same pixels in {len(verdict.goldens)} scenes from {len(ran)} of "
-        f"{len(verdict.cells)} cells, {on_gpu} of them on a GPU"
+        f"The same {what} from {len(ran)} of {len(verdict.cells)} cells, "
+        f"{on_gpu} of them on a GPU and {emulated} emulated"
     )
 
 
@@ -54,17 +58,44 @@ def _tally(tests: Mapping[str, str]) -> str:
     return ", ".join(f"{counts[word]} {word}" for word in outcomes if counts[word]) or "-"
 
 
+def _build_time(each: CellVerdict) -> str:
+    seconds = each.record.build_seconds
+    return "-" if seconds is None else f"{seconds:.0f} s"
+
+
 def _cell_row(each: CellVerdict) -> list[str]:
-    cpu, gpu, seconds = _run_on(each, "cpu"), _run_on(each, "cuda"), each.record.build_seconds
+    gpu, build = _run_on(each, "cuda"), _build_time(each)
     # A test that was skipped where it was built counts by its result on the GPU.
     tests = _tally(each.record.tests | gpu.tests)
-    build = "-" if seconds is None else f"{seconds:.0f} s"
-    scenes = [_matches(cpu), _matches(gpu)]
+    scenes = [_matches(_run_on(each, backend)) for backend in BACKEND_NAMES]
     return [each.cell.name, each.result, *scenes, tests, build, _kernel_time(gpu), each.reach]
 
 
+def _project_table(verdict: Verdict) -> Table:
+    compared = {each.b: each for each in verdict.comparisons if each.same is not None}
+    rows = []
+    for each in verdict.cells:
+        found = compared.get(each.cell.name)
+        launches, place = (f"{found.launches:,}", found.place or "-") if found else ("-", "-")
+        rows.append([each.cell.name, each.result, launches, _build_time(each), each.reach, place])
+    heads = ["cell", "result", "launches", "build", "how far", "first difference"]
+    return Table("Cells", heads, rows)
+
+
+def outputs_table(verdict: Verdict) -> Table:
+    rows = [
+        [each.b, output.path, f"{output.pixels:,} of {output.total:,}" if output.pixels else "-"]
+        for each in verdict.comparisons
+        for output in each.outputs
+        if not output.same
+    ]
+    return Table("Outputs that differ", ["cell", "output", "pixels that differ"], rows)
+
+
 def cells_table(verdict: Verdict) -> Table:
-    heads = ["cell", "result", "CPU", "GPU", "tests", "build", "GPU kernels", "how far"]
+    if verdict.project:
+        return _project_table(verdict)
+    heads = ["cell", "result", *BACKEND_NAMES.values(), "tests", "build", "GPU kernels", "how far"]
     return Table("Cells", heads, [_cell_row(each) for each in verdict.cells])
 
 
@@ -75,7 +106,10 @@ def builds_table(verdict: Verdict) -> Table:
         record = each.record
         commit = record.commit if record.programs else ""
         rows.append([each.cell.name, each.cell.about, record.compilers, devices, commit])
-    return Table("Builds", ["cell", "what it is", "compilers", "ran on", "commit"], rows)
+    heads = ["cell", "what it is", "compilers", "ran on", "commit"]
+    if verdict.project:
+        return Table("Builds", heads[:-1], [row[:-1] for row in rows])
+    return Table("Builds", heads, rows)
 
 
 def scenes_table(verdict: Verdict) -> Table:
@@ -88,7 +122,8 @@ def scenes_table(verdict: Verdict) -> Table:
     return Table("Scenes", ["scene", "size", "golden digest", "runs that match"], rows)
 
 
-def control_tables(verdict: Verdict) -> list[Table]:
+def detail_tables(verdict: Verdict) -> list[Table]:
+    """Those that only some reports have."""
     cells = [[each.cell.name, each.reach] for each in verdict.controls]
     pairs = [
         [
@@ -102,5 +137,6 @@ def control_tables(verdict: Verdict) -> list[Table]:
     tables = [
         Table("Control cells", ["cell", "how far"], cells),
         Table("Control: pixels that differ", heads, pairs),
+        outputs_table(verdict),
     ]
     return [table for table in tables if table.rows]

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 from PIL import Image
 
 from . import pictures
 from .cells import Cell, golden_scenes
-from .results import BACKENDS, CONTROL_PROGRAMS, Record, Step, read_text
+from .results import BACKENDS, CONTROL_PROGRAMS, Record, Step, read_text, renderer_backend
 
 
 @dataclass
@@ -36,6 +37,8 @@ class CellVerdict:
     record: Record
     runs: list[Run] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    word: str = ""
+    """Its result, where that is neither "same" nor "FAILED"."""
 
     @property
     def reach(self) -> str:
@@ -46,13 +49,18 @@ class CellVerdict:
             return "not built"
         if not self.runs:
             return "only built"
-        if any(run.backend == "cuda" and run.device for run in self.runs):
+        reached = {run.backend for run in self.runs if run.device}
+        if "cuda" in reached:
             return "ran on a GPU"
         under = f", under {self.record.emulator}" if self.record.emulator else ""
+        if "emulator" in reached:
+            return f"emulated{under}"
         return f"ran on the CPU only{under}"
 
     @property
     def result(self) -> str:
+        if self.word:
+            return self.word
         if self.problems:
             return "FAILED"
         return "same" if self.runs else "-"
@@ -73,12 +81,59 @@ class Divergence:
 
 
 @dataclass
+class Output:
+    """A file that the command of someone else's project wrote."""
+
+    path: str
+    same: bool
+    pixels: int | None = None
+    """How many differ, if it is an image."""
+    total: int | None = None
+    difference: str = ""
+    """The name of the difference picture."""
+
+
+@dataclass
+class Comparison:
+    """What `samebrot crosscheck` said of two cells, under its own keys."""
+
+    a: str
+    b: str
+    status: str
+    report: str
+    same: bool | None = None
+    backend: str = ""
+    launches: int = 0
+    first: dict[str, Any] | None = None
+    set_aside: list[Any] = field(default_factory=list)
+    outputs: list[Output] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return f"{self.a} (A) against {self.b} (B)"
+
+    @property
+    def place(self) -> str:
+        """Such as "kernel, launch 14, step(Body*, int), nbody.cu:41"."""
+        first = self.first or {}
+        parts = [first.get("cause"), None, first.get("kernel"), first.get("file")]
+        if first.get("launch") is not None:
+            parts[1] = f"launch {first['launch']}"
+        if first.get("file") and first.get("line"):
+            parts[3] = f"{first['file']}:{first['line']}"
+        return ", ".join(filter(None, parts))
+
+
+@dataclass
 class Verdict:
     goldens: dict[str, Image.Image]
     cells: list[CellVerdict] = field(default_factory=list)
     controls: list[CellVerdict] = field(default_factory=list)
     divergences: list[Divergence] = field(default_factory=list)
     differences: dict[str, Image.Image] = field(default_factory=dict)
+    project: str = ""
+    """What was built and run, if not samebrot. It has comparisons in place of goldens."""
+    comparisons: list[Comparison] = field(default_factory=list)
 
     @property
     def problems(self) -> list[str]:
@@ -91,9 +146,19 @@ class Verdict:
         ]
         if not any(each.record.programs for each in everyone):
             found.append("no cell was built")
-        if not self.goldens:
+        elif self.project and not self.comparisons:
+            found.append("fewer than two cells could be run, so nothing was compared")
+        if not self.goldens and not self.project:
             found.append("there are no golden scenes")
         return found
+
+    @property
+    def exit_status(self) -> int:
+        """Crosscheck's own for bad usage or a failed machine, unless a difference was found."""
+        statuses = {each.status for each in self.comparisons}
+        if "1" not in statuses and (troubles := statuses & {"2", "3"}):
+            return int(max(troubles))
+        return 1 if self.problems else 0
 
 
 class Judge:
@@ -133,6 +198,9 @@ class Judge:
                 continue
             judged.runs.append(Run(backend))
             (self._control_run if cell.control else self._run)(judged, folder)
+            if backend == "cuda" and "emulated" in judged.runs[-1].device:
+                judged.problems.append("its GPU was the emulator")
+                judged.runs.pop()
         return judged
 
     def _run(self, judged: CellVerdict, folder: Path) -> None:
@@ -167,7 +235,7 @@ class Judge:
             self.verdict.differences[picture.difference] = found.picture
         elif said.get("digest") != picture.digest:
             picture.problem = f"the program gave its digest as {said.get('digest')}"
-        elif said.get("backend") != backend:
+        elif said.get("backend") != renderer_backend(backend):
             picture.problem = f"it was drawn by the {said.get('backend')} back end"
         return picture
 

@@ -10,6 +10,8 @@ setup_mingw() {
   # Wine's first start is slow and talkative, which would upset whichever test came first.
   if [[ ! -e ${WINEPREFIX:-$HOME/.wine}/system.reg ]]; then
     say "preparing Wine's folder ${WINEPREFIX:-$HOME/.wine}"
+    # Wine will not make it in a home folder that it does not own, such as a GitHub container's.
+    mkdir -p "${WINEPREFIX:-$HOME/.wine}"
     quietly wine wineboot --init
   fi
 }

@@ -40,7 +40,8 @@ class Bench:
 
     def add_run(self, name, backend, fingerprint="abc", image=None, **said):
         folder, image = self._run_folder(name, backend, fingerprint), image or self.picture()
-        said = {"digest": pictures.digest(image), "backend": backend, "device": "card", **said}
+        said = {"digest": pictures.digest(image), "device": "card", **said}
+        said["backend"] = "cpu" if backend == "cpu" else "cuda"
         for scene in SCENES:
             image.save(folder / f"scene-{scene}.png")
             (folder / f"scene-{scene}.out").write_text(json.dumps(said))

@@ -108,3 +108,15 @@ def test_controls_may_differ_only_with_default_flags(bench, portable, faults):
     (divergence,) = verdict.divergences
     assert (divergence.pixels, divergence.total, divergence.portable_pixels) == (2, 4, faults)
     assert len(verdict.problems) == faults
+
+
+def test_an_emulated_run_is_judged_and_never_called_a_gpus(bench):
+    for name in ("right", "wrong", "disguised"):
+        bench.add_cell(name)
+    bench.add_run("right", "emulator")
+    bench.add_run("wrong", "emulator", image=bench.picture().rotate(180))
+    bench.add_run("disguised", "cuda", device="NVIDIA H100 (emulated by samebrot)")
+    right, wrong, disguised = bench.judge().cells
+    assert (right.reach, right.problems) == ("emulated", [])
+    assert wrong.problems[0] == "first on emulator: 34 of 35 pixels differ"
+    assert (disguised.reach, disguised.problems) == ("only built", ["its GPU was the emulator"])
