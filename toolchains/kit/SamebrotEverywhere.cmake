@@ -11,6 +11,7 @@ endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotOverrides.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotCmath.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SamebrotTraceable.cmake")
 
 function(_samebrot_define_kit)
   # In the source tree, and in an install.
@@ -22,56 +23,6 @@ function(_samebrot_define_kit)
       "stands: in the source tree, or in <prefix>/share/samebrot beside <prefix>/include.")
   endif()
   samebrot_define_cmath("${samebrot_headers}")
-endfunction()
-
-# The emulator stands in for the shared runtime, and the loader must find the real one.
-function(_samebrot_use_shared_runtime target)
-  get_property(runtime TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY)
-  if(NOT runtime)
-    set_property(TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY Shared)
-  endif()
-  file(GLOB libraries "${CUDAToolkit_ROOT}/lib/libcudart.so" "${CUDAToolkit_ROOT}/lib64/libcudart.so")
-  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
-  if(libraries AND "CUDA" IN_LIST languages AND NOT CMAKE_CROSSCOMPILING)
-    list(GET libraries 0 library)
-    file(REAL_PATH "${library}" library)
-    cmake_path(GET library PARENT_PATH folder)
-    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH "${folder}")
-    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${folder}")
-  endif()
-endfunction()
-
-# <flags> are the target's own, which name its architectures if CMake's property is off.
-function(_samebrot_embed_ptx target flags)
-  get_property(architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
-  get_target_property(folder ${target} SOURCE_DIR)
-  get_directory_property(native DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_ARCHITECTURES_NATIVE)
-  if(architectures STREQUAL "native" AND native MATCHES "^[0-9]")
-    set(architectures ${native})
-  endif()
-  if(architectures MATCHES "^([0-9]+[a-z]?-real;?)+$")
-    list(SORT architectures COMPARE NATURAL)
-    string(REGEX REPLACE "-real$" "" architectures "${architectures}")
-    set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES "${architectures}")
-  elseif(NOT architectures AND NOT flags MATCHES "code=[^ ;]*compute_"
-      AND flags MATCHES ".*arch=(compute_[0-9]+[a-z]?)")
-    target_compile_options(${target} PRIVATE
-      "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-gencode=arch=${CMAKE_MATCH_1},code=${CMAKE_MATCH_1}>")
-  endif()
-endfunction()
-
-# Full debug information has line tables already. nvcc warns of both, and clang would keep the less.
-function(_samebrot_add_line_tables target flags)
-  set(debug "$<CONFIG:Debug>")
-  set(nvcc_debug 0)
-  if(flags MATCHES "Debug[^ ]*(-G|--device-debug)[ ;>]")
-    set(nvcc_debug "${debug}")
-  elseif(flags MATCHES "[ ;:](-G|--device-debug)[ ;>]")
-    return()
-  endif()
-  target_compile_options(${target} PRIVATE
-    "$<$<AND:$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>,$<NOT:${nvcc_debug}>>:-lineinfo>"
-    "$<$<AND:$<COMPILE_LANG_AND_ID:CUDA,Clang>,$<NOT:${debug}>>:SHELL:-Xarch_device -gline-directives-only>")
 endfunction()
 
 function(_samebrot_make_portable target)
@@ -87,16 +38,7 @@ function(_samebrot_make_portable target)
   # clang would refuse these in code that was written for a standard before C++17.
   target_compile_options(${target} PRIVATE
     "$<$<OR:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<COMPILE_LANG_AND_ID:CUDA,Clang>>:-Wno-register;-Wno-dynamic-exception-spec>")
-
-  get_target_property(folder ${target} SOURCE_DIR)
-  get_directory_property(flags DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_FLAGS)
-  get_directory_property(debug_flags DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_FLAGS_DEBUG)
-  get_property(options TARGET ${target} PROPERTY COMPILE_OPTIONS)
-  string(REPLACE " " ";" debug_flags "${debug_flags}")
-  set(flags " ${flags} ${options} Debug:${debug_flags} ")
-  _samebrot_use_shared_runtime(${target})
-  _samebrot_embed_ptx(${target} "${flags}")
-  _samebrot_add_line_tables(${target} "${flags}")
+  samebrot_make_traceable(${target})
 endfunction()
 
 function(_samebrot_finish_project)
