@@ -49,9 +49,10 @@ def build_with_kit(toolchain, *options):
 
 
 def check_program(build, program):
-    assert f"cpu: {RESULTS}\n" in call(program)
+    succeeds(
+        run(*build.command, "emulate", "--", program), f"cpu: {RESULTS}\n", f"gpu: {RESULTS}\n"
+    )
     linkage = call("readelf", "-d", program)
-    assert "[libcudart.so." in linkage
     runtime_path = linkage.partition("path: [")[2].partition("]")[0]
     assert Path(runtime_path, "libcudart.so").exists()
 
@@ -137,3 +138,20 @@ def test_mingw(build):
         pytest.skip("Wine is not installed")
     call(*build.emulator, "build/app.exe")
     assert f"cpu: {RESULTS}" in call(*build.emulator, "build/gpu/gpu_app.exe")
+
+
+@pytest.mark.linux
+@pytest.mark.project
+def test_ptx_for_a_project_that_names_its_own_code():
+    options = ["-DWITH_CUDA=ON", "-DOWN_CODE=ON", "-DSAMEBROT_PORTABLE=ON"]
+    configure(SOURCE / "toolchains/nvcc.cmake", *options)
+    assert any("arch=compute_80,code=compute_80" in command for command in compile_commands())
+
+
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.needs("nvcc")
+def test_flags_refuse_host_calls(build):
+    flags = shlex.split(call(*build.command, "flags"))
+    source = SOURCE / "tests/kit/consumer/flags/host_call.cu"
+    fails(run("nvcc", *flags, "-ptx", source), "error", "__host__ function")

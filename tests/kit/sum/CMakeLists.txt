@@ -14,8 +14,10 @@ add_executable(sum_benchmark EXCLUDE_FROM_ALL benchmark.cu)
 foreach(target IN ITEMS sum_gpu_tests sum_benchmark)
   samebrot_configure_target(${target})
   # C++17 is the oldest that the header serves.
-  set_target_properties(${target} PROPERTIES CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY Shared)
+  set_target_properties(${target} PROPERTIES CUDA_STANDARD 17)
 endforeach()
 target_link_libraries(sum_gpu_tests PRIVATE sum_cases doctest::doctest)
-add_test(NAME sum_gpu COMMAND sum_gpu_tests)
-set_tests_properties(sum_gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
+samebrot_add_gpu_test(sum_gpu sum_gpu_tests ARGS --test-suite-exclude=large)
+# Hundreds of millions of terms, which are too many for the emulator.
+add_test(NAME sum_gpu_large COMMAND sum_gpu_tests --test-suite=large)
+set_tests_properties(sum_gpu_large PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)
