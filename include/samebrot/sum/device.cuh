@@ -26,7 +26,7 @@ __device__ __forceinline__ std::uint32_t add_to_bins(std::int32_t* lane_bins, co
   Term<Real> terms[count];
 #pragma unroll
   for (unsigned index = 0; index < count; ++index) {
-    terms[index] = Term<Real>::of(values[index * sum_block_size]);
+    terms[index] = Term<Real>::of(values[std::size_t{index} * sum_block_size]);
   }
   unsigned largest = 0;
 #pragma unroll
@@ -76,13 +76,13 @@ __global__ void __launch_bounds__(sum_block_size)
   atomicOr(&block_kinds, kinds);
   __syncthreads();
 
-  if (thread < Bins::count) {
-    std::int64_t bin_total = 0;
+  if (const unsigned bin = thread; bin < Bins::count) {
+    std::int64_t subtotal = 0;
 #pragma unroll 4
     for (unsigned lane = 0; lane < sum_lanes; ++lane) {
-      bin_total += bins[thread * sum_lanes + (thread + lane) % sum_lanes];  // No bank conflicts.
+      subtotal += bins[bin * sum_lanes + (bin + lane) % sum_lanes];  // No bank conflicts.
     }
-    Bins::template add_bin<AtomicUpdate>(*total, thread, bin_total);
+    Bins::template add_bin<AtomicUpdate>(*total, bin, subtotal);
   }
   if (thread == 0) Bins::template add_kinds<AtomicUpdate>(*total, block_kinds);
 }
@@ -108,7 +108,7 @@ cudaError_t add_on_device(Sum<Real>* total, const Real* values, std::size_t coun
   auto share = static_cast<unsigned>(wanted < most ? wanted : most);
   const auto blocks = static_cast<unsigned>((count + share - 1) / share);
   // Unlike <<<>>>, this returns its own error, and leaves an earlier one for the caller to find.
-  void* arguments[] = {&total, &values, &count, &share};
+  void* arguments[] = {static_cast<void*>(&total), static_cast<void*>(&values), &count, &share};
   return cudaLaunchKernel(reinterpret_cast<const void*>(detail::add_array_kernel<Real>), blocks,
                           detail::sum_block_size, arguments, 0, stream);
 }

@@ -16,8 +16,8 @@ pytestmark = pytest.mark.usefixtures("consumer")
 HERE = Path(__file__).resolve().parent
 TUTORIAL = SOURCE / "docs" / "tutorial"
 COMPILERS = ("nvcc", "clang-cuda")
-RENDERER_LIBRARIES = ("PNG", "ZLIB", "GMP", "xxHash", "fmt", "CLI11", "nlohmann_json", "xsimd")
-RENDERER_LIBRARIES += ("lz4", "zstd")
+RENDERER_LIBRARIES = ["PNG", "ZLIB", "GMP", "xxHash", "fmt", "CLI11", "nlohmann_json", "xsimd"]
+RENDERER_LIBRARIES += ["lz4", "zstd"]
 WITHOUT_LIBRARIES = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON" for name in RENDERER_LIBRARIES]
 
 

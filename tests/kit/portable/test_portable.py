@@ -129,11 +129,7 @@ def test_aarch64():
 @pytest.mark.mingw
 @pytest.mark.cuda
 def test_mingw(build):
-    build_with_kit(
-        SOURCE / "toolchains/clang-cuda-mingw.cmake",
-        "-DWITH_CUDA=ON",
-        "-DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc",
-    )
+    build_with_kit(SOURCE / "toolchains/clang-cuda-mingw.cmake", "-DWITH_CUDA=ON")
     if not build.emulator:
         pytest.skip("Wine is not installed")
     call(*build.emulator, "build/app.exe")
