@@ -2,3 +2,4 @@
 add_subdirectory(approx)
 add_subdirectory(machine)
 add_subdirectory(isa)
+add_subdirectory(runtime)

@@ -1,0 +1,217 @@
+"""samebrot emulate, on the programs of tests/kit/emulator/runtime."""
+
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+from commands import call
+from program import execute
+
+PROGRAMS = "tests/kit/emulator/runtime"
+GREETING = ["start", "launched cudaSuccess", "device 7", "waited cudaSuccess", "freed cudaSuccess"]
+
+
+@pytest.fixture
+def emulate(samebrot):
+    """Gives the lines of standard output, and standard error."""
+
+    def run(*words, status=0, **options):
+        done = execute([*samebrot.command, "emulate", "--", *map(str, words)], status, **options)
+        return done.stdout.decode().splitlines(), done.stderr.decode()
+
+    return run
+
+
+@pytest.fixture
+def built(build):
+    def find(name):
+        if not build.is_on("samebrot_can_emulate"):
+            pytest.skip("this build links the static CUDA runtime")
+        for file in (build.folder / PROGRAMS).rglob(f"*{name}*"):
+            if file.is_file() and file.stem.removeprefix("lib") == name:
+                return file
+        pytest.skip(f"this compiler does not build {name}")
+
+    return find
+
+
+@pytest.fixture
+def scenarios(built):
+    return built("runtime_scenarios")
+
+
+@pytest.fixture
+def compile_with(build):
+    """Builds a main() against a library of the toolkit."""
+
+    def compile_main(library, header, body):
+        folder = Path(build.cached("CUDA_cudart_LIBRARY")).resolve().parent
+        if not list(folder.glob(f"**/lib{library}.so")):
+            pytest.skip(f"the toolkit has no {library}")
+        Path("main.cpp").write_text(f"#include <{header}>\nint main() {{\n{body}\n}}\n")
+        search = [f"-I{folder.parent}/include", f"-L{folder}", f"-L{folder}/stubs"]
+        link = ["-Wl,--no-as-needed", f"-l{library}", f"-Wl,-z,now,-rpath,{folder}"]
+        call("c++", "-g", "main.cpp", *search, *link)
+        return "./a.out"
+
+    return compile_main
+
+
+def test_usage(samebrot):
+    samebrot.refuses("-- PROGRAM", "emulate")
+    samebrot.refuses("-- PROGRAM", "emulate", "program")
+    samebrot.refuses("--threads", "emulate", "--threads", "0", "--", "program")
+    samebrot.refuses("cannot start no-such-program", "emulate", "--", "no-such-program")
+
+
+@pytest.mark.linux
+def test_a_script_knows_that_it_is_emulated(samebrot):
+    script = "echo $SAMEBROT_EMULATED $SAMEBROT_EMULATOR_THREADS"
+    assert samebrot("emulate", "--threads", "3", "--", "sh", "-c", script) == "1 3\n"
+
+
+@pytest.mark.linux
+def test_signals_reach_the_program(samebrot, emulate, start):
+    emulate("sh", "-c", "kill -PIPE $$", status=-signal.SIGPIPE)
+    script = "trap 'exit 9' TERM; echo ready; while :; do sleep 0.01; done"
+    process = start([*samebrot.command, "emulate", "--", "sh", "-c", script])
+    assert process.stdout.readline() == b"ready\n"
+    process.terminate()
+    assert process.wait() == 9
+
+
+@pytest.mark.linux
+def test_a_program_moved_without_its_stand_ins_says_so(build):
+    done = execute([shutil.copy(build.program, "."), "emulate", "--", "true"], status=3)
+    assert b"a part of the emulator is missing" in done.stderr
+
+
+@pytest.mark.cuda
+def test_an_installed_program_finds_its_stand_ins(build, scenarios, moved_prefix):
+    program = moved_prefix / "bin" / build.program.name
+    done = execute([*build.emulator, program, "emulate", "--", scenarios, "greet"])
+    assert done.stdout.decode().splitlines() == GREETING
+
+
+@pytest.mark.cuda
+def test_words_input_and_status_pass_through(emulate, scenarios):
+    words = ["", "a b", "[1,2]", "--", "++", "--help", 'say "x"', "a b\\", '\\"']
+    output, _ = emulate(scenarios, "echo", *words, input=b"typed\n", status=42)
+    assert output == [*(f"<{word}>" for word in words), "typed"]
+
+
+@pytest.mark.cuda
+def test_printf_comes_out_when_the_host_waits(emulate, scenarios):
+    assert emulate(scenarios, "greet") == (GREETING, "")
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+def test_the_real_runtime_loses_wherever_it_lies(build, emulate, scenarios):
+    """The program has a RUNPATH to it, too."""
+    real = Path(build.cached("CUDA_cudart_LIBRARY")).resolve()
+    environment = os.environ | {"LD_LIBRARY_PATH": str(real.parent)}
+    assert emulate("sh", "-c", '"$0" greet; true', scenarios, env=environment)[0] == GREETING
+
+
+@pytest.mark.cuda
+@pytest.mark.windows
+def test_the_real_dll_loses_beside_a_child(build, emulate, scenarios):
+    shutil.copy(build.cached("SAMEBROT_CUDART_DLL"), ".")
+    shutil.copy(scenarios, "child.exe")
+    assert emulate("cmd", "/c", "child.exe", "greet")[0] == GREETING
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+def test_a_library_is_loaded_unloaded_and_loaded_again(emulate, built):
+    script = """
+import _ctypes, ctypes, sys
+for value in 3, 4:
+    library = ctypes.CDLL(sys.argv[1])
+    print(library.square_on_device(value))
+    _ctypes.dlclose(library._handle)
+"""
+    assert emulate(sys.executable, "-c", script, built("runtime_plugin"))[0] == ["9", "16"]
+
+
+@pytest.mark.cuda
+def test_hidden_devices_stay_hidden(emulate, scenarios):
+    output, _ = emulate(scenarios, "greet", env=os.environ | {"CUDA_VISIBLE_DEVICES": "-1"})
+    assert output[1:3] == ["launched cudaErrorNoDevice", "waited cudaErrorNoDevice"]
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize(
+    ("scenario", "error"), [("assert", "cudaErrorAssert"), ("trap", "cudaErrorLaunchFailure")]
+)
+def test_a_failed_kernel_is_reported_to_the_program(emulate, scenarios, scenario, error):
+    output, errors = emulate(scenarios, scenario)
+    assert output == ["start", "launched cudaSuccess", f"waited {error}", f"freed {error}"]
+    assert ("Assertion `truth` failed" in errors) == (scenario == "assert")
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize(
+    ("scenario", "status", "phrases"),
+    [
+        ("overrun", 1, ["store", "400 bytes"]),
+        ("texture", 3, ["tex.1d", "sample"]),
+        ("graph", 3, ["cudaGraphCreate", "scenarios"]),
+    ],
+)
+def test_a_stop_keeps_the_output_and_names_the_cause(emulate, scenarios, scenario, status, phrases):
+    output, errors = emulate(scenarios, scenario, status=status)
+    assert output == ["start"]
+    assert all(phrase in errors for phrase in phrases), errors
+
+
+@pytest.mark.cuda
+def test_a_program_without_ptx_gets_the_cure(emulate, built):
+    _, errors = emulate(built("runtime_scenarios_without_ptx"), "greet", status=2)
+    assert all(word in errors for word in ["greet", "-arch=", "--cuda-include-ptx", "-real"])
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+def test_a_static_runtime_gets_the_cure_through_a_script(emulate, built):
+    _, errors = emulate("sh", "-c", '"$0"; exit $?', built("runtime_scenarios_static"), status=2)
+    assert all(word in errors for word in ["scenarios_static", "-cudart shared", "=Shared"])
+
+
+@pytest.mark.cuda
+def test_fusing_is_warned_of_once(emulate, scenarios):
+    _, errors = emulate(scenarios, "fusable")
+    assert len(errors.splitlines()) == 1
+    assert all(word in errors for word in ["warning", "fusable", "--fmad=false"])
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+@pytest.mark.project
+def test_no_warning_if_ptxas_may_not_fuse(emulate, built):
+    assert emulate(built("runtime_scenarios_unfused"), "fusable")[1] == ""
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.needs("c++", "addr2line")
+@pytest.mark.parametrize(
+    ("library", "header", "body"),
+    [
+        ("cuda", "cuda.h", "cuInit(0);"),
+        ("cublas", "cublas_v2.h", "cublasHandle_t handle; cublasCreate(&handle);"),
+        ("cufft", "cufft.h", "cufftHandle plan; cufftPlan1d(&plan, 8, CUFFT_C2C, 1);"),
+    ],
+)
+def test_other_libraries_stop_a_program_that_calls_them(
+    emulate, compile_with, library, header, body
+):
+    emulate(compile_with(library, header, ""))
+    _, errors = emulate(compile_with(library, header, body), status=3)
+    assert ("cuInit" if library == "cuda" else f"lib{library}") in errors
+    assert "main.cpp:3" in errors

@@ -1,0 +1,49 @@
+samebrot_add_pytests(runtime)
+if(NOT samebrot_can_emulate)
+  return()
+endif()
+
+add_library(runtime_abi_check OBJECT abi_check.cpp)
+samebrot_configure_target(runtime_abi_check)
+target_include_directories(runtime_abi_check PRIVATE "${PROJECT_SOURCE_DIR}")
+target_link_libraries(runtime_abi_check PRIVATE samebrot_cudart)
+
+add_library(runtime_plugin SHARED plugin.cu plugin_part.cu)
+samebrot_configure_target(runtime_plugin)
+target_compile_definitions(runtime_plugin PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
+set_target_properties(runtime_plugin PROPERTIES
+  CUDA_SEPARABLE_COMPILATION ON WINDOWS_EXPORT_ALL_SYMBOLS ON)
+
+function(add_runtime_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+  add_executable(${name}_tests need_gpu.cpp ${arg_SOURCES})
+  samebrot_configure_target(${name}_tests)
+  target_link_libraries(${name}_tests PRIVATE samebrot_test_main samebrot_cudart ${arg_LIBRARIES})
+  samebrot_add_gpu_test(${name} ${name}_tests LABELS ${arg_LABELS})
+endfunction()
+
+add_runtime_test(runtime_api SOURCES host_test.cpp kernel_test.cu LIBRARIES runtime_plugin)
+if(NOT WIN32)
+  add_runtime_test(runtime_libraries SOURCES libraries_test.cu)
+  set_target_properties(runtime_libraries_tests PROPERTIES CUDA_ARCHITECTURES 90)
+  # CUB asks for loops to be unrolled that clang leaves.
+  target_compile_options(runtime_libraries_tests PRIVATE
+    $<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-Wno-pass-failed>)
+endif()
+
+# A user's program, without the kit: as it should be built, and in other ways.
+add_library(runtime_scenario_code OBJECT scenarios.cu)
+add_executable(runtime_scenarios $<TARGET_OBJECTS:runtime_scenario_code>)
+add_executable(runtime_scenarios_static $<TARGET_OBJECTS:runtime_scenario_code>)
+set_target_properties(runtime_scenarios runtime_scenarios_static PROPERTIES LINKER_LANGUAGE CUDA)
+set_target_properties(runtime_scenarios_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
+
+add_executable(runtime_scenarios_without_ptx scenarios.cu)
+set_target_properties(runtime_scenarios_without_ptx PROPERTIES CUDA_ARCHITECTURES 90-real)
+target_compile_options(runtime_scenarios_without_ptx PRIVATE
+  $<$<CUDA_COMPILER_ID:Clang>:--no-cuda-include-ptx=all>)
+
+if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
+  add_executable(runtime_scenarios_unfused scenarios.cu)
+  target_compile_options(runtime_scenarios_unfused PRIVATE --fmad=false)
+endif()

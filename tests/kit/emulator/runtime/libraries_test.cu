@@ -1,0 +1,67 @@
+// Thrust, CUB and cooperative groups.
+#include <cooperative_groups.h>
+#include <cooperative_groups/reduce.h>
+#include <thrust/device_vector.h>
+#include <thrust/reduce.h>
+#include <thrust/sort.h>
+
+#include <algorithm>
+#include <array>
+#include <cub/device/device_scan.cuh>
+#include <numeric>
+#include <random>
+
+#include "checks.hpp"
+
+namespace {
+
+namespace groups = cooperative_groups;
+using Values = std::vector<unsigned>;
+
+/// Enough for several tiles, so that blocks must look back at one another.
+Values random_values() {
+  std::mt19937 random(1);
+  Values values(30000);
+  for (unsigned& value : values) value = static_cast<unsigned>(random());
+  return values;
+}
+
+__global__ void sum_ranks(unsigned* sums) {
+  const groups::grid_group grid = groups::this_grid();
+  const auto tile = groups::tiled_partition<16>(groups::this_thread_block());
+  const auto rank = static_cast<unsigned>(grid.thread_rank());
+  const unsigned sum = groups::reduce(tile, rank, groups::plus<unsigned>());
+  if (tile.thread_rank() == 0) atomicAdd(sums, sum);
+  grid.sync();
+  if (threadIdx.x == 0) sums[1 + blockIdx.x] = sums[0];
+}
+
+}  // namespace
+
+TEST_CASE("Thrust sorts and reduces") {
+  Values values = random_values();
+  thrust::device_vector<unsigned> device(values.begin(), values.end());
+  CHECK(thrust::reduce(device.begin(), device.end()) == std::reduce(values.begin(), values.end()));
+  thrust::sort(device.begin(), device.end());
+  std::sort(values.begin(), values.end());
+  CHECK(fetch(device.data().get(), device.size()) == values);
+}
+
+TEST_CASE("CUB scans") {
+  Values values = random_values();
+  thrust::device_vector<unsigned> device(values.begin(), values.end());
+  unsigned* data = device.data().get();
+  const int count = static_cast<int>(values.size());
+  std::size_t bytes = 0;
+  OK(cub::DeviceScan::InclusiveSum(nullptr, bytes, data, data, count));
+  OK(cub::DeviceScan::InclusiveSum(zeros<char>(bytes), bytes, data, data, count));
+  std::partial_sum(values.begin(), values.end(), values.begin());
+  CHECK(fetch(data, values.size()) == values);
+}
+
+TEST_CASE("cooperative groups reduce over tiles, and wait for the grid") {
+  unsigned* sums = zeros<unsigned>(4);
+  std::array<void*, 1> arguments{static_cast<void*>(&sums)};
+  OK(cudaLaunchCooperativeKernel(sum_ranks, 3, 64, arguments.data()));
+  CHECK(fetch(sums, 4) == Values(4, 191 * 192 / 2));
+}
