@@ -9,7 +9,9 @@ MAGIC = struct.pack("<I", 0xBA55ED50)
 KINDS = {1: "ptx", 2: "sass"}
 
 
-def device_code(binary: Path, objcopy: str = "objcopy", name: str = ".nv_fatb*") -> list[tuple[str, bytes]]:
+def device_code(
+    binary: Path, objcopy: str = "objcopy", name: str = ".nv_fatb*"
+) -> list[tuple[str, bytes]]:
     """Each image, under a name such as sass-90."""
     # Windows cuts section names to eight letters.
     succeeds(run(objcopy, "-O", "binary", "-j", name, binary, "section"))

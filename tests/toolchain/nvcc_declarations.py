@@ -38,13 +38,18 @@ def mark_side(attribute: re.Match[str]) -> str:
     return {"(host)": " ON_HOST ", "(device)": " ON_DEVICE "}.get(attribute[1], " ")
 
 
+def text_from(preprocessed: str, file_pattern: str) -> str:
+    """The part of a preprocessor's output that came from those files."""
+    parts = re.split(r'(?m)^# \d+ "(.*)".*$', preprocessed)
+    pieces = zip(parts[1::2], parts[2::2], strict=True)
+    return "".join(text for file, text in pieces if re.search(file_pattern, file))
+
+
 def declared_functions(nvcc: Path, architecture: str) -> list[Function]:
     """Those of the maths and intrinsics headers, templates aside."""
     Path("empty.cu").touch()
     call(nvcc, f"-arch={architecture}", "-E", "empty.cu", "-o", "empty.ii")
-    parts = re.split(r'(?m)^# \d+ "(.*)".*$', Path("empty.ii").read_text())
-    headers = re.compile(r"(_functions|_intrinsics|_rt)\.h(pp)?$")
-    text = "".join(part for file, part in zip(parts[1::2], parts[2::2]) if headers.search(file))
+    text = text_from(Path("empty.ii").read_text(), r"(_functions|_intrinsics|_rt)\.h(pp)?$")
     text = ATTRIBUTE.sub(mark_side, re.sub(r"(?m)^#.*$", "", text))
     functions = set()
     for statement in re.split("[;{}]", text):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from commands import call, need, run
-from nvcc_declarations import declared_functions
+from nvcc_declarations import declared_functions, text_from
 from toolchain_files import HERE, TOOLCHAINS, toolkit
 
 pytestmark = pytest.mark.project
@@ -60,8 +60,7 @@ def test_clang_has_every_function_of_nvcc():
     # And the shim defines no function that clang has by itself.
     needed = {function.name for function in missing()}
     shim = call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_100", "-E", "empty.cu"))
-    parts = re.split(r'(?m)^# \d+ "(.*)".*$', shim)
-    own = "".join(text for file, text in zip(parts[1::2], parts[2::2]) if "samebrot_shim" in file)
+    own = text_from(shim, "samebrot_shim")
     defined = set(re.findall(r"\binline (?!__attribute__)[^(){};]*?(\w+)\(", own))
     templates = {name for name in defined if name.startswith("atomic") or name.endswith("_bits")}
     bodies = {"nan", "nanf", *filter(INTERNAL.fullmatch, defined)}

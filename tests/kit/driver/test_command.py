@@ -28,7 +28,9 @@ def nvcc(build, monkeypatch):
 
 
 def steps(nvcc, line: str) -> list[list[str]]:
-    return [shlex.split(step)[1:] for step in call(nvcc, "-dryrun", *shlex.split(line)).splitlines()]
+    return [
+        shlex.split(step)[1:] for step in call(nvcc, "-dryrun", *shlex.split(line)).splitlines()
+    ]
 
 
 def test_knows_every_option_of_nvcc(nvcc, build):
@@ -128,7 +130,7 @@ def test_links_device_code_through_libraries(nvcc):
     sources = {
         "low": "__device__ int factor = 7; __device__ int answer(int n) { return n * factor; }",
         "top": "__device__ int answer(int); __global__ void ask(int* n) { *n = answer(6); }\n"
-        "int main(int count, char**) { if (count > 1) ask<<<1, 1>>>(0); puts(\"started\"); }",
+        'int main(int count, char**) { if (count > 1) ask<<<1, 1>>>(0); puts("started"); }',
     }
     for name, text in sources.items():
         Path(name).mkdir()
