@@ -1,7 +1,7 @@
 // samebrot compare: whether two pictures, or two folders of them, have the same pixels.
 #include "image/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

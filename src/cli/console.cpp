@@ -1,7 +1,7 @@
 // Checked writing to the standard streams.
 #include "cli/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdio>

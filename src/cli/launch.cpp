@@ -1,7 +1,7 @@
 // Launch.
 #include "cli/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

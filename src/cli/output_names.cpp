@@ -1,7 +1,7 @@
 // The extensions that promise a format.
 #include "cli/output_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // ProgressBar. It needs nothing of a terminal but the carriage return.
 #include "cli/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,5 +1,5 @@
 // samebrot render: one picture.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <memory>

@@ -1,5 +1,5 @@
 // samebrot zoom: the frames of a film, into a folder or down a pipe.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <memory>

@@ -1,7 +1,7 @@
 // OutputFile: temporary names, renaming, and whose fault a failed write is.
 #include "support/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

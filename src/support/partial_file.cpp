@@ -1,7 +1,7 @@
 // PartialFile, and the list of those that this process has.
 #include "support/partial_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <mutex>

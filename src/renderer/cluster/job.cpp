@@ -1,7 +1,7 @@
 // The loops of the leading rank and of those that serve it.
 #include "cluster/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

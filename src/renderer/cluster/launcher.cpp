@@ -1,7 +1,7 @@
 // The variables that launchers set, and the claim by which their tasks find each other without MPI.
 #include "cluster/launcher.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

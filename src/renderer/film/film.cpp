@@ -1,7 +1,7 @@
 // The zoom of each frame. A zoom can lie far beyond a double's range, but its logarithm cannot.
 #include "film/film.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

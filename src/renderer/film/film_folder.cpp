@@ -1,7 +1,7 @@
 // FilmFolder: which of the files already there are finished frames of this film.
 #include "film/film_folder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <optional>

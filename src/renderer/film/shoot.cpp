@@ -1,7 +1,7 @@
 // The loops over a film's frames.
 #include "film/shoot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <future>
 #include <memory>

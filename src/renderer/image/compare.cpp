@@ -1,7 +1,7 @@
 // Compares two pictures at tolerance zero, a row at a time.
 #include "image/compare.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstddef>

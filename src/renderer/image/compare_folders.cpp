@@ -1,7 +1,7 @@
 // compare_folders(): walks the two trees in step.
 #include "image/compare_folders.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Digest, through xxHash's streaming interface.
 #include "image/digest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <new>

@@ -1,7 +1,7 @@
 // hash_picture(). Users store identities, so the bytes hashed here are fixed: see docs/compare.md.
 #include "image/identity.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

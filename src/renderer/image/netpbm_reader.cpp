@@ -1,7 +1,7 @@
 // NetpbmReader.
 #include "image/netpbm_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <optional>

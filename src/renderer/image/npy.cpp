@@ -1,7 +1,7 @@
 // The header of a .npy file.
 #include "image/npy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace samebrot {
 

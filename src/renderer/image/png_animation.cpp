@@ -1,7 +1,7 @@
 // PngAnimation: APNG's rules for blending a frame and disposing of it, in 16-bit integers.
 #include "image/png_animation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

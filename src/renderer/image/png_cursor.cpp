@@ -1,7 +1,7 @@
 // PngCursor.
 #include "image/png_cursor.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // PngReader: the order of a PNG's chunks, and the passes of an interlaced frame.
 #include "image/png_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <algorithm>

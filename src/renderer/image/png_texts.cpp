@@ -1,7 +1,7 @@
 // PngTexts. libpng would unpack every chunk, and drop one that is too long without an error.
 #include "image/png_texts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <memory>

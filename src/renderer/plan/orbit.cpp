@@ -1,6 +1,6 @@
 #include "plan/orbit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

@@ -1,7 +1,7 @@
 // Times the renderer beside its baselines, and prints Markdown tables.
 //
 //   render_benchmark cuda|cpu direct|deep [SCENE_FOLDER]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,6 +1,6 @@
 // png_benchmark PICTURE.png...
 // Writes each picture's pixels to memory with PngWriter and with libpng's defaults on one thread.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <png.h>
 
 #include <algorithm>
