@@ -10,7 +10,7 @@ HERE = Path(__file__).resolve().parent
 CARRIED = "samebrot_matrix/source"
 PARTS = (
     *("CMakeLists.txt", "CMakePresets.json", "LICENSE", "include", "src", "toolchains"),
-    *("ci/cells.toml", "ci/setup", "ci/setup.d", "ci/traceable.cmake"),
+    *("ci/cells.toml", "ci/setup", "ci/setup.d"),
 )
 # An unpacked source package carries them already.
 SOURCE = HERE / CARRIED if (HERE / CARRIED).is_dir() else HERE.parent

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .builder import CellBuilder, StepFailed, run_step
-from .cells import ROOT, THIS_SYSTEM, Cell, UsageError, fingerprint
+from .cells import THIS_SYSTEM, Cell, UsageError, fingerprint
 from .presets import load_preset
 from .results import Record, Step, read_text
 
@@ -120,9 +120,7 @@ class ProjectRunner(CellBuilder):
         self.environment |= preset.environment
         if not shutil.which("nvidia-smi"):
             self.environment.setdefault("CUDAARCHS", EMULATED_ARCHITECTURE)
-        kit = "SAMEBROT_PORTABLE=ON"
-        if not self.project.portable:
-            kit = f"CMAKE_PROJECT_TOP_LEVEL_INCLUDES={ROOT / 'ci' / 'traceable.cmake'}"
+        kit = "SAMEBROT_PORTABLE=ON" if self.project.portable else "SAMEBROT_TRACEABLE=ON"
         configuring = ["cmake", "-S", str(self.project.source), "-B", str(self.build)]
         configuring += [
             *preset.options,

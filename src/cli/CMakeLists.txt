@@ -1,13 +1,14 @@
 add_executable(samebrot
   audit.cpp
   console.cpp
+  crosscheck.cpp
   emulate.cpp
   interrupt.cpp
   main.cpp)
 samebrot_configure_target(samebrot)
 include(flags.cmake)
 target_link_libraries(samebrot PRIVATE
-  samebrot_audit samebrot_launcher samebrot_support
+  samebrot_audit samebrot_crosscheck samebrot_launcher samebrot_support
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 add_dependencies(samebrot samebrot_stand_ins)
 if(SAMEBROT_RENDERER)

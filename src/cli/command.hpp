@@ -24,6 +24,7 @@ struct Command {
 // Each adds a subcommand to the program. main.cpp lists them.
 Command add_audit(CLI::App& program);
 Command add_compare(CLI::App& program);
+Command add_crosscheck(CLI::App& program);
 Command add_emulate(CLI::App& program);
 Command add_flags(CLI::App& program);
 Command add_info(CLI::App& program);

@@ -14,6 +14,11 @@ class Stopwatch {
     return std::chrono::duration<double>(last_ - before).count();
   }
 
+  /// The same, without starting a lap.
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - last_).count();
+  }
+
  private:
   std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };

@@ -1,17 +1,32 @@
 # SAMEBROT_PORTABLE: the whole kit on every target of a project that knows nothing of it.
+# SAMEBROT_TRACEABLE: only what the emulator and crosscheck need.
 # The toolchain files include this. It acts once the project has defined all its targets.
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.25)
 
 option(SAMEBROT_PORTABLE "Put samebrot's kit on every target" OFF)
+option(SAMEBROT_TRACEABLE "Give every target the shared CUDA runtime, PTX and line tables" OFF)
 get_property(samebrot_in_try_compile GLOBAL PROPERTY IN_TRY_COMPILE)
-if(NOT SAMEBROT_PORTABLE OR samebrot_in_try_compile OR CMAKE_SCRIPT_MODE_FILE)
+if(NOT (SAMEBROT_PORTABLE OR SAMEBROT_TRACEABLE) OR samebrot_in_try_compile OR CMAKE_SCRIPT_MODE_FILE)
   return()
 endif()
 
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotOverrides.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotCmath.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotTraceable.cmake")
+
+function(_samebrot_trace_project)
+  samebrot_project_targets(targets)
+  foreach(target IN LISTS targets)
+    samebrot_make_traceable(${target})
+  endforeach()
+endfunction()
+
+if(NOT SAMEBROT_PORTABLE)
+  # Deferred twice, to come after the calls that the project defers.
+  cmake_language(DEFER CALL cmake_language DEFER CALL _samebrot_trace_project)
+  return()
+endif()
 
 function(_samebrot_define_kit)
   # In the source tree, and in an install.
@@ -60,5 +75,4 @@ endfunction()
 # CMake has no hook for a new folder, but reads this variable whenever it makes a target to compile.
 variable_watch(CMAKE_CXX_VISIBILITY_PRESET _samebrot_notice_folder)
 _samebrot_notice_folder()
-# Deferred twice, as above, to come after the calls that the project defers.
 cmake_language(DEFER CALL cmake_language DEFER CALL _samebrot_finish_project)

@@ -14,14 +14,17 @@ std::filesystem::path stand_in(const std::filesystem::path& folder, const char* 
   return file;
 }
 
+std::filesystem::path stand_in_folder() {
+  const std::filesystem::path here = own_program().parent_path();
+  const std::filesystem::path built = here / SAMEBROT_BUILT_STAND_INS;
+  return std::filesystem::exists(built) ? built : here / SAMEBROT_INSTALLED_STAND_INS;
+}
+
 Invocation emulated(std::vector<std::string> words, unsigned threads) {
   Invocation invocation;
   invocation.words = std::move(words);
   invocation.variables = {{emulated_variable, "1"}, {threads_variable, std::to_string(threads)}};
-  const std::filesystem::path here = own_program().parent_path();
-  const std::filesystem::path built = here / SAMEBROT_BUILT_STAND_INS;
-  redirect(invocation,
-           std::filesystem::exists(built) ? built : here / SAMEBROT_INSTALLED_STAND_INS);
+  redirect(invocation, stand_in_folder());
   return invocation;
 }
 

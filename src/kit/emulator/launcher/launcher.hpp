@@ -15,6 +15,9 @@ Invocation emulated(std::vector<std::string> words, unsigned threads);
 /// redirect_linux.cpp or redirect_windows.cpp.
 void redirect(Invocation& invocation, const std::filesystem::path& folder);
 
+/// In the build folder, or in the install.
+std::filesystem::path stand_in_folder();
+
 /// Throws MachineError unless it exists.
 std::filesystem::path stand_in(const std::filesystem::path& folder, const char* name);
 

@@ -3,6 +3,8 @@
 #include <array>
 #include <charconv>
 
+#include "machine/reporter.hpp"
+
 namespace samebrot::machine {
 namespace {
 
@@ -83,6 +85,20 @@ Window find_window(Warp& warp, const Step& step, unsigned lane, Address address,
     report(warp, step, lane, address, access, window);
   }
   return window;
+}
+
+std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address address, Access access) {
+  const Window window = find_window(warp, step, lane, address, access);
+  return window.bytes + (address - window.first) + lane * window.lane_stride;
+}
+
+void note_access(const Warp& warp, const Step& step, unsigned lane, Address address,
+                 Access access) {
+  Reporter* reporter = warp.block->grid.reporter;
+  const Space space = access.space == Space::generic ? space_at(address) : access.space;
+  if (reporter != nullptr && space == Space::global) {
+    reporter->touched(warp, step, lane, address, access.size, access.writes);
+  }
 }
 
 }  // namespace samebrot::machine

@@ -24,11 +24,10 @@ constexpr Space space_at(Address generic) {
 /// The window that holds the whole access. Throws Stop if there is none.
 Window find_window(Warp& warp, const Step& step, unsigned lane, Address address, Access access);
 
-inline std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address address,
-                             Access access) {
-  const Window window = find_window(warp, step, lane, address, access);
-  return window.bytes + (address - window.first) + lane * window.lane_stride;
-}
+/// Tells the launch's observer, if there is one.
+void note_access(const Warp& warp, const Step& step, unsigned lane, Address address, Access access);
+
+std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address address, Access access);
 
 /// Calls visit(lane, bytes) for the addresses in a register plus the step's displacement. Returns
 /// the space of the last.
@@ -39,6 +38,15 @@ Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* b
   const Access access{space, size, writes};
   const Register lowest = bases[first_lane(lanes)] + displacement;
   Window window = find_window(warp, step, first_lane(lanes), lowest, access);
+
+  if (warp.block->grid.reporter != nullptr) [[unlikely]] {
+    for_each_lane(lanes, [&](unsigned lane) {
+      const Register address = bases[lane] + displacement;
+      visit(lane, find_bytes(warp, step, lane, address, access));
+      note_access(warp, step, lane, address, access);
+    });
+    return window.space;
+  }
 
   if (lanes == all_lanes && window.lane_stride == 0 && bases[1] - bases[0] == size &&
       window.size - (lowest - window.first) >= std::uint64_t{warp_size} * size) {

@@ -11,6 +11,8 @@
 
 namespace samebrot::machine {
 
+class Reporter;
+
 /// What the blocks of a launch have in common.
 struct Grid {
   const Kernel& kernel;
@@ -18,6 +20,8 @@ struct Grid {
   Memory& memory;
   /// Where the blocks of a cooperative launch meet, or 0.
   Address workspace = 0;
+  /// Null unless the launch is observed.
+  Reporter* reporter = nullptr;
 };
 
 /// A range of addresses that may be touched, and the host's bytes for them.

@@ -122,7 +122,9 @@ std::optional<ValueIndex> Builder::find_register(const std::string& name) {
   const ptx::Variable* variable = names.variable(instruction_->scope, register_name(name));
   if (variable == nullptr || variable->space != ptx::Space::reg) return std::nullopt;
   auto type = parse_type(variable->type);
-  if (!type) throw Unsupported{};
+  // A video instruction may pick bytes, as in %r1.b0.
+  const bool picks_bytes = variable->elements == 1 && name.find('.') != std::string::npos;
+  if (!type || picks_bytes) throw Unsupported{};
   if (type->bits == 128) type = b64;
   const auto [entry, is_new] = registers_[variable].try_emplace(name);
   if (is_new) entry->second = add_value({*type, std::nullopt});

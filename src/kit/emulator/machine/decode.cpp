@@ -116,10 +116,13 @@ Kernel decode_kernel(const Linker& linker, const Symbol& symbol) {
   for (std::size_t index = 0; index < code->routines.size(); ++index) {
     Routine& routine = code->routines[index];
     decode_routine(layout, routine);
-    if (kernel.fusable_at) continue;
-    if (const ptx::Instruction* multiply = find_fusable(*routine.function)) {
-      kernel.fusable_at = position_of(*routine.module, *multiply);
-    }
+    const auto note = [&](std::optional<std::string>& place, const auto& find) {
+      const ptx::Instruction* found = place ? nullptr : find(*routine.function);
+      if (found != nullptr) place = position_of(routine, *found);
+    };
+    note(kernel.fusable_at, find_fusable);
+    note(kernel.foldable_at, find_foldable);
+    note(kernel.float_atomic_at, find_float_atomic);
   }
   code->order_matters = code->order_matters || !atomics_commute(*code);
 

@@ -1,34 +1,17 @@
 #include "machine/launch.hpp"
 
 #include <algorithm>
-#include <cfenv>
 #include <condition_variable>
 #include <mutex>
 #include <samebrot/error.hpp>
 #include <thread>
 #include <vector>
 
+#include "machine/arithmetic_mode.hpp"
+#include "machine/reporter.hpp"
 #include "machine/schedule.hpp"
 
 namespace samebrot::machine {
-namespace {
-
-// The program may have changed the rounding, or been linked to flush subnormals.
-class DefaultArithmetic {
- public:
-  DefaultArithmetic() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultArithmetic(const DefaultArithmetic&) = delete;
-  DefaultArithmetic& operator=(const DefaultArithmetic&) = delete;
-  ~DefaultArithmetic() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_{};
-};
-
-}  // namespace
 
 // The launching thread works too, and a short launch may end before any other has woken.
 class Processor::Workers {
@@ -102,9 +85,15 @@ Outcome Processor::run(const Kernel& kernel, const Launch& launch) {
   constexpr std::uint64_t workspace_bytes = 64;
   const Address workspace =
       launch.cooperative ? memory_.allocate(workspace_bytes, Allocation::Kind::variable) : 0;
-  const Grid grid{kernel, launch, memory_, workspace};
+  std::optional<Reporter> reporter;
+  if (launch.observer != nullptr) reporter.emplace(*launch.observer);
+  const Grid grid{kernel, launch, memory_, workspace, reporter ? &*reporter : nullptr};
   Schedule schedule(grid, workers_->count());
-  workers_->work_through(schedule);
+  if (reporter) {
+    schedule.work(0);
+  } else {
+    workers_->work_through(schedule);
+  }
   Outcome outcome = schedule.finish();
   if (workspace != 0) memory_.release(workspace);
   return outcome;

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "machine/memory.hpp"
+#include "machine/observer.hpp"
 #include "machine/program.hpp"
 
 namespace samebrot::machine {
@@ -21,6 +22,7 @@ struct Launch {
   /// How much malloc may hand out in all.
   std::uint64_t heap_bytes = std::uint64_t{8} << 20;
   bool cooperative = false;
+  Observer* observer = nullptr;
 };
 
 struct Outcome {

@@ -9,8 +9,9 @@
 namespace samebrot::machine {
 namespace {
 
-// Linux, Windows and the sanitizers all leave this part of the address space free.
-constexpr Address first_arena = 0x2000'0000'0000;
+// Linux, Windows and the sanitizers all leave this part of the address space free. Its addresses
+// are also unlikely as data, so that crosscheck can tell pointers from numbers.
+constexpr Address first_arena = 0x2A57'9000'0000;
 constexpr std::uint64_t arena_bytes = std::uint64_t{64} << 30;
 constexpr std::uint64_t largest_allocation = std::uint64_t{1} << 40;
 constexpr std::size_t freed_remembered = 4096;
@@ -49,6 +50,8 @@ Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string 
                          std::uint64_t alignment) {
   if (size > largest_allocation || alignment > largest_allocation) return 0;
   alignment = std::max<std::uint64_t>(alignment, kind == Allocation::Kind::heap ? 16 : 512);
+  // crosscheck protects the pages of managed memory, to see whether the host reads it.
+  if (kind == Allocation::Kind::managed) alignment = std::max(alignment, pages::size);
   // With a gap as long as the allocation, an overrun seldom lands in the next one.
   const std::uint64_t span = size + std::max(size, alignment);
 
@@ -136,6 +139,11 @@ std::string Memory::describe(Address address) const {
   if (std::min(past, short_by) >= far) return "in no device, managed or pinned memory";
   if (short_by < past) return bytes_text(short_by) + " before " + name_of(after->second);
   return (past == 0 ? "just" : bytes_text(past)) + " past the end of " + name_of(*before);
+}
+
+std::array<Address, 2> Memory::span() const {
+  const std::shared_lock lock(mutex_);
+  return {arenas_.empty() ? next_ : arenas_.front().first, next_};
 }
 
 std::uint64_t Memory::bytes_in_use(Allocation::Kind kind) const {

@@ -1,6 +1,7 @@
 // The memory that kernels may touch. A device address is the host's address of the same bytes.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -64,6 +65,8 @@ class Memory {
   [[nodiscard]] std::optional<Allocation> find(Address address) const;
   /// Where a bad address lies, as in "4 bytes past the end of an allocation of 400 bytes".
   [[nodiscard]] std::string describe(Address address) const;
+  /// The lowest address that it has handed out, and one past the highest.
+  [[nodiscard]] std::array<Address, 2> span() const;
   [[nodiscard]] std::uint64_t bytes_in_use(Allocation::Kind kind) const;
 
  private:

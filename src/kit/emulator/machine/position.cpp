@@ -1,9 +1,40 @@
 #include "machine/position.hpp"
 
+#include <algorithm>
+
 #include "ptx/toolchain_header.hpp"
 
 namespace samebrot::machine {
 namespace {
+
+bool is_users(const ptx::SourcePosition& position) {
+  return position.line != 0 && !ptx::is_toolchain_header(position.file, position.file);
+}
+
+// In a program, clang's PTX does not say where a function of CUDA's headers was inlined.
+std::string users_line_before(Positions& positions, const Routine& routine, std::size_t index) {
+  while (index-- > 0) {
+    const ptx::SourcePosition position = positions.of(routine, index);
+    if (is_users(position)) {
+      return " (inlined after " + position.file + ":" + std::to_string(position.line) + ")";
+    }
+  }
+  return "";
+}
+
+std::string text_of(Positions& positions, const ptx::SourcePosition& position,
+                    const Routine& routine, std::size_t index) {
+  if (position.line == 0) {
+    const std::vector<ptx::Instruction>& instructions = routine.function->instructions;
+    return "line " +
+           std::to_string(index < instructions.size() ? instructions[index].ptx_line : 0) +
+           " of the PTX (for source lines, build with nvcc -lineinfo or clang -gline-tables-only)";
+  }
+  return position.file + ":" + std::to_string(position.line) +
+         (is_users(position) ? "" : users_line_before(positions, routine, index));
+}
+
+}  // namespace
 
 const ptx::Instruction& instruction_of(const Frame& frame, const Step& step) {
   static const ptx::Instruction end_of_function;
@@ -11,30 +42,35 @@ const ptx::Instruction& instruction_of(const Frame& frame, const Step& step) {
   return step.instruction < instructions.size() ? instructions[step.instruction] : end_of_function;
 }
 
-}  // namespace
+ptx::SourcePosition Positions::of(const Routine& routine, std::size_t instruction) {
+  const auto [entry, is_new] = resolved_.try_emplace(routine.module);
+  if (is_new) entry->second = routine.module->lines.resolve();
+  const std::vector<ptx::Instruction>& instructions = routine.function->instructions;
+  for (std::size_t index = std::min(instruction + 1, instructions.size()); index-- > 0;) {
+    const ptx::SourcePosition& position = entry->second[instructions[index].frame];
+    if (position.line != 0) return position;
+  }
+  return {};
+}
 
-std::string position_of(const ptx::Module& module, const ptx::Instruction& instruction) {
-  const std::vector<ptx::SourcePosition> positions = module.lines.resolve();
-  const ptx::SourcePosition& position = positions[instruction.frame];
-  if (position.line != 0) return position.file + ":" + std::to_string(position.line);
-  const char* advice =
-      positions.size() > 1
-          ? ""
-          : " (for source lines, build with nvcc -lineinfo or clang -gline-tables-only)";
-  return "line " + std::to_string(instruction.ptx_line) + " of the PTX" + advice;
+ptx::SourcePosition Positions::of(const Frame& frame, const Step& step) {
+  const Step* at = &step;
+  for (const Frame* in = &frame; in != nullptr; at = in->call, in = in->caller) {
+    ptx::SourcePosition position = of(*in->routine, at->instruction);
+    if (is_users(position)) return position;
+  }
+  return of(*frame.routine, step.instruction);
+}
+
+std::string position_of(const Routine& routine, const ptx::Instruction& instruction) {
+  const auto index = static_cast<std::size_t>(&instruction - routine.function->instructions.data());
+  Positions positions;
+  return text_of(positions, positions.of(routine, index), routine, index);
 }
 
 std::string position_of(const Frame& frame, const Step& step) {
-  const Step* at = &step;
-  for (const Frame* in = &frame; in != nullptr; at = in->call, in = in->caller) {
-    const ptx::Module& module = *in->routine->module;
-    const ptx::Instruction& instruction = instruction_of(*in, *at);
-    const ptx::SourcePosition position = module.lines.resolve()[instruction.frame];
-    if (position.line != 0 && !ptx::is_toolchain_header(position.file, position.file)) {
-      return position_of(module, instruction);
-    }
-  }
-  return position_of(*frame.routine->module, instruction_of(frame, step));
+  Positions positions;
+  return text_of(positions, positions.of(frame, step), *frame.routine, step.instruction);
 }
 
 std::string extent_text(const Extent& extent) {

@@ -1,15 +1,30 @@
 // Names places and threads for messages.
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "machine/warp.hpp"
 
 namespace samebrot::machine {
 
+const ptx::Instruction& instruction_of(const Frame& frame, const Step& step);
+
+/// Resolves each module's line table once.
+class Positions {
+ public:
+  /// An instruction without a line takes that of the one before it. Line 0 if there is none.
+  ptx::SourcePosition of(const Routine& routine, std::size_t instruction);
+  /// A step in a function of CUDA's headers counts as the user's call of that function.
+  ptx::SourcePosition of(const Frame& frame, const Step& step);
+
+ private:
+  std::map<const ptx::Module*, std::vector<ptx::SourcePosition>> resolved_;
+};
+
 /// As in "a.cu:12", or the line of the PTX if it has no line table.
-std::string position_of(const ptx::Module& module, const ptx::Instruction& instruction);
-/// A step in a function of CUDA's headers counts as the user's call of that function.
+std::string position_of(const Routine& routine, const ptx::Instruction& instruction);
 std::string position_of(const Frame& frame, const Step& step);
 
 /// As in "thread (3, 0, 0)".

@@ -1,12 +1,15 @@
 #include "machine/program.hpp"
 
+#include "machine/arithmetic_mode.hpp"
 #include "machine/decode.hpp"
 #include "machine/linker.hpp"
 
 namespace samebrot::machine {
 
-Program::Program(Memory& memory, std::vector<ptx::Module> modules)
-    : linker_(std::make_unique<Linker>(memory, std::move(modules))) {}
+Program::Program(Memory& memory, std::vector<ptx::Module> modules) {
+  const DefaultArithmetic arithmetic;
+  linker_ = std::make_unique<Linker>(memory, std::move(modules));
+}
 
 Program::~Program() = default;
 
@@ -14,6 +17,7 @@ const Kernel* Program::find_kernel(const std::string& symbol) {
   if (const auto known = kernels_.find(symbol); known != kernels_.end()) return &known->second;
   const Symbol* found = linker_->find_anywhere(symbol);
   if (found == nullptr || found->function == nullptr || !found->function->is_kernel) return nullptr;
+  const DefaultArithmetic arithmetic;
   return &kernels_.emplace(symbol, decode_kernel(*linker_, *found)).first->second;
 }
 

@@ -35,6 +35,10 @@ struct Kernel {
   std::string target;
   /// Where the first multiply is that ptxas is free to fuse with an add, as in "a.cu:12".
   std::optional<std::string> fusable_at;
+  /// Where the first approximate instruction is that ptxas may work out beforehand.
+  std::optional<std::string> foldable_at;
+  /// Where the first atomic add of floats is.
+  std::optional<std::string> float_atomic_at;
   std::shared_ptr<const KernelCode> code;
 };
 

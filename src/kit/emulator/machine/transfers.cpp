@@ -136,6 +136,7 @@ bool copy_to_shared(Warp& warp, const Step& step, Mask lanes) {
     find_bytes(warp, step, lane, from + size - 1, {Space::global});
     const Access whole{Space::global, size == step.detail ? size : 1};
     std::memcpy(to, find_bytes(warp, step, lane, from, whole), size);
+    note_access(warp, step, lane, from, {Space::global, size});
   });
   warp.block->note_store(warp, Space::shared);
   return true;

@@ -5,6 +5,7 @@
 
 #include "machine/block.hpp"
 #include "machine/position.hpp"
+#include "machine/reporter.hpp"
 #include "ptx/symbol.hpp"
 
 namespace samebrot::machine {
@@ -48,6 +49,7 @@ Pick pick(std::vector<Group>& groups) {
   return chosen;
 }
 
+template <bool followed>
 void execute(Warp& warp, const Pick& chosen) {
   Frame* const frame = warp.frame = chosen.group.frame;
   std::byte* const registers = frame->registers();
@@ -59,7 +61,11 @@ void execute(Warp& warp, const Pick& chosen) {
     if (lanes == 0) {
       ++step;
     } else if (step->kind == Step::Kind::compute) [[likely]] {
-      step->compute(registers, step->at, lanes, step->detail);
+      if constexpr (followed) {
+        warp.block->grid.reporter->compute(warp, *step, lanes);
+      } else {
+        step->compute(registers, step->at, lanes, step->detail);
+      }
       ++step;
     } else if (step->kind == Step::Kind::act) {
       const bool goes_on = step->act(warp, *step, lanes);
@@ -135,11 +141,13 @@ bool Warp::run() {
   }
   repeats_left = repeats_in_a_turn;
   polled = false;
+  const bool followed =
+      block->grid.reporter != nullptr && block->grid.reporter->follows(block->number);
   bool ran = false;
   while (repeats_left > 0) {
     const Pick chosen = pick(groups);
     if (chosen.group.lanes == 0) break;
-    execute(*this, chosen);
+    (followed ? execute<true> : execute<false>)(*this, chosen);
     ran = true;
   }
   return ran;

@@ -1,6 +1,7 @@
 # The stand-ins for CUDA's runtime and driver. The launcher says where they go.
 set(system $<IF:$<PLATFORM_ID:Windows>,windows,linux>)
-set(api allocations.cpp copies.cpp devices.cpp errors.cpp functions.cpp launches.cpp pools.cpp
+set(api allocations.cpp copies.cpp devices.cpp errors.cpp functions.cpp launches.cpp
+  observation.cpp pools.cpp
   registration.cpp streams.cpp)
 samebrot_add_layer(runtime EMULATOR
   SOURCES ${api} context.cpp host_${system}.cpp module.cpp stop.cpp

@@ -102,6 +102,7 @@ struct Context {
   std::mutex mutex;
   machine::Memory memory;
   std::optional<machine::Processor> processor;
+  machine::Observer* observer = nullptr;
   Resources resources;
   std::uintptr_t last_handle = 0x1000;
 

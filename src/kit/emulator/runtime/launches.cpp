@@ -1,5 +1,4 @@
 // The API for launches. Every one goes through launch().
-#include <cfenv>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -14,21 +13,6 @@
 
 namespace samebrot::runtime {
 namespace {
-
-/// A program built with -ffast-math flushes subnormals, and threads inherit that.
-class DefaultFloatingPoint {
- public:
-  DefaultFloatingPoint() {
-    std::fegetenv(&programs_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
-  DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
-  ~DefaultFloatingPoint() { std::fesetenv(&programs_); }
-
- private:
-  std::fenv_t programs_{};
-};
 
 /// Those of <<<...>>>, while the arguments, which may launch too, are worked out.
 struct PendingLaunches {
@@ -90,6 +74,26 @@ void warn_once_of_fusing(const Function& function) {
       "clang -ffp-contract=off -Xcuda-ptxas --fmad=false");
 }
 
+void warn_once_of_folding(const machine::Kernel& kernel) {
+  static bool warned = false;
+  if (!kernel.foldable_at || std::exchange(warned, true)) return;
+  print_notice(
+      "warning: a GPU may give other bits: ptxas is free to work out the approximate instruction "
+      "at " +
+      *kernel.foldable_at + ", in " + ptx::readable_name(kernel.symbol) +
+      ", exactly, since its operand is a constant. Without fast maths there is no such "
+      "instruction");
+}
+
+// Only crosscheck is told, since its "same" would otherwise promise too much.
+void note_float_atomics_once(const machine::Kernel& kernel) {
+  static bool noted = std::getenv(launcher::notices_variable) == nullptr;
+  if (!kernel.float_atomic_at || std::exchange(noted, true)) return;
+  print_notice("warning: a GPU may give other bits on each run: the atomic at " +
+               *kernel.float_atomic_at + ", in " + ptx::readable_name(kernel.symbol) +
+               ", adds floats in any order there. samebrot::Sum does not depend on the order");
+}
+
 unsigned threads_asked_for() {
   const char* count = std::getenv(launcher::threads_variable);
   return count == nullptr ? 0 : static_cast<unsigned>(std::strtoul(count, nullptr, 10));
@@ -118,7 +122,6 @@ void report(Context& context, const machine::Outcome& outcome) {
 
 void launch(Context& context, const void* handle, const cudaLaunchConfig_t& config,
             void** arguments, bool cooperative) {
-  const DefaultFloatingPoint floating_point;
   const Function function = find_function(context, handle);
   context.stream(config.stream);
   std::vector<Event*> events;
@@ -138,10 +141,13 @@ void launch(Context& context, const void* handle, const cudaLaunchConfig_t& conf
   machine::Launch launch = checked_launch(function, config, cooperative);
   const std::vector<std::byte> parameters = pack_parameters(function.kernel, arguments);
   launch.parameters = parameters;
+  launch.observer = context.observer;
   launch.heap_bytes = context.resources.limits[cudaLimitMallocHeapSize];
   if (context.unreported != cudaSuccess) return;
 
   warn_once_of_fusing(function);
+  warn_once_of_folding(function.kernel);
+  note_float_atomics_once(function.kernel);
   if (!context.processor) context.processor.emplace(context.memory, threads_asked_for());
   report(context, context.processor->run(function.kernel, launch));
   for (Event* event : events) event->recorded = std::chrono::steady_clock::now();

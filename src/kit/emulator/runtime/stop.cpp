@@ -5,6 +5,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "launcher/variables.hpp"
+
 namespace samebrot::runtime {
 namespace {
 
@@ -15,16 +17,24 @@ std::string place_of(const Frame& frame) {
   return frame.module + "+0x" + digits.data();
 }
 
-}  // namespace
-
-void print_notice(const std::string& message) {
+void tell(int status, const std::string& message) {
+  const char* notices = std::getenv(launcher::notices_variable);
+  if (std::FILE* file = notices == nullptr ? nullptr : std::fopen(notices, "ab")) {
+    std::fprintf(file, "%d%s%c", status, message.c_str(), '\0');
+    std::fclose(file);
+    return;
+  }
   std::fputs(("samebrot: " + message + (message.ends_with('\n') ? "" : "\n")).c_str(), stderr);
   std::fflush(stderr);
 }
 
+}  // namespace
+
+void print_notice(const std::string& message) { tell(0, message); }
+
 void stop(Cause cause, const std::string& message) {
   flush_program_output();
-  print_notice(message);
+  tell(static_cast<int>(cause), message);
   std::_Exit(static_cast<int>(cause));
 }
 

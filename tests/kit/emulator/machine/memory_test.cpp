@@ -62,6 +62,16 @@ TEST_CASE("a bad access names its thread, its line and the nearest allocation") 
   CHECK(message.ends_with("just past the end of an allocation of 280 bytes: out of bounds"));
 }
 
+TEST_CASE("a fault in a header of clang's names the user's last line too") {
+  const Setup setup{.words = 1,
+                    .declarations =
+                        ".file 1 \"a.cu\"\n.file 2 \"/usr/lib/clang/22/include/"
+                        "__clang_cuda_device_functions.h\"\n"};
+  const std::string body = ".loc 1 9 1\nmov.u32 %r0, 1;\n.loc 2 70 1\nred.add.u32 [%own], %r0;";
+  CHECK(message_of(fault, body, setup).find("functions.h:70 (inlined after a.cu:9): thread") !=
+        std::string::npos);
+}
+
 TEST_CASE("each kind of bad access is caught") {
   const auto ends = [](const std::string& body, const char* ending) {
     const std::string message = message_of(fault, body, one_thread);

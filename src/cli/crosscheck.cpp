@@ -1,0 +1,114 @@
+// samebrot crosscheck: run two builds of a CUDA program, and say where they part.
+#include "crosscheck/crosscheck.hpp"
+
+#include <map>
+#include <memory>
+#include <nlohmann/json.hpp>
+
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "support/text.hpp"
+
+namespace samebrot::cli {
+namespace {
+
+struct CrosscheckOptions {
+  crosscheck::Options check;
+  std::string backend = "auto", keep;
+  bool json = false;
+};
+
+template <class Value>
+Json or_null(const std::optional<Value>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json to_json(const std::optional<crosscheck::Element>& element) {
+  if (!element) return nullptr;
+  return {{"buffer", element->buffer},
+          {"type", element->type},
+          {"index", element->index},
+          {"a", element->a},
+          {"b", element->b},
+          {"ulps", or_null(element->ulps)},
+          {"differing", element->differing},
+          {"count", element->count}};
+}
+
+Json to_json(const std::optional<crosscheck::Finding>& first) {
+  if (!first) return nullptr;
+  return {
+      {"cause", name_of(first->cause)},
+      {"launch", or_null(first->launch)},
+      {"kernel", or_null(first->kernel)},
+      {"file", first->stored ? Json(first->stored->file) : Json()},
+      {"line", first->stored ? Json(first->stored->line) : Json()},
+      {"parted",
+       first->parted ? Json{{"file", first->parted->file}, {"line", first->parted->line}} : Json()},
+      {"element", to_json(first->element)},
+      {"input", to_json(first->input)},
+      {"summary", first->summary},
+      {"cure", or_null(first->cure)}};
+}
+
+Json to_json(const crosscheck::Report& report) {
+  Json files = Json::array(), set_aside = Json::array();
+  for (const auto& [path, same] : report.files) files.push_back({{"path", path}, {"same", same}});
+  for (const auto& [where, line, text] : report.set_aside) {
+    set_aside.push_back({{"where", where}, {"line", line}, {"text", text}});
+  }
+  return {{"same", report.first || report.launches != 0 ? Json(!report.first) : Json()},
+          {"backend", report.emulated ? "emulator" : "cuda"},
+          {"launches", report.launches},
+          {"first", to_json(report.first)},
+          {"files", files},
+          {"set_aside", set_aside},
+          {"notes", report.notes},
+          {"report", to_text(report)}};
+}
+
+ExitStatus run(CrosscheckOptions& options) {
+  using enum crosscheck::Backend;
+  options.check.backend = options.backend == "auto"   ? automatic
+                          : options.backend == "cuda" ? cuda
+                                                      : emulator;
+  options.check.keep = path_from_utf8(options.keep);
+  const crosscheck::Report report = crosscheck::crosscheck(options.check);
+  print(options.json ? json_text(to_json(report)) : to_text(report));
+  if (report.first) return ExitStatus::different;
+  return report.launches == 0 ? ExitStatus::bad_input : ExitStatus::done;
+}
+
+}  // namespace
+
+Command add_crosscheck(CLI::App& program) {
+  const auto options = std::make_shared<CrosscheckOptions>();
+  crosscheck::Options& check = options->check;
+  CLI::App& parser = *program.add_subcommand(
+      "crosscheck", "Run two builds of a CUDA program, and name the line where they part");
+  parser.group("Kit");
+  parser.footer(
+      "Both get the arguments after --, and must link the shared CUDA runtime.\n"
+      "Example: samebrot crosscheck build-nvcc/app build-clang/app -- --steps 100");
+  parser.add_option("A", check.a, "One build's program, or a script that starts it")
+      ->type_name("")
+      ->required();
+  parser.add_option("B", check.b, "The other's")->type_name("")->required();
+  parser
+      .add_option("--backend", options->backend,
+                  "Where kernels run [auto: on a GPU if there is one]")
+      ->type_name("auto|cuda|emulator")
+      ->check(CLI::IsMember({"auto", "cuda", "emulator"}).description(""));
+  parser.add_option("--timeout", check.timeout_seconds, "End a run that takes longer [no limit]")
+      ->type_name("SECONDS")
+      ->check(CLI::PositiveNumber.description(""));
+  parser.add_option("--threads", check.threads, "Threads of the emulator [one for each core]")
+      ->type_name("N")
+      ->check(CLI::Range(1U, 4096U).description(""));
+  parser.add_option("--keep", options->keep, "Leave each build's output and files in this folder")
+      ->type_name("DIR");
+  parser.add_flag("--json", options->json, "Print the verdict as JSON");
+  return {&parser, [options] { return run(*options); }, &check.arguments};
+}
+
+}  // namespace samebrot::cli

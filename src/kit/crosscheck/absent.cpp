@@ -1,0 +1,11 @@
+// The tracer is loaded by a means that only Linux has.
+#include "crosscheck/crosscheck.hpp"
+#include "samebrot/error.hpp"
+
+namespace samebrot::crosscheck {
+
+Report crosscheck(const Options&) {
+  throw MachineError("crosscheck runs only on Linux, which includes WSL");
+}
+
+}  // namespace samebrot::crosscheck

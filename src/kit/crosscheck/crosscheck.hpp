@@ -1,0 +1,100 @@
+// Runs two builds of one program, and finds the first place where they part.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace samebrot::crosscheck {
+
+enum class Backend : std::uint8_t { automatic, cuda, emulator };
+
+struct Options {
+  std::string a, b;
+  std::vector<std::string> arguments;
+  Backend backend = Backend::automatic;
+  /// For the emulator; 0 is one for each core.
+  unsigned threads = 0;
+  /// For each run; 0 is no limit.
+  double timeout_seconds = 0;
+  /// If not empty, gets each build's output and files.
+  std::filesystem::path keep;
+};
+
+enum class Cause : std::uint8_t {
+  /// Equal inputs to a launch, and unequal outputs.
+  kernel,
+  input,
+  sequence,
+  /// A build differs from itself.
+  unrepeatable,
+  /// Also a fault in a kernel, and a timeout.
+  crash,
+  /// No launch explains it.
+  output,
+};
+
+struct Place {
+  std::string file;
+  std::uint64_t line = 0;
+  bool operator==(const Place&) const = default;
+};
+
+/// The first value of a buffer that differs.
+struct Element {
+  /// As in "argument 2" or "variable table".
+  std::string buffer;
+  /// As in "float".
+  std::string type;
+  /// In values of that type, from the buffer's start.
+  std::uint64_t index = 0, differing = 0, count = 0;
+  std::string a, b;
+  /// For two finite floats of one sign.
+  std::optional<std::uint64_t> ulps;
+};
+
+struct Finding {
+  Cause cause = Cause::output;
+  /// What follows "different: ", and the lines under it.
+  std::string summary;
+  std::vector<std::string> details{};
+  /// From 1.
+  std::optional<std::uint64_t> launch{};
+  std::optional<std::string> kernel{}, cure{};
+  std::optional<Element> element{}, input{};
+  std::optional<Place> stored{}, parted{};
+};
+
+struct FileVerdict {
+  std::string path;
+  bool same = true;
+};
+
+/// A line of output that differs between the builds, and between two runs of one.
+struct AsideLine {
+  /// As in "standard output", or a file's path.
+  std::string where;
+  std::uint64_t line = 0;
+  std::string text;
+};
+
+struct Report {
+  bool emulated = false;
+  /// The greater of the two builds' counts. With none, there is no verdict.
+  std::uint64_t launches = 0;
+  std::optional<Finding> first;
+  std::vector<FileVerdict> files;
+  std::vector<AsideLine> set_aside;
+  std::vector<std::string> notes;
+};
+
+/// Throws InputError for a program that cannot be started or traced, and MachineError for one that
+/// needs what the emulator lacks.
+Report crosscheck(const Options& options);
+
+const char* name_of(Cause cause);
+std::string to_text(const Report& report);
+
+}  // namespace samebrot::crosscheck

@@ -1,0 +1,178 @@
+#include "crosscheck/parting.hpp"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+#include <unordered_set>
+#include <vector>
+
+namespace samebrot::crosscheck {
+namespace {
+
+using machine::Computation;
+using Suspects = std::vector<const Computation*>;
+
+// Every value that each thread of a build had.
+class Values {
+ public:
+  explicit Values(const History& history) {
+    for (const Computation& computation : history.computations) {
+      keys_.insert(key_of(computation, computation.result));
+      for (const std::uint64_t source : computation.sources)
+        keys_.insert(key_of(computation, source));
+    }
+  }
+
+  [[nodiscard]] bool has(const Computation& in_thread_of, std::uint64_t value) const {
+    return keys_.contains(key_of(in_thread_of, value));
+  }
+  [[nodiscard]] bool has_sources_of(const Computation& computation) const {
+    return std::ranges::all_of(computation.sources, [&](std::uint64_t source) {
+      return source == 0 || has(computation, source);
+    });
+  }
+
+ private:
+  static std::uint64_t key_of(const Computation& computation, std::uint64_t value) {
+    return value + computation.thread_in_block * 0x9E3779B97F4A7C15;
+  }
+
+  std::unordered_set<std::uint64_t> keys_;
+};
+
+Suspects leading_to_store(const History& history, const Values& others) {
+  const std::uint64_t half =
+      (history.in_upper_half ? history.stored >> 32 : history.stored) & 0xFFFFFFFF;
+  std::unordered_set<std::uint64_t> wanted{history.stored, half};
+  Suspects suspects;
+  for (std::size_t index = history.computations.size(); index-- > 0;) {
+    const Computation& computation = history.computations[index];
+    // The chain starts in the thread that stored. A small integer may be in both builds by chance.
+    const bool is_own = computation.thread_in_block == history.thread_in_block;
+    if (!wanted.contains(computation.result) || (suspects.empty() && !is_own)) continue;
+    if (others.has(computation, computation.result) &&
+        (!suspects.empty() || computation.float_bits != 0))
+      continue;
+    wanted.erase(computation.result);
+    wanted.insert(computation.sources.begin(), computation.sources.end());
+    suspects.push_back(&computation);
+  }
+  std::ranges::reverse(suspects);
+  return suspects;
+}
+
+// For a value that differs by way of a comparison, which leaves no chain to follow.
+Suspects unshared_floats(const History& history, const Values& others, bool whole_block) {
+  Suspects suspects;
+  for (const Computation& computation : history.computations) {
+    if (computation.float_bits != 0 && !others.has(computation, computation.result) &&
+        (whole_block || computation.thread_in_block == history.thread_in_block)) {
+      suspects.push_back(&computation);
+    }
+  }
+  return suspects;
+}
+
+// A product that the other build fuses away is a suspect too, but has no partner. Partners have
+// nearly equal results, or else start from one operand and nothing that differs.
+std::optional<Parting> first_partners(const Suspects& of_a, const Suspects& of_b,
+                                      const Values& in_a, const Values& in_b) {
+  using Key = std::tuple<std::uint16_t, std::uint16_t, std::uint64_t>;
+  std::map<Key, machine::Site> by_result, by_source;
+  for (const Computation* b : of_b) {
+    if (b->float_bits != 0)
+      by_result.emplace(Key{b->thread_in_block, b->float_bits, b->result}, b->site);
+    if (!in_a.has_sources_of(*b)) continue;
+    for (const std::uint64_t source : b->sources) {
+      if (source != 0) by_source.emplace(Key{b->thread_in_block, b->float_bits, source}, b->site);
+    }
+  }
+  for (const Computation* a : of_a) {
+    constexpr std::uint64_t near = 16;
+    const Key lowest{a->thread_in_block, a->float_bits, a->result - std::min(a->result, near)};
+    const auto close = by_result.lower_bound(lowest);
+    if (close != by_result.end() &&
+        close->first <= Key{a->thread_in_block, a->float_bits, a->result + near}) {
+      return Parting{a->site, close->second};
+    }
+    if (!in_b.has_sources_of(*a)) continue;
+    for (const std::uint64_t source : a->sources) {
+      const auto kin = by_source.find({a->thread_in_block, a->float_bits, source});
+      if (kin != by_source.end()) return Parting{a->site, kin->second};
+    }
+  }
+  return std::nullopt;
+}
+
+bool has(const std::string& opcode, const char* part) {
+  return opcode.find(part) != std::string::npos;
+}
+
+std::string stem_of(const std::string& opcode) { return opcode.substr(0, opcode.find('.')); }
+
+}  // namespace
+
+std::optional<Parting> find_parting(const History& a, const History& b) {
+  const Values in_a(a), in_b(b);
+  const Suspects to_a = leading_to_store(a, in_b), to_b = leading_to_store(b, in_a);
+  const auto has_floats = [](const Suspects& suspects) {
+    return std::ranges::any_of(suspects,
+                               [](const Computation* each) { return each->float_bits != 0; });
+  };
+  const auto direct = first_partners(to_a, to_b, in_a, in_b);
+  if (direct && has_floats(to_a)) return direct;
+  for (const bool whole_block : {false, true}) {
+    const auto found = first_partners(unshared_floats(a, in_b, whole_block),
+                                      unshared_floats(b, in_a, whole_block), in_a, in_b);
+    if (found) return found;
+  }
+  if (direct || to_a.empty() == to_b.empty()) return direct;
+  return to_a.empty() ? Parting{std::nullopt, to_b.front()->site}
+                      : Parting{to_a.front()->site, std::nullopt};
+}
+
+Reason explain_parting(const std::string& opcode_a, const std::string& opcode_b) {
+  const std::string everything = "configure with -DSAMEBROT_PORTABLE=ON";
+  const std::string flags = "link samebrot::portable, or " + everything;
+  const std::string functions = "link samebrot::cmath, or " + everything;
+  const auto is_approximate = [](const std::string& opcode) {
+    return has(opcode, ".approx") || has(opcode, ".full");
+  };
+  const auto is_fused = [](const std::string& opcode) { return stem_of(opcode) == "fma"; };
+  const auto is_open = [](const std::string& opcode) {
+    return (stem_of(opcode) == "cvt" && has(opcode, "i.")) || opcode.starts_with("sh");
+  };
+  const auto one = [&](const auto& test) -> std::optional<bool> {
+    return test(opcode_a) == test(opcode_b) ? std::nullopt : std::optional(test(opcode_b));
+  };
+  const auto letter = [](bool is_b) { return std::string(is_b ? "B" : "A"); };
+
+  if (const auto is_b = one(is_approximate)) {
+    const std::map<std::string, std::string> words{
+        {"sqrt", "square root"}, {"rsqrt", "reciprocal square root"},
+        {"div", "quotient"},     {"rcp", "reciprocal"},
+        {"ex2", "exponential"},  {"lg2", "logarithm"},
+        {"sin", "sine"},         {"cos", "cosine"},
+        {"tanh", "tanh"}};
+    const std::string stem = stem_of(*is_b ? opcode_b : opcode_a);
+    const bool is_exact_in_ieee = stem == "sqrt" || stem == "div" || stem == "rcp";
+    return {letter(*is_b) + " takes an approximate " + words.at(stem),
+            is_exact_in_ieee ? flags : functions, *is_b};
+  }
+  if (const auto is_b = one(is_fused))
+    return {letter(*is_b) + " fuses a multiply with an add", flags, *is_b};
+  if (is_fused(opcode_a)) return {"each fuses a multiply with an add, but not the same", flags};
+  if (const auto is_b = one([](const std::string& opcode) { return has(opcode, ".ftz"); })) {
+    return {letter(*is_b) + " flushes subnormals to zero", flags, *is_b};
+  }
+  if (const auto is_b = one([](const std::string& opcode) { return !opcode.empty(); })) {
+    return {"only " + letter(*is_b) + " has " + opcode_a + opcode_b, everything, *is_b};
+  }
+  const std::string both = "A has " + opcode_a + " and B has " + opcode_b;
+  if (is_open(opcode_a) || is_open(opcode_b)) {
+    return {both, "no flag helps: C++ leaves a conversion or a shift open when it is out of range"};
+  }
+  return {both, everything};
+}
+
+}  // namespace samebrot::crosscheck

@@ -1,0 +1,45 @@
+// Finds the instructions at which two builds' values first part.
+//
+// The builds' instructions do not line up, but their values do. So a value is followed back, from
+// the instruction that made it to those that made its operands, for as long as the other build
+// never had it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "machine/observer.hpp"
+
+namespace samebrot::crosscheck {
+
+/// What one block computed, in order, and what one of its threads then stored.
+struct History {
+  std::span<const machine::Computation> computations;
+  std::uint16_t thread_in_block = 0;
+  /// The 8 aligned bytes around the first that differs, and which half that is in.
+  std::uint64_t stored = 0;
+  bool in_upper_half = false;
+};
+
+/// An instruction of each build, or of one alone, which goes on from the value that the other
+/// stores.
+struct Parting {
+  std::optional<machine::Site> in_a, in_b;
+};
+
+std::optional<Parting> find_parting(const History& a, const History& b);
+
+struct Reason {
+  /// As in "B takes an approximate square root".
+  std::string text;
+  std::string cure;
+  /// Whether it is B's instruction whose line tells more.
+  bool is_in_b = false;
+};
+
+/// One of the opcodes may be empty.
+Reason explain_parting(const std::string& opcode_a, const std::string& opcode_b);
+
+}  // namespace samebrot::crosscheck

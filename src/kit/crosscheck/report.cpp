@@ -1,0 +1,48 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "crosscheck/crosscheck.hpp"
+#include "support/text.hpp"
+
+namespace samebrot::crosscheck {
+
+const char* name_of(Cause cause) {
+  constexpr const char* names[] = {"kernel",       "input", "sequence",
+                                   "unrepeatable", "crash", "output"};
+  return names[static_cast<std::size_t>(cause)];
+}
+
+std::string to_text(const Report& report) {
+  std::vector<std::string> lines;
+  if (report.first) {
+    lines = report.first->details;
+    lines.insert(lines.begin(), "different: " + report.first->summary);
+    if (report.first->cure) lines.push_back("cure: " + *report.first->cure);
+  } else if (report.launches == 0) {
+    lines.emplace_back("no verdict: no kernel ran in either build");
+  } else {
+    const std::size_t files = report.files.size();
+    lines.push_back(fmt::format(
+        "same: the output, {}exit status and device memory read back, after {} launch{} {}",
+        files == 0 ? "" : fmt::format("{} file{}, ", files, files == 1 ? "" : "s"), report.launches,
+        report.launches == 1 ? "" : "es", report.emulated ? "in the emulator" : "on the GPU"));
+  }
+
+  constexpr std::size_t most_named = 8;
+  for (std::size_t index = 0; index < std::min(report.set_aside.size(), most_named); ++index) {
+    const AsideLine& aside = report.set_aside[index];
+    lines.push_back(fmt::format("set aside, as it varies from run to run: line {} of {}, {}",
+                                aside.line, aside.where, excerpt(aside.text)));
+  }
+  if (report.set_aside.size() > most_named) {
+    lines.push_back(fmt::format("and {} more such lines", report.set_aside.size() - most_named));
+  }
+  for (const std::string& note : report.notes) lines.push_back("note: " + note);
+
+  std::string text;
+  for (const std::string& line : lines) text += (text.empty() ? "" : "  ") + printable(line) + '\n';
+  return text;
+}
+
+}  // namespace samebrot::crosscheck

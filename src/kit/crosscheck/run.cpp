@@ -1,0 +1,155 @@
+#include "crosscheck/run.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "launcher/launcher.hpp"
+#include "launcher/variables.hpp"
+#include "ptx/line_table.hpp"
+#include "samebrot/error.hpp"
+#include "support/text.hpp"
+
+namespace samebrot::crosscheck {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool has_gpu() {
+  if (std::getenv(launcher::emulated_variable) != nullptr) return false;
+  void* driver = dlopen("libcuda.so.1", RTLD_LAZY);
+  if (driver == nullptr) return false;
+  const auto start = reinterpret_cast<int (*)(unsigned)>(dlsym(driver, "cuInit"));
+  return start != nullptr && start(0) == 0;
+}
+
+bool chooses_emulator(Backend backend) {
+  if (backend != Backend::cuda) return backend == Backend::emulator || !has_gpu();
+  // Under `samebrot emulate`, the stand-in plays the GPU.
+  if (has_gpu() || std::getenv(launcher::emulated_variable) != nullptr) return false;
+  throw MachineError("there is no GPU: try --backend emulator");
+}
+
+// With `addition` first.
+std::string extended(const char* variable, const std::string& addition) {
+  const char* inherited = std::getenv(variable);
+  return inherited == nullptr || *inherited == '\0' ? addition : addition + ":" + inherited;
+}
+
+// Each begins with the exit status that it stands for, or 0.
+void read_notices(Run& run) {
+  const trace::MappedFile notices(run.folder / "notices");
+  for (const std::string_view record : notices.records()) {
+    const std::string message(trim(record.substr(1)));
+    if (record.front() == '0') run.warnings.push_back(message);
+    if (record.front() == '1' && !run.fault) run.fault = message;
+    if (record.front() == '2') throw InputError(run.program + ": " + message);
+    if (record.front() == '3') throw MachineError(run.program + ": " + message);
+  }
+}
+
+void read_trace(Run& run) {
+  run.events_file.emplace(run.folder / trace::file::events);
+  run.launches = static_cast<std::uint64_t>(
+      std::ranges::count(run.events(), Event::Kind::launch, &Event::kind));
+  const trace::MappedFile names(run.folder / trace::file::names);
+  for (std::string_view record : names.records()) {
+    const auto number =
+        static_cast<std::uint32_t>(ptx::parse_number(take_until(record, ' ')).value_or(0));
+    run.names[number] = record;
+  }
+}
+
+}  // namespace
+
+// If the user's files could not be put back, their originals are still here.
+Run::~Run() {
+  std::error_code ignored;
+  if (!fs::exists(folder / trace::file::saved, ignored) ||
+      fs::is_empty(folder / trace::file::saved, ignored)) {
+    fs::remove_all(folder, ignored);
+  }
+}
+
+std::span<const Event> Run::events() const {
+  const trace::Header& header = events_file->as<trace::Header>().front();
+  return {reinterpret_cast<const Event*>(&header + 1),
+          std::min(header.events.load(), trace::most_events)};
+}
+
+Runner::Runner(const Options& options)
+    : options_(options), emulated_(chooses_emulator(options.backend)) {
+  // Two crosschecks in one folder would undo each other's files.
+  if (std::getenv(trace::folder_variable) == nullptr) {
+    lock_ = open(".", O_RDONLY | O_CLOEXEC);
+    flock(lock_, LOCK_EX);
+  }
+  std::string name = (fs::canonical(fs::temp_directory_path()) / "samebrot-XXXXXX").string();
+  if (name.find_first_of(" :") != std::string::npos) {
+    throw MachineError(
+        "the loader cannot take a path with a space or colon: set TMPDIR to another folder");
+  }
+  if (mkdtemp(name.data()) == nullptr)
+    throw std::system_error(errno, std::generic_category(), name);
+  folder_ = name;
+  // Its real path may have such characters.
+  fs::create_symlink(launcher::stand_in(launcher::stand_in_folder(), "tracer.so"),
+                     folder_ / "tracer.so");
+}
+
+Runner::~Runner() {
+  std::error_code ignored;
+  fs::remove(folder_ / "tracer.so", ignored);
+  fs::remove(folder_, ignored);
+  close(lock_);
+}
+
+Invocation Runner::invocation_for(const Run& run, const trace::Plan& plan) const {
+  std::vector<std::string> words = options_.arguments;
+  words.insert(words.begin(), run.program);
+  Invocation invocation;
+  invocation.words = words;
+  if (emulated_) invocation = launcher::emulated(words, options_.threads);
+  invocation.variables[trace::folder_variable] = run.folder;
+  invocation.variables[launcher::notices_variable] = run.folder / "notices";
+  invocation.variables["LD_PRELOAD"] = extended("LD_PRELOAD", folder_ / "tracer.so");
+  invocation.variables["ASAN_OPTIONS"] = extended("ASAN_OPTIONS", "verify_asan_link_order=0");
+  // malloc then gives zeros, so uninitialised bytes that reach the device are alike in both builds.
+  if (plan.survey) invocation.variables["MALLOC_PERTURB_"] = "255";
+  return invocation;
+}
+
+std::unique_ptr<const Run> Runner::run(Side side, trace::Plan plan, const Prepare& prepare) {
+  auto run = std::make_unique<Run>();
+  run->side = side;
+  run->program = side == Side::a ? options_.a : options_.b;
+  if (run->program.find('/') == std::string::npos && fs::is_regular_file(run->program)) {
+    run->program.insert(0, "./");
+  }
+  run->folder = folder_ / std::to_string(++runs_);
+  fs::create_directories(run->folder / trace::file::saved);
+  plan.emulated = emulated_;
+  trace::save_all<trace::Plan>(run->folder / trace::file::events, {&plan, 1});
+  fs::resize_file(run->folder / trace::file::events, trace::events_file_bytes);
+  if (prepare) prepare(run->folder);
+
+  // Tracing slows a survey, and the program has been seen to end by then.
+  constexpr double slowing = 100;
+  const double timeout = options_.timeout_seconds * (plan.survey ? slowing : 1);
+  try {
+    run->ending = input_.run(invocation_for(*run, plan), run->output(), run->errors(), timeout);
+  } catch (const Cancelled&) {
+    undo_changes(run->folder);
+    throw;
+  }
+  run->files = undo_changes(run->folder);
+  read_notices(*run);
+  read_trace(*run);
+  return run;
+}
+
+}  // namespace samebrot::crosscheck

@@ -1,0 +1,1 @@
+samebrot_add_layer(trace EMULATOR SOURCES byte_set.cpp files.cpp)

@@ -1,0 +1,99 @@
+// What crosscheck and the tracer inside a program leave for each other, in one folder for each run.
+// Both come from one build, so the files are plain structs.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+namespace samebrot::trace {
+
+/// Holds the folder's path.
+inline constexpr const char* folder_variable = "SAMEBROT_TRACE";
+
+/// Names a buffer within a launch, alike in both builds: by the first parameter that points into
+/// it, or else as a variable, or else by the order of allocation. The names file has its text.
+using Key = std::uint32_t;
+
+struct Plan {
+  /// Whether to find what each launch writes. Without it, only what is read back gets a digest.
+  bool survey = false;
+  bool emulated = false;
+  /// Makes clocks jump and addresses move, so that output which depends on them shows itself.
+  bool unsettle = false;
+  /// Whether the last launch gets the inputs that are in the subfolder `given`.
+  bool transplant = false;
+  /// The program ends at this launch, if it is not 0.
+  std::uint64_t last_launch = 0;
+  /// Whether to save that launch's parameters and buffers.
+  bool focus = false;
+  /// Whether to report its stores to the bytes of `watched` that are in the file of that name.
+  bool watch = false;
+  Key watched = 0;
+  /// Whether to report what the block of `thread` computes.
+  bool follow = false;
+  std::uint64_t thread = 0;
+};
+
+struct Event {
+  enum class Kind : std::uint32_t {
+    none,
+    /// The program has device code, and the shared runtime.
+    linked,
+    /// `subject` is the kernel's name; `values` are its grid, its block, and 0.
+    launch,
+    /// `subject` is a Key; `values` are Digests of what the last launch wrote there.
+    output,
+    /// `subject` is a Key; `values` are Digests of what the host has read.
+    read_back,
+    /// `subject` is the name of an error that ends all work on the device.
+    failure,
+    /// `subject` is a site; `values` are the thread, the offset, and the watched value after it.
+    store,
+  };
+
+  Kind kind = Kind::none;
+  std::uint32_t subject = 0;
+  std::array<std::uint64_t, 3> values{};
+};
+
+/// Of all the bytes; of those that kernels wrote; and of those without any pointers. 0 if not
+/// taken.
+using Digests = std::array<std::uint64_t, 3>;
+
+/// The events file starts with this. All the processes of a run map it, and add events after it.
+struct Header {
+  Plan plan;
+  std::atomic<std::uint64_t> events, launches;
+};
+constexpr std::uint64_t most_events = std::uint64_t{1} << 26;
+constexpr std::uint64_t events_file_bytes = sizeof(Header) + most_events * sizeof(Event);
+
+namespace file {
+
+inline constexpr const char* events = "events";
+/// Records that end in NUL: a number, a space, and a name. A site's is "LINE OPCODE FILE".
+inline constexpr const char *names = "names", *sites = "sites";
+/// Records that end in NUL: a Change, the subfolder of `saved` with the original, a space, a path.
+inline constexpr const char *journal = "journal", *saved = "saved";
+enum Change : char { created = 'C', replaced = 'R', made_folder = 'F' };
+/// Of the focus: its parameters' offsets and sizes, and the addresses that are pointers there.
+inline constexpr const char *parameters = "parameters", *pointers = "pointers";
+/// Of a buffer in the focus, by its Key: its bytes, and the ByteSets that the launch touched.
+inline constexpr const char *before = ".before", *after = ".after", *read = ".read",
+                            *written = ".written";
+inline constexpr const char *given = "given", *watched = "watched", *computed = "computed";
+
+inline std::string of(Key key, const char* ending) { return std::to_string(key) + ending; }
+
+}  // namespace file
+
+/// The launch's parameters are saved as if they were this buffer.
+constexpr Key parameters_key = 0;
+
+struct Parameter {
+  std::uint64_t offset = 0, size = 0;
+};
+
+}  // namespace samebrot::trace

@@ -1,0 +1,13 @@
+# The library that crosscheck loads into each program that it runs.
+samebrot_add_layer(tracer)
+samebrot_add_stand_in(samebrot_tracer_library tracer.so buffers.cpp clock_hooks.cpp cuda_hooks.cpp
+  file_hooks.cpp real.cpp recorder.cpp survey.cpp tracer.cpp tripwire.cpp)
+set_target_properties(samebrot_tracer_library PROPERTIES
+  CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+# Of the emulator it takes only declarations. Its own C++ library suits any program.
+target_include_directories(samebrot_tracer_library PRIVATE
+  $<TARGET_PROPERTY:samebrot_runtime,INCLUDE_DIRECTORIES>)
+target_link_libraries(samebrot_tracer_library PRIVATE
+  samebrot_tracer samebrot_trace xxHash::xxhash ${CMAKE_DL_LIBS})
+target_link_options(samebrot_tracer_library PRIVATE
+  -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--as-needed)

@@ -1,0 +1,19 @@
+// The tracer is loaded before any other library, so a function that it exports is called in place
+// of theirs.
+#pragma once
+
+namespace samebrot::tracer {
+
+/// What the program would have called. Null if there is no such function.
+void* real_symbol(const char* name);
+
+}  // namespace samebrot::tracer
+
+#define SAMEBROT_HOOK extern "C" __attribute__((visibility("default")))
+
+/// The function that a hook stands in front of.
+#define SAMEBROT_REAL(function)                                           \
+  ([] {                                                                   \
+    static void* const real = ::samebrot::tracer::real_symbol(#function); \
+    return reinterpret_cast<decltype(&(function))>(real);                 \
+  }())

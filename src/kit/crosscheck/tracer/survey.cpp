@@ -1,0 +1,195 @@
+#include "tracer/survey.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "tracer/real.hpp"
+#include "tracer/recorder.hpp"
+
+namespace samebrot::tracer {
+namespace {
+
+namespace file = trace::file;
+
+// For the followed thread, and again for the rest of its block.
+constexpr std::uint64_t most_computations = std::uint64_t{1} << 20;
+constexpr std::uint64_t most_stores = std::uint64_t{1} << 20;
+
+// A GPU does not say what a kernel touched, so buffers are copied and compared. Past this much
+// copying, only those that the parameters point into are.
+constexpr std::uint64_t copying_budget = std::uint64_t{8} << 30;
+
+}  // namespace
+
+Arguments::Arguments(std::span<const trace::Parameter> of, void** values) : layout(of) {
+  for (const auto [offset, size] : layout) {
+    bytes.resize(offset + size);
+    std::memcpy(&bytes[offset], *values++, size);
+  }
+}
+
+std::map<Buffer*, std::string> Arguments::targets(Buffers& buffers) const {
+  std::map<Buffer*, std::string> found;
+  for (std::size_t index = 0; index < layout.size(); ++index) {
+    const auto [offset, size] = layout[index];
+    std::uint64_t word = 0;
+    for (std::uint64_t at = 0; at + sizeof word <= size; at += sizeof word) {
+      std::memcpy(&word, &bytes[offset + at], sizeof word);
+      Buffer* buffer = buffers.find(word);
+      if (buffer == nullptr) continue;
+      const std::string within = size == sizeof word ? "" : " at byte " + std::to_string(at);
+      found.try_emplace(buffer, "argument " + std::to_string(index + 1) + within);
+    }
+  }
+  return found;
+}
+
+Survey::Survey(Buffers& buffers, std::uint64_t launch, Arguments& arguments)
+    : buffers_(buffers),
+      is_last_(launch == plan().last_launch),
+      targets_(arguments.targets(buffers)) {
+  wait_for_device();
+  if (is_last_) prepare_last(arguments);
+  if (emulator() != nullptr) {
+    emulator()->observe(this);
+    return;
+  }
+  static std::uint64_t copied = 0;
+  for (auto& [address, buffer] : buffers.all()) {
+    const bool may_reach =
+        buffer.kind != Buffer::Kind::pinned && (copied < copying_budget || is_last_);
+    if (!may_reach && !targets_.contains(&buffer)) continue;
+    in_reach_.insert(&buffer);
+    copied += std::max<std::uint64_t>(buffer.size, 65536);
+    // Copies from the host are known, so other changes to device memory are a library's work.
+    if (buffer.kind == Buffer::Kind::device) {
+      buffer.written.add(take_changes(buffer));
+    } else {
+      buffer.written.remove(take_changes(buffer));
+    }
+  }
+}
+
+trace::Key Survey::key_of(Buffer& buffer) const {
+  const auto target = targets_.find(&buffer);
+  return name(target == targets_.end() ? buffer.name : target->second);
+}
+
+bool Survey::transplant(trace::Key key, std::span<std::byte> bytes) {
+  const trace::MappedFile given(folder() / file::given / file::of(key, file::before));
+  if (given.bytes().size() != bytes.size()) return false;
+  const trace::MappedFile given_pointers(folder() / file::given / file::pointers);
+  const std::span<const trace::AddressRange> pointers = buffers_.pointer_ranges();
+  for (std::uint64_t at = 0; at < bytes.size(); at += sizeof(void*)) {
+    const std::size_t size = std::min(sizeof(void*), bytes.size() - at);
+    if (std::memcmp(&bytes[at], &given.bytes()[at], size) == 0 ||
+        trace::is_pointer_at(bytes, at, pointers) ||
+        trace::is_pointer_at(given.bytes(), at, given_pointers.as<trace::AddressRange>())) {
+      continue;
+    }
+    std::memcpy(&bytes[at], &given.bytes()[at], size);
+  }
+  return true;
+}
+
+void Survey::save(Buffer& buffer, const char* ending) const {
+  std::vector<std::byte> room;
+  trace::append(folder() / file::of(key_of(buffer), ending),
+                fetch(buffer.address, buffer.size, room));
+}
+
+void Survey::prepare_last(Arguments& arguments) {
+  if (plan().transplant) transplant(trace::parameters_key, arguments.bytes);
+  for (auto& [address, buffer] : buffers_.all()) {
+    if (plan().transplant) {
+      std::vector<std::byte> room;
+      const std::span<const std::byte> now = fetch(buffer.address, buffer.size, room);
+      if (room.empty()) room.assign(now.begin(), now.end());
+      if (transplant(key_of(buffer), room)) put(buffer.address, room);
+    }
+    if (plan().focus) save(buffer, file::before);
+    if (plan().watch && key_of(buffer) == plan().watched) watched_ = &buffer;
+  }
+  if (plan().focus) {
+    trace::append(folder() / file::of(trace::parameters_key, file::before), arguments.bytes);
+    trace::save_all(folder() / file::parameters, arguments.layout);
+  }
+  if (watched_ == nullptr) return;
+  watched_bytes_ = trace::ByteSet::load(folder() / file::watched);
+  first_watched_ = watched_bytes_.chunks().begin()->first * trace::ByteSet::chunk_bytes;
+  while (!watched_bytes_.has_any(first_watched_, 1)) ++first_watched_;
+}
+
+void Survey::finish() {
+  if (emulator() != nullptr) emulator()->observe(nullptr);
+  wait_for_device();
+  for (Buffer* buffer : in_reach_) {
+    if (emulator() == nullptr) buffer->launch_written = take_changes(*buffer);
+    const bool was_written = !buffer->launch_written.chunks().empty();
+    if (was_written) {
+      Event output{Event::Kind::output, key_of(*buffer)};
+      take_written_digests(*buffer, buffer->launch_written, 0, buffer->size, buffers_,
+                           output.values);
+      record(output);
+      buffer->written.add(buffer->launch_written);
+      buffer->fresh = buffer->kind != Buffer::Kind::device;
+    }
+    if (is_last_ && plan().focus) {
+      if (was_written) save(*buffer, file::after);
+      buffer->launch_read.save(folder() / file::of(key_of(*buffer), file::read));
+      buffer->launch_written.save(folder() / file::of(key_of(*buffer), file::written));
+    }
+    buffer->launch_written = {};
+  }
+  if (!is_last_) return;
+  trace::save_all(folder() / file::pointers, buffers_.pointer_ranges());
+  trace::save_all<machine::Computation>(folder() / file::computed, computations_);
+}
+
+bool Survey::touched(std::uint64_t address, std::uint32_t size, bool writes) {
+  if (!writes && !is_last_) return false;
+  Buffer* buffer = buffers_.find(address);
+  if (buffer == nullptr) return false;
+  if (buffer != recent_) in_reach_.insert(recent_ = buffer);
+  stored_at_ = address - buffer->address;
+  (writes ? buffer->launch_written : buffer->launch_read).add(stored_at_, size);
+  if (!writes || buffer != watched_ || !watched_bytes_.has_any(stored_at_, size)) return false;
+  if (first_watched_ - stored_at_ < size) stored_at_ = first_watched_;
+  return true;
+}
+
+// Every store to the first watched byte, and each instruction's first to any other.
+void Survey::accessed(machine::Site site, machine::ThreadNumber thread) {
+  const bool is_new = storing_sites_.insert(site).second;
+  if (!is_new && (stored_at_ != first_watched_ || ++stores_ > most_stores)) return;
+  std::uint64_t value = 0;
+  std::vector<std::byte> room;
+  const std::size_t size = std::min<std::uint64_t>(sizeof value, watched_->size - stored_at_);
+  std::memcpy(&value, fetch(watched_->address + stored_at_, size, room).data(), size);
+  guarded([&] { record({Event::Kind::store, site, {thread, stored_at_, value}}); });
+}
+
+bool Survey::follows(std::uint64_t block) {
+  return is_last_ && plan().follow && block == plan().thread / machine::threads_in_a_block;
+}
+
+void Survey::computed(const machine::Computation& computation) {
+  if (computation.thread_in_block == plan().thread % machine::threads_in_a_block) {
+    if (computations_.size() - computed_by_others_ == most_computations) return;
+  } else if (computation.float_bits == 0 || computed_by_others_ == most_computations) {
+    return;
+  } else {
+    ++computed_by_others_;
+  }
+  computations_.push_back(computation);
+}
+
+void Survey::name_site(machine::Site site, const char* opcode, const char* file,
+                       std::uint64_t line) {
+  guarded([&] {
+    trace::append_record(folder() / file::sites, std::to_string(site) + " " + std::to_string(line) +
+                                                     " " + opcode + " " + file);
+  });
+}
+
+}  // namespace samebrot::tracer

@@ -1,0 +1,19 @@
+// The way in for crosscheck's tracer.
+#include "runtime/context.hpp"
+
+namespace samebrot::runtime {
+namespace {
+
+class ThisEmulator final : public machine::Emulator {
+  void observe(machine::Observer* observer) override { the_context().observer = observer; }
+  std::array<std::uint64_t, 2> addresses() override { return the_context().memory.span(); }
+};
+
+}  // namespace
+
+extern "C" machine::Emulator* __cudaSamebrotEmulator() {
+  static ThisEmulator emulator;
+  return &emulator;
+}
+
+}  // namespace samebrot::runtime
