@@ -15,16 +15,16 @@ install() {
 }
 
 check() {
-  local words=("--run=$RUN" --folder "$home/check" --no-skips) line cells status=0
+  local words=("--run=$RUN" --folder "$home/check" --no-skips) line names status=0
   case $PORTABLE in
     true) words+=(--portable) ;;
     false) ;;
     *) echo "portable must be true or false" >&2 && exit 2 ;;
   esac
   while read -r line; do [[ -z $line ]] || words+=("$line"); done <<<"$OPTIONS"
-  read -ra cells <<<"${CELLS//$'\n'/ }"
+  read -ra names <<<"${CELLS//$'\n'/ }"
   rm -f "$home/check/report.md"
-  "$home/python/bin/samebrot-matrix" check "$SOURCE" "${words[@]}" "${cells[@]}" || status=$?
+  "$home/python/bin/samebrot-matrix" check "$SOURCE" "${words[@]}" "${names[@]}" || status=$?
   [[ ! -e $home/check/report.md ]] || cat "$home/check/report.md" >>"$GITHUB_STEP_SUMMARY"
   return $status
 }
