@@ -83,6 +83,8 @@ Words source_flags(const Request& request, bool is_cuda) {
   // nvcc and GCC let these pass, or know warnings that clang does not.
   Words flags = {"-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-error=c++11-narrowing",
                  "-Wno-error=register", "-Wno-reserved-user-defined-literal"};
+  // Neither warns of a `#pragma unroll` that fails, or of `x / RAND_MAX`, which -Werror would stop.
+  append(flags, {"-Wno-pass-failed", "-Wno-implicit-const-int-float-conversion"});
   // Otherwise an error of ptxas comes with a request for a bug report.
   flags.emplace_back("-fno-crash-diagnostics");
   if (request.keeps_files) flags.emplace_back("-save-temps");

@@ -191,6 +191,10 @@ class NvccCommand {
     if (clang_.targets_mingw()) std::erase(inputs, "-lcudart");
     const std::string program = output_or(clang_.targets_windows() ? "a.exe" : "a.out");
     Words command = {clang_.program, "-Qunused-arguments", "-o", program};
+    // nvcc drops unused inline functions, so that <mpi.h>, for one, needs no -lmpi_cxx.
+    if (!clang_.targets_windows() && !request_.is_partial_link) {
+      command.emplace_back("-Wl,--gc-sections");
+    }
     append(command, request_.general);
     append(command, request_.host);
     // With nvcc, the order of libraries does not matter.

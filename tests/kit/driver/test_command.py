@@ -157,6 +157,20 @@ def test_compiles_each_language_as_itself(nvcc):
     assert Path("a.out").exists()
 
 
+def test_builds_what_only_nvcc_lets_pass(nvcc):
+    # The class is laid out as those of Open MPI's C++ bindings are.
+    Path("lax.cu").write_text("""
+        int in_another_library();
+        struct Unused { virtual int get(); };
+        inline int Unused::get() { return in_another_library(); }
+        __global__ void walk(int* next) {
+          #pragma unroll
+          for (int i = 0; i != 0 || next[0] != 0; i = next[i]) next[0] = next[1]--;
+        }
+        int main() { return (float)rand() / RAND_MAX > 1; }""")
+    call(nvcc, "-Werror", "all-warnings", "lax.cu", "-run")
+
+
 def test_debugs_abstract_classes(nvcc):
     Path("shapes.cu").write_text("""
         struct Shape {
