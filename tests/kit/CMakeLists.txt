@@ -1,4 +1,5 @@
 add_subdirectory(math)
+add_subdirectory(cmath)
 add_subdirectory(audit)
 add_subdirectory(fatbin)
 add_subdirectory(ptx)

@@ -56,6 +56,10 @@ template <class Real> SAMEBROT_MATH_FUNCTION Pair<Real> inverse_pi() {
   return for_type<Real>(Pair<float>{0x1.45f306p-2F, 0x1.b93910p-27F},
                         Pair<double>{0x1.45f306dc9c883p-2, -0x1.6b01ec5417056p-56});
 }
+template <class Real> SAMEBROT_MATH_FUNCTION Pair<Real> inverse_root_pi() {
+  return for_type<Real>(Pair<float>{0x1.20dd76p-1F, -0x1.f7ac92p-26F},
+                        Pair<double>{0x1.20dd750429b6dp-1, 0x1.1ae3a914fed80p-57});
+}
 template <class Real> SAMEBROT_MATH_FUNCTION Pair<Real> lgamma_slope() {
   return for_type<Real>(Pair<float>{0x1.b0ee60p-2F, 0x1.c824f4p-28F},
                         Pair<double>{0x1.b0ee6072093cep-2, 0x1.6cb90701fbfabp-58});
@@ -123,6 +127,13 @@ SAMEBROT_MATH_FUNCTION float long_log_tail(float v) {
       0x1.999a00p-7F, 0x1.245284p-9F, 0x1.dfa014p-12F);
 }
 
+// 1 / sqrt(1 - m) = 1 + m p(m), up to 0.0850, with error 2^-28.1.
+SAMEBROT_MATH_FUNCTION float rsqrt_series(float v) {
+  return horner(v,
+      0x1.000000p-1F, 0x1.7ffea4p-2F, 0x1.3ffec2p-2F,
+      0x1.1a59c8p-2F, 0x1.fc5750p-3F);
+}
+
 // sin(r) = r + r^3 p(r^2), up to 0.7917, with error 2^-32.3.
 SAMEBROT_MATH_FUNCTION float sin_tail(float v) {
   return horner(v,
@@ -134,6 +145,14 @@ SAMEBROT_MATH_FUNCTION float sin_tail(float v) {
 SAMEBROT_MATH_FUNCTION float cos_tail(float v) {
   return horner(v,
       0x1.55554ap-5F, -0x1.6c0c1cp-10F, 0x1.99e214p-16F);
+}
+
+// tan(r) = r + r^3 p(r^2), up to 0.7917, with error 2^-29.2.
+SAMEBROT_MATH_FUNCTION float tan_tail(float v) {
+  return horner(v,
+      0x1.555560p-2F, 0x1.110d94p-3F, 0x1.badd56p-5F,
+      0x1.5c8ac0p-6F, 0x1.643364p-7F, 0x1.14878ap-15F,
+      0x1.20fef0p-8F);
 }
 
 // atan(t) = t + t^3 p(t^2), up to 0.5001, with error 2^-27.4.
@@ -194,6 +213,13 @@ SAMEBROT_MATH_FUNCTION float tanh_tail(float v) {
       -0x1.79906cp-12F);
 }
 
+// (1 - d) / (1 + d) = 1 + d p(d), up to 0.1353, with error 2^-27.5.
+SAMEBROT_MATH_FUNCTION float tanh_outer(float v) {
+  return horner(v,
+      -0x1.ffffe4p+0F, 0x1.fff4c6p+0F, -0x1.fe8294p+0F,
+      0x1.e9628ep+0F, -0x1.5cd04ap+0F);
+}
+
 // erf(x) = x + x p(x^2), up to 1.0000, with error 2^-29.4.
 SAMEBROT_MATH_FUNCTION float erf_series(float v) {
   return horner(v,
@@ -241,71 +267,73 @@ SAMEBROT_MATH_FUNCTION double erfcx_series(double v) {
       -0x1.252174aa23003p-35);
 }
 
-// erfinv(a) = a p(w - 2), up to 2.0000, with error 2^-24.6.
+// erfinv(a) = a p(w - 3), up to 3.0000, with error 2^-24.8.
 SAMEBROT_MATH_FUNCTION float erfinv_centre(float v) {
   return horner(v,
-      0x1.60912ep+0F, 0x1.ff866ap-3F, -0x1.01fddcp-9F,
-      -0x1.bb9bdap-10F, 0x1.c52a82p-13F, 0x1.012e3ap-17F,
-      -0x1.49fc0ep-18F, 0x1.318980p-22F, 0x1.33f3d0p-24F,
-      -0x1.0689aep-27F);
+      0x1.9fa072p+0F, 0x1.eedbe8p-3F, -0x1.780c38p-8F,
+      -0x1.b65de6p-11F, 0x1.98fb98p-13F, -0x1.ac101ep-17F,
+      -0x1.d4b5e2p-20F, 0x1.ef34b0p-22F, -0x1.76da3ep-26F,
+      -0x1.dcb84cp-28F, 0x1.a8912ap-31F, 0x1.0ababep-34F);
 }
 
-// erfinv(a) = a p(w - 2), up to 2.0000, with error 2^-54.1.
+// erfinv(a) = a p(w - 3), up to 3.0000, with error 2^-54.0.
 SAMEBROT_MATH_FUNCTION double erfinv_centre(double v) {
   return horner(v,
-      0x1.60912d150286bp+0, 0x1.ff8666bb1460ep-3, -0x1.01f7f04aa38b2p-9,
-      -0x1.bb9627a1f0f88p-10, 0x1.c4dab7c5cc0cap-13, 0x1.fcca0b2c00756p-18,
-      -0x1.471ec4c6f55dep-18, 0x1.545099148fe97p-22, 0x1.289e9c4a21c45p-24,
-      -0x1.bb1addd3ca774p-27, -0x1.19d0b2039865fp-32, 0x1.432bfde300b31p-32,
-      -0x1.75bf5feb903abp-36, -0x1.30e1cef2c2282p-38, 0x1.ddf0e0893a720p-41,
-      0x1.3cb064a877c77p-46, -0x1.704b86bede19fp-46, 0x1.6140e43b3b62ap-50,
-      0x1.b8c4ab16cb712p-52, -0x1.3c2e4bb96b7b0p-55, -0x1.baf42757a728cp-58);
+      0x1.9fa072ed72dbbp+0, 0x1.eedbebdce73e7p-3, -0x1.780def1d3ee27p-8,
+      -0x1.b6666b152bb9bp-11, 0x1.9912c04a24491p-13, -0x1.aab13d1be966ep-17,
+      -0x1.d539c9f1fd6e9p-20, 0x1.e32b0d3f2f16cp-22, -0x1.96f8277ca3f2cp-26,
+      -0x1.77b39f47ef286p-28, 0x1.3155bc74c87dcp-30, -0x1.146c7eed2b2a5p-35,
+      -0x1.30e05c91574c0p-36, 0x1.7bda8d19fb97cp-39, 0x1.dc44ca61f4c23p-48,
+      -0x1.dcd916fa4bed9p-45, 0x1.c3b30b4292b55p-48, 0x1.3d8e160504cabp-52,
+      -0x1.64a35e92dff18p-53, 0x1.d70390113c8f1p-57, 0x1.b469437413d3ep-60,
+      -0x1.c8ae811534699p-62, 0x1.e9b4c2c0903fbp-67, 0x1.40a6767f7e4a5p-68,
+      -0x1.faa3511220f36p-72);
 }
 
-// erfinv(a) = a sqrt(w) p(ln w - 2.25), up to 0.8750, with error 2^-25.6.
+// erfinv(a) = a sqrt(w) (1 + p(ln w - 2.5)), up to 0.7500, with error 2^-26.7.
 SAMEBROT_MATH_FUNCTION float erfinv_near(float v) {
   return horner(v,
-      0x1.e444d6p-1F, 0x1.d4b790p-6F, -0x1.2b156cp-10F,
-      -0x1.86c978p-8F, 0x1.9919fcp-8F, -0x1.270e70p-8F,
-      0x1.f45464p-11F, 0x1.ad5e8ep-10F, -0x1.18558ap-10F,
-      -0x1.5b887cp-12F, 0x1.4225c2p-12F, 0x1.af1e7cp-16F);
+      -0x1.824a04p-5F, 0x1.be211cp-6F, -0x1.fe8c0ap-9F,
+      -0x1.0f1e34p-9F, 0x1.144da0p-9F, -0x1.065ff8p-9F,
+      0x1.b0f1c6p-10F, -0x1.d27eb2p-12F, -0x1.1c3fa2p-11F,
+      0x1.5d41d0p-12F, 0x1.5f36bcp-15F);
 }
 
-// erfinv(a) = a sqrt(w) p(ln w - 2.25), up to 0.8750, with error 2^-53.7.
+// erfinv(a) = a sqrt(w) (1 + p(ln w - 2.5)), up to 0.7500, with error 2^-54.9.
 SAMEBROT_MATH_FUNCTION double erfinv_near(double v) {
   return horner(v,
-      0x1.e444d5623b299p-1, 0x1.d4b7a335a6ba5p-6, -0x1.2ab1357588148p-10,
-      -0x1.86d486492486ap-8, 0x1.979c382ff7f20p-8, -0x1.2696a977583a7p-8,
-      0x1.1ccd3717d0272p-10, 0x1.a44358e3db97cp-10, -0x1.77897507fa2a7p-10,
-      -0x1.fc946d0518cf9p-13, 0x1.aa601cb8356f9p-11, -0x1.adc1866f1e91fp-14,
-      -0x1.756bc35093257p-12, 0x1.c449157c8299ep-14, 0x1.16124e57dbf74p-13,
-      -0x1.db09f9b563759p-15, -0x1.66b2b70f3fcb9p-15, 0x1.688009c7de795p-16,
-      0x1.871774fbbd7e4p-17, -0x1.91a188657c1b9p-18, -0x1.4ec275ac3f6bdp-19,
-      0x1.1f59009835b0cp-20, 0x1.80b730d458511p-22, -0x1.1b81e6f9ebbbep-24,
-      -0x1.9949d1b0c35b9p-26, -0x1.5b6a18578c7f1p-27);
+      -0x1.824a02698e4e6p-5, 0x1.be2195383ff48p-6, -0x1.fe933a8bbba4ep-9,
+      -0x1.0fa76a20fe526p-9, 0x1.14ce3f32be7d8p-9, -0x1.00e00665204f6p-9,
+      0x1.a98a2a464be34p-10, -0x1.474d4b85e1132p-11, -0x1.cc959e90b5ff2p-12,
+      0x1.673138d1cb538p-11, -0x1.472866f721597p-13, -0x1.363c99a4f4bacp-12,
+      0x1.a915256926815p-13, 0x1.3e096d77a2e40p-14, -0x1.e2e479ad5c8b6p-14,
+      -0x1.e76560889387fp-18, 0x1.943cf61d1c022p-15, -0x1.aaf6769ec2dcbp-19,
+      -0x1.13a0ac78d7742p-16, 0x1.a962a1dedef32p-20, 0x1.25f68020818e0p-18,
+      -0x1.0910b01a27390p-22, -0x1.6e717786e5893p-21, -0x1.202d4817fe8cep-27);
 }
 
-// erfinv(a) = a sqrt(w) p(ln w - 4.875), up to 1.7500, with error 2^-27.4.
+// erfinv(a) = a sqrt(w) (1 + p(ln w - 4.875)), up to 1.7500, with error 2^-30.7.
 SAMEBROT_MATH_FUNCTION float erfinv_far(float v) {
   return horner(v,
-      0x1.fb7628p-1F, 0x1.c88280p-8F, -0x1.4c632ep-9F,
-      0x1.163a6cp-11F, -0x1.c8e058p-15F, -0x1.2ed53ep-18F,
-      0x1.b057e4p-19F, -0x1.a49180p-21F, 0x1.06325ap-23F,
-      -0x1.478a40p-27F);
+      -0x1.22760cp-7F, 0x1.c88280p-8F, -0x1.4c625ep-9F,
+      0x1.163a6ep-11F, -0x1.c91d56p-15F, -0x1.2ed714p-18F,
+      0x1.b20034p-19F, -0x1.a489a0p-21F, 0x1.0259fap-23F,
+      -0x1.47dd00p-27F);
 }
 
-// erfinv(a) = a sqrt(w) p(ln w - 4.875), up to 1.7500, with error 2^-51.3.
+// erfinv(a) = a sqrt(w) (1 + p(ln w - 4.875)), up to 1.7500, with error 2^-53.5.
 SAMEBROT_MATH_FUNCTION double erfinv_far(double v) {
   return horner(v,
-      0x1.fb7627d18e73ap-1, 0x1.c8827b64ea8ddp-8, -0x1.4c627ed23c236p-9,
-      0x1.163b63a72400ap-11, -0x1.c9089d7c6fbbap-15, -0x1.2fb5d5255b720p-18,
-      0x1.b0faaa786c30fp-19, -0x1.9f7aeeaf3e40cp-21, 0x1.0643f2830876dp-23,
-      -0x1.ab439d81465a3p-27, 0x1.35ca86e4fd8e7p-33, 0x1.3e01a99610c65p-32,
-      -0x1.145ed0f9e6dcbp-35, -0x1.41432c264b9f9p-37, -0x1.797ff496d00adp-35,
-      0x1.5601a5a365d9ap-36, 0x1.c2011bf65f5d6p-36, -0x1.9652ef0d90ca0p-37,
-      -0x1.70f847f81fec4p-37, 0x1.46006ecaec5c9p-38, 0x1.848afe8a4977dp-39,
-      -0x1.5386b5df460b0p-40, -0x1.dc303833a3c75p-42, 0x1.9fa15b4f7a53ep-43,
-      0x1.035fa6c1c0ab4p-45, -0x1.c824bb7f8b6ebp-47);
+      -0x1.22760b9c6323ap-7, 0x1.c8827b64eac36p-8, -0x1.4c627ed22a145p-9,
+      0x1.163b63a6e261bp-11, -0x1.c9089dcd24606p-15, -0x1.2fb5d3a73f842p-18,
+      0x1.b0face577dad1p-19, -0x1.9f7b2f7faf8b2p-21, 0x1.063ba10fa2276p-23,
+      -0x1.ab12045abb00ap-27, 0x1.7f63c54e039f4p-33, 0x1.322934f24d49bp-32,
+      -0x1.5b5a77582883ep-34, 0x1.3c64e239cf953p-38, 0x1.4fa2525e2e530p-39,
+      0x1.0cd7e45363cefp-37, -0x1.167d4e99148d8p-38, -0x1.38cf96cbc9c95p-38,
+      0x1.80cbbf1798c66p-39, 0x1.d4011c9fa92f3p-40, -0x1.5b4e4d07190afp-40,
+      -0x1.957cc257020c4p-42, 0x1.905bf996df687p-42, 0x1.f793735eb4d19p-46,
+      -0x1.0c39199c2a1a0p-44, 0x1.379499e3df26fp-48, 0x1.3f9ca307277d3p-48,
+      -0x1.d803759644a12p-51);
 }
 
 // lgamma(2 + r) = a r + b r^2 + r^3 p(r), up to 0.5000, with error 2^-31.2.
@@ -327,17 +355,249 @@ SAMEBROT_MATH_FUNCTION double lgamma_tail(double v) {
       0x1.abc359bbe82a4p-23, -0x1.1fd74fa194beap-23, 0x1.202db6accefe5p-24);
 }
 
-// what Stirling's formula lacks at 1/t = t p(t^2), up to 0.1250, with error 2^-29.3.
+// what Stirling's formula lacks at 1/t = t p(t^2), up to 0.4000, with error 2^-30.9.
 SAMEBROT_MATH_FUNCTION float stirling_tail(float v) {
   return horner(v,
-      0x1.555546p-4F, -0x1.6a1b92p-9F);
+      0x1.555554p-4F, -0x1.6c0080p-9F, 0x1.965e7ep-11F,
+      -0x1.a6566cp-12F);
 }
 
-// what Stirling's formula lacks at 1/t = t p(t^2), up to 0.1250, with error 2^-58.5.
+// what Stirling's formula lacks at 1/t = t p(t^2), up to 0.4000, with error 2^-58.8.
 SAMEBROT_MATH_FUNCTION double stirling_tail(double v) {
   return horner(v,
-      0x1.5555555555548p-4, -0x1.6c16c16b45fecp-9, 0x1.a019fab111b82p-11,
-      -0x1.380d4931df23cp-11, 0x1.b69c6e1f6c0efp-11, -0x1.aced9602744c5p-10);
+      0x1.555555555554ep-4, -0x1.6c16c16be213fp-9, 0x1.a01a00cd5d287p-11,
+      -0x1.3813208b65332p-11, 0x1.b938ce03be28cp-11, -0x1.f49a55ec19d48p-10,
+      0x1.9533f30b4fe74p-8, -0x1.962a06a09396ep-6, 0x1.a610196f87bbap-4,
+      -0x1.7ec1d11899294p-2, 0x1.04fa44ef61f9ep+0, -0x1.c6b6b76d66e9fp+0,
+      0x1.73815a984b671p+0);
+}
+
+// J0(x) = 1 + x^2 p(x^2), up to 3.0000, with error 2^-28.5.
+SAMEBROT_MATH_FUNCTION float j0_tail(float v) {
+  return horner(v,
+      -0x1.fffffep-3F, 0x1.ffffc6p-7F, -0x1.c717bcp-12F,
+      0x1.c6bedap-18F, -0x1.1f80a2p-24F, 0x1.b76412p-32F);
+}
+
+// J0(x) = 1 + x^2 p(x^2), up to 3.0000, with error 2^-58.5.
+SAMEBROT_MATH_FUNCTION double j0_tail(double v) {
+  return horner(v,
+      -0x1.fffffffffffffp-3, 0x1.fffffffffffa1p-7, -0x1.c71c71c71afa0p-12,
+      0x1.c71c71c6c213fp-18, -0x1.2345677d4ea65p-24, 0x1.02e859f40e4eep-31,
+      -0x1.5229d1cea8deap-39, 0x1.521a9dbc846a2p-47, -0x1.09dc8834a0756p-55,
+      0x1.351a60a60cf9bp-64);
+}
+
+// Y0(x) = 2/pi (ln(x) J0(x)) + x^0 p(x^2), up to 3.0000, with error 2^-28.1.
+SAMEBROT_MATH_FUNCTION float y0_rest(float v) {
+  return horner(v,
+      -0x1.2e4d6ap-4F, 0x1.6bbcb2p-3F, -0x1.075af6p-6F,
+      0x1.1a5e9ep-11F, -0x1.3e511cp-17F, 0x1.b6ca52p-24F,
+      -0x1.65314ap-31F);
+}
+
+// Y0(x) = 2/pi (ln(x) J0(x)) + x^0 p(x^2), up to 3.0000, with error 2^-56.9.
+SAMEBROT_MATH_FUNCTION double y0_rest(double v) {
+  return horner(v,
+      -0x1.2e4d699cbd01ep-4, 0x1.6bbcb41034282p-3, -0x1.075b1bbf412d3p-6,
+      0x1.1a6206b7b78afp-11, -0x1.3e99794197fb1p-17, 0x1.bce4a5e4ea107p-24,
+      -0x1.a6ee74e584a38p-31, 0x1.23935f6504f7dp-38, -0x1.30f82569a5f98p-46,
+      0x1.f23659488c473p-55, -0x1.2a5669e033d6bp-63);
+}
+
+// Hankel's P0(3/t) = 1 + t^2 p(t), up to 1.0000, with error 2^-27.1.
+SAMEBROT_MATH_FUNCTION float hankel_p0(float v) {
+  return horner(v,
+      -0x1.ffbdccp-8F, -0x1.d117d8p-15F, 0x1.b76c76p-10F,
+      -0x1.8024acp-11F, 0x1.2728aep-15F, 0x1.51a5aap-15F);
+}
+
+// Hankel's P0(3/t) = 1 + t^2 p(t), up to 1.0000, with error 2^-59.1.
+SAMEBROT_MATH_FUNCTION double hankel_p0(double v) {
+  return horner(v,
+      -0x1.ffffffffe8d16p-8, -0x1.950df1e3c621ap-37, 0x1.6af69002d67f1p-10,
+      -0x1.67b22e4b1c553p-26, -0x1.9b82cd80172e9p-11, -0x1.9aa41d0611c84p-18,
+      0x1.035ba97da8609p-10, -0x1.04e1440b84b74p-11, 0x1.271291b126668p-10,
+      -0x1.c760b966b1759p-7, 0x1.c6f624d1a0843p-5, -0x1.13d55a579a8ccp-3,
+      0x1.e11ba65bcd6b3p-3, -0x1.417e31b967b3dp-2, 0x1.5178c60cfa026p-2,
+      -0x1.17d016abea54ep-2, 0x1.6bee05d47425ep-3, -0x1.6c477e35cc69ep-4,
+      0x1.0f36074f71a97p-5, -0x1.1b0f7a08b7711p-7, 0x1.71a869547e00dp-10,
+      -0x1.c69b24de23eb4p-14);
+}
+
+// Hankel's Q0(3/t) = t p(t), up to 1.0000, with error 2^-31.1.
+SAMEBROT_MATH_FUNCTION float hankel_q0(float v) {
+  return horner(v,
+      -0x1.555570p-5F, 0x1.e10a94p-20F, 0x1.608f3cp-9F,
+      0x1.30b41ep-13F, -0x1.7e4bdcp-10F, 0x1.2083f2p-10F,
+      -0x1.a173f4p-12F, 0x1.f9f1c0p-15F);
+}
+
+// Hankel's Q0(3/t) = t p(t), up to 1.0000, with error 2^-60.5.
+SAMEBROT_MATH_FUNCTION double hankel_q0(double v) {
+  return horner(v,
+      -0x1.5555555555518p-5, -0x1.d0a2e1c784a66p-44, 0x1.638e38f6e7398p-9,
+      -0x1.a1ef349fac1bfp-32, -0x1.e9feb164bc82cp-11, -0x1.58cc4e9d37194p-23,
+      0x1.9f1d022f2d8fbp-11, -0x1.ada63cc05478dp-17, -0x1.36ec445571330p-10,
+      0x1.9f4900ab516d4p-17, 0x1.40c76d6b1cc50p-10, 0x1.ee227cad14e88p-7,
+      -0x1.53d1ddf9c0ad8p-4, 0x1.d799e6bba4813p-3, -0x1.c1740fa9a60bfp-2,
+      0x1.4190cd0b595a4p-1, -0x1.6521126cecf35p-1, 0x1.36ca41ae3f0d7p-1,
+      -0x1.a5c79306a414ap-2, 0x1.b68ca8c5380b7p-3, -0x1.51f51be704626p-4,
+      0x1.6c0b7c66a62b2p-6, -0x1.e98540108f60fp-9, 0x1.3553e41e56960p-12);
+}
+
+// I0(x) = 1 + x^2 p(x^2), up to 8.0000, with error 2^-26.5.
+SAMEBROT_MATH_FUNCTION float i0_tail(float v) {
+  return horner(v,
+      0x1.000002p-2F, 0x1.ffffb4p-7F, 0x1.c71fd6p-12F,
+      0x1.c6f9fep-18F, 0x1.23fd10p-24F, 0x1.fd1f54p-32F,
+      0x1.70eb6cp-39F, 0x1.ac1e6cp-48F, 0x1.054aeep-54F);
+}
+
+// I0(x) = 1 + x^2 p(x^2), up to 8.0000, with error 2^-59.6.
+SAMEBROT_MATH_FUNCTION double i0_tail(double v) {
+  return horner(v,
+      0x1.0000000000000p-2, 0x1.ffffffffffffdp-7, 0x1.c71c71c71c799p-12,
+      0x1.c71c71c71b7ccp-18, 0x1.23456789bb983p-24, 0x1.02e85c075e776p-31,
+      0x1.522a441631a3dp-39, 0x1.522a41c0d2c37p-47, 0x1.0b314e1e5e8a3p-55,
+      0x1.55ff9c9e8ada6p-64, 0x1.69e322bea4601p-73, 0x1.40b9c74e41b1ep-82,
+      0x1.f1f4af81008bfp-92, 0x1.124d854c525b4p-101, 0x1.1aa80fb3497cdp-110);
+}
+
+// I0(x) = e^x / sqrt(x) p(8/x), up to 1.0000, with error 2^-25.1.
+SAMEBROT_MATH_FUNCTION float i0_far(float v) {
+  return horner(v,
+      0x1.988454p-2F, 0x1.987e7ap-8F, 0x1.ced848p-12F,
+      0x1.78c94ep-15F, 0x1.229f9cp-15F, -0x1.56ccacp-16F,
+      0x1.5cc5aep-17F);
+}
+
+// I0(x) = e^x / sqrt(x) p(8/x), up to 1.0000, with error 2^-53.8.
+SAMEBROT_MATH_FUNCTION double i0_far(double v) {
+  return horner(v,
+      0x1.9884533d43651p-2, 0x1.9884533d40a95p-8, 0x1.cb94ddb87119dp-12,
+      0x1.debaf165f1fa5p-15, 0x1.6e95fc8169d06p-17, 0x1.6ef4053c8e486p-19,
+      0x1.493e66d92324ep-20, -0x1.23d1cf19e2416p-19, 0x1.094a2242d42a7p-17,
+      0x1.5c5c1014dca64p-15, -0x1.71509da3dd849p-11, 0x1.441acbdb6ad67p-8,
+      -0x1.7b3fac09afe88p-6, 0x1.4750438e51e31p-4, -0x1.b14655f7c46b5p-3,
+      0x1.bfae43c824ca4p-2, -0x1.6b9d16e01db8bp-1, 0x1.d04aff1224fd0p-1,
+      -0x1.cf1e50ce3de6fp-1, 0x1.64297a77f64e2p-1, -0x1.9cf6ef62ac6bep-2,
+      0x1.5b97dba359efcp-3, -0x1.8d3651ca33870p-5, 0x1.0be290e553478p-7,
+      -0x1.0e4ec5bacee4dp-11, -0x1.e0da27fc30d03p-16);
+}
+
+// J1(x) = x/2 + x^3 p(x^2), up to 3.0000, with error 2^-31.6.
+SAMEBROT_MATH_FUNCTION float j1_tail(float v) {
+  return horner(v,
+      -0x1.000000p-4F, 0x1.555552p-9F, -0x1.c71b66p-15F,
+      0x1.6bf96ap-21F, -0x1.816c8ep-28F, 0x1.046ba2p-35F);
+}
+
+// J1(x) = x/2 + x^3 p(x^2), up to 3.0000, with error 2^-61.8.
+SAMEBROT_MATH_FUNCTION double j1_tail(double v) {
+  return horner(v,
+      -0x1.0000000000000p-4, 0x1.555555555554fp-9, -0x1.c71c71c71c268p-15,
+      0x1.6c16c16c01011p-21, -0x1.845c8a064663fp-28, 0x1.27e4fa45d2bb8p-35,
+      -0x1.5229ff1f003cfp-43, 0x1.2c8d8ef9206d1p-51, -0x1.a9cbaaafd2d0ap-60,
+      0x1.c637f7bbb3a87p-69);
+}
+
+// Y1(x) = 2/pi (ln(x) J1(x) - 1/x) + x^1 p(x^2), up to 3.0000, with error 2^-29.3.
+SAMEBROT_MATH_FUNCTION float y1_rest(float v) {
+  return horner(v,
+      -0x1.918662p-3F, 0x1.bd397cp-5F, -0x1.835bd4p-9F,
+      0x1.2c7f54p-14F, -0x1.0a7678p-20F, 0x1.31373cp-27F,
+      -0x1.b918cep-35F);
+}
+
+// Y1(x) = 2/pi (ln(x) J1(x) - 1/x) + x^1 p(x^2), up to 3.0000, with error 2^-59.5.
+SAMEBROT_MATH_FUNCTION double y1_rest(double v) {
+  return horner(v,
+      -0x1.91866143cbc8ap-3, 0x1.bd3975c75b4a0p-5, -0x1.835b97894bd5ap-9,
+      0x1.2c7dbffcdc545p-14, -0x1.0a780ac717dd9p-20, 0x1.32e5a4ca534d7p-27,
+      -0x1.f0ce2f85aa621p-35, 0x1.2a4da105e960dp-42, -0x1.146639f8553cfp-50,
+      0x1.955e993049003p-59, -0x1.b8d9c361ca176p-68);
+}
+
+// Hankel's P1(3/t) = 1 + t^2 p(t), up to 1.0000, with error 2^-26.9.
+SAMEBROT_MATH_FUNCTION float hankel_p1(float v) {
+  return horner(v,
+      0x1.aa841ep-7F, 0x1.0dee6ep-14F, -0x1.158050p-9F,
+      0x1.b8c8a2p-11F, -0x1.608576p-19F, -0x1.e0e67cp-15F);
+}
+
+// Hankel's P1(3/t) = 1 + t^2 p(t), up to 1.0000, with error 2^-59.0.
+SAMEBROT_MATH_FUNCTION double hankel_p1(double v) {
+  return horner(v,
+      0x1.aaaaaaaa9db21p-7, 0x1.c363ce6499933p-37, -0x1.d2aab72c7144cp-10,
+      0x1.8d7b6a5a3e5b2p-26, 0x1.e65975f06af81p-11, 0x1.c1f4a27ab5ac7p-18,
+      -0x1.253c3e55abd39p-10, 0x1.1b7369e1f1134p-11, -0x1.33de0ddd3f824p-10,
+      0x1.ea9f3929832b3p-7, -0x1.e8bf3da09771cp-5, 0x1.26991f58a2ca3p-3,
+      -0x1.fea85b0ccc74fp-3, 0x1.53244db6d5a71p-2, -0x1.61d9c7ca17fd5p-2,
+      0x1.23a783a87ead8p-2, -0x1.791c7ec09831fp-3, 0x1.774835f3724e1p-4,
+      -0x1.15c967434b518p-5, 0x1.203f352854622p-7, -0x1.763fae01b1ea7p-10,
+      0x1.c9923f98212dep-14);
+}
+
+// Hankel's Q1(3/t) = t p(t), up to 1.0000, with error 2^-30.8.
+SAMEBROT_MATH_FUNCTION float hankel_q1(float v) {
+  return horner(v,
+      0x1.000008p-3F, -0x1.207660p-19F, -0x1.ee349ep-9F,
+      -0x1.681e0ep-13F, 0x1.cbf91ap-10F, -0x1.4d45ccp-10F,
+      0x1.d04b34p-12F, -0x1.0e7dd8p-14F);
+}
+
+// Hankel's Q1(3/t) = t p(t), up to 1.0000, with error 2^-60.5.
+SAMEBROT_MATH_FUNCTION double hankel_q1(double v) {
+  return horner(v,
+      0x1.fffffffffffe1p-4, 0x1.d548190167682p-44, -0x1.f1c71c854380ap-9,
+      0x1.a2f46c79009cep-32, 0x1.2b7120983501bp-10, 0x1.53585e2681de6p-23,
+      -0x1.decd60b807c93p-11, 0x1.8e5594fe10b49p-17, 0x1.5fbf2553579f7p-10,
+      -0x1.8165cff5c2aedp-14, -0x1.1046f8a912e37p-10, -0x1.1be89cf1dab33p-6,
+      0x1.78b00b4343615p-4, -0x1.023cf08ae085fp-2, 0x1.e8c4c8695bbafp-2,
+      -0x1.5bf8d25be9e38p-1, 0x1.8100ac2972038p-1, -0x1.4e0a5a258f5a6p-1,
+      0x1.c43704dab9d4dp-2, -0x1.d5395186f451dp-3, 0x1.68f631a9ea162p-4,
+      -0x1.843d1b9bb8b7fp-6, 0x1.04af666bb9ee5p-8, -0x1.49138e34b69fap-12);
+}
+
+// I1(x) = x/2 + x^3 p(x^2), up to 8.0000, with error 2^-28.4.
+SAMEBROT_MATH_FUNCTION float i1_tail(float v) {
+  return horner(v,
+      0x1.000000p-4F, 0x1.55554cp-9F, 0x1.c71d8ep-15F,
+      0x1.6c0a7ap-21F, 0x1.84e2cep-28F, 0x1.24b534p-35F,
+      0x1.689492p-43F, 0x1.a5c968p-52F, 0x1.8d3354p-59F);
+}
+
+// I1(x) = x/2 + x^3 p(x^2), up to 8.0000, with error 2^-62.1.
+SAMEBROT_MATH_FUNCTION double i1_tail(double v) {
+  return horner(v,
+      0x1.0000000000000p-4, 0x1.5555555555555p-9, 0x1.c71c71c71c73cp-15,
+      0x1.6c16c16c16808p-21, 0x1.845c8a0ced884p-28, 0x1.27e4fb76e24dap-35,
+      0x1.522a440723ac8p-43, 0x1.2c9757b4edc39p-51, 0x1.ab8206b1b1301p-60,
+      0x1.f174a85c9b8b9p-69, 0x1.e27bcfc3cd1e5p-78, 0x1.8af57369a7e0ap-87,
+      0x1.1b94ae0dbb8afp-96, 0x1.2998d9781fb15p-106, 0x1.14daa95ceac38p-115);
+}
+
+// I1(x) = e^x / sqrt(x) p(8/x), up to 1.0000, with error 2^-25.1.
+SAMEBROT_MATH_FUNCTION float i1_far(float v) {
+  return horner(v,
+      0x1.988454p-2F, -0x1.32646cp-6F, -0x1.7e008ap-11F,
+      -0x1.62f960p-14F, -0x1.51f27cp-17F, -0x1.e49f50p-20F,
+      -0x1.1a0d18p-18F);
+}
+
+// I1(x) = e^x / sqrt(x) p(8/x), up to 1.0000, with error 2^-53.8.
+SAMEBROT_MATH_FUNCTION double i1_far(double v) {
+  return horner(v,
+      0x1.9884533d43651p-2, -0x1.32633e6df362ep-6, -0x1.7efc0dfa75132p-11,
+      -0x1.4f1cabb92adaep-14, -0x1.d71a2bffbd155p-17, -0x1.d45595e7ee1d1p-19,
+      0x1.cd200ad539924p-21, -0x1.90fcc1d4817abp-16, 0x1.ccb63d6220720p-13,
+      -0x1.9ea08bf6a7cfdp-10, 0x1.246733a0c5c88p-7, -0x1.47fe78abe35b9p-5,
+      0x1.278c04af30aa6p-3, -0x1.aed4a0a1ed612p-2, 0x1.fe26fab8da2d3p-1,
+      -0x1.eb85ae04adc40p+0, 0x1.810a832238270p+1, -0x1.e8d62a3b9aa69p+1,
+      0x1.f3b6d363a64eep+1, -0x1.972a39d3c963dp+1, 0x1.04635c3db4860p+1,
+      -0x1.fec43336a8a38p-1, 0x1.72754972d2f15p-2, -0x1.7626a326c66d9p-4,
+      0x1.d5904350218d1p-7, -0x1.13987307e567ep-10);
 }
 // clang-format on
 

@@ -8,10 +8,7 @@
 
 namespace samebrot::cmath {
 
-SAMEBROT_MATH_FUNCTION float fma(float x, float y, float z) {
-  if (detail::on_gpu && !SAMEBROT_MATH_AT_COMPILE_TIME) return detail::gpu_fma(x, y, z);
-  return detail::with_one_nan(raw_fma(x, y, z));
-}
+SAMEBROT_MATH_FUNCTION float fma(float x, float y, float z) { return detail::last_fma(x, y, z); }
 SAMEBROT_MATH_FUNCTION double fma(double x, double y, double z) { return samebrot::fma(x, y, z); }
 
 SAMEBROT_MATH_FUNCTION float sqrt(float x) {

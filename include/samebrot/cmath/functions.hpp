@@ -2,6 +2,7 @@
 // alone. Each takes floats or doubles, all of one type.
 #pragma once
 
+#include "samebrot/cmath/bessel.hpp"
 #include "samebrot/cmath/erf.hpp"
 #include "samebrot/cmath/exact.hpp"
 #include "samebrot/cmath/exp.hpp"

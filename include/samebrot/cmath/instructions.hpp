@@ -40,6 +40,13 @@ SAMEBROT_MATH_INLINE float gpu_fma(float x, [[maybe_unused]] float y, [[maybe_un
   SAMEBROT_CMATH_PTX("fma.rn.f32 %0, %0, %1, %2;" : "+f"(x) : "f"(y), "f"(z));
   return x;
 }
+SAMEBROT_MATH_INLINE float gpu_select([[maybe_unused]] bool first, float x,
+                                      [[maybe_unused]] float y) {
+  SAMEBROT_CMATH_PTX(
+      "{ .reg .pred p; setp.ne.s32 p, %2, 0; selp.f32 %0, %0, %1, p; }" : "+f"(x) : "f"(y),
+      "r"(first ? 1 : 0));
+  return x;
+}
 #undef SAMEBROT_CMATH_PTX
 
 }  // namespace samebrot::detail

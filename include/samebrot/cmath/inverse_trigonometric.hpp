@@ -2,7 +2,8 @@
 #pragma once
 
 #include "samebrot/cmath/coefficients.hpp"
-#include "samebrot/cmath/pair.hpp"
+#include "samebrot/cmath/exact.hpp"
+#include "samebrot/cmath/roots.hpp"
 
 namespace samebrot {
 namespace detail {
@@ -20,10 +21,16 @@ template <class Real>
 SAMEBROT_MATH_FUNCTION Pair<Real> folded_asin(Real size) {
   const bool folded = size > Real{0.5};
   const Real half_gap = raw_fma(size, Real{-0.5}, Real{0.5});
-  const Pair<Real> root = square_root<Real>({half_gap, 0});
+  const Pair<Real> t = folded ? rough_square_root(half_gap) : Pair<Real>{size, 0};
   const Real square = folded ? half_gap : size * size;
-  const Real t = folded ? root.hi : size;
-  return {t, raw_fma(t * square, asin_tail(square), folded ? root.lo : 0)};
+  return {t.hi, raw_fma(rounded(t) * square, asin_tail(square), t.lo)};
+}
+
+// atan(numerator / denominator), for a ratio of at most 1/2.
+SAMEBROT_MATH_FUNCTION Pair<float> small_atan(float numerator, Pair<float> denominator) {
+  const Pair<float> t = quotient<float>({numerator, -0.0F}, denominator);
+  const float square = t.hi * t.hi;
+  return {t.hi, raw_fma(square, raw_fma(t.hi, atan_tail(square), -t.lo), t.lo)};
 }
 
 // atan2(rise, run) for sides that are not negative, or pi minus that if `behind`.
@@ -32,17 +39,11 @@ SAMEBROT_MATH_FUNCTION float direction(float rise, float run, bool behind) {
   const float lesser = steep ? run : rise;
   const float greater = steep ? rise : run;
   const float diagonal = lesser + lesser > greater ? 1.0F : 0.0F;  // If so, measure from there.
-  const float denominator = raw_fma(diagonal, lesser, greater);
-  const float numerator = raw_fma(-diagonal, greater, lesser);  // Exact.
-  const float inverse = reciprocal(denominator);
-  const float t = numerator * inverse;
-  const float denominator_lo = raw_fma(diagonal, lesser, greater - denominator);
-  const float t_lo = raw_fma(-t, denominator_lo, raw_fma(-t, denominator, numerator)) * inverse;
-  const float square = t * t;
-  const float tail = raw_fma(square, raw_fma(t, atan_tail(square), -t_lo), t_lo);
+  const Pair<float> angle = small_atan(raw_fma(-diagonal, greater, lesser),  // Exact.
+                                       ordered_fma(diagonal, lesser, greater));
   const float factor = steep != behind ? -1.0F : 1.0F;
   const float axis = steep ? 2.0F : (behind ? 4.0F : 0.0F);
-  return turned(raw_fma(factor, diagonal, axis), factor, {t, tail});
+  return turned(raw_fma(factor, diagonal, axis), factor, angle);
 }
 
 // atan2 for sides that are zero, tiny, huge, infinite or NaN.
@@ -68,25 +69,28 @@ template <class Real>
 SAMEBROT_MATH_FUNCTION Real asin(Real x) {
   using namespace detail;
   const Real size = magnitude(x);
-  if (!(size <= 1)) return not_a_number<Real>();
   const Pair<Real> angle = folded_asin(size);
-  return times_sign(size > Real{0.5} ? turned<Real>(2, -2, angle) : rounded(angle), x);
+  const Real result = size > Real{0.5} ? turned<Real>(2, -2, angle) : rounded(angle);
+  return nan_unless(size <= 1, times_sign(result, x));
 }
 
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real acos(Real x) {
   using namespace detail;
   const Real size = magnitude(x);
-  if (!(size <= 1)) return not_a_number<Real>();
   const bool folded = size > Real{0.5};
   const Real factor = times_sign(folded ? Real{2} : Real{-1}, x);
-  return turned(folded ? 2 - factor : 2, factor, folded_asin(size));
+  return nan_unless(size <= 1, turned(folded ? 2 - factor : 2, factor, folded_asin(size)));
 }
 
+// Measures from the x axis up to 1/2, from the diagonal up to 2, and then from the y axis.
 SAMEBROT_MATH_FUNCTION float atan(float x) {
   using namespace detail;
-  const float angle = times_sign(direction(at_most(magnitude(x), 0x1p40F), 1, false), x);
-  return is_nan(x) ? not_a_number<float>() : angle;
+  const float size = cmath::fmin(magnitude(x), 0x1p40F);
+  const float across = size < 2 ? 1.0F : 0.0F;
+  const float up = size > 0.5F ? 1.0F : 0.0F;
+  const Pair<float> angle = small_atan(raw_fma(size, across, -up), ordered_fma(size, up, across));
+  return nan_unless(!is_nan(x), times_sign(turned(up - across + 1, 1.0F, angle), x));
 }
 SAMEBROT_MATH_FUNCTION double atan(double x) { return samebrot::atan2(x, 1.0); }
 

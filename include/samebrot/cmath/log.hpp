@@ -23,11 +23,15 @@ SAMEBROT_MATH_FUNCTION int nearest_exponent(Real x) {
   return static_cast<int>(excess >> (Layout<Real>::digits - 1));
 }
 
+SAMEBROT_MATH_FUNCTION FloatLogArgument reduce_normal_log(float x) {
+  const int k = nearest_exponent(x);
+  return {static_cast<float>(k), scale_normal(x, -k) - 1};
+}
+
 SAMEBROT_MATH_FUNCTION FloatLogArgument reduce_log(float x) {
   const bool subnormal = x < 0x1p-126F;
-  const float normal = subnormal ? x * 0x1p23F : x;
-  const int k = nearest_exponent(normal);
-  return {static_cast<float>(k) - (subnormal ? 23.0F : 0.0F), scale_normal(normal, -k) - 1};
+  const auto [k, f] = reduce_normal_log(subnormal ? x * 0x1p23F : x);
+  return {k - (subnormal ? 23.0F : 0.0F), f};
 }
 
 // ln(1 + f) to about 27 bits. The low part reaches 5% of the high one.
@@ -47,9 +51,9 @@ SAMEBROT_MATH_FUNCTION Pair<Real> add_units(Real k, Pair<Real> unit, Pair<Real> 
 template <class Real>
 SAMEBROT_MATH_FUNCTION Pair<Real> log_of_pair(Pair<Real> x, int octaves = 0) {
   const int k = nearest_exponent(x.hi);
-  const Pair<Real> f = ordered_sum(scale_normal(x.hi, -k) - 1, x.lo * two_to<Real>(-k));
-  Pair<Real> rest = log_near_one(f.hi);
-  rest.lo = raw_fma(f.lo, raw_fma(f.hi, f.hi, 1 - f.hi), rest.lo);
+  const Real f = scale_normal(x.hi, -k) - 1;
+  Pair<Real> rest = log_near_one(f);
+  rest.lo = raw_fma(x.lo * two_to<Real>(-k), raw_fma(f, f, 1 - f), rest.lo);
   return add_units(static_cast<Real>(k + octaves), constant::short_ln2<Real>(), rest);
 }
 
@@ -69,49 +73,80 @@ SAMEBROT_MATH_FUNCTION Pair<float> long_log(float x) {
                    {series.hi, series.lo + raw_fma(u_lo, slope, higher.lo)});
 }
 
-// The logarithm of zero, infinity, NaN and negative numbers.
+// Each base's logarithm of 2^k (1 + f).
+struct BaseE {
+  SAMEBROT_MATH_FUNCTION float log(FloatLogArgument x) {
+    const float fraction = raw_fma(raw_fma(log_series(x.f), x.f, -0.5F), x.f * x.f, x.f);
+    return raw_fma(x.k, constant::ln2<float>().hi, fraction);
+  }
+};
+
+// whole + factor ln(1 + f), where `whole` is zero or the larger.
 template <class Real>
-SAMEBROT_MATH_FUNCTION Real log_at_edge(Real x) {
+SAMEBROT_MATH_FUNCTION Real change_base(Pair<Real> whole, Pair<Real> factor, Real f) {
+  const Pair<Real> natural = log_near_one(f);
+  const Pair<Real> head = ordered_fma(natural.hi, factor.hi, whole.hi);
+  return head.hi +
+         raw_fma(natural.lo, factor.hi, raw_fma(natural.hi, factor.lo, head.lo) + whole.lo);
+}
+
+struct Base2 {
+  SAMEBROT_MATH_FUNCTION float log(FloatLogArgument x) {
+    return change_base({x.k, -0.0F}, constant::log2_e<float>(), x.f);
+  }
+};
+
+struct Base10 {
+  template <class Argument>
+  SAMEBROT_MATH_FUNCTION auto log(Argument x) {
+    using Real = decltype(x.f);
+    return change_base(scaled(constant::short_log10_2<Real>(), x.k), constant::log10_e<Real>(),
+                       x.f);
+  }
+};
+
+template <class Base, class Real>
+SAMEBROT_MATH_RARE Real log_at_edge(Real x) {
+  if (is_positive_finite(x)) return Base::log(reduce_log(x));
   if (x == 0) return -infinite<Real>();
   return x > 0 ? x : not_a_number<Real>();
+}
+
+template <class Base, class Real>
+SAMEBROT_MATH_FUNCTION Real logarithm(Real x) {
+  return is_positive_normal(x) ? Base::log(reduce_normal_log(x)) : log_at_edge<Base>(x);
 }
 
 }  // namespace detail
 
 namespace cmath {
 
-SAMEBROT_MATH_FUNCTION float log(float x) {
-  using namespace detail;
-  if (!is_positive_finite(x)) return log_at_edge(x);
-  const auto [k, f] = reduce_log(x);
-  return rounded(add_units(k, constant::short_ln2<float>(), log_near_one(f)));
-}
+SAMEBROT_MATH_FUNCTION float log(float x) { return detail::logarithm<detail::BaseE>(x); }
 SAMEBROT_MATH_FUNCTION double log(double x) { return samebrot::log(x); }
 
-SAMEBROT_MATH_FUNCTION float log2(float x) {
-  using namespace detail;
-  if (!is_positive_finite(x)) return log_at_edge(x);
-  const auto [k, f] = reduce_log(x);
-  const Pair<float> fraction = multiply(log_near_one(f), constant::log2_e<float>());
-  const Pair<float> sum = ordered_sum(k, fraction.hi);
-  return sum.hi + (sum.lo + fraction.lo);
-}
+SAMEBROT_MATH_FUNCTION float log2(float x) { return detail::logarithm<detail::Base2>(x); }
 SAMEBROT_MATH_FUNCTION double log2(double x) { return samebrot::log2(x); }
 
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real log10(Real x) {
-  using namespace detail;
-  if (!is_positive_finite(x)) return log_at_edge(x);
-  const auto [k, f] = reduce_log(x);
-  const Pair<Real> fraction = multiply(log_near_one(f), constant::log10_e<Real>());
-  return rounded(add_units(k, constant::short_log10_2<Real>(), fraction));
+  return detail::logarithm<detail::Base10>(x);
 }
 
-template <class Real>
-SAMEBROT_MATH_FUNCTION Real log1p(Real x) {
+SAMEBROT_MATH_FUNCTION float log1p(float x) {
   using namespace detail;
-  if (!(x > -1 && x < Real{0x1p100})) return cmath::log(1 + x);
-  return x == 0 ? x : rounded(log_of_pair(exact_sum(1, x)));
+  if (!is_between(1 + x, 0x1p-100F, 0x1p100F)) return log_at_edge<BaseE>(1 + x);
+  const int k = nearest_exponent(1 + x);
+  const auto shrink = two_to<float>(-k);
+  const Pair<float> f =
+      ordered_fma(x, shrink, shrink - 1);  // Inexact only where 1 + f is near 0.73.
+  const Pair<float> rest = log_near_one(f.hi);
+  const float fraction = rest.hi + raw_fma(f.lo, 1.375F, rest.lo);
+  return times_sign(magnitude(raw_fma(static_cast<float>(k), constant::ln2<float>().hi, fraction)),
+                    x);
+}
+SAMEBROT_MATH_FUNCTION double log1p(double x) {
+  if (!(x > -1 && x < 0x1p100)) return samebrot::log(1 + x);
+  return x == 0 ? x : detail::rounded(detail::log_of_pair(detail::exact_sum(1, x)));
 }
 
 }  // namespace cmath

@@ -16,7 +16,7 @@ SAMEBROT_MATH_FUNCTION Pair<Real> tidy(Pair<Real> a) {
   return ordered_sum(a.hi, a.lo);
 }
 
-// For a factor that is a power of two, of either sign.
+// For a factor that leaves the high part exact, such as a power of two.
 template <class Real>
 SAMEBROT_MATH_FUNCTION Pair<Real> scaled(Pair<Real> a, typename Pair<Real>::Part factor) {
   return {a.hi * factor, a.lo * factor};
@@ -42,12 +42,16 @@ SAMEBROT_MATH_FUNCTION Pair<Real> times(Pair<Real> a, typename Pair<Real>::Part 
   return {product.hi, raw_fma(a.lo, b, product.lo)};
 }
 
-// 1/x to 0.8 of a unit in the last place, for 2^-120 < |x| < 2^120. Negating the exponent field
-// comes within 5%, and two of Newton's steps do the rest, in half the time of a GPU's division.
-SAMEBROT_MATH_FUNCTION float reciprocal(float x) {
-  float y = from_bits(0x7ef3'11c3 - to_bits(x));
+// 1/x to 13 bits, for 2^-120 < |x| < 2^120. Negating the exponent field comes within 5%.
+SAMEBROT_MATH_FUNCTION float rough_reciprocal(float x) {
+  const float y = from_bits(0x7ef3'11c3 - to_bits(x));
   const float miss = raw_fma(-x, y, 1.0F);
-  y = raw_fma(raw_fma(miss, miss, miss), y, y);
+  return raw_fma(raw_fma(miss, miss, miss), y, y);
+}
+
+// To 0.8 of a unit in the last place, in half the time of a GPU's division.
+SAMEBROT_MATH_FUNCTION float reciprocal(float x) {
+  const float y = rough_reciprocal(x);
   return raw_fma(raw_fma(-x, y, 1.0F), y, y);
 }
 SAMEBROT_MATH_FUNCTION double reciprocal(double x) { return 1 / x; }

@@ -63,6 +63,24 @@ SAMEBROT_MATH_FUNCTION Real with_one_nan(Real x) {
   return from_bits(is_nan(x) ? to_bits(not_a_number<Real>()) : to_bits(x));
 }
 
+// For the end of a function. A select costs a GPU less than a branch around the work would.
+template <class Real>
+SAMEBROT_MATH_FUNCTION Real nan_unless(bool valid, Real result) {
+  if constexpr (on_gpu && is_float<Real>) {
+    if (!SAMEBROT_MATH_AT_COMPILE_TIME) return gpu_select(valid, result, not_a_number<float>());
+  }
+  return from_bits(valid ? to_bits(result) : to_bits(not_a_number<Real>()));
+}
+
+// An fma that ends a function, and sees to its NaN.
+template <class Real>
+SAMEBROT_MATH_FUNCTION Real last_fma(Real a, Real b, Real c) {
+  if constexpr (on_gpu && is_float<Real>) {
+    if (!SAMEBROT_MATH_AT_COMPILE_TIME) return gpu_fma(a, b, c);
+  }
+  return with_one_nan(raw_fma(a, b, c));
+}
+
 // The bits of |x|. They sort as the numbers do, with NaN above infinity.
 template <class Real>
 SAMEBROT_MATH_FUNCTION auto size_bits(Real x) {
@@ -73,6 +91,18 @@ SAMEBROT_MATH_FUNCTION auto size_bits(Real x) {
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real times_sign(Real x, Real source) {
   return from_bits(to_bits(x) ^ (to_bits(source) & Layout<Real>::sign));
+}
+
+// times_sign for a result that may be NaN.
+template <class Real>
+SAMEBROT_MATH_FUNCTION Real last_sign(Real x, Real source) {
+  return last_fma(x, times_sign(Real{1}, source), -Real{0});
+}
+
+// Whether low <= x < high, for positive limits, in one comparison.
+template <class Real>
+SAMEBROT_MATH_FUNCTION bool is_between(Real x, Real low, Real high) {
+  return to_bits(x) - to_bits(low) < to_bits(high) - to_bits(low);
 }
 
 template <class Real>

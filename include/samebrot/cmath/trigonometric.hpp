@@ -47,13 +47,18 @@ SAMEBROT_MATH_FUNCTION FloatAngle reduce_moderate_angle(float x) {
   return {n.as_int, {hi, raw_fma(n.value, -0.5F * constant::float_pi_rest, lo)}};
 }
 
-// pi x, for a finite x >= 0.
+// pi x, for |x| < 2^(digits - 3).
 template <class Real>
 SAMEBROT_MATH_FUNCTION AngleOf<Real> reduce_half_turns(Real x) {
+  const Whole<Real> n = nearest_whole(x, Real{2});
+  return {n.as_int, times(constant::pi<Real>(), raw_fma(n.value, Real{-0.5}, x))};
+}
+
+// A finite x >= 0, less the nearest even number.
+template <class Real>
+SAMEBROT_MATH_FUNCTION Real within_turn(Real x) {
   const Real evens = two_to<Real>(Layout<Real>::digits);  // From here on, all numbers are even.
-  const Real within_turn = x < evens ? x - ((x + evens) - evens) : 0;
-  const Whole<Real> n = nearest_whole(within_turn, Real{2});
-  return {n.as_int, times(constant::pi<Real>(), raw_fma(n.value, Real{-0.5}, within_turn))};
+  return x < evens ? x - ((x + evens) - evens) : 0;
 }
 
 SAMEBROT_MATH_FUNCTION double sin_tail(double v) { return sin_or_cos_tail(0, v); }
@@ -76,15 +81,31 @@ SAMEBROT_MATH_FUNCTION Pair<Real> cos_near_zero(Pair<Real> r) {
 // sin(angle + shift pi/2)
 SAMEBROT_MATH_FUNCTION float shifted_sin(FloatAngle angle, int shift) {
   const auto quadrant = static_cast<std::uint32_t>(angle.quadrant + shift);
-  const float sine = rounded(sin_near_zero(angle.r));
-  const float cosine = rounded(cos_near_zero(angle.r));
-  return negate_if((quadrant & 2) != 0, (quadrant & 1) != 0 ? cosine : sine);
+  const Pair<float> r = angle.r;
+  const float square = raw_fma(r.hi, r.hi, (r.hi + r.hi) * r.lo);
+  const float sine = r.hi + raw_fma(r.hi, square * sin_tail(square), r.lo);
+  const float cosine = raw_fma(raw_fma(cos_tail(square), square, -0.5F), square, 1.0F);
+  return from_bits(to_bits((quadrant & 1) != 0 ? cosine : sine) ^ (quadrant << 30 & 0x8000'0000));
 }
 
-template <class AnyAngle>
-SAMEBROT_MATH_FUNCTION auto tangent(AnyAngle angle) {
-  const auto sine = tidy(sin_near_zero(angle.r));
-  const auto cosine = tidy(cos_near_zero(angle.r));
+// tan(r), or -1 / tan(r) in the odd quadrants.
+SAMEBROT_MATH_FUNCTION float tangent(FloatAngle angle) {
+  const Pair<float> r = angle.r;
+  const Pair<float> square = exact_product(r.hi, r.hi);
+  const float factor = r.hi * tan_tail(square.hi);
+  const Pair<float> head = ordered_fma(square.hi, factor, r.hi);
+  const float slope = raw_fma(head.hi, head.hi, 1.0F);
+  const float lo = raw_fma(r.lo, slope, raw_fma(square.lo, factor, head.lo));
+  const float even = head.hi + lo;
+  const float y = rough_reciprocal(-even);
+  const float miss = raw_fma(y, lo, raw_fma(y, head.hi, 1.0F));
+  const float odd = raw_fma(raw_fma(miss, miss, miss), y, y);
+  return (angle.quadrant & 1) != 0 ? odd : even;
+}
+
+SAMEBROT_MATH_FUNCTION double tangent(Angle angle) {
+  const DoubleDouble sine = tidy(sin_near_zero(angle.r));
+  const DoubleDouble cosine = tidy(cos_near_zero(angle.r));
   const bool odd = (angle.quadrant & 1) != 0;
   return negate_if(odd, rounded(quotient(odd ? cosine : sine, odd ? sine : cosine)));
 }
@@ -98,10 +119,16 @@ SAMEBROT_MATH_RARE Real extreme_tan(Real x) {
   return is_finite(x) ? tangent(reduce_huge_angle(x)) : not_a_number<Real>();
 }
 
-// Scaled, so that the low part does not underflow.
+// Adding zero turns -0 into +0.
 template <class Real>
-SAMEBROT_MATH_RARE Real tiny_sinpi(Real x) {
-  return rounded(times(constant::pi<Real>(), x * Real{0x1p64})) * Real{0x1p-64};
+SAMEBROT_MATH_RARE Real extreme_shifted_sinpi(Real x, int shift) {
+  if (!is_finite(x)) return not_a_number<Real>();
+  const Real size = magnitude(x);
+  if (size < 1 && shift == 0) {  // Scaled, so that the low part does not underflow.
+    return times_sign(rounded(times(constant::pi<Real>(), size * Real{0x1p64})) * Real{0x1p-64}, x);
+  }
+  const Real result = shifted_sin(reduce_half_turns(within_turn(size)), shift) + 0;
+  return shift == 0 ? times_sign(result, x) : result;
 }
 
 }  // namespace detail
@@ -142,20 +169,19 @@ SAMEBROT_MATH_FUNCTION Real tan(Real x) {
   return x == 0 ? x : result;
 }
 
-// Adding zero turns -0 into +0.
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real sinpi(Real x) {
   using namespace detail;
   const Real size = magnitude(x);
-  if (!is_finite(x)) return not_a_number<Real>();
-  if (size < two_to<Real>(64 - Layout<Real>::bias)) return times_sign(tiny_sinpi(size), x);
+  if (!is_between(size, Real{0x1p-60}, Real{0x1p21})) return extreme_shifted_sinpi(x, 0);
   return times_sign(shifted_sin(reduce_half_turns(size), 0) + 0, x);
 }
 
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real cospi(Real x) {
   using namespace detail;
-  return is_finite(x) ? shifted_sin(reduce_half_turns(magnitude(x)), 1) + 0 : not_a_number<Real>();
+  if (!(magnitude(x) < Real{0x1p21})) return extreme_shifted_sinpi(x, 1);
+  return shifted_sin(reduce_half_turns(magnitude(x)), 1) + 0;
 }
 
 template <class Real>

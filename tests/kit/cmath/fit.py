@@ -65,10 +65,14 @@ def elementary() -> Iterator[tuple[str, Polynomial]]:
                         (1 / root - 1, root - 1), mp.log1p, lambda f: f - f**2 / 2, cube)
     yield from variants("long_log_tail: 2 atanh(u/2) = u + u^3/12 + u^5 p(u^2)", (3, 0), (0, u),
                         lambda x: 2 * mp.atanh(x / 2), lambda x: x + x**3 / 12, power(5))
+    yield from variants("rsqrt_series: 1 / sqrt(1 - m) = 1 + m p(m)", (5, 0), around_zero(0.085),
+                        lambda m: 1 / mp.sqrt(1 - m), one, same)
     yield from variants("sin_tail: sin(r) = r + r^3 p(r^2)", (4, 0), (0, angle),
                         mp.sin, same, cube)
     yield from variants("cos_tail: cos(r) = 1 - r^2/2 + r^4 p(r^2)", (3, 0), (0, angle),
                         mp.cos, lambda x: 1 - x**2 / 2, power(4))
+    yield from variants("tan_tail: tan(r) = r + r^3 p(r^2)", (7, 0), (0, angle),
+                        mp.tan, same, cube)
     yield from variants("atan_tail: atan(t) = t + t^3 p(t^2)", (5, 0), (0, half),
                         mp.atan, same, cube)
     yield from variants("asin_tail: asin(t) = t + t^3 p(t^2)", (5, 13), (0, half),
@@ -79,6 +83,8 @@ def elementary() -> Iterator[tuple[str, Polynomial]]:
                         mp.cosh, one, square)
     yield from variants("tanh_tail: tanh(x) = x + x^3 p(x^2)", (7, 0), (0, 1),
                         mp.tanh, same, cube)
+    yield from variants("tanh_outer: (1 - d) / (1 + d) = 1 + d p(d)", (5, 0), (0, mp.exp(-2)),
+                        lambda d: (1 - d) / (1 + d), one, same)
     # fmt: on
 
 
@@ -119,16 +125,47 @@ def special() -> Iterator[tuple[str, Polynomial]]:
                         odds, lambda a: odds(a) + a + mp.log(mp.erfc(a)), same)
     yield from variants("erfcx_series: (1 + 2a) erfcx(a) = 1 + (1 + q) p(q)", (11, 25), (-1, 1),
                         scaled_erfcx, one, lambda q: 1 + q)
-    yield from variants("erfinv_centre: erfinv(a) = a p(w - 2)", (10, 21), around_zero(2),
-                        lambda w: erfinv_slope(w + 2))
-    yield from variants("erfinv_near: erfinv(a) = a sqrt(w) p(ln w - 2.25)", (12, 26),
-                        around_zero(0.875), erfinv_tail(2.25))
-    yield from variants("erfinv_far: erfinv(a) = a sqrt(w) p(ln w - 4.875)", (10, 26),
-                        around_zero(1.75), erfinv_tail(4.875))
+    yield from variants("erfinv_centre: erfinv(a) = a p(w - 3)", (12, 25), around_zero(3),
+                        lambda w: erfinv_slope(w + 3))
+    yield from variants("erfinv_near: erfinv(a) = a sqrt(w) (1 + p(ln w - 2.5))", (11, 24),
+                        around_zero(0.75), erfinv_tail(2.5), one)
+    yield from variants("erfinv_far: erfinv(a) = a sqrt(w) (1 + p(ln w - 4.875))", (10, 28),
+                        around_zero(1.75), erfinv_tail(4.875), one)
     yield from variants("lgamma_tail: lgamma(2 + r) = a r + b r^2 + r^3 p(r)", (8, 18),
                         around_zero(0.5), lambda r: mp.loggamma(2 + r), lgamma_head, cube)
-    yield from variants("stirling_tail: what Stirling's formula lacks at 1/t = t p(t^2)", (2, 6),
-                        (0, 0.125), one, lambda t: 1 - stirling_rest(t), same)
+    yield from variants("stirling_tail: what Stirling's formula lacks at 1/t = t p(t^2)", (4, 13),
+                        (0, 0.4), one, lambda t: 1 - stirling_rest(t), same)
+    # fmt: on
+
+
+def bessel(n: int) -> Iterator[tuple[str, Polynomial]]:
+    """The series for order n. Those of J and Y, which have zeros, are fitted in absolute terms."""
+    one, same, square = (power(k) for k in range(3))
+    lead, head = ("1", one) if n == 0 else ("x/2", lambda x: x / 2)
+    pole = "" if n == 0 else " - 1/x"
+
+    @cache
+    def hankel(t: Real) -> Real:  # P + iQ
+        x = 3 / t
+        return mp.hankel1(n, x) * mp.sqrt(mp.pi * x / 2) * mp.expj((2 * n + 1) * mp.pi / 4 - x)
+
+    @cache
+    def y_rest(x: Real) -> Real:
+        return mp.bessely(n, x) - 2 / mp.pi * (mp.log(x) * mp.besselj(n, x) - n / x)
+
+    # fmt: off
+    yield from variants(f"j{n}_tail: J{n}(x) = {lead} + x^{n + 2} p(x^2)", (6, 10), (0, 3),
+                        head, lambda x: 2 * head(x) - mp.besselj(n, x), power(n + 2))
+    yield from variants(f"y{n}_rest: Y{n}(x) = 2/pi (ln(x) J{n}(x){pole}) + x^{n} p(x^2)", (7, 11),
+                        (0, 3), one, lambda x: 1 - y_rest(x), power(n))
+    yield from variants(f"hankel_p{n}: Hankel's P{n}(3/t) = 1 + t^2 p(t)", (6, 22), (0, 1),
+                        lambda t: hankel(t).real, one, square)
+    yield from variants(f"hankel_q{n}: Hankel's Q{n}(3/t) = t p(t)", (8, 24), (0, 1),
+                        one, lambda t: 1 - hankel(t).imag, same)
+    yield from variants(f"i{n}_tail: I{n}(x) = {lead} + x^{n + 2} p(x^2)", (9, 15), (0, 8),
+                        lambda x: mp.besseli(n, x), head, power(n + 2))
+    yield from variants(f"i{n}_far: I{n}(x) = e^x / sqrt(x) p(8/x)", (7, 26), (0, 1),
+                        lambda t: mp.besseli(n, 8 / t) * mp.exp(-8 / t) * mp.sqrt(8 / t))
     # fmt: on
 
 
@@ -146,6 +183,7 @@ def constants() -> Iterator[tuple[str, Real, int]]:
     yield "pi", +mp.pi, False
     yield "short_pi", +mp.pi, True
     yield "inverse_pi", 1 / mp.pi, False
+    yield "inverse_root_pi", 1 / mp.sqrt(mp.pi), False
     yield "lgamma_slope", 1 - mp.euler, False
     yield "lgamma_curve", (mp.zeta(2) - 1) / 2, False
     yield "log_root_two_pi", mp.log(2 * mp.pi) / 2, False
@@ -179,7 +217,7 @@ def header_lines() -> Iterator[str]:
         yield f"                        Pair<double>{{{wide}}});\n}}"
     yield f"inline constexpr float float_pi_rest = {parts(+mp.pi, 'float', 0, 0, 0)[2]};"
     yield "}  // namespace constant"
-    for kind, polynomial in (*elementary(), *special()):
+    for kind, polynomial in (*elementary(), *special(), *bessel(0), *bessel(1)):
         coefficients = polynomial.fit()
         bits = float(mp.log(polynomial.error(coefficients), 2))
         limit = float(polynomial.interval[1])

@@ -39,10 +39,13 @@
 
 // Those that glibc has as well as CUDA.
 #define SAMEBROT_CMATH_GNU(X, R) \
-  SAMEBROT_CMATH_OF_1(X, R, exp10) X(void, sincos, (R x, R* y, R* z), (x, y, z))
+  SAMEBROT_CMATH_OF_1(X, R, exp10) X(void, sincos, (R x, R* y, R* z), (x, y, z)) \
+  SAMEBROT_CMATH_OF_1(X, R, j0) SAMEBROT_CMATH_OF_1(X, R, j1) X(R, jn, (int n, R x), (n, x)) \
+  SAMEBROT_CMATH_OF_1(X, R, y0) SAMEBROT_CMATH_OF_1(X, R, y1) X(R, yn, (int n, R x), (n, x))
 
 // CUDA overloads these for float...
 #define SAMEBROT_CMATH_CUDA_OVERLOADED(X, R) \
+  SAMEBROT_CMATH_OF_1(X, R, cyl_bessel_i0) SAMEBROT_CMATH_OF_1(X, R, cyl_bessel_i1) \
   SAMEBROT_CMATH_OF_1(X, R, cospi) SAMEBROT_CMATH_OF_1(X, R, erfcinv) \
   SAMEBROT_CMATH_OF_1(X, R, erfcx) SAMEBROT_CMATH_OF_1(X, R, erfinv) \
   SAMEBROT_CMATH_OF_1(X, R, normcdf) SAMEBROT_CMATH_OF_1(X, R, normcdfinv) \
