@@ -21,6 +21,7 @@
 #include "image/picture_file.hpp"
 #include "samebrot/machine.hpp"
 #include "scene/load.hpp"
+#include "scene/par_file.hpp"
 #include "support/text.hpp"
 
 namespace samebrot::cli {
@@ -118,9 +119,10 @@ std::string describe_scene(const LoadedScene& loaded, Json& fields) {
 std::string describe_file(const fs::path& file, Json& fields) {
   fields = {{"file", path_to_utf8(file)}, {"digest", nullptr}, {"scene", nullptr}};
   std::vector<fs::path> files_read;
-  InputFile input(file);
-  if (!is_picture(input)) {
-    return describe_scene(load_scene(std::move(input), file, files_read), fields);
+  const EntryPath path = split_entry_path(file);
+  InputFile input(path.file);
+  if (!path.entry.empty() || !is_picture(input)) {
+    return describe_scene(load_scene(std::move(input), path, files_read), fields);
   }
   PictureFile picture(std::move(input), PngReader::Texts::keep);
   std::string text = describe_pixels(picture.frames(), fields);

@@ -28,10 +28,12 @@ struct PictureOptions {
   OutputPaths paths;
 };
 
-void protect_inputs(const std::vector<std::filesystem::path>& inputs, const OutputPaths& paths) {
+void protect_inputs(const std::vector<std::filesystem::path>& inputs,
+                    const PictureOptions& options) {
+  const auto& [flags, paths] = options;
   for (const std::filesystem::path& input : inputs) {
     // A picture may replace the picture that it repeats.
-    if (!is_png(input)) protect(input, "--output", paths.png);
+    if (input != flags.scene_file || !is_png(input)) protect(input, "--output", paths.png);
     protect(input, "--counts", paths.counts);
   }
 }
@@ -64,7 +66,7 @@ ExitStatus run(const PictureOptions& options) {
     return ExitStatus::done;
   }
   const auto [scene, files_read] = scene_from(flags);
-  protect_inputs(files_read, paths);
+  protect_inputs(files_read, options);
   launch.claim({paths.png, paths.counts});
   for (const std::string& warning : warnings_for(scene)) print_notice("warning: " + warning);
   const WrittenImage written = render_files(scene, paths, flags.options, member, tally);

@@ -38,7 +38,7 @@ std::vector<SceneFlag> scene_flags() {
       {"--precision", "WORD", "double or single"},
       {"--orbit-bits", "N", "The reference orbit's precision, or auto"},
       {"--palette", "NAME|FILE",
-       fmt::format("{}, a Fractint .map file, or #rrggbb,#rrggbb,...",
+       fmt::format("{}; #rrggbb,#rrggbb,...; or a .map, .kfp, location or PNG that has one",
                    fmt::join(palette_names(), ", "))},
       {"--color-scale", "WORD", "sqrt or linear"},
       {"--color-density", "X", "Palette cycles for each unit of the scale, or auto"},

@@ -34,3 +34,25 @@ def test_unknown_keys_are_named_on_standard_error(samebrot):
     done = execute([*samebrot.command, "info", "a.toml"])
     assert b"'imaginary'" in done.stderr
     assert b"imaginary" not in done.stdout
+
+
+def test_an_entry_of_a_par_file_is_a_scene_and_a_palette(samebrot):
+    Path("two.par").write_text(
+        "Dust { reset type=julia colors=000z000z0 }\n"
+        "Bulb { reset type=mandel center-mag=-0.125/0.75/8 maxiter=300 }\n"
+    )
+    samebrot.refuses("two.par/NAME", "render", "two.par", "-o", "a.png")
+    samebrot.refuses("'julia'", "render", "two.par/Dust", "-o", "a.png")
+    samebrot.refuses("would replace", "render", "two.par/Bulb", "-o", "two.par")
+    assert 'zoom = "16"' in samebrot("info", "two.par/Bulb")
+    samebrot("render", "two.par/Bulb", *SMALL, "--palette", "two.par/Dust", "-o", "a.png")
+    view = ["--center=-0.125,0.75", "--zoom", "16", "--iterations", "300"]
+    samebrot("render", *view, *SMALL, "--palette", "#ff0000,#00ff00", "-o", "b.png")
+    samebrot("compare", "a.png", "b.png")
+
+
+def test_a_picture_lends_its_palette_and_is_not_replaced(samebrot):
+    samebrot("render", *SMALL, "--palette", "ember", "-o", "a.png")
+    samebrot("render", *SMALL, "--palette", "a.png", "-o", "b.png")
+    samebrot("compare", "a.png", "b.png")
+    samebrot.refuses("would replace", "render", *SMALL, "--palette", "a.png", "-o", "a.png")

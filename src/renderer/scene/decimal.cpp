@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "samebrot/error.hpp"
+#include "scene/decimal_math.hpp"
 #include "support/text.hpp"
 
 namespace samebrot {
@@ -27,11 +28,6 @@ std::string_view take_digits(std::string_view& text) {
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
   text.remove_prefix(digits.size());
   return digits;
-}
-
-/// The n for which 10^(n-1) <= |number| < 10^n.
-std::int64_t order(const Decimal& number) {
-  return static_cast<std::int64_t>(number.digits.size()) + number.exponent;
 }
 
 bool below(const Decimal& a, const Decimal& b) {
@@ -72,20 +68,20 @@ Decimal parse_decimal(std::string_view text, std::string_view key) {
   number.exponent += static_cast<std::int64_t>(number.digits.size() - last - 1);
   number.digits.erase(last + 1);
   number.digits.erase(0, number.digits.find_first_not_of('0'));
-  if (order(number) <= smallest_order) return {};
+  if (order_of(number) <= smallest_order) return {};
   return number;
 }
 
 bool magnitude_below(const Decimal& a, const Decimal& b) {
   if (a.digits.empty() || b.digits.empty()) return !b.digits.empty();
-  return order(a) != order(b) ? order(a) < order(b) : a.digits < b.digits;
+  return order_of(a) != order_of(b) ? order_of(a) < order_of(b) : a.digits < b.digits;
 }
 
 double to_double(const Decimal& number) {
   // Without a decimal point, the locale has no say.
   constexpr std::int64_t beyond_double = 400;
   const std::int64_t excess =
-      order(number) - std::clamp(order(number), -beyond_double, beyond_double);
+      order_of(number) - std::clamp(order_of(number), -beyond_double, beyond_double);
   const std::string text = fmt::format("0{}e{}", number.digits, number.exponent - excess);
   const double magnitude = std::strtod(text.c_str(), nullptr);
   return number.negative && magnitude != 0 ? -magnitude : magnitude;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,12 +17,21 @@ bool is_imagina(std::string_view text, const Document& document);
 LoadedScene read_imagina(const Document& document);
 
 LoadedScene read_kalles_fraktaler(const Document& document);
+/// Like the other readers of a palette alone, it gives no colours if the file has none.
+Palette kalles_fraktaler_palette(const Document& document);
 
 bool is_fraktaler3(const Document& document);
 LoadedScene read_fraktaler3(const Document& document);
 
 bool is_rust_fractal(const Document& document);
 LoadedScene read_rust_fractal(const Document& document);
+Palette rust_fractal_palette(const Document& document);
+
+/// `document` is one entry of a .par file in `folder`. A map that it names joins `files_read`.
+LoadedScene read_fractint(const Document& document, const std::filesystem::path& folder,
+                          std::vector<std::filesystem::path>& files_read);
+Palette fractint_palette(const Document& document, const std::filesystem::path& folder,
+                         std::vector<std::filesystem::path>& files_read);
 
 /// Builds a scene from another program's keys. Messages spell a key as the caller does.
 class Import {

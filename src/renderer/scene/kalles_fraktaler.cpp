@@ -1,4 +1,4 @@
-// Kalles Fraktaler's .kfr files.
+// Kalles Fraktaler's .kfr files, and its .kfp palettes, which have the same keys.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -173,6 +173,11 @@ void read_coloring(Import& file, const Document& document) {
 }
 
 }  // namespace
+
+Palette kalles_fraktaler_palette(const Document& document) {
+  const Palette keys = read_bgr(Import(document), "Colors");
+  return keys.empty() ? keys : spread_round_cycle(keys);
+}
 
 LoadedScene read_kalles_fraktaler(const Document& document) {
   Import file(document);

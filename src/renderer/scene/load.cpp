@@ -14,6 +14,7 @@
 #include "scene/document.hpp"
 #include "scene/import.hpp"
 #include "scene/palette.hpp"
+#include "scene/par_file.hpp"
 #include "support/text.hpp"
 
 namespace samebrot {
@@ -47,12 +48,18 @@ bool has_own_keys(const Document& document) {
 }
 
 LoadedScene parse_any_format(std::string_view bytes, std::string_view origin,
-                             const std::filesystem::path& folder, Paths& files_read) {
+                             const std::filesystem::path& folder, Paths& files_read,
+                             std::string_view entry = {}) {
   const std::string text = normalize_text(bytes);
   if (text.find('\0') != std::string::npos) {
     throw InputError(fmt::format("{} is neither a scene's text nor a PNG file", origin));
   }
-  if (has_key_lines(text)) {
+  const bool has_keys = has_key_lines(text);
+  if (!has_keys && is_par_file(text)) {
+    return read_fractint(parse_par_entry(text, origin, entry, ParUse::scene), folder, files_read);
+  }
+  refuse_entry_name(origin, entry);
+  if (has_keys) {
     const Document lines = parse_key_lines(text, origin);
     return is_imagina(text, lines) ? read_imagina(lines) : read_kalles_fraktaler(lines);
   }
@@ -112,16 +119,21 @@ LoadedScene load_scene(const PngNotes& notes, const std::filesystem::path& file,
   return *loaded;
 }
 
-LoadedScene load_scene(InputFile input, const std::filesystem::path& file, Paths& files_read) {
-  if (is_png(input)) return load_scene(read_png_notes(std::move(input)), file, files_read);
+LoadedScene load_scene(InputFile input, const EntryPath& path, Paths& files_read) {
+  const auto& [file, entry] = path;
+  if (is_png(input)) {
+    refuse_entry_name(input.name(), entry);
+    return load_scene(read_png_notes(std::move(input)), file, files_read);
+  }
   files_read.push_back(file);
   const std::string_view bytes = input.view(0, max_text_file_bytes + 1);
   check_text_file_size(file, bytes.size());
-  return parse_any_format(bytes, input.name(), file.parent_path(), files_read);
+  return parse_any_format(bytes, input.name(), file.parent_path(), files_read, entry);
 }
 
 LoadedScene load_scene(const std::filesystem::path& file, Paths& files_read) {
-  return load_scene(InputFile(file), file, files_read);
+  const EntryPath path = split_entry_path(file);
+  return load_scene(InputFile(path.file), path, files_read);
 }
 
 LoadedScene load_scene(const std::filesystem::path& file) {

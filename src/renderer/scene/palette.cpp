@@ -12,12 +12,11 @@
 
 #include "samebrot/error.hpp"
 #include "scene/decimal.hpp"
+#include "scene/par_file.hpp"
 #include "support/text.hpp"
 
 namespace samebrot {
 namespace {
-
-constexpr std::size_t fractint_colors = 256;
 
 struct BuiltIn {
   std::string_view name;
@@ -133,12 +132,11 @@ Palette load_palette(std::string_view name_or_file, const std::filesystem::path&
 
   const std::filesystem::path file = folder / path_from_utf8(name_or_file);
   std::error_code ignored;
-  if (name.empty() || !std::filesystem::exists(file, ignored)) {
+  if (name.empty() || !std::filesystem::exists(split_entry_path(file).file, ignored)) {
     throw InputError(fmt::format("palette: {} is neither a file nor one of {}",
                                  excerpt(name_or_file), fmt::join(palette_names(), ", ")));
   }
-  files_read.push_back(file);
-  return parse_fractint_map(read_small_file(file), path_to_utf8(file));
+  return read_palette_file(file, files_read);
 }
 
 Palette load_palette(std::string_view name_or_file) {

@@ -17,11 +17,15 @@ constexpr std::string_view known_keys =
     "distance_transition,experimental,export,glitch_*,jitter_factor,lighting_*,probe_sampling,"
     "series_approximation_*,show_output,stripe_scale,valid_iteration_*,zoom_scale";
 
-void read_palette(Import& file) {
+Palette cycle_of(const Import& file) {
   Palette colors = file.colors("palette");
   // A list may close its cycle by repeating the first colour.
   if (colors.size() > 1 && colors.front() == colors.back()) colors.pop_back();
-  if (!colors.empty()) file.scene.palette = colors;
+  return colors;
+}
+
+void read_palette(Import& file) {
+  if (const Palette colors = cycle_of(file); !colors.empty()) file.scene.palette = colors;
 }
 
 void read_palette_cycle(Import& file) {
@@ -73,8 +77,11 @@ void note_lacking(Import& file, const Document& document) {
 }  // namespace
 
 bool is_rust_fractal(const Document& document) {
-  return document.find("real") != nullptr || document.find("imag") != nullptr;
+  return document.find("real") != nullptr || document.find("imag") != nullptr ||
+         document.find("palette_iteration_span") != nullptr;
 }
+
+Palette rust_fractal_palette(const Document& document) { return cycle_of(Import(document)); }
 
 LoadedScene read_rust_fractal(const Document& document) {
   Import file(document);

@@ -1,5 +1,6 @@
 samebrot_add_doctest(scene
-  SOURCES corpus_test.cpp fuzz_target.cpp import_test.cpp png_test.cpp scene_test.cpp support.cpp
+  SOURCES corpus_test.cpp decimal_math_test.cpp fractint_test.cpp fuzz_target.cpp import_test.cpp
+    palette_file_test.cpp png_test.cpp scene_test.cpp support.cpp
   LIBRARIES samebrot_scene PNG::PNG)
 target_compile_definitions(scene_tests PRIVATE
   "SAMEBROT_CORPUS=\"${CMAKE_CURRENT_SOURCE_DIR}/corpus\"")
