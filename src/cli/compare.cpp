@@ -221,7 +221,7 @@ Command add_compare(CLI::App& program) {
   const auto options = std::make_shared<CompareOptions>();
   CLI::App& parser = *program.add_subcommand(
       "compare", "Say whether two pictures, or two folders of them, have the same pixels");
-  parser.group("Kit");
+  parser.group("Kit")->footer("Example:\n  samebrot compare nvcc.png clang.png --diff diff.png");
   add_path(parser, "A", options->a, "A PNG, PPM or PGM, or a folder")->required();
   add_path(parser, "B", options->b, "Another")->required();
   add_output_path(parser, "--diff", options->diff,

@@ -25,7 +25,10 @@ Command add_emulate(CLI::App& program) {
   parser.footer(
       "After the options comes: -- PROGRAM [ARG...]\n"
       "The program must link the shared CUDA runtime, and hold PTX. It, and whatever it starts,\n"
-      "sees SAMEBROT_EMULATED=1 in the environment.");
+      "sees SAMEBROT_EMULATED=1 in the environment.\n"
+      "\n"
+      "Example:\n"
+      "  samebrot emulate -- build/app --steps 100");
   parser.add_option("--threads", options->threads, "Threads that run kernels [one for each core]")
       ->type_name("N")
       ->check(CLI::Range(1U, most_threads).description(""));

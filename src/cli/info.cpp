@@ -153,7 +153,10 @@ Command add_info(CLI::App& program) {
   const auto options = std::make_shared<InfoOptions>();
   CLI::App& parser = *program.add_subcommand(
       "info", "Describe this build and machine, or print a file's scene and digest");
-  parser.group("Kit");
+  parser.group("Kit")->footer(
+      "Examples:\n"
+      "  samebrot info\n"
+      "  samebrot info location.kfr > location.toml");
   add_path(parser, "FILE", options->file, "A scene file in any known format, or a picture");
   parser.add_flag("--json", options->json, "Report as JSON");
   return {&parser, [options] { return run(*options); }};

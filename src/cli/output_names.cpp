@@ -46,8 +46,8 @@ void check_film_folder_name(const fs::path& folder) {
   std::error_code ignored;
   if (!is_one_of(extension_of(folder), videos) || fs::is_directory(folder, ignored)) return;
   throw InputError(
-      fmt::format("--output names a folder of frames, not a video such as {}; for a video, use "
-                  "`-o - | ffmpeg -i - film.mp4`",
+      fmt::format("--output names a folder of frames, not a video such as {}; for a video, pipe "
+                  "`-o -` to ffmpeg, as `samebrot zoom --help` shows",
                   path_to_utf8(folder)));
 }
 

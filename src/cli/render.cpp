@@ -92,7 +92,11 @@ ExitStatus run(const PictureOptions& options) {
 Command add_render(CLI::App& program) {
   const auto options = std::make_shared<PictureOptions>();
   CLI::App& parser = *program.add_subcommand("render", "Render one picture");
-  parser.group("Renderer");
+  parser.group("Renderer")
+      ->footer(
+          "Examples:\n"
+          "  samebrot render --center -0.7436,0.1318 --zoom 3000 -o a.png\n"
+          "  samebrot render a.png --size 7680x4320 --samples 3 -o poster.png");
   add_path(parser, "SCENE", options->flags.scene_file,
            "A scene file, or a PNG that holds one; flags override it");
   add_output_path(parser, "-o,--output", options->paths.png, "The picture to write")->required();

@@ -112,7 +112,7 @@ ExitStatus run(const ZoomOptions& options) {
   // A launcher makes standard output look like a terminal, wherever it leads.
   if (output == "-" && !cluster::launched() && is_terminal(stdout)) {
     throw InputError(
-        "-o - would fill the terminal with frames: pipe it, as in `| ffmpeg -i - film.mp4`");
+        "-o - would fill the terminal with frames: pipe it to ffmpeg, as --help shows");
   }
   const Film film = film_from(options);
   std::optional<FilmFolder> folder;
@@ -142,7 +142,14 @@ Command add_zoom(CLI::App& program) {
   const auto options = std::make_shared<ZoomOptions>();
   CLI::App& parser =
       *program.add_subcommand("zoom", "Render the frames of a zoom film, or resume one");
-  parser.group("Renderer");
+  parser.group("Renderer")
+      ->footer(
+          "Examples:\n"
+          "  samebrot zoom scene.toml -o frames --frames 1800\n"
+          "  samebrot zoom scene.toml -o - --frames 1800 | ffmpeg -f ppm_pipe -framerate 60 -i - "
+          "\\\n"
+          "    -vf scale=out_color_matrix=bt709,format=yuv420p,"
+          "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709 film.mp4");
   add_path(parser, "SCENE", options->flags.scene_file,
            "The last frame: a scene file, or a PNG that holds one");
   parser

@@ -1,6 +1,8 @@
 """ffmpeg and pngcheck read what samebrot writes."""
 
+import re
 import subprocess
+from pathlib import Path
 
 import pytest
 from program import execute
@@ -38,6 +40,22 @@ def test_ffmpeg_makes_a_video_of_a_pipe_or_a_folder(samebrot, start):
     for name in ("piped.mp4", "folder.mp4"):
         decoded = execute([*FFMPEG, "-i", name, "-f", "rawvideo", "-"]).stdout
         assert len(decoded) == 8 * 48 * 30 * 3 // 2
+
+
+@pytest.mark.needs("ffmpeg", "ffprobe")
+def test_the_documented_video_is_tagged_and_keeps_its_colours(samebrot):
+    video_filter = re.search(r"-vf (\S+)", samebrot("zoom", "--help"))[1]
+    manual = Path(__file__).parents[2] / "docs/films-and-clusters.md"
+    assert f"bt709={video_filter}\n" in manual.read_text(encoding="utf-8")
+    samebrot(*FILM, "--palette", "#1ec83c", "-o", "film")
+    encode = ["-i", "film/frame-%06d.png", "-vf", video_filter, "film.mp4"]
+    execute([*FFMPEG, *encode], stdin=subprocess.DEVNULL)
+    tags = execute(["ffprobe", "-v", "error", "-show_streams", "film.mp4"]).stdout.split()
+    assert {b"color_space=bt709", b"color_transfer=bt709", b"color_primaries=bt709"} <= set(tags)
+    as_a_player = ["-vf", "scale=in_color_matrix=bt709,format=rgb24", "-f", "rawvideo", "-"]
+    shown = execute([*FFMPEG, "-i", "film.mp4", *as_a_player]).stdout[-3:]
+    # The codec is lossy, but by far less than the wrong matrix.
+    assert list(shown) == pytest.approx([0x1E, 0xC8, 0x3C], abs=4)
 
 
 @pytest.mark.needs("pngcheck")

@@ -107,6 +107,13 @@ def test_bad_outputs_and_commands(samebrot, folder):
     samebrot.refuses("no command")
 
 
+@pytest.mark.parametrize(
+    "command", ["audit", "compare", "emulate", "flags", "info", "render", "zoom"]
+)
+def test_help_ends_with_an_example(samebrot, command):
+    assert f"samebrot {command}" in samebrot(command, "--help").split("Options:")[1]
+
+
 def test_help_and_version(samebrot):
     assert "zoom" in samebrot("--help")
     assert "--center" in samebrot("render", "--help")
