@@ -14,7 +14,7 @@ add_dependencies(samebrot samebrot_stand_ins)
 if(SAMEBROT_RENDERER)
   target_sources(samebrot PRIVATE compare.cpp info.cpp launch.cpp output_names.cpp progress.cpp
     render.cpp render_flags.cpp renderer_present.cpp tally.cpp zoom.cpp)
-  target_link_libraries(samebrot PRIVATE samebrot_cluster samebrot_film)
+  target_link_libraries(samebrot PRIVATE samebrot_cluster samebrot_film samebrot_find)
 else()
   target_sources(samebrot PRIVATE renderer_absent.cpp)
 endif()

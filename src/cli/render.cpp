@@ -96,6 +96,7 @@ Command add_render(CLI::App& program) {
       ->footer(
           "Examples:\n"
           "  samebrot render --center -0.7436,0.1318 --zoom 3000 -o a.png\n"
+          "  samebrot render a.png --at 1210,340 --zoom-by 20 -o a.png\n"
           "  samebrot render a.png --size 7680x4320 --samples 3 -o poster.png");
   add_path(parser, "SCENE", options->flags.scene_file,
            "A scene file, or a PNG that holds one; flags override it");

@@ -10,6 +10,8 @@
 
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
+#include "find/steer.hpp"
+#include "image/png_reader.hpp"
 #include "scene/decimal.hpp"
 #include "scene/load.hpp"
 #include "scene/palette.hpp"
@@ -56,6 +58,36 @@ Backend parse_backend(const std::string& text) {
   throw InputError(fmt::format("backend: {} is not one of auto, cuda, cpu", excerpt(text)));
 }
 
+bool sets(const RenderFlags& flags, std::string_view key) {
+  return std::ranges::any_of(flags.scene_values,
+                             [&](const auto& value) { return value.first == key; });
+}
+
+/// An editor may keep the scene's text in a picture that it crops or resizes.
+void check_unedited(const std::filesystem::path& file, const Scene& scene) {
+  if (!is_png(file)) return;
+  const auto size = read_png_notes(InputFile(file)).size;
+  if (size.width == scene.width && size.height == scene.height) return;
+  throw InputError(fmt::format(
+      "--at: {} is {}x{}, but was rendered at {}x{}; render it again, and pick the pixel there",
+      path_to_utf8(file), size.width, size.height, scene.width, scene.height));
+}
+
+/// `scene` has the other flags' values already, and `loaded` has not.
+void steer(Scene& scene, const Scene& loaded, const RenderFlags& flags) {
+  if (!flags.at && !flags.zoom_by) return;
+  const Scene picture = flags.scene_file ? loaded : scene;
+  // A film's frame has only the bits that its film needed.
+  if (!sets(flags, "orbit_bits")) scene.orbit_bits.reset();
+  if (flags.zoom_by) zoom_by(scene, *flags.zoom_by);
+  if (!flags.at) return;
+  if (flags.scene_file) {
+    if (sets(flags, "center")) throw InputError("--at and --center exclude each other");
+    check_unedited(*flags.scene_file, picture);
+  }
+  center_on_pixel(scene, picture, *flags.at);
+}
+
 }  // namespace
 
 void add_render_flags(CLI::App& parser, RenderFlags& flags) {
@@ -70,6 +102,10 @@ void add_render_flags(CLI::App& parser, RenderFlags& flags) {
     add(flag.name, flag.value_name, flag.help,
         [&flags, key](const std::string& text) { flags.scene_values.emplace_back(key, text); });
   }
+  add("--at", "X,Y", "Centre on this pixel of SCENE's picture, from 0,0 at the top left",
+      [&flags](const std::string& text) { flags.at = text; });
+  add("--zoom-by", "F", "Multiply the zoom; below 1 zooms out",
+      [&flags](const std::string& text) { flags.zoom_by = text; });
   parser.add_flag("--flip", flags.flip, "Point the imaginary axis down");
   parser.add_flag("--no-flip", flags.no_flip, "Point it up, whatever the scene file says");
 
@@ -94,10 +130,11 @@ ChosenScene scene_from(const RenderFlags& flags) {
   ChosenScene chosen;
   auto& [scene, files_read] = chosen;
   if (flags.scene_file) {
-    LoadedScene loaded = load_scene(*flags.scene_file, files_read);
-    for (const std::string& warning : loaded.warnings) print_notice("warning: " + warning);
-    scene = std::move(loaded.scene);
+    LoadedScene file = load_scene(*flags.scene_file, files_read);
+    for (const std::string& warning : file.warnings) print_notice("warning: " + warning);
+    scene = std::move(file.scene);
   }
+  const Scene loaded = scene;
   for (const auto& [key, text] : flags.scene_values) {
     if (key == "palette") {
       scene.palette = load_palette(trim(text), {}, files_read);
@@ -107,6 +144,7 @@ ChosenScene scene_from(const RenderFlags& flags) {
   }
   if (flags.flip && flags.no_flip) throw InputError("--flip and --no-flip exclude each other");
   scene.flip = (scene.flip || flags.flip) && !flags.no_flip;
+  steer(scene, loaded, flags);
   validate(scene);
   return chosen;
 }

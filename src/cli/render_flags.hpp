@@ -17,6 +17,7 @@ struct RenderFlags {
   std::optional<std::filesystem::path> scene_file;
   /// Keys of the scene, each with the text that replaces its value.
   std::vector<std::pair<std::string, std::string>> scene_values;
+  std::optional<std::string> at, zoom_by;
   bool flip = false;
   bool no_flip = false;
   RenderOptions options;

@@ -7,6 +7,7 @@ add_subdirectory(cpu)
 add_subdirectory(cuda)
 add_subdirectory(api)
 add_subdirectory(film)
+add_subdirectory(find)
 add_subdirectory(cluster)
 
 # samebrot::render, for other projects. It leaves out cluster/, so that they need not link MPI.
