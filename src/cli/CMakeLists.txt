@@ -12,8 +12,8 @@ target_link_libraries(samebrot PRIVATE
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 add_dependencies(samebrot samebrot_stand_ins)
 if(SAMEBROT_RENDERER)
-  target_sources(samebrot PRIVATE compare.cpp info.cpp launch.cpp output_names.cpp progress.cpp
-    render.cpp render_flags.cpp renderer_present.cpp tally.cpp zoom.cpp)
+  target_sources(samebrot PRIVATE compare.cpp find.cpp info.cpp launch.cpp output_names.cpp
+    progress.cpp render.cpp render_flags.cpp renderer_present.cpp tally.cpp zoom.cpp)
   target_link_libraries(samebrot PRIVATE samebrot_cluster samebrot_film samebrot_find)
 else()
   target_sources(samebrot PRIVATE renderer_absent.cpp)

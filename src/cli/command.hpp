@@ -26,6 +26,7 @@ Command add_audit(CLI::App& program);
 Command add_compare(CLI::App& program);
 Command add_crosscheck(CLI::App& program);
 Command add_emulate(CLI::App& program);
+Command add_find(CLI::App& program);
 Command add_flags(CLI::App& program);
 Command add_info(CLI::App& program);
 Command add_render(CLI::App& program);

@@ -27,8 +27,9 @@ ExitStatus run_command(std::vector<std::string> words) {
   program.set_version_flag("--version", "samebrot " SAMEBROT_VERSION);
   program.option_defaults()->take_last()->disable_flag_override();
   const std::vector<Command> commands{
-      add_audit(program), add_compare(program), add_crosscheck(program), add_emulate(program),
-      add_flags(program), add_info(program),    add_render(program),     add_zoom(program)};
+      add_audit(program),   add_compare(program), add_crosscheck(program),
+      add_emulate(program), add_find(program),    add_flags(program),
+      add_info(program),    add_render(program),  add_zoom(program)};
   for (const Command& command : commands) {
     const auto dashes = std::ranges::find(words, "--");
     if (command.passed_on && dashes != words.end() && command.parser->check_name(words.front())) {

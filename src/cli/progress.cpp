@@ -55,6 +55,14 @@ void ProgressBar::follow(RenderOptions& options) {
   };
 }
 
+std::function<void(double, const std::string&)> ProgressBar::stages() {
+  return [this](double fraction, const std::string& words) {
+    if (!on_terminal_) return;
+    const Clock::time_point now = Clock::now();
+    if (now >= next_draw_) draw(now, std::clamp(fraction, 0.0, 1.0), ' ' + words);
+  };
+}
+
 void ProgressBar::show_orbit(std::uint64_t steps, double fraction) {
   if (!on_terminal_) return;
   const Clock::time_point now = Clock::now();

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
 
 #include "samebrot/render.hpp"
@@ -23,6 +24,9 @@ class ProgressBar {
   /// Shows the reference orbit's progress too, and makes way for the warning of a stall. The bar
   /// must outlast the rendering.
   void follow(RenderOptions& options);
+  /// For work in stages of unknown number: takes a stage's fraction, and the words that follow it.
+  /// The bar must outlast the work.
+  std::function<void(double, const std::string&)> stages();
 
  private:
   using Clock = std::chrono::steady_clock;

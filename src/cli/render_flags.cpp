@@ -50,6 +50,11 @@ std::vector<SceneFlag> scene_flags() {
   };
 }
 
+void add(CLI::App& parser, const std::string& name, const std::string& value_name,
+         const std::string& help, const std::function<void(const std::string&)>& store) {
+  parser.add_option_function<std::string>(name, store, help)->type_name(value_name);
+}
+
 Backend parse_backend(const std::string& text) {
   const std::string word = lowercase(text);
   if (word == "auto") return Backend::automatic;
@@ -90,37 +95,35 @@ void steer(Scene& scene, const Scene& loaded, const RenderFlags& flags) {
 
 }  // namespace
 
-void add_render_flags(CLI::App& parser, RenderFlags& flags) {
-  const auto add = [&](const std::string& name, const std::string& value_name,
-                       const std::string& help,
-                       const std::function<void(const std::string&)>& store) {
-    parser.add_option_function<std::string>(name, store, help)->type_name(value_name);
-  };
+void add_scene_flags(CLI::App& parser, RenderFlags& flags) {
   for (const SceneFlag& flag : scene_flags()) {
     std::string key = flag.name.substr(2);
     std::ranges::replace(key, '-', '_');
-    add(flag.name, flag.value_name, flag.help,
+    add(parser, flag.name, flag.value_name, flag.help,
         [&flags, key](const std::string& text) { flags.scene_values.emplace_back(key, text); });
   }
-  add("--at", "X,Y", "Centre on this pixel of SCENE's picture, from 0,0 at the top left",
+  add(parser, "--at", "X,Y", "Centre on this pixel of SCENE's picture, from 0,0 at the top left",
       [&flags](const std::string& text) { flags.at = text; });
-  add("--zoom-by", "F", "Multiply the zoom; below 1 zooms out",
+  add(parser, "--zoom-by", "F", "Multiply the zoom; below 1 zooms out",
       [&flags](const std::string& text) { flags.zoom_by = text; });
   parser.add_flag("--flip", flags.flip, "Point the imaginary axis down");
   parser.add_flag("--no-flip", flags.no_flip, "Point it up, whatever the scene file says");
+}
 
+void add_render_flags(CLI::App& parser, RenderFlags& flags) {
+  add_scene_flags(parser, flags);
   RenderOptions& options = flags.options;
   options.stalled = warn_of_stall;
-  add("--backend", "WORD", "auto, cuda or cpu; no flag from here on changes a pixel",
+  add(parser, "--backend", "WORD", "auto, cuda or cpu; no flag from here on changes a pixel",
       [&options](const std::string& text) { options.backend = parse_backend(text); });
-  add("--device", "N", "Which GPU, from 0", [&options](const std::string& text) {
+  add(parser, "--device", "N", "Which GPU, from 0", [&options](const std::string& text) {
     options.device = static_cast<unsigned>(parse_whole(text, "device", "0", "1023"));
   });
-  add("--threads", "N", "CPU threads for rendering and compression (default: all cores)",
+  add(parser, "--threads", "N", "CPU threads for rendering and compression (default: all cores)",
       [&options](const std::string& text) {
         options.threads = static_cast<unsigned>(parse_whole(text, "threads", "0", "4096"));
       });
-  add("--simd", "WORD", "avx512, avx2, neon or scalar (default: the widest)",
+  add(parser, "--simd", "WORD", "avx512, avx2, neon or scalar (default: the widest)",
       [&options](const std::string& text) { options.simd = lowercase(text); });
   parser.add_flag("--no-mpi", flags.no_mpi, "Work alone, even when started by an MPI launcher");
   parser.add_flag("--json", flags.json, "Report as JSON");

@@ -1,5 +1,5 @@
-// The flags that `render` and `zoom` share: those that change the scene, and those that say how to
-// render it.
+// The flags that `render`, `zoom` and `find` share: those that change the scene, and those that say
+// how to render it.
 #pragma once
 
 #include <filesystem>
@@ -25,7 +25,9 @@ struct RenderFlags {
   bool json = false;
 };
 
-/// All but `scene_file`, which each command describes in its own words.
+/// Those that change the scene. Each command describes `scene_file` in its own words.
+void add_scene_flags(CLI::App& parser, RenderFlags& flags);
+/// Those, and the rest.
 void add_render_flags(CLI::App& parser, RenderFlags& flags);
 
 struct ChosenScene {

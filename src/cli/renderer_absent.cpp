@@ -19,6 +19,7 @@ Command add_absent(CLI::App& program, const std::string& name) {
 }  // namespace
 
 Command add_compare(CLI::App& program) { return add_absent(program, "compare"); }
+Command add_find(CLI::App& program) { return add_absent(program, "find"); }
 Command add_info(CLI::App& program) { return add_absent(program, "info"); }
 Command add_render(CLI::App& program) { return add_absent(program, "render"); }
 Command add_zoom(CLI::App& program) { return add_absent(program, "zoom"); }

@@ -108,7 +108,7 @@ def test_bad_outputs_and_commands(samebrot, folder):
 
 
 @pytest.mark.parametrize(
-    "command", ["audit", "compare", "emulate", "flags", "info", "render", "zoom"]
+    "command", ["audit", "compare", "emulate", "find", "flags", "info", "render", "zoom"]
 )
 def test_help_ends_with_an_example(samebrot, command):
     assert f"samebrot {command}" in samebrot(command, "--help").split("Options:")[1]

@@ -1,4 +1,4 @@
 samebrot_add_layer(find
-  SOURCES steer.cpp
+  SOURCES minibrot.cpp nearby_orbit.cpp newton.cpp period_search.cpp steer.cpp
   USES plan scene support
-  LIBRARIES fmt::fmt)
+  LIBRARIES fmt::fmt Threads::Threads)
