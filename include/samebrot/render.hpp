@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -82,6 +83,10 @@ struct RenderReport {
   double pixel_seconds = 0;
   /// The part of pixel_seconds spent in kernels.
   double kernel_seconds = 0;
+  /// The scene's own, or those fitted to its view. A scene that gives them has the same pixels.
+  double color_density = 0, color_offset = 0;
+  /// The first pixel's colour, if the rows hold nothing that can be told from it at a glance.
+  std::optional<Rgb> plain_color{};
 };
 
 /// Keeps its back end between calls, its plan while the scene stays the same, and its reference

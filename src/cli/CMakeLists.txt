@@ -13,7 +13,8 @@ target_link_libraries(samebrot PRIVATE
 add_dependencies(samebrot samebrot_stand_ins)
 if(SAMEBROT_RENDERER)
   target_sources(samebrot PRIVATE compare.cpp find.cpp info.cpp launch.cpp output_names.cpp
-    progress.cpp render.cpp render_flags.cpp renderer_present.cpp tally.cpp zoom.cpp)
+    plain_warning.cpp progress.cpp render.cpp render_flags.cpp renderer_present.cpp tally.cpp
+    zoom.cpp)
   target_link_libraries(samebrot PRIVATE samebrot_cluster samebrot_film samebrot_find)
 else()
   target_sources(samebrot PRIVATE renderer_absent.cpp)

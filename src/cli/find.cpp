@@ -22,7 +22,9 @@ Minibrot search_view(const Scene& scene) {
 }
 
 ExitStatus run(const RenderFlags& flags) {
-  const Minibrot found = search_view(scene_from(flags).scene);
+  ChosenScene chosen = scene_from(flags);
+  fit_showing_progress(chosen.scene, {.iterations = chosen.fit.iterations});
+  Minibrot found = search_view(chosen.scene);
   if (found.period == 0) {
     print_notice(found.why_none);
     Json fields;
@@ -30,7 +32,8 @@ ExitStatus run(const RenderFlags& flags) {
     if (flags.json) print(json_text(fields));
     return ExitStatus::different;
   }
-  const Scene& scene = found.scene;
+  Scene& scene = found.scene;
+  fit_showing_progress(scene, chosen.fit);
   const std::string text = to_toml(scene);
   print(flags.json ? json_text({{"period", found.period},
                                 {"re", scene.re},

@@ -10,6 +10,7 @@
 #include "cli/console.hpp"
 #include "cli/launch.hpp"
 #include "cli/paths.hpp"
+#include "cli/plain_warning.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cli/tally.hpp"
@@ -65,24 +66,33 @@ ExitStatus run(const PictureOptions& options) {
     cluster::serve(*member, flags.options);
     return ExitStatus::done;
   }
-  const auto [scene, files_read] = scene_from(flags);
+  auto [scene, files_read, fit] = scene_from(flags);
   protect_inputs(files_read, options);
   launch.claim({paths.png, paths.counts});
-  for (const std::string& warning : warnings_for(scene)) print_notice("warning: " + warning);
+  const std::vector<std::string> warnings = warnings_for(scene);
+  for (const std::string& warning : warnings) print_notice("warning: " + warning);
+  fit_showing_progress(scene, fit);
   const WrittenImage written = render_files(scene, paths, flags.options, member, tally);
 
   tally.warn_of_fallback();
+  if (warnings.empty()) warn_of_plain_picture(tally, scene, fit);
+  const RenderReport& report = tally.any_report();
   if (flags.json) {
     Json fields{{"output", path_to_utf8(paths.png)},
                 {"counts", text_or_null(path_to_utf8(paths.counts))},
-                {"digest", written.digest}};
+                {"digest", written.digest},
+                {"color_density", report.color_density},
+                {"color_offset", report.color_offset}};
     fields.update(tally.fields(scene));
     fields["seconds"]["write"] = written.write_seconds;
     print(json_text(fields));
   } else {
-    print(fmt::format("{}: {}x{} in {:.2f} s, {}\n{}digest {}\n", path_to_utf8(paths.png),
+    const std::string numbers =
+        fmt::format("{} iterations, colour density {:.6g}{}", scene.iterations,
+                    report.color_density, !scene.color_density || fit.colors ? " (fitted)" : "");
+    print(fmt::format("{}: {}x{} in {:.2f} s, {}\n{}{}\ndigest {}\n", path_to_utf8(paths.png),
                       scene.width, scene.height, tally.seconds(), tally.summary(scene),
-                      tally.rank_lines("band"), written.digest));
+                      tally.rank_lines("band"), numbers, written.digest));
   }
   return ExitStatus::done;
 }
@@ -96,7 +106,7 @@ Command add_render(CLI::App& program) {
       ->footer(
           "Examples:\n"
           "  samebrot render --center -0.7436,0.1318 --zoom 3000 -o a.png\n"
-          "  samebrot render a.png --at 1210,340 --zoom-by 20 -o a.png\n"
+          "  samebrot render a.png --at 1210,340 --zoom-by 20 --iterations auto -o a.png\n"
           "  samebrot render a.png --size 7680x4320 --samples 3 -o poster.png");
   add_path(parser, "SCENE", options->flags.scene_file,
            "A scene file, or a PNG that holds one; flags override it");

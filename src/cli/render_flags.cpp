@@ -15,6 +15,7 @@
 #include "scene/decimal.hpp"
 #include "scene/load.hpp"
 #include "scene/palette.hpp"
+#include "support/process.hpp"
 #include "support/text.hpp"
 
 namespace samebrot::cli {
@@ -32,7 +33,7 @@ std::vector<SceneFlag> scene_flags() {
       {"--center", "RE,IM", "The centre of the view, to any number of digits"},
       {"--zoom", "Z", "The view is 4/Z high"},
       {"--size", "WxH", "In pixels"},
-      {"--iterations", "N", "The iteration limit"},
+      {"--iterations", "N", "The iteration limit, or auto"},
       {"--samples", "N", "Average N x N samples for each pixel"},
       {"--rotate", "DEGREES", "Turn the picture clockwise"},
       {"--escape-radius", "R", "An orbit escapes beyond this"},
@@ -43,7 +44,7 @@ std::vector<SceneFlag> scene_flags() {
        fmt::format("{}; #rrggbb,#rrggbb,...; or a .map, .kfp, location or PNG that has one",
                    fmt::join(palette_names(), ", "))},
       {"--color-scale", "WORD", "sqrt or linear"},
-      {"--color-density", "X", "Palette cycles for each unit of the scale, or auto"},
+      {"--color-density", "X", "Palette cycles for each unit of the scale, auto, or fit"},
       {"--color-offset", "X", "Where the palette starts, in cycles"},
       {"--interior-color", "#RRGGBB", "The colour of the set itself"},
       {"--shading", "WORD", "none or distance"},
@@ -93,6 +94,12 @@ void steer(Scene& scene, const Scene& loaded, const RenderFlags& flags) {
   center_on_pixel(scene, picture, *flags.at);
 }
 
+FitRequest watched(FitRequest request, ProgressBar& bar) {
+  if (request.iterations || request.colors) request.cancel = &catch_interrupts();
+  request.progress = bar.stages();
+  return request;
+}
+
 }  // namespace
 
 void add_scene_flags(CLI::App& parser, RenderFlags& flags) {
@@ -131,7 +138,7 @@ void add_render_flags(CLI::App& parser, RenderFlags& flags) {
 
 ChosenScene scene_from(const RenderFlags& flags) {
   ChosenScene chosen;
-  auto& [scene, files_read] = chosen;
+  auto& [scene, files_read, fit] = chosen;
   if (flags.scene_file) {
     LoadedScene file = load_scene(*flags.scene_file, files_read);
     for (const std::string& warning : file.warnings) print_notice("warning: " + warning);
@@ -141,6 +148,13 @@ ChosenScene scene_from(const RenderFlags& flags) {
   for (const auto& [key, text] : flags.scene_values) {
     if (key == "palette") {
       scene.palette = load_palette(trim(text), {}, files_read);
+    } else if (key == "iterations" && lowercase(trim(text)) == "auto") {
+      fit.iterations = true;
+    } else if (key == "color_density" && lowercase(trim(text)) == "fit") {
+      fit.colors = true;
+      // The file's two belong together.
+      scene.color_density.reset();
+      if (!sets(flags, "color_offset")) scene.color_offset = 0;
     } else {
       set_scene_value(scene, key, text);
     }
@@ -148,8 +162,19 @@ ChosenScene scene_from(const RenderFlags& flags) {
   if (flags.flip && flags.no_flip) throw InputError("--flip and --no-flip exclude each other");
   scene.flip = (scene.flip || flags.flip) && !flags.no_flip;
   steer(scene, loaded, flags);
+  fit.threads = flags.options.threads;
   validate(scene);
   return chosen;
+}
+
+void fit_showing_progress(Scene& scene, FitRequest request) {
+  ProgressBar bar;
+  fit_picture(scene, watched(std::move(request), bar));
+}
+
+void fit_showing_progress(Film& film, FitRequest request) {
+  ProgressBar bar;
+  fit_film(film, watched(std::move(request), bar));
 }
 
 Renderer& lasting_renderer(RenderOptions options) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "find/fit.hpp"
 #include "samebrot/render.hpp"
 
 namespace samebrot::cli {
@@ -34,10 +35,16 @@ struct ChosenScene {
   Scene scene;
   /// The scene file and palette files that it came from.
   std::vector<std::filesystem::path> files_read;
+  /// What the flags leave to be fitted.
+  FitRequest fit;
 };
 
 /// The scene of the file, or the default one, with the flags applied. Prints its warnings.
 ChosenScene scene_from(const RenderFlags& flags);
+
+/// Fit what `request` asks for, with a progress bar.
+void fit_showing_progress(Scene& scene, FitRequest request);
+void fit_showing_progress(Film& film, FitRequest request);
 
 /// A renderer that is never destroyed: the system frees it faster when the process ends.
 Renderer& lasting_renderer(RenderOptions options);

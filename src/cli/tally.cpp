@@ -28,6 +28,7 @@ std::string hardware_of(const RenderReport& report) {
 void Tally::add(const RenderReport& report, unsigned rank, const std::string& host) {
   ranks_[rank] = {host, report, ranks_[rank].tasks + 1};
   ++tasks_;
+  if (report.plain_color) plain_colors_.push_back(*report.plain_color);
   (report.method == Method::direct ? direct_ : perturbation_) = true;
   sums_.orbit_length = std::max(sums_.orbit_length, report.orbit_length);
   sums_.orbit_seconds += report.orbit_seconds;
@@ -82,6 +83,7 @@ std::string Tally::rank_lines(const std::string& unit) const {
 Json Tally::fields(const Scene& scene) const {
   Json fields{{"width", scene.width},
               {"height", scene.height},
+              {"iterations", scene.iterations},
               {"backend", text_or_null(distinct(backend_of))},
               {"device", text_or_null(distinct(device_of))},
               {"fallback_reason", text_or_null(sums_.fallback_reason)},

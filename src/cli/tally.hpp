@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
@@ -20,6 +21,10 @@ class Tally {
   cluster::TaskObserver observer(ProgressBar& bar);
 
   [[nodiscard]] std::uint64_t tasks() const { return tasks_; }
+  /// Of the tasks that were all of nearly one colour.
+  [[nodiscard]] const std::vector<Rgb>& plain_colors() const { return plain_colors_; }
+  /// Any one task's report. Needs at least one task.
+  [[nodiscard]] const RenderReport& any_report() const { return ranks_.begin()->second.last; }
   /// Since this object was made.
   [[nodiscard]] double seconds() const;
 
@@ -49,6 +54,7 @@ class Tally {
   std::map<unsigned, RankTally> ranks_;
   std::uint64_t tasks_ = 0;
   RenderReport sums_;
+  std::vector<Rgb> plain_colors_;
   bool direct_ = false;
   bool perturbation_ = false;
 };

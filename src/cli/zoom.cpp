@@ -12,6 +12,7 @@
 #include "cli/launch.hpp"
 #include "cli/output_names.hpp"
 #include "cli/paths.hpp"
+#include "cli/plain_warning.hpp"
 #include "cli/progress.hpp"
 #include "cli/render_flags.hpp"
 #include "cli/tally.hpp"
@@ -33,7 +34,12 @@ struct ZoomOptions {
   std::string from = "1";
 };
 
-Film film_from(const ZoomOptions& options) {
+struct ChosenFilm {
+  Film film;
+  FitRequest fit;
+};
+
+ChosenFilm film_from(const ZoomOptions& options) {
   const auto frames = static_cast<std::uint32_t>(
       parse_whole(options.frames, "frames", "1", std::to_string(max_film_frames)));
   Scene first;
@@ -42,13 +48,16 @@ Film film_from(const ZoomOptions& options) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("--from is not a valid {}", error.what()));
   }
-  return plan_film(scene_from(options.flags).scene, first.zoom, frames);
+  const ChosenScene chosen = scene_from(options.flags);
+  return {plan_film(chosen.scene, first.zoom, frames), chosen.fit};
 }
 
-void warn_of_either_end(const Film& film) {
+/// Returns whether it had a warning.
+bool warn_of_either_end(const Film& film) {
   auto warnings = warnings_for(film.frame(film.frames - 1));
   if (warnings.empty()) warnings = warnings_for(film.frame(0));
   for (const std::string& warning : warnings) print_notice("warning: " + warning);
+  return !warnings.empty();
 }
 
 /// Without a folder, the frames go to standard output.
@@ -114,11 +123,12 @@ ExitStatus run(const ZoomOptions& options) {
     throw InputError(
         "-o - would fill the terminal with frames: pipe it to ffmpeg, as --help shows");
   }
-  const Film film = film_from(options);
+  auto [film, fit] = film_from(options);
   std::optional<FilmFolder> folder;
   if (output == "-") {
     leave_standard_output_to_a_file();
     launch.claim({});
+    fit_showing_progress(film, fit);
   } else {
     const std::filesystem::path path = path_from_utf8(output);
     check_film_folder_name(path);
@@ -126,12 +136,14 @@ ExitStatus run(const ZoomOptions& options) {
     std::error_code ignored;
     std::filesystem::create_directories(path, ignored);
     launch.claim({path / ""});
+    fit_showing_progress(film, fit);
     folder.emplace(path, film);
   }
-  warn_of_either_end(film);
+  const bool warned = warn_of_either_end(film);
   shoot(film, folder, flags.options, member, tally);
 
   tally.warn_of_fallback();
+  if (!warned) warn_of_plain_frames(tally, film.scene, fit);
   print(report(output, film, tally, flags.json));
   return ExitStatus::done;
 }
@@ -145,7 +157,7 @@ Command add_zoom(CLI::App& program) {
   parser.group("Renderer")
       ->footer(
           "Examples:\n"
-          "  samebrot zoom scene.toml -o frames --frames 1800\n"
+          "  samebrot zoom scene.toml -o frames --frames 1800 --color-density fit\n"
           "  samebrot zoom scene.toml -o - --frames 1800 | ffmpeg -f ppm_pipe -framerate 60 -i - "
           "\\\n"
           "    -vf scale=out_color_matrix=bt709,format=yuv420p,"

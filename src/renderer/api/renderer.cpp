@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/long_row.hpp"
+#include "api/plain_watch.hpp"
 #include "api/stall_watch.hpp"
 #include "cpu/engine.hpp"
 #include "cuda/engine.hpp"
@@ -65,6 +66,11 @@ class Renderer::State {
     report.device = engine.device_name();
     report.startup_seconds = watch.lap();
 
+    PlainWatch plain;
+    const auto deliver = [&](const Band& band) {
+      plain.look_at(band.rgb);
+      sink(band);
+    };
     std::optional<LongRow> long_row;
     if (long_rows) long_row.emplace(engine, plan, most_held_counts());
     const std::uint32_t band_rows = long_rows ? 1 : band_height(engine, *plan, rows.count);
@@ -74,16 +80,17 @@ class Renderer::State {
                               report_progress((done + fraction * next.count) / rows.count);
                             }};
       if (long_row) {
-        sink(long_row->render(next.first, counts, monitor, report));
+        deliver(long_row->render(next.first, counts, monitor, report));
       } else {
         watch.lap();
         Band band = engine.render(plan, next, monitor, report);
         report.pixel_seconds += watch.lap();
         if (counts) counts(std::exchange(band.counts, {}));
-        sink(band);
+        deliver(band);
       }
       monitor.report(1);
     }
+    report.plain_color = plain.color();
     return report;
   }
 

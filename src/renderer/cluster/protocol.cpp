@@ -12,7 +12,7 @@ namespace samebrot::cluster {
 namespace {
 
 /// Raise this with any change to a message.
-constexpr std::uint32_t protocol_version = 1;
+constexpr std::uint32_t protocol_version = 2;
 
 enum class Kind : std::uint8_t { task, dismissal, outcome, bad_input, machine_failed };
 
@@ -90,7 +90,8 @@ void outcome_fields(auto& transfer, auto& outcome) {
   auto& report = outcome.report;
   transfer(outcome.host, report.backend, report.method, report.device, report.fallback_reason,
            report.orbit_length, report.orbit_seconds, report.table_seconds, report.startup_seconds,
-           report.pixel_seconds, report.kernel_seconds);
+           report.pixel_seconds, report.kernel_seconds, report.color_density, report.color_offset,
+           report.plain_color);
 }
 
 }  // namespace

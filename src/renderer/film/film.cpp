@@ -58,6 +58,7 @@ Scene Film::frame(std::uint32_t index) const {
   if (index + 1 < frames) {
     result.zoom = index == 0 ? from : zoom_between(from, scene.zoom, index, frames - 1);
   }
+  if (recolor) recolor(frames == 1 ? 1 : static_cast<double>(index) / (frames - 1), result);
   return result;
 }
 

@@ -30,6 +30,8 @@ std::shared_ptr<const Plan> Planner::plan(const Scene& scene, const Monitor& mon
   }
   report.method = method_;
   report.orbit_length = orbit_length_;
+  report.color_density = plan_->coloring.density / fractal::ramp_size;
+  report.color_offset = plan_->coloring.offset / fractal::ramp_size;
   return plan_;
 }
 

@@ -14,7 +14,7 @@ class Planner {
   explicit Planner(unsigned threads, Skips skips = Skips::linear)
       : threads_(threads), skips_(skips) {}
 
-  /// The plan for a valid scene. Enters its method, orbit length and times in `report`.
+  /// The plan for a valid scene. Enters its method, orbit length, colours and times in `report`.
   std::shared_ptr<const Plan> plan(const Scene& scene, const Monitor& monitor,
                                    RenderReport& report);
 
