@@ -37,7 +37,7 @@ def test_flags_and_separable_compilation(build):
     for entry in json.loads(Path("build/compile_commands.json").read_text()):
         assert entry["command"].startswith(clang)
     lines = log.read_text().splitlines()
-    assert len(lines) == 2
+    assert ["-remap-file" in line for line in sorted(lines, key=len)] == [False, False, True]
     assert all(line.startswith(clang) and "--extended-lambda" not in line for line in lines)
 
     call("cmake", "--build", "build", "--target", "ptx")

@@ -5,7 +5,7 @@
 #include "clang_flags.hpp"
 #include "device_link.hpp"
 #include "nvcc_command.hpp"
-#include "object_code.hpp"
+#include "relocatable.hpp"
 
 namespace samebrot::driver {
 namespace {
@@ -95,7 +95,9 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
   }
   session.run(command);
   if (has_word(command, "-fgpu-rdc") && has_word(command, "-c")) {
-    name_module_uniquely(to_path(word_after(command, "-o")));
+    // CMake's rules name the source after -c.
+    mend_relocatable(session, command, word_after(command, "-c"),
+                     to_path(word_after(command, "-o")));
   }
 }
 

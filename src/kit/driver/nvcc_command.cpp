@@ -6,6 +6,7 @@
 #include "clang_flags.hpp"
 #include "device_link.hpp"
 #include "object_code.hpp"
+#include "relocatable.hpp"
 
 namespace samebrot::driver {
 namespace {
@@ -85,7 +86,7 @@ class NvccCommand {
     if (!output.empty()) append(command, {"-o", output});
     session_.run(command);
     if (is_cuda && request_.device.is_relocatable && stage == Words{"-c"} && !session_.is_dry) {
-      name_module_uniquely(to_path(output));
+      mend_relocatable(session_, command, source, to_path(output));
     }
   }
 

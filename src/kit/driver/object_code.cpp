@@ -13,6 +13,7 @@ constexpr std::size_t image_header_size = 48;
 constexpr std::uint16_t machine_code = 2;
 constexpr std::uint64_t architecture_specific = 0x100000;
 constexpr std::uint64_t family_specific = 0x200000;
+constexpr std::uint64_t compressed = 0x2000 | 0x8000;
 
 template <class Number>
 Number number_at(std::string_view bytes, std::size_t offset) {
@@ -29,6 +30,22 @@ Words names_after(std::string_view bytes, std::string_view label) {
     if (!name.empty() && !has_word(names, name)) names.emplace_back(name);
   }
   return names;
+}
+
+std::uint64_t flags_of(std::string_view image) { return number_at<std::uint64_t>(image, 40); }
+
+// Each with its header.
+std::vector<std::string_view> machine_images(std::string_view bytes) {
+  std::vector<std::string_view> images;
+  for (const std::string_view fatbin : fatbins(bytes)) {
+    for (auto rest = fatbin.substr(fatbin_header_size); rest.size() >= image_header_size;) {
+      const auto size = number_at<std::uint32_t>(rest, 4) + number_at<std::uint64_t>(rest, 8);
+      if (size < image_header_size || size > rest.size()) break;
+      if (number_at<std::uint16_t>(rest, 0) == machine_code) images.push_back(rest.substr(0, size));
+      rest.remove_prefix(size);
+    }
+  }
+  return images;
 }
 
 }  // namespace
@@ -61,21 +78,27 @@ std::vector<std::string_view> members(std::string_view bytes) {
 
 Words machine_architectures(std::string_view bytes) {
   Words architectures;
-  for (const std::string_view fatbin : fatbins(bytes)) {
-    for (auto rest = fatbin.substr(fatbin_header_size); rest.size() >= image_header_size;) {
-      const auto flags = number_at<std::uint64_t>(rest, 40);
-      std::string name = std::to_string(number_at<std::uint32_t>(rest, 28));
-      if ((flags & architecture_specific) != 0) name += 'a';
-      if ((flags & family_specific) != 0) name += 'f';
-      if (number_at<std::uint16_t>(rest, 0) == machine_code && !has_word(architectures, name)) {
-        architectures.push_back(name);
-      }
-      const auto size = number_at<std::uint32_t>(rest, 4) + number_at<std::uint64_t>(rest, 8);
-      if (size < image_header_size || size > rest.size()) break;
-      rest.remove_prefix(size);
-    }
+  for (const std::string_view image : machine_images(bytes)) {
+    std::string name = std::to_string(number_at<std::uint32_t>(image, 28));
+    if ((flags_of(image) & architecture_specific) != 0) name += 'a';
+    if ((flags_of(image) & family_specific) != 0) name += 'f';
+    if (!has_word(architectures, name)) architectures.push_back(name);
   }
   return architectures;
+}
+
+bool may_miss_a_static_variable(std::string_view object) {
+  constexpr std::string_view mark = "__static__";
+  for (const std::string_view image : machine_images(object)) {
+    // The host's code has the new name too.
+    if ((flags_of(image) & compressed) != 0) return object.find(mark) != object.npos;
+    for (std::size_t at = 0; (at = image.find(mark, at)) != image.npos; ++at) {
+      const std::size_t start = image.rfind('\0', at);
+      const std::string old_name = std::string(image.substr(start, at - start)) + '\0';
+      if (old_name.compare(1, 2, "_Z") == 0 && image.find(old_name) != image.npos) return true;
+    }
+  }
+  return false;
 }
 
 Words named_modules(std::string_view bytes) {

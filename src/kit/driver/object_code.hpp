@@ -18,6 +18,10 @@ Words machine_architectures(std::string_view bytes);
 Words named_modules(std::string_view bytes);
 Words linked_modules(std::string_view bytes);
 
+/// clang renames a static device variable once it sees the host use it, and leaves the old name
+/// undefined in the kernels that came before.
+bool may_miss_a_static_variable(std::string_view object);
+
 /// clang names a relocatable module after its source's path, so two objects from sources of one
 /// name could not be linked together. This names it after the object's contents.
 void name_module_uniquely(const Path& object);

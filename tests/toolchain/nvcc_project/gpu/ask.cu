@@ -1,9 +1,14 @@
 // It includes nothing, since nvcc declares printf and min by itself.
 __device__ int answer(int n);
 
-__global__ void ask(int n) { printf("the answer is %d\n", answer(n)); }
+// A kernel names it before the host does, which clang cannot link without help.
+static __device__ int given;
+
+__global__ void ask() { printf("the answer is %d\n", answer(given)); }
 
 int run_kernel() {
-  ask<<<1, 1>>>(min(6, 9));
+  const int n = min(6, 9);
+  cudaMemcpyToSymbol(given, &n, sizeof n);
+  ask<<<1, 1>>>();
   return cudaDeviceSynchronize();
 }
