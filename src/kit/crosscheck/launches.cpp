@@ -98,18 +98,7 @@ std::optional<std::string> first_other_read_back(const Run& a, const Run& b, boo
       of_a, of_b, [](const Event* one, const Event* other) { return agree(*one, *other); });
   const bool a_ended = in_a == of_a.end(), b_ended = in_b == of_b.end();
   if (whole ? a_ended && b_ended : a_ended || b_ended) return std::nullopt;
-  return a_ended ? buffer_name(b, (*in_b)->subject) : buffer_name(a, (*in_a)->subject);
-}
-
-std::string buffer_name(const Run& run, trace::Key key) {
-  const std::string variable = "variable ";
-  const std::string& name = run.names.at(key);
-  if (!name.starts_with(variable)) return name;
-  const std::string readable = ptx::readable_name(name.substr(variable.size()));
-  // nvcc puts a file's own variables in a namespace whose name is a hash.
-  const std::size_t scope =
-      readable.starts_with("_INTERNAL_") ? readable.find("::") : readable.npos;
-  return variable + (scope == readable.npos ? readable : readable.substr(scope + 2));
+  return a_ended ? b.names.at((*in_b)->subject) : a.names.at((*in_a)->subject);
 }
 
 }  // namespace samebrot::crosscheck

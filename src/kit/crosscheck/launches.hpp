@@ -39,7 +39,4 @@ std::optional<std::uint64_t> first_other_kernel(const Run& a, const Run& b);
 /// cut short.
 std::optional<std::string> first_other_read_back(const Run& a, const Run& b, bool whole);
 
-/// A buffer's name for people.
-std::string buffer_name(const Run& run, trace::Key key);
-
 }  // namespace samebrot::crosscheck

@@ -97,7 +97,7 @@ constexpr ValueType known_types[] = {float_type,
 
 // The type of a kernel's parameter, or of what it points to.
 std::optional<ValueType> declared_type(const Launch& launch, std::size_t argument) {
-  const std::string signature = ptx::demangle(launch.symbol()).value_or("");
+  const std::string signature = ptx::demangle(ptx::without_file_mark(launch.symbol())).value_or("");
   std::vector<std::string> backwards;
   int depth = 0;
   for (auto at = signature.rbegin(); at != signature.rend() && (depth != 0 || backwards.empty());
@@ -218,7 +218,7 @@ Element describe(const Difference& difference, const Launch& a, const Launch& b,
     }
     element.buffer = "argument " + std::to_string(argument);
   } else {
-    element.buffer = buffer_name(*a.run, difference.key);
+    element.buffer = a.run->names.at(difference.key);
     if (element.buffer.starts_with("argument ")) {
       argument = ptx::parse_number(element.buffer.substr(element.buffer.find(' ') + 1)).value_or(0);
       element.buffer = "the buffer at " + element.buffer;

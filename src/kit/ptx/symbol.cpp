@@ -33,15 +33,44 @@ std::optional<std::string> outline(std::string_view symbol) {
   return name + (symbol.starts_with('I') ? "<...>" : "");
 }
 
-}  // namespace
-
-std::string readable_name(const std::string& symbol) {
+std::string signature_or_outline(const std::string& symbol) {
   if (!symbol.starts_with("_Z")) return symbol;
   const auto references =
       std::ranges::count_if(symbol, [](char c) { return c == 'S' || c == 'T'; });
   const auto signature = references <= max_back_references ? demangle(symbol) : std::nullopt;
   if (signature && signature->size() <= max_signature_length) return *signature;
   return outline(symbol).value_or(signature.value_or(symbol));
+}
+
+}  // namespace
+
+std::string without_file_mark(std::string_view symbol) {
+  // nvcc: this prefix, a length, and that many letters between two underscores.
+  constexpr std::string_view prefix = "__nv_static_";
+  if (symbol.starts_with(prefix)) {
+    std::size_t length = 0;
+    const char* const last = symbol.data() + symbol.size();
+    const auto [end, error] = std::from_chars(symbol.data() + prefix.size(), last, length);
+    const std::string_view rest(end, last);
+    if (error == std::errc{} && length < rest.size() && rest.size() - length > 2)
+      return std::string(rest.substr(length + 2));
+  }
+  // clang: one of these words, and a hash.
+  for (const std::string_view word : {"__intern__", "__static__"}) {
+    const std::size_t at = symbol.rfind(word);
+    if (symbol.starts_with("_Z") && at != symbol.npos &&
+        symbol.find_first_not_of("0123456789abcdef", at + word.size()) == symbol.npos) {
+      return std::string(symbol.substr(0, at));
+    }
+  }
+  return std::string(symbol);
+}
+
+std::string readable_name(const std::string& symbol) {
+  const std::string name = signature_or_outline(without_file_mark(symbol));
+  // nvcc puts a file's own variables in a namespace whose name is a hash.
+  const std::size_t scope = name.starts_with("_INTERNAL_") ? name.find("::") : name.npos;
+  return scope == name.npos ? name : name.substr(scope + 2);
 }
 
 }  // namespace samebrot::ptx

@@ -83,6 +83,13 @@ TEST_CASE("names are demangled, and long ones outlined") {
   CHECK(ptx::readable_name("_ZN3cub12_GLOBAL__N_14scanI" + std::string(2000, 'i') + "EEvv") ==
         "cub::(anonymous namespace)::scan<...>");
 
+  for (const char* symbol :
+       {"__nv_static_21__3fe89508_4_s_cu_main__ZN30_INTERNAL_3fe89508_4_s_cu_main1n1cE",
+        "_ZN1nL1cE__static__d0166173d01945bb"}) {
+    CHECK(ptx::readable_name(symbol) == "n::c");
+  }
+  CHECK(ptx::readable_name("__nv_static_99_short") == "__nv_static_99_short");
+
   // Each parameter is a pair of the one before, so the whole signature would fill a terabyte.
   std::string doubling = "_Z1f1PIiiE";
   for (const char previous : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")) {

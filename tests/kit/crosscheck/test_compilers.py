@@ -66,3 +66,17 @@ def test_what_ordinary_programs_do_leads_to_its_line(build, build_both):
     atomic = report_on("atomic")
     assert atomic["same"]
     assert any("adds floats in any order" in note for note in atomic["notes"])
+
+
+def test_static_names_match_under_separable_compilation(build):
+    need("clang++-22")
+    root = Path(build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit"))
+    clang = [build.folder / "clang-nvcc", f"--cuda-path={root}"]
+    compilers: dict[str, list[str | Path]] = {"nvcc": [root / "bin/nvcc"], "clang": clang}
+    for result, (name, compiler) in enumerate(compilers.items(), 7):
+        Path(name).mkdir()
+        flags = ["-arch=sm_90", "-rdc=true", "-cudart=shared", f"-DRESULT={result}"]
+        call(*compiler, *flags, ORDINARY.with_name("statics.cu"), "-o", f"{name}/nbody")
+    first = json.loads(crosscheck(build, "--json").stdout)["first"]
+    assert (first["cause"], first["launch"], first["kernel"]) == ("kernel", 2, "finish(int)")
+    assert (first["element"]["buffer"], first["element"]["index"]) == ("variable table", 2)

@@ -8,6 +8,6 @@ set_target_properties(samebrot_tracer_library PROPERTIES
 target_include_directories(samebrot_tracer_library PRIVATE
   $<TARGET_PROPERTY:samebrot_runtime,INCLUDE_DIRECTORIES>)
 target_link_libraries(samebrot_tracer_library PRIVATE
-  samebrot_tracer samebrot_trace xxHash::xxhash ${CMAKE_DL_LIBS})
+  samebrot_tracer samebrot_trace samebrot_ptx xxHash::xxhash ${CMAKE_DL_LIBS})
 target_link_options(samebrot_tracer_library PRIVATE
   -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--as-needed)

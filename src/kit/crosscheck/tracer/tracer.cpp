@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstdlib>
 
+#include "ptx/symbol.hpp"
 #include "tracer/survey.hpp"
 #include "tracer/tripwire.hpp"
 
@@ -61,6 +62,10 @@ void Tracer::add_kernel_handle(const void* handle, const void* host_function) {
 }
 
 void Tracer::add_variable(const void* host_variable, Variable variable) {
+  // The compilers mangle static variables differently, and two files may use one name.
+  variable.symbol = ptx::readable_name(variable.symbol);
+  if (const unsigned count = ++namesakes_[variable.symbol]; count > 1)
+    variable.symbol += " (" + std::to_string(count) + ")";
   variables_[host_variable] = std::move(variable);
 }
 

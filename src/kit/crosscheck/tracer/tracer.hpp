@@ -83,6 +83,7 @@ class Tracer {
   Buffers buffers_;
   std::unordered_map<const void*, Kernel> kernels_;
   std::map<const void*, Variable> variables_;
+  std::map<std::string, unsigned> namesakes_;
   std::uint64_t launches_ = 0;
   bool has_failed_ = false;
 };
