@@ -22,12 +22,12 @@ def scene_of(png: Path) -> dict[str, str]:
     return {key: value.strip('"') for key, value in pairs}
 
 
-def write_png(path: Path, rows: Sequence[bytes]) -> None:
+def write_png(path: Path, rows: Sequence[bytes], *other_chunks: bytes) -> None:
     """A PNG as another program might write it."""
     header = struct.pack(">IIBBBBB", len(rows[0]) // 3, len(rows), 8, 2, 0, 0, 0)
     pixels = zlib.compress(b"".join(b"\0" + row for row in rows))
     data = b"\x89PNG\r\n\x1a\n"
-    for chunk in (b"IHDR" + header, b"IDAT" + pixels, b"IEND"):
+    for chunk in (b"IHDR" + header, *other_chunks, b"IDAT" + pixels, b"IEND"):
         data += struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(data)

@@ -65,8 +65,8 @@ def test_fitted_numbers_are_stored_and_are_the_same_everywhere(samebrot):
     scene = scene_of(Path("a.png"))
     assert [scene[key] for key in ("iterations", "color_density", "color_offset")] == [
         "1000000",
-        "DENSITY",
-        "OFFSET",
+        "333.379",
+        "0.708937",
     ]
     for flags in ([], [*FIT, "--threads", "1", "--simd", "scalar"]):
         samebrot("render", "a.png", *flags, "-o", "b.png")
@@ -75,7 +75,9 @@ def test_fitted_numbers_are_stored_and_are_the_same_everywhere(samebrot):
 
 def test_the_reported_colours_repeat_the_picture(samebrot):
     report = samebrot.report("render", *SMALL, "-o", "a.png")
-    assert f"density {report['color_density']:.6g} (fitted)" in samebrot("render", "a.png", "-o", "a.png")
+    assert f"density {report['color_density']:.6g} (fitted)" in samebrot(
+        "render", "a.png", "-o", "a.png"
+    )
     colors = [f"--color-{key}={report[f'color_{key}']}" for key in ("density", "offset")]
     assert samebrot.report("render", *SMALL, *colors, "-o", "b.png")["digest"] == report["digest"]
 

@@ -1,12 +1,11 @@
 """--at and --zoom-by: from one picture to the next."""
 
 import struct
-import zlib
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from files import scene_of
+from files import chunks, scene_of, write_png
 from views import DEEP, SMALL
 
 
@@ -18,14 +17,18 @@ def counts(name, width):
 @pytest.mark.parametrize(
     "turn", [[], ["--flip"], ["--rotate", "37"], ["--rotate", "-200", "--flip"]], ids=" ".join
 )
-@pytest.mark.parametrize("view", [SMALL, DEEP], ids=["shallow", "deep"])
+@pytest.mark.parametrize("view", [[*SMALL, "--iterations", "150"], DEEP], ids=["shallow", "deep"])
 def test_the_chosen_pixel_moves_to_the_middle(samebrot, view, turn):
-    samebrot("render", *view, *turn, "--size", "21x11", "-o", "a.png", "--counts", "a.npy")
-    samebrot("render", "a.png", "--at", "14,2", "-o", "b.png", "--counts", "b.npy")
-    old, new = counts("a.npy", 21), counts("b.npy", 21)
-    assert new != old
+    # The new centre is rounded, which would move the count of a sample on the set's edge. An even
+    # width keeps samples off the old centre, and a low limit leaves out the shallow chaotic ones.
+    samebrot("render", *view, *turn, "--size", "22x11", "-o", "a.png", "--counts", "a.npy")
+    samebrot(
+        "render", "a.png", "--at", "14,2", "--size", "21x11", "-o", "b.png", "--counts", "b.npy"
+    )
+    old, new = counts("a.npy", 22), counts("b.npy", 21)
+    assert len(set(new)) == 11
     # The middle is 10,5, so all has moved 4 to the left and 3 down.
-    assert [row[:-4] for row in new[3:]] == [row[4:] for row in old[:-3]]
+    assert [row[:-3] for row in new[3:]] == [row[4:] for row in old[:-3]]
 
 
 def test_the_centre_is_exact_to_the_new_pictures_scale(samebrot):
@@ -57,8 +60,6 @@ def test_refusals(samebrot):
     samebrot.refuses("zoom", *again, "--zoom-by", "1e1000000")
 
     # Editors keep the scene's chunk when they resize a picture.
-    data = bytearray(Path("a.png").read_bytes())
-    data[16:20] = struct.pack(">I", 30)
-    data[29:33] = struct.pack(">I", zlib.crc32(data[12:29]))
-    Path("a.png").write_bytes(data)
+    scene = b"iTXt" + dict(chunks(Path("a.png")))[b"iTXt"]
+    write_png(Path("a.png"), [bytes(3 * 30)] * 41, scene)
     samebrot.refuses("30x41", *again, "--at", "3,3")

@@ -83,7 +83,8 @@ class Fitter {
 };
 
 /// Negative for a film that zooms out.
-double octaves_of(const Film& film) {
+double octaves_of(Film film) {
+  film.frames = 2;  // A single frame is the last.
   return rough_log2(View(film.frame(0)).spacing) - rough_log2(View(film.scene).spacing);
 }
 

@@ -23,7 +23,7 @@ struct Properties12 {
   DeviceNames names;
 #define SAMEBROT_ONLY_12 SAMEBROT_BOTH
 #define SAMEBROT_ONLY_13(...)
-#include "src/kit/emulator/runtime/properties.inc"
+#include "properties.inc"
 #undef SAMEBROT_ONLY_12
 #undef SAMEBROT_ONLY_13
   Ints<63> reserved{};
@@ -33,7 +33,7 @@ struct Properties13 {
   DeviceNames names;
 #define SAMEBROT_ONLY_12(...)
 #define SAMEBROT_ONLY_13 SAMEBROT_BOTH
-#include "src/kit/emulator/runtime/properties.inc"
+#include "properties.inc"
 #undef SAMEBROT_ONLY_12
 #undef SAMEBROT_ONLY_13
   Ints<56> reserved{};

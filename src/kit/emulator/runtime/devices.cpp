@@ -17,7 +17,7 @@ struct Attribute {
 #define SAMEBROT_ONLY_12 SAMEBROT_BOTH
 #define SAMEBROT_ONLY_13 SAMEBROT_BOTH
 constexpr Attribute attributes[] = {
-#include "src/kit/emulator/runtime/attributes.inc"
+#include "attributes.inc"
 };
 
 constexpr const char* pci_bus_id = "0000:00:00.0";

@@ -11,7 +11,7 @@ struct ErrorText {
 };
 
 constexpr ErrorText error_texts[] = {
-#include "src/kit/emulator/runtime/error_texts.inc"
+#include "error_texts.inc"
 };
 
 ErrorText text_of(int code) {
