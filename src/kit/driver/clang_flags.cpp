@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "relocatable.hpp"
+
 namespace samebrot::driver {
 namespace {
 
@@ -132,10 +134,11 @@ Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
   return flags;
 }
 
-void complete_cuda_command(Words& command) {
+void complete_cuda_command(const Toolkit& toolkit, Words& command) {
   // The older driver writes relocatable code as nvcc does: a fatbin, PTX included, for nvlink.
   if (has_word(command, "-fgpu-rdc") && !has_word(command, "--offload-new-driver")) {
     append(command, {"--no-offload-new-driver", "-D__CUDACC_RDC__"});
+    append(command, relocatable_flags(toolkit, command));
   }
   // clang 22 knows these architectures, but asks for a PTX version that does not.
   const bool needs_ptx_9 = std::any_of(command.begin(), command.end(), [](const std::string& word) {

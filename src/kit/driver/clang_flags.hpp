@@ -19,6 +19,6 @@ Words source_flags(const Request& request, bool is_cuda);
 Words kernel_flags(const DeviceRequest& device, const Clang& clang);
 
 /// Adds what a finished CUDA command needs besides, whoever wrote it.
-void complete_cuda_command(Words& command);
+void complete_cuda_command(const Toolkit& toolkit, Words& command);
 
 }  // namespace samebrot::driver

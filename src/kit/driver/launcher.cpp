@@ -53,7 +53,7 @@ Words translated(Session& session, const std::string& clang, const Toolkit& tool
       append(words, request.inputs);
     }
   }
-  if (is_cuda) complete_cuda_command(words);
+  if (is_cuda) complete_cuda_command(toolkit, words);
   return words;
 }
 

@@ -3,6 +3,7 @@
 
 #include "launcher.hpp"
 #include "nvcc_command.hpp"
+#include "relocatable.hpp"
 
 namespace samebrot::driver {
 namespace {
@@ -27,6 +28,10 @@ void run_command_line(const Words& words) {
   if (!words.empty() && words.front() == "--launch") {
     if (words.size() < 4) throw Refusal("usage: clang-nvcc --launch CLANG TOOLKIT COMMAND...");
     launch(session, words[1], Toolkit(to_path(words[2])), {words.begin() + 3, words.end()});
+    return;
+  }
+  if (!flag_value(words, as_ptxas).empty()) {
+    assemble_relocatable(session, words);
     return;
   }
   const Request request = read_nvcc_request(words);

@@ -80,7 +80,7 @@ class NvccCommand {
     if (is_cuda) append(command, cuda_flags());
     append(command, source_flags(request_, is_cuda));
     append(command, toolkit_flags(toolkit_, clang_, is_cuda));
-    if (is_cuda) complete_cuda_command(command);
+    if (is_cuda) complete_cuda_command(toolkit_, command);
     append(command, stage);
     append(command, {"-x", language, source});
     if (!output.empty()) append(command, {"-o", output});

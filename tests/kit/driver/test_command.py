@@ -147,6 +147,24 @@ def test_links_device_code_through_libraries(nvcc):
     succeeds(run("./second"), "started")
 
 
+def test_launches_the_kernel_of_another_file(nvcc, build):
+    Path("show.cu").write_text("""
+        __global__ void show(char c, int n) { printf("%c is %d\\n", c, n); }
+        extern "C" __global__ void go() {}
+        extern "C" __device__ __noinline__ void go_on() { printf("went on\\n"); }""")
+    Path("main.cu").write_text("""
+        __global__ void show(char, int);
+        extern "C" __global__ void go();
+        extern "C" __device__ void go_on();
+        __global__ void own() { go_on(); }
+        int main() {
+          show<<<1, 1>>>('x', 42), go<<<1, 1>>>(), own<<<1, 1>>>();
+          return cudaDeviceSynchronize();
+        }""")
+    call(nvcc, "-rdc=true", "-cudart=shared", "main.cu", "show.cu")
+    succeeds(run(*build.command, "emulate", "--", "./a.out"), "x is 42", "went on")
+
+
 def test_compiles_each_language_as_itself(nvcc):
     Path("plain.c").write_text("int twice(int new) { return 2 * new; }")
     Path("main.cpp").write_text(
