@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "plan/cut_product.hpp"
 #include "plan/second_thread.hpp"
 
 namespace samebrot {
@@ -26,7 +27,7 @@ OrbitStretch ReferenceOrbit::stretch_for(double log_radius, std::uint64_t limit,
 
 void ReferenceOrbit::extend(const Goal& goal, const Monitor& monitor, unsigned threads) {
   std::optional<SecondThread> second;
-  if (threads > 1 && walk_.center_bits() >= OrbitWalk::bits_worth_sharing) {
+  if (threads > 1 && walk_.center_bits() >= bits_worth_sharing()) {
     second.emplace([this] { walk_.find_next_y(); });
   }
   bool length_known = false;
@@ -69,7 +70,7 @@ void ReferenceOrbit::take_step(OrbitWalk& walk, SecondThread* second, const Goal
   }
   // A report can cost more than a step with few bits.
   constexpr std::uint32_t quick_steps_between_reports = 256;
-  if (walk.center_bits() >= OrbitWalk::bits_worth_sharing ||
+  if (walk.center_bits() >= bits_worth_sharing() ||
       walk.steps() % quick_steps_between_reports == 0) {
     monitor.report_orbit(walk.steps(), fraction_done(walk.steps(), goal));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "plan/cut_product.hpp"
 #include "plan/second_thread.hpp"
 
 namespace samebrot {
@@ -22,6 +23,16 @@ void rescale(mpz_class& result, const mpz_class& value, std::uint32_t from_bits,
     mpz_tdiv_q_2exp(result.get_mpz_t(), value.get_mpz_t(), from_bits - to_bits);
   } else {
     result = value << (to_bits - from_bits);
+  }
+}
+
+/// As rescale(), of the product a b.
+void multiply(mpz_class& result, const mpz_class& a, const mpz_class& b, std::uint32_t from_bits,
+              std::uint32_t to_bits) {
+  if (from_bits >= to_bits) {
+    cut_product(result, a, b, from_bits - to_bits);
+  } else {
+    result = a * b << (to_bits - from_bits);
   }
 }
 
@@ -56,7 +67,7 @@ void OrbitWalk::step_fixed_point(SecondThread* second) {
     rescale(cut_center_x_, center_x_, center_bits_, next_bits_);
     rescale(cut_center_y_, center_y_, center_bits_, next_bits_);
   }
-  if (second != nullptr && bits_ >= bits_worth_sharing) {
+  if (second != nullptr && bits_ >= bits_worth_sharing()) {
     second->run_beside([this] { find_next_x(); });
   } else {
     find_next_x();
@@ -70,14 +81,12 @@ void OrbitWalk::step_fixed_point(SecondThread* second) {
 void OrbitWalk::find_next_x() {
   sum_ = x_ + y_;
   difference_ = x_ - y_;
-  x_product_ = sum_ * difference_;
-  rescale(next_x_, x_product_, 2 * bits_, next_bits_);
+  multiply(next_x_, sum_, difference_, 2 * bits_, next_bits_);
   next_x_ += cut_center_x_;
 }
 
 void OrbitWalk::find_next_y() {
-  y_product_ = x_ * y_;
-  rescale(next_y_, y_product_, 2 * bits_, next_bits_ + 1);
+  multiply(next_y_, x_, y_, 2 * bits_, next_bits_ + 1);
   next_y_ += cut_center_y_;
 }
 

@@ -9,9 +9,6 @@ class SecondThread;
 
 class OrbitWalk {
  public:
-  /// From this many bits up, a product takes longer than handing it to another core.
-  static constexpr std::uint32_t bits_worth_sharing = 2048;
-
   OrbitWalk(const Decimal& re, const Decimal& im, std::uint32_t bits);
 
   /// `second` may be null. Otherwise its task must be this walk's find_next_y().
@@ -45,9 +42,8 @@ class OrbitWalk {
   /// Each coordinate has scratch space on its own cache lines, so that two threads can work at
   /// once.
   alignas(64) mpz_class sum_;
-  mpz_class difference_, x_product_, next_x_;
-  alignas(64) mpz_class y_product_;
-  mpz_class next_y_;
+  mpz_class difference_, next_x_;
+  alignas(64) mpz_class next_y_;
 
   alignas(64) fractal::Wide<double> point_;
   fractal::Wide<double> slope_, checkpoint_point_, checkpoint_slope_;

@@ -82,8 +82,8 @@ TEST_CASE("an orbit's progress rises toward the view's scale, or toward the limi
 }
 
 TEST_CASE("points depend neither on threads nor on earlier views") {
-  auto alone = orbit_at("-0.7436438870371587047521915", "0.1318259042053119704931320", 4096);
-  auto shared = orbit_at("-0.7436438870371587047521915", "0.1318259042053119704931320", 4096);
+  auto alone = orbit_at("-0.7436438870371587047521915", "0.1318259042053119704931320", 16384);
+  auto shared = orbit_at("-0.7436438870371587047521915", "0.1318259042053119704931320", 16384);
   const std::size_t deep = shared.stretch_for(-70, vast, {}, 2).points.size();
   const OrbitStretch shallow = alone.stretch_for(-30, vast, {});
   CHECK(shallow.points.size() < deep);
