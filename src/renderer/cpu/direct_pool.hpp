@@ -9,10 +9,10 @@
 
 namespace samebrot::cpu {
 
-template <class Real, class Isa>
+template <class Real, bool is_shaded, class Isa>
 class DirectPool {
  public:
-  using Method = fractal::Direct<Real, false>;
+  using Method = fractal::Direct<Real, is_shaded>;
 
   DirectPool(const Method& method, const SampleList& list) : method_(method), list_(list) {}
 
@@ -29,7 +29,8 @@ class DirectPool {
   using Lanes = SimdLanes<Real, Isa>;
   using Value = typename Lanes::Value;
   static constexpr std::size_t width = Lanes::width;
-  static constexpr std::size_t vector_count = Isa::direct_vectors;
+  /// A slope doubles a vector's work and its registers.
+  static constexpr std::size_t vector_count = Isa::direct_vectors / (is_shaded ? 2 : 1);
   static constexpr std::size_t lane_count = vector_count * width;
   static constexpr std::size_t aside_capacity = 64;
   static constexpr std::size_t idle = ~std::size_t{0};
@@ -47,9 +48,13 @@ class DirectPool {
       z[vector] = z_.load(vector);
       before_.store(vector, z[vector]);
     });
-    for (unsigned step = 0; step < fractal::batch_steps; step += 2) {
-      unrolled<vector_count>(
-          [&](auto vector) { fractal::two_direct_steps<Lanes>(z[vector], c_.load(vector)); });
+    if constexpr (is_shaded) {
+      step_with_slopes(z);
+    } else {
+      for (unsigned step = 0; step < fractal::batch_steps; step += 2) {
+        unrolled<vector_count>(
+            [&](auto vector) { fractal::two_direct_steps<Lanes>(z[vector], c_.load(vector)); });
+      }
     }
     clock_ += fractal::batch_steps;
 
@@ -64,6 +69,22 @@ class DirectPool {
     if (left != 0) retire_escaped(norms, left);
   }
 
+  SAMEBROT_INLINE void step_with_slopes(fractal::Complex<Value>* z) {
+    const Value pixel_size(method_.pixel_size);
+    fractal::Complex<Value> slope[vector_count];
+    unrolled<vector_count>([&](auto vector) {
+      slope[vector] = slope_.load(vector);
+      slope_before_.store(vector, slope[vector]);
+    });
+    for (unsigned step = 0; step < fractal::batch_steps; ++step) {
+      unrolled<vector_count>([&](auto vector) {
+        slope[vector] = fractal::next_slope<Lanes>(slope[vector], z[vector], pixel_size);
+        fractal::direct_step<Lanes>(z[vector], c_.load(vector));
+      });
+    }
+    unrolled<vector_count>([&](auto vector) { slope_.store(vector, slope[vector]); });
+  }
+
   void retire_escaped(const Real* norms, std::uint32_t vectors) {
     // Listed without branches, which no predictor could follow here.
     std::size_t lanes[lane_count];
@@ -75,8 +96,24 @@ class DirectPool {
         count += static_cast<std::size_t>(!(norms[lane] <= method_.escape_norm));
       }
     }
-    for (std::size_t index = 0; index < count; ++index)
-      put_aside(lanes[index], norms[lanes[index]]);
+    for (std::size_t index = 0; index < count; ++index) {
+      const std::size_t lane = lanes[index];
+      if constexpr (is_shaded) {
+        repeat_batch_alone(lane);
+      } else {
+        put_aside(lane, norms[lane]);
+      }
+      --busy_;
+      refill(lane);
+    }
+  }
+
+  void repeat_batch_alone(std::size_t lane) {
+    const Occupant& occupant = occupants_[lane];
+    const std::uint64_t count = clock_ - occupant.start - fractal::batch_steps;
+    typename Method::State state{
+        before_.get(lane), c_.get(lane), count, {}, slope_before_.get(lane)};
+    method_.advance_in_steps(state, 1, list_.escapes[occupant.sample]);
   }
 
   void put_aside(std::size_t lane, Real norm) {
@@ -87,8 +124,6 @@ class DirectPool {
     aside_found_.set(aside_count_, {0, norm});
     aside_samples_[aside_count_] = occupant.sample;
     if (++aside_count_ == aside_capacity) place_escapes();
-    --busy_;
-    refill(lane);
   }
 
   void place_escapes() {
@@ -122,6 +157,7 @@ class DirectPool {
   /// An idle lane iterates c = 0.
   void refill(std::size_t lane) {
     z_.set(lane, {0, 0});
+    if constexpr (is_shaded) slope_.set(lane, {0, 0});
     for (; next_ < list_.size; ++next_) {
       const auto c = method_.start(list_.positions[next_]).c;
       if (!Method::is_trapped(c) && method_.can_batch(c)) {
@@ -136,7 +172,7 @@ class DirectPool {
     occupants_[lane].sample = idle;
   }
 
-  ComplexColumn<Lanes, lane_count> z_, c_, before_;
+  ComplexColumn<Lanes, lane_count> z_, c_, before_, slope_, slope_before_;
   ComplexColumn<Lanes, aside_capacity> aside_z_, aside_c_;
   /// Steps and norms.
   ComplexColumn<Lanes, aside_capacity> aside_found_;

@@ -10,9 +10,9 @@ template <class Isa>
 struct SimdSampler {
   const SampleList& list;
 
-  template <class Real>
-  void operator()(const fractal::Direct<Real, false>& method) const {
-    DirectPool<Real, Isa>(method, list).run();
+  template <class Real, bool is_shaded>
+  void operator()(const fractal::Direct<Real, is_shaded>& method) const {
+    DirectPool<Real, is_shaded, Isa>(method, list).run();
   }
 
   template <class Real>

@@ -20,6 +20,15 @@ SAMEBROT_INLINE void direct_step(LaneComplex<Lanes>& z, const LaneComplex<Lanes>
   z.x = x;
 }
 
+/// dz/dc after the step that starts from `z`, with c in pixels.
+template <class Lanes>
+SAMEBROT_INLINE LaneComplex<Lanes> next_slope(const LaneComplex<Lanes>& slope,
+                                              const LaneComplex<Lanes>& z,
+                                              typename Lanes::Value pixel_size) {
+  return multiply_add<Lanes>({z.x + z.x, z.y + z.y}, slope,
+                             {pixel_size, typename Lanes::Value(0.0F)});
+}
+
 /// Two steps in seven operations for eight: the first keeps half of y. Scaling by two is exact,
 /// since c.y is zero or far from underflow, so the bits are direct_step's.
 template <class Lanes>
@@ -121,7 +130,7 @@ struct Direct {
   /// Whether an orbit that has escaped must stay outside until its batch ends. Only with |c| and
   /// the radius both near 2 could rounding bring it back.
   [[nodiscard]] SAMEBROT_INLINE bool can_batch(const Complex<Real>& c) const {
-    return !is_shaded && (escape_norm >= 5 || norm<OneLane<Real>>(c) <= static_cast<Real>(3.96));
+    return escape_norm >= 5 || norm<OneLane<Real>>(c) <= static_cast<Real>(3.96);
   }
 
   [[nodiscard]] SAMEBROT_INLINE Escape escape_at(std::uint64_t count, Real z_norm) const {
@@ -137,8 +146,8 @@ struct Direct {
   SAMEBROT_INLINE bool advance(State& state, std::uint32_t rounds, Escape& escape) const {
     escape = {};
     if (is_trapped(state.c)) return true;
-    return can_batch(state.c) ? advance_in_batches<Lanes>(state, rounds, escape)
-                              : advance_in_steps(state, rounds, escape);
+    return !is_shaded && can_batch(state.c) ? advance_in_batches<Lanes>(state, rounds, escape)
+                                            : advance_in_steps(state, rounds, escape);
   }
 
   /// The plain reference: a test after every step.
@@ -146,10 +155,7 @@ struct Direct {
     using Lanes = OneLane<Real>;
     for (; rounds != 0; --rounds) {
       for (unsigned step = 0; step < round_batches * batch_steps; ++step) {
-        if constexpr (is_shaded) {
-          state.slope = multiply_add<Lanes>({state.z.x + state.z.x, state.z.y + state.z.y},
-                                            state.slope, {pixel_size, 0});
-        }
+        if constexpr (is_shaded) state.slope = next_slope<Lanes>(state.slope, state.z, pixel_size);
         direct_step<Lanes>(state.z, state.c);
         ++state.count;
         const Real z_norm = norm<Lanes>(state.z);
