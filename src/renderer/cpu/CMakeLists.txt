@@ -18,7 +18,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     samebrot_add_sampler(sample_avx512.cpp /arch:AVX512)
   else()
     samebrot_add_sampler(sample_avx2.cpp -mavx2 -mfma)
-    samebrot_add_sampler(sample_avx512.cpp -mavx512f -mavx512cd -mavx512dq -mavx512bw -mfma)
+    # GCC 12 warns inside its own header about most AVX-512 intrinsics.
+    samebrot_add_sampler(sample_avx512.cpp -mavx512f -mavx512cd -mavx512dq -mavx512bw -mfma
+      $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   endif()
   if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
     target_sources(samebrot_cpu PRIVATE detect_x86_msvc.cpp)

@@ -1,146 +1,172 @@
-// Perturbation in vectors. Plain steps, the bulk of the work, run in all lanes at once; a lane
-// that needs a wide turn goes on alone until it is among plain steps again.
+// Perturbation in vectors. Most steps are plain and go straight along the orbit, so all lanes take
+// a stride of those at once. A lane that meets anything else waits, and then takes that turn alone.
 #pragma once
 
 #include "cpu/sampler.hpp"
 #include "cpu/simd_lanes.hpp"
+#include "cpu/slope_lanes.hpp"
 
 namespace samebrot::cpu {
 
-template <class Real, class Isa>
+template <class Real, bool is_shaded, class Isa>
 class PerturbedPool {
  public:
-  using Method = fractal::Perturbed<Real, false>;
+  using Method = fractal::Perturbed<Real, is_shaded>;
 
-  PerturbedPool(const Method& method, const SampleList& list) : method_(method), list_(list) {}
+  PerturbedPool(const Method& method, const SampleList& list) : method_(method), list_(list) {
+    for (std::uint32_t place = 0; place < 2 * stride; ++place) {
+      const std::uint32_t before_last = stride - 1 - fractal::smaller(place, stride - 1);
+      tail_[place] =
+          method.table.points[method.table.last - fractal::smaller(before_last, method.table.last)];
+    }
+  }
 
   void run() {
-    bool full = true;
-    for (std::size_t lane = 0; lane < lane_count; ++lane) full = refill(lane) && full;
-    while (full && !stopped()) {
-      alignas(64) Real refused[lane_count];
-      const bool look_at_all = take_plain_steps(refused);
+    for (std::size_t lane = 0; lane < lane_count; ++lane) refill(lane);
+    // Once the list runs out, the last few samples are quicker alone.
+    for (std::uint32_t round = 1; busy_ > lane_count / 4 && !stopped(); ++round) {
+      for (std::size_t vector = 0; vector * width < lane_count; ++vector) {
+        take_stride(vector);
+      }
+      // Listed without branches, which no predictor could follow here.
+      std::uint8_t waiting[lane_count];
+      std::size_t count = 0;
+      const bool look_at_all = round % rounds_between_looks == 0;
       for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        if ((look_at_all || refused[lane] != 0) && !attend(lane)) full = refill(lane) && full;
+        waiting[count] = static_cast<std::uint8_t>(lane);
+        const std::size_t waits = look_at_all || fractal::top_bits(moving_[lane]) == 0 ? 1 : 0;
+        count += waits & static_cast<std::size_t>(occupants_[lane].busy);
       }
+      for (std::size_t index = 0; index < count; ++index) attend(waiting[index]);
     }
-    // Once the list runs out, the last samples finish alone.
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
-      while (occupants_[lane].busy && !stopped() && attend(lane)) {
-      }
+      if (occupants_[lane].busy) finish(method_, unpark(lane), list_, occupants_[lane].sample);
     }
   }
 
  private:
   using Lanes = SimdLanes<Real, Isa>;
   using Value = typename Lanes::Value;
-  using Single = fractal::OneLane<Real>;
+  using Point = fractal::OrbitPoint<Real>;
+  using State = typename Method::State;
   static constexpr std::size_t width = Lanes::width;
-  static constexpr std::size_t vector_count = width >= 8 ? 1 : 2;
-  static constexpr std::size_t lane_count = vector_count * width;
-  static constexpr std::uint64_t steps_between_looks = 512;
-  /// So many plain steps in a row promise more.
-  static constexpr unsigned promising_run = 6;
+  static constexpr std::size_t lane_count = 32;
+  static constexpr std::uint32_t stride = 8;
+  static constexpr std::uint32_t rounds_between_looks = 64;
 
   struct Occupant {
-    /// As it was when the clock read `parked`.
-    typename Method::State state{};
-    std::uint64_t parked = 0;
+    /// As it was `steps_` ago.
+    State state{};
     std::size_t sample = 0;
     bool busy = false;
   };
 
   [[nodiscard]] bool stopped() const { return list_.stop->load(std::memory_order_relaxed); }
 
-  /// Steps until a lane is refused, or (true) until it is time to look at them all.
-  bool take_plain_steps(Real* refused) {
+  [[nodiscard]] SAMEBROT_INLINE const Point* next_points(std::size_t lane) const {
+    const std::uint32_t index = starts_[lane] + static_cast<std::uint32_t>(steps_[lane]);
+    const std::uint32_t before_last = method_.table.last - index;
+    return before_last < stride ? tail_ + (stride - 1 - before_last) : method_.table.points + index;
+  }
+
+  void take_stride(std::size_t vector) {
     const Value one(Real{1});
     const Value zero(Real{0});
     const Value escape_gate(method_.escape_gate);
-    const auto* const restart = method_.table.points + 1;
-    fractal::Complex<Value> offset[vector_count];
-    unrolled<vector_count>([&](auto vector) { offset[vector] = offsets_.load(vector); });
+    const auto dc = dc_.load(vector);
+    const Point* points[width];
+    unrolled<width>([&](auto lane) { points[lane] = next_points(vector * width + lane); });
 
-    fractal::PlainStep<Lanes> steps[vector_count];
-    bool any_refused = false;
+    auto offset = offsets_.load(vector);
+    [[maybe_unused]] auto slope = slopes_.load(vector);
+    Value steps = Lanes::load(steps_ + vector * width);
+    auto waits = one < zero;
+    // These run on into nonsense in a waiting lane, so that no step is held up by the last's tests.
+    auto running = offset;
+    [[maybe_unused]] auto running_slope = slope;
+    for (std::uint32_t ahead = 0; ahead < stride; ++ahead) {
+      const auto [x, y, gate] = Lanes::columns([&](int lane) { return &points[lane][ahead].x; });
+      const auto step = fractal::plain_step<Lanes, false>(running, dc, {x, y}, gate, escape_gate);
+      waits = waits | step.refused | step.rebased;
+      if constexpr (is_shaded) {
+        running_slope = running_slope.after({x + running.x, y + running.y});
+        slope = slope.kept_or(waits, running_slope);
+      }
+      running = step.offset;
+      offset = {Lanes::select(waits, offset.x, running.x),
+                Lanes::select(waits, offset.y, running.y)};
+      steps = Lanes::select(waits, steps, steps + one);
+    }
+    offsets_.store(vector, offset);
+    if constexpr (is_shaded) slopes_.store(vector, slope);
+    Lanes::store(steps_ + vector * width, steps);
+    Lanes::store(moving_ + vector * width, Lanes::select(waits, zero, one));
+  }
+
+  State& unpark(std::size_t lane) {
+    State& state = occupants_[lane].state;
+    const auto steps = static_cast<std::uint32_t>(steps_[lane]);
+    state.offset = {offsets_.x[lane], offsets_.y[lane], 0};
+    state.index += steps;
+    state.count += steps;
+    if constexpr (is_shaded) state.slope = slopes_.get(lane);
+    return state;
+  }
+
+  void attend(std::size_t lane) {
+    unpark(lane);
+    if (take_turns(lane)) return;
+    --busy_;
+    refill(lane);
+  }
+
+  /// Takes at least one, and parks the sample where plain steps can go on. False once it is
+  /// finished.
+  SAMEBROT_INLINE bool take_turns(std::size_t lane) {
+    State& state = occupants_[lane].state;
+    fractal::Escape& escape = list_.escapes[occupants_[lane].sample];
     do {
-      unrolled<vector_count>([&](auto vector) {
-        const auto* const* points = points_ + vector * width;
-        steps[vector] = fractal::plain_step<Lanes>(
-            offset[vector], dc_.load(vector),
-            {Lanes::gather([&](std::size_t lane) { return points[lane]->x; }),
-             Lanes::gather([&](std::size_t lane) { return points[lane]->y; })},
-            Lanes::gather([&](std::size_t lane) { return points[lane]->gate; }), escape_gate);
-        any_refused |= Lanes::any(steps[vector].refused);
-      });
-      if (any_refused) break;
-
-      alignas(64) Real rebased[lane_count];
-      unrolled<vector_count>([&](auto vector) {
-        offset[vector] = steps[vector].offset;
-        Lanes::store(rebased + vector * width, Lanes::select(steps[vector].rebased, one, zero));
-      });
-      unrolled<lane_count>([&](auto lane) {
-        // Arithmetic, as a branch here is mispredicted too often.
-        const auto stays = static_cast<std::ptrdiff_t>(fractal::top_bits(rebased[lane]) == 0);
-        points_[lane] = restart + ((points_[lane] + 1 - restart) & -stays);
-      });
-    } while (++clock_ % steps_between_looks != 0);
-
-    unrolled<vector_count>([&](auto vector) {
-      offsets_.store(vector, offset[vector]);
-      Lanes::store(refused + vector * width, Lanes::select(steps[vector].refused, one, zero));
-    });
-    return !any_refused;
-  }
-
-  /// Takes a lane's sample on alone. False once it is finished.
-  bool attend(std::size_t lane) {
-    Occupant& occupant = occupants_[lane];
-    occupant.state.offset = {offsets_.x[lane], offsets_.y[lane], 0};
-    occupant.state.index = static_cast<std::uint32_t>(points_[lane] - method_.table.points);
-    occupant.state.count += clock_ - occupant.parked;
-    return run_to_plain_steps(lane);
-  }
-
-  bool run_to_plain_steps(std::size_t lane) {
-    Occupant& occupant = occupants_[lane];
-    auto state = occupant.state;
-    fractal::Escape& escape = list_.escapes[occupant.sample];
-    occupant.busy = false;
-    for (bool plain = false; !plain;) {
-      plain = method_.template take_plain_steps<Single>(state, promising_run);
-      if (!plain && method_.take_wide_turn(state, escape)) return false;
-      if (method_.never_escapes(state) || stopped()) {
-        escape = {};
+      if (method_.template advance<fractal::OneLane<Real>, 1>(state, 1, escape) || stopped()) {
         return false;
       }
-    }
-    occupant = {state, clock_, occupant.sample, true};
+    } while (state.offset.exponent != 0);
     offsets_.set(lane, {state.offset.x, state.offset.y});
-    points_[lane] = method_.table.points + state.index;
+    starts_[lane] = state.index;
+    steps_[lane] = 0;
+    if constexpr (is_shaded) slopes_.set(lane, state.slope);
     return true;
   }
 
-  /// False if the list has run out.
-  bool refill(std::size_t lane) {
-    while (next_ < list_.size) {
-      Occupant& occupant = occupants_[lane];
+  /// An idle lane waits at the orbit's end.
+  void refill(std::size_t lane) {
+    Occupant& occupant = occupants_[lane];
+    occupant.busy = false;
+    while (!occupant.busy && next_ < list_.size) {
       occupant.sample = next_++;
       occupant.state = method_.start(list_.positions[occupant.sample]);
       dc_.set(lane, fractal::to_plain(occupant.state.dc));
-      if (run_to_plain_steps(lane)) return true;
+      occupant.busy = take_turns(lane);
     }
-    return false;
+    busy_ += occupant.busy ? 1 : 0;
+    if (occupant.busy) return;
+    starts_[lane] = method_.table.last;
+    steps_[lane] = 0;
   }
 
   ComplexColumn<Lanes, lane_count> offsets_, dc_;
-  const fractal::OrbitPoint<Real>* points_[lane_count] = {};
+  WideColumn<Lanes, lane_count> slopes_;
+  /// Steps since the lane was parked at the point `starts_`, and 1 if it took all of its last
+  /// stride.
+  alignas(64) Real steps_[lane_count] = {};
+  alignas(64) Real moving_[lane_count] = {};
+  std::uint32_t starts_[lane_count] = {};
+  /// The orbit's end, with its last point repeated so that a stride can look beyond it.
+  Point tail_[2 * stride];
   Method method_;
   SampleList list_;
   Occupant occupants_[lane_count];
   std::size_t next_ = 0;
-  std::uint64_t clock_ = 0;
+  std::size_t busy_ = 0;
 };
 
 }  // namespace samebrot::cpu

@@ -17,6 +17,20 @@ struct Neon {
   static float32x4_t fnma(float32x4_t a, float32x4_t b, float32x4_t c) {
     return vfmsq_f32(c, a, b);
   }
+
+  template <class Value, class Function>
+  static SAMEBROT_INLINE Columns<Value> columns(const Function& row, double /*kind*/) {
+    const auto column = [&](int at) { return Value(row(0)[at], row(1)[at]); };
+    return {column(0), column(1), column(2)};
+  }
+
+  template <class Value, class Function>
+  static SAMEBROT_INLINE Columns<Value> columns(const Function& row, float /*kind*/) {
+    const auto column = [&](int at) {
+      return Value(row(0)[at], row(1)[at], row(2)[at], row(3)[at]);
+    };
+    return {column(0), column(1), column(2)};
+  }
 };
 
 }  // namespace

@@ -15,18 +15,9 @@ struct SimdSampler {
     DirectPool<Real, is_shaded, Isa>(method, list).run();
   }
 
-  template <class Real>
-  void operator()(const fractal::Perturbed<Real, false>& method) const {
-    PerturbedPool<Real, Isa>(method, list).run();
-  }
-
-  /// Slopes are not kept in vectors, but gain from this file's inline fma.
-  template <class Method>
-    requires Method::is_shaded
-  void operator()(const Method& method) const {
-    for (std::size_t index = 0; index < list.size && !*list.stop; ++index) {
-      finish_alone(method, list, index);
-    }
+  template <class Real, bool is_shaded>
+  void operator()(const fractal::Perturbed<Real, is_shaded>& method) const {
+    PerturbedPool<Real, is_shaded, Isa>(method, list).run();
   }
 };
 

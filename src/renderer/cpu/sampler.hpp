@@ -38,13 +38,18 @@ std::vector<InstructionSet> vector_instruction_sets();
 
 /// Finishes one sample without vectors.
 template <class Method>
-SAMEBROT_INLINE void finish_alone(const Method& method, const SampleList& list, std::size_t index) {
+SAMEBROT_INLINE void finish(const Method& method, typename Method::State state,
+                            const SampleList& list, std::size_t index) {
   constexpr std::uint32_t rounds_between_looks = 1024;
   using Lanes = fractal::OneLane<typename Method::Real>;
-  auto state = method.start(list.positions[index]);
   while (!method.template advance<Lanes>(state, rounds_between_looks, list.escapes[index]) &&
          !list.stop->load(std::memory_order_relaxed)) {
   }
+}
+
+template <class Method>
+SAMEBROT_INLINE void finish_alone(const Method& method, const SampleList& list, std::size_t index) {
+  finish(method, method.start(list.positions[index]), list, index);
 }
 
 }  // namespace samebrot::cpu

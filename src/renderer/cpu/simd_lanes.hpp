@@ -9,8 +9,14 @@
 
 namespace samebrot::cpu {
 
-/// `Isa` names an xsimd `Arch`, says how many vectors keep its multipliers busy, and gives fma()
-/// and fnma(): xsimd does not promise that its own are fused, and in version 8 some are not.
+template <class Value>
+struct Columns {
+  Value first, second, third;
+};
+
+/// `Isa` names an xsimd `Arch`, says how many vectors keep its multipliers busy, and gives
+/// columns(), fma() and fnma(): xsimd does not promise that its own are fused, and in version 8
+/// some are not.
 template <class RealType, class Isa>
 struct SimdLanes {
   using Real = RealType;
@@ -29,22 +35,17 @@ struct SimdLanes {
   static SAMEBROT_INLINE bool any(Mask mask) { return xsimd::any(mask); }
   static SAMEBROT_INLINE Value size(const fractal::Complex<Value>& z) {
     const Value top(fractal::from_top_bits<Real>(0x7FFFFFFF));
-    const Value x = z.x & top;
-    const Value y = z.y & top;
-    // GCC 12 warns inside its own header about the AVX-512 maximum.
-    return select(x < y, y, x);
+    return xsimd::max(z.x & top, z.y & top);
   }
   static SAMEBROT_INLINE Value size(Value bound) { return bound; }
 
   static SAMEBROT_INLINE Value load(const Real* from) { return Value::load_unaligned(from); }
   static SAMEBROT_INLINE void store(Real* to, Value value) { value.store_unaligned(to); }
 
-  /// The vector of lane_value(0), lane_value(1), ...
+  /// The first three columns of a table, whose rows of four numbers start at row(0), row(1), ...
   template <class Function>
-  static SAMEBROT_INLINE Value gather(const Function& lane_value) {
-    return [&]<std::size_t... lane_numbers>(std::index_sequence<lane_numbers...>) {
-      return Value{lane_value(lane_numbers)...};
-    }(std::make_index_sequence<width>{});
+  static SAMEBROT_INLINE Columns<Value> columns(const Function& row) {
+    return Isa::template columns<Value>(row, Real{});
   }
 };
 

@@ -49,8 +49,9 @@ struct PlainStep {
   LaneComplex<Lanes> offset;
 };
 
-/// One step without exponents: offset -> (2 reference + offset) offset + dc.
-template <class Lanes>
+/// One step without exponents: offset -> (2 reference + offset) offset + dc. Without
+/// `follows_rebase`, the new offset means nothing where it is rebased.
+template <class Lanes, bool follows_rebase = true>
 SAMEBROT_INLINE PlainStep<Lanes> plain_step(const LaneComplex<Lanes>& offset,
                                             const LaneComplex<Lanes>& dc,
                                             const LaneComplex<Lanes>& reference,
@@ -62,13 +63,18 @@ SAMEBROT_INLINE PlainStep<Lanes> plain_step(const LaneComplex<Lanes>& offset,
   const auto offset_size = Lanes::size(offset);
   const auto refused = offset_size < Lanes::size(gate) || z_size >= Lanes::size(escape_gate);
   const auto rebased = z_size < offset_size;
-  // Multiplying by 0 or 1 is exact, and costs a GPU less than two more selections.
-  const auto kept = Lanes::select(rebased, Value(0.0F), Value(1.0F));
-  const LaneComplex<Lanes> factor{Lanes::fma(kept, reference.x, z.x),
-                                  Lanes::fma(kept, reference.y, z.y)};
-  const LaneComplex<Lanes> from{Lanes::select(rebased, z.x, offset.x),
-                                Lanes::select(rebased, z.y, offset.y)};
-  return {refused, rebased, multiply_add<Lanes>(factor, from, dc)};
+  if constexpr (!follows_rebase) {
+    const LaneComplex<Lanes> factor{reference.x + z.x, reference.y + z.y};
+    return {refused, rebased, multiply_add<Lanes>(factor, offset, dc)};
+  } else {
+    // Multiplying by 0 or 1 is exact, and costs a GPU less than two more selections.
+    const auto kept = Lanes::select(rebased, Value(0.0F), Value(1.0F));
+    const LaneComplex<Lanes> factor{Lanes::fma(kept, reference.x, z.x),
+                                    Lanes::fma(kept, reference.y, z.y)};
+    const LaneComplex<Lanes> from{Lanes::select(rebased, z.x, offset.x),
+                                  Lanes::select(rebased, z.y, offset.y)};
+    return {refused, rebased, multiply_add<Lanes>(factor, from, dc)};
+  }
 }
 
 template <class RealType, bool with_shading>
