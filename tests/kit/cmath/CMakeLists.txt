@@ -61,8 +61,7 @@ set_property(TEST cmath_audit APPEND PROPERTY LABELS slow)
 
 add_library(cmath_floats OBJECT EXCLUDE_FROM_ALL floats.cu)
 _cmath_target(cmath_floats)
-set_target_properties(cmath_floats PROPERTIES
-  CUDA_PTX_COMPILATION ON CUDA_ARCHITECTURES ${architecture}-virtual)
+set_target_properties(cmath_floats PROPERTIES CUDA_PTX_COMPILATION ON)
 _cmath_slow_test(cmath_floats cmath_floats "${CMAKE_COMMAND}" -E cat $<TARGET_OBJECTS:cmath_floats>)
 set_tests_properties(cmath_floats PROPERTIES
   PASS_REGULAR_EXPRESSION "fma[.]rn[.]f32" FAIL_REGULAR_EXPRESSION "[.]f64")
