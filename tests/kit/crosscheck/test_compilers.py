@@ -30,7 +30,9 @@ def build_both(build, build_tools, monkeypatch):
 
 
 def crosscheck(build, *more):
-    return run(build.program, "crosscheck", "--backend", "emulator", "nvcc/nbody", "clang/nbody", *more)
+    return run(
+        build.program, "crosscheck", "--backend", "emulator", "nvcc/nbody", "clang/nbody", *more
+    )
 
 
 def test_the_readme_example(build, build_both):

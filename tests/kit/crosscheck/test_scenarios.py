@@ -127,7 +127,7 @@ def test_compares_files_and_leaves_the_folder_as_it_was(emulated, folder, tmp_pa
 
 def test_both_get_the_input(emulated, tmp_path):
     Path("input").write_text("6")
-    with open("input") as file:
+    with Path("input").open() as file:
         for more in ({"input": "6"}, {"input": None, "stdin": file}):
             emulated(0, "echo", "--keep", tmp_path, **more)
             assert (tmp_path / "B.stdout").read_text().endswith("\n7\n")

@@ -168,7 +168,8 @@ def test_launches_the_kernel_of_another_file(nvcc, build):
 def test_compiles_each_language_as_itself(nvcc):
     Path("plain.c").write_text("int twice(int new) { return 2 * new; }")
     Path("main.cpp").write_text(
-        '#include <cuda_runtime_api.h>\n#ifdef __CUDACC__\n#error\n#endif\nextern "C" int twice(int);\n'
+        "#include <cuda_runtime_api.h>\n#ifdef __CUDACC__\n#error\n#endif\n"
+        'extern "C" int twice(int);\n'
         "int main() { int v = 0; cudaRuntimeGetVersion(&v); return twice(v > 0); }"
     )
     assert run(nvcc, "-std=c++17", "plain.c", "main.cpp", "-run").returncode == 2
