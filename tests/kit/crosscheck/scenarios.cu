@@ -58,6 +58,11 @@ __global__ void total(const float* values, float* sum) {
 
 __global__ void scribble(float* scratch) { scratch[threadIdx.x] = is_b ? 1 : 2; }
 
+__global__ void gate(const volatile int* is_open) {
+  while (*is_open == 0) {
+  }
+}
+
 struct Padded {
   char tag;
   double value;
@@ -125,6 +130,20 @@ void scribble_managed(bool reads) {
   std::puts(reads && values[0] > 5 ? "large" : "small");
 }
 
+// The emulator ends each launch before its call returns, so it gets no gate.
+void queued_copy(float first, bool has_gate) {
+  float* copy = nullptr;
+  int* is_open = nullptr;
+  cudaMallocHost(&copy, count * sizeof(float));
+  cudaMallocHost(&is_open, sizeof(int));
+  const float* values = filled(first);
+  *is_open = 0;
+  if (std::getenv("SAMEBROT_EMULATED") == nullptr && has_gate) gate<<<1, 1>>>(is_open);
+  cudaMemcpyAsync(copy, values, count * sizeof(float), cudaMemcpyDeviceToHost);
+  *is_open = 1;
+  cudaDeviceSynchronize();
+}
+
 void variable() {
   fill_table<<<1, count>>>();
   std::vector<float> copy(count);
@@ -182,6 +201,8 @@ int main(int, char** arguments) {
       {"upload", [] { upload(is_b ? 2 : 1); }},
       {"managed", [] { scribble_managed(true); }},
       {"managed-scratch", [] { scribble_managed(false); }},
+      {"queued", [] { queued_copy(is_b ? 2 : 1, false); }},
+      {"gated", [] { queued_copy(1, true); }},
       {"variable", variable},
       {"sequence", sequence},
       {"unrepeatable", [] { read_back(filled(static_cast<float>(getpid()))); }},

@@ -86,6 +86,11 @@ def test_managed_memory_counts_if_the_host_reads_it(either, emulated):
     emulated(0, "managed-scratch")
 
 
+def test_an_asynchronous_copy_is_compared_without_a_wait(either):
+    assert either.first("queued", "input")["launch"] == 1
+    either(0, "gated", "--timeout", "30")
+
+
 def test_a_variable_is_named(either):
     element = either.first("variable", "kernel")["element"]
     assert element["buffer"] == "variable (anonymous namespace)::table"

@@ -51,7 +51,7 @@ cudaError copy(const Copy& rows, bool waits, const Start& start) {
   with_tracer([&](Tracer& tracer) { tracer.copying(rows); });
   const cudaError result = start();
   with_tracer([&](Tracer& tracer) {
-    if (result == cudaSuccess) tracer.copied(rows);
+    if (result == cudaSuccess) tracer.copied(rows, waits);
     if (waits || result != cudaSuccess) tracer.waited(result);
   });
   return result;

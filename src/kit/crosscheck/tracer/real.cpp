@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <memory>
+
 #include "tracer/hook.hpp"
 #include "tracer/recorder.hpp"
 
@@ -57,6 +59,18 @@ bool is_capturing(Handle stream) {
 // The emulator does all work at the call.
 void wait_for(Handle stream) {
   if (!plan().emulated) try_call("cudaStreamSynchronize", stream);
+}
+
+bool when_reached(Handle stream, std::function<void()> work) {
+  if (plan().emulated) return false;
+  using Work = std::function<void()>;
+  void (*const run)(void*) = [](void* given) {
+    (*std::unique_ptr<Work>(static_cast<Work*>(given)))();
+  };
+  auto* const queued = new Work(std::move(work));
+  if (try_call("cudaLaunchHostFunc", stream, run, queued)) return true;
+  delete queued;
+  return false;
 }
 
 void wait_for_device() {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,8 @@ machine::Emulator* emulator();
 bool is_capturing(Handle stream);
 void wait_for(Handle stream);
 void wait_for_device();
+/// Has a GPU's stream call `work` in its turn, on a thread of the runtime's. False if it will not.
+bool when_reached(Handle stream, std::function<void()> work);
 
 void zero(void* address, std::size_t size, Handle stream);
 /// The device's bytes, which may lie in `room`.

@@ -35,6 +35,13 @@ void for_each_row(const Copy& copy, const Rows& rows, const Visit& visit) {
   }
 }
 
+std::uint64_t digest_of_copy(const Copy& copy) {
+  std::uint64_t digest = 0;
+  for_each_row(copy, copy.to,
+               [&](const std::byte* row) { digest = digest_of({row, copy.width}, digest); });
+  return digest;
+}
+
 // Those after which the device does nothing more.
 bool is_fatal(cudaError error) {
   return error == 700 || error == 702 || (error >= 710 && error <= 719);
@@ -232,7 +239,7 @@ void Tracer::copying(const Copy& copy) {
   }
 }
 
-void Tracer::copied(const Copy& copy) {
+void Tracer::copied(const Copy& copy, bool has_waited) {
   if (copy.width * copy.height * copy.depth == 0 || is_capturing(copy.stream)) return;
   Buffer* const from = buffers_.find(address_of(copy.from.start));
   Buffer* const to = buffers_.find(address_of(copy.to.start));
@@ -244,11 +251,15 @@ void Tracer::copied(const Copy& copy) {
                             (copy.height - 1) * copy.from.pitch + copy.width;
 
   if (!is_host(from) && is_host(to)) {
+    // The stream may be held up by a kernel that waits for this very thread.
+    const bool is_queued =
+        !has_waited && to != nullptr && !plan().survey &&
+        when_reached(copy.stream, [copy, key = name(from->name)] {
+          guarded([&] { record({Event::Kind::read_back, key, {digest_of_copy(copy)}}); });
+        });
+    if (is_queued) return;
     wait_for(copy.stream);
-    std::uint64_t plain = 0;
-    for_each_row(copy, copy.to,
-                 [&](const std::byte* row) { plain = digest_of({row, copy.width}, plain); });
-    record_read_back(*from, plain, first, end);
+    record_read_back(*from, digest_of_copy(copy), first, end);
   } else if (to != nullptr && plan().survey) {
     wait_for(copy.stream);
     if (!plan().emulated) to->written.add(take_changes(*to));

@@ -56,7 +56,7 @@ class Tracer {
   cudaError launch(const void* kernel, const runtime::cudaLaunchConfig_t& config, void** arguments,
                    const std::function<cudaError(void**)>& start);
   void copying(const Copy& copy);
-  void copied(const Copy& copy);
+  void copied(const Copy& copy, bool has_waited);
   /// The program has waited for the device, so it may look at managed and pinned memory.
   void waited(cudaError result);
   /// Whether a tripwire explains this fault.
