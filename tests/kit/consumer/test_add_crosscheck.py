@@ -29,7 +29,7 @@ def test_builds_that_differ_fail_the_test(moved_prefix):
         listing.write(EXACT + ADDITION)
     for compiler in ("nvcc", "clang-cuda"):
         toolchain = SOURCE / f"toolchains/{compiler}.cmake"
-        options = ["--toolchain", toolchain, f"-DCMAKE_PREFIX_PATH={moved_prefix}"]
+        options = [f"--toolchain={toolchain}", f"-DCMAKE_PREFIX_PATH={moved_prefix}"]
         call("cmake", "-S", "project", "-B", compiler, "-DCMAKE_BUILD_TYPE=Release", *options)
         call("cmake", "--build", compiler)
 

@@ -22,7 +22,7 @@ def real(request) -> Path:
 
 
 @pytest.fixture
-def stand_in(build, real) -> Path:
+def stand_in(build, real):
     return build.program.parent / "stand-ins" / real.name
 
 
