@@ -105,12 +105,17 @@ class Search {
       if (read_back || is_known_to_show) {
         if (auto finding = examine_launches(surveys)) return finding;
       }
-      if (whole) return std::nullopt;
+      if (whole) {
+        came_out_equal = same_bytes_read_back(*surveys[0], *surveys[1]);
+        return std::nullopt;
+      }
     }
   }
 
   /// A buffer that reads back differently, in bytes that kernels wrote and that are no pointers.
   std::optional<std::string> read_back;
+  /// Whether the surveys read back the very same bytes, unlike the first runs.
+  bool came_out_equal = false;
 
  private:
   std::optional<Finding> examine_launches(const Runs& surveys) {
@@ -143,9 +148,12 @@ std::optional<Finding> find_difference(Runner& runner, const Runs& runs, Report&
   if (const auto read_back = first_other_read_back(*runs[0], *runs[1], true)) {
     found = search.find_launch(shown.has_value());
     if (!found && !search.read_back && !shown) {
-      report.notes.push_back(
-          *read_back +
-          " differs only in pointers, or in bytes that no kernel wrote or the host did not read");
+      report.notes.push_back(*read_back +
+                             (search.came_out_equal
+                                  ? " differed in the first runs and not in the next: look for "
+                                    "uninitialised memory, float atomics or a race"
+                                  : " differs only in pointers, or in bytes that no kernel wrote "
+                                    "or the host did not read"));
     }
   } else if (other_kernel && shown) {
     found = sequence_finding(runner, runs, *other_kernel);

@@ -45,7 +45,8 @@ std::optional<Finding> check_repeats(Runner& runner, const Launch& surveyed, con
   }
   finding.cure = inputs_vary
                      ? "look for a seed from the clock, or uninitialised memory, in the host code"
-                     : "for float atomics, add with samebrot::Sum; otherwise look for a race";
+                     : "for float atomics, add with samebrot::Sum; otherwise look for a race, "
+                       "atomics whose order matters, or clock()";
   return finding;
 }
 

@@ -89,6 +89,11 @@ std::optional<std::uint64_t> first_other_kernel(const Run& a, const Run& b) {
   return in_a - of_a.begin() + 1;
 }
 
+bool same_bytes_read_back(const Run& a, const Run& b) {
+  const std::vector<const Event*> of_a = read_backs_of(a);
+  return !of_a.empty() && same_digests(of_a, read_backs_of(b), 0);
+}
+
 std::optional<std::string> first_other_read_back(const Run& a, const Run& b, bool whole) {
   const std::vector<const Event*> of_a = read_backs_of(a), of_b = read_backs_of(b);
   for (std::size_t kind = 0; kind < trace::Digests().size(); ++kind) {

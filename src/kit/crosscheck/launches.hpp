@@ -35,6 +35,8 @@ bool same_outputs(const Launch& a, const Launch& b);
 /// The number of the first launch that is of another kernel, or that one run lacks.
 std::optional<std::uint64_t> first_other_kernel(const Run& a, const Run& b);
 
+/// Whether they read back something, and every byte alike.
+bool same_bytes_read_back(const Run& a, const Run& b);
 /// The name of the first buffer that reads back differently. Unless `whole`, the runs may have been
 /// cut short.
 std::optional<std::string> first_other_read_back(const Run& a, const Run& b, bool whole);

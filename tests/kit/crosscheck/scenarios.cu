@@ -157,6 +157,9 @@ void sequence() {
   read_back(values);
 }
 
+// Crosscheck has malloc give zeros in its later runs.
+bool is_first_run() { return std::getenv("MALLOC_PERTURB_") == nullptr; }
+
 void timed() {
   const auto start = std::chrono::steady_clock::now();
   read_back(filled());
@@ -206,6 +209,7 @@ int main(int, char** arguments) {
       {"variable", variable},
       {"sequence", sequence},
       {"unrepeatable", [] { read_back(filled(static_cast<float>(getpid()))); }},
+      {"once", [] { read_back(filled(is_b && is_first_run() ? 2 : 1)); }},
       {"timed", timed},
       {"files", [] { write_files(false); }},
       {"other-files", [] { write_files(true); }},

@@ -91,6 +91,12 @@ def test_an_asynchronous_copy_is_compared_without_a_wait(either):
     either(0, "gated", "--timeout", "30")
 
 
+def test_a_difference_that_does_not_return_is_not_put_down_to_pointers(either, monkeypatch):
+    monkeypatch.delenv("MALLOC_PERTURB_", raising=False)
+    assert "differed in the first runs" in either(0, "once")["report"]
+    assert "differs only in pointers" in either(0, "harmless")["report"]
+
+
 def test_a_variable_is_named(either):
     element = either.first("variable", "kernel")["element"]
     assert element["buffer"] == "variable (anonymous namespace)::table"
