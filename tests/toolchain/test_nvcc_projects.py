@@ -100,4 +100,4 @@ def test_links_device_code_for_windows(build):
     succeeds(result)
     ((name, code),) = device_code(Path("a.exe"), "x86_64-w64-mingw32-objcopy")
     assert name == "sass-90"
-    assert b"_Z6answeri" in code and b"_Z3aski" in code
+    assert b"_Z6answeri" in code and b"_Z3askv" in code
