@@ -10,6 +10,7 @@
 #include "samebrot/cmath/roots.hpp"
 #include "samebrot/cmath/trigonometric.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -24,7 +25,7 @@ template <int Order, class Real>
 SAMEBROT_MATH_FUNCTION Bessels<Real> far_bessels(Real x) {
   if (!is_finite(x)) return {0, 0};
   const Real t = 3 * reciprocal(at_most(x, Real{0x1p100}));
-  const Real p = raw_fma(t * t, Order == 0 ? hankel_p0(t) : hankel_p1(t), Real{1});
+  const Real p_excess = t * t * (Order == 0 ? hankel_p0(t) : hankel_p1(t));
   const Real q = t * (Order == 0 ? hankel_q0(t) : hankel_q1(t));
   Real sine = 0;
   Real cosine = 0;
@@ -33,7 +34,8 @@ SAMEBROT_MATH_FUNCTION Bessels<Real> far_bessels(Real x) {
   const Real along = Order == 0 ? sine + cosine : sine - cosine;
   const Real across = Order == 0 ? sine - cosine : -(sine + cosine);
   const Real size = cmath::rsqrt(x) * constant::inverse_root_pi<Real>().hi;
-  return {size * raw_fma(p, along, -q * across), size * raw_fma(p, across, q * along)};
+  return {raw_fma(size, along, size * raw_fma(p_excess, along, -q * across)),
+          raw_fma(size, across, size * raw_fma(p_excess, across, q * along))};
 }
 
 // For an x >= 0.
@@ -149,3 +151,4 @@ SAMEBROT_MATH_FUNCTION Real cyl_bessel_i1(Real x) {
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

@@ -6,6 +6,7 @@
 
 #include "samebrot/cmath/real.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot::cmath {
 
 SAMEBROT_MATH_FUNCTION float fma(float x, float y, float z) { return detail::last_fma(x, y, z); }
@@ -93,3 +94,4 @@ SAMEBROT_MATH_FUNCTION Real frexp(Real x, int* exponent) {
 }
 
 }  // namespace samebrot::cmath
+// NOLINTEND(google-build-using-namespace)

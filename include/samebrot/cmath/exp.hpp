@@ -4,6 +4,7 @@
 #include "samebrot/cmath/coefficients.hpp"
 #include "samebrot/cmath/pair.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -114,3 +115,4 @@ SAMEBROT_MATH_FUNCTION Real expm1(Real x) {
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

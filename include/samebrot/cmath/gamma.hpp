@@ -6,6 +6,7 @@
 #include "samebrot/cmath/log.hpp"
 #include "samebrot/cmath/trigonometric.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -114,3 +115,4 @@ SAMEBROT_MATH_FUNCTION Real lgamma(Real x) {
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

@@ -5,6 +5,7 @@
 #include "samebrot/cmath/exact.hpp"
 #include "samebrot/cmath/roots.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -105,3 +106,4 @@ SAMEBROT_MATH_FUNCTION double atan2(double y, double x) { return samebrot::atan2
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

@@ -7,6 +7,7 @@
 #include "samebrot/cmath/coefficients.hpp"
 #include "samebrot/cmath/pair.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -151,3 +152,4 @@ SAMEBROT_MATH_FUNCTION double log1p(double x) {
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

@@ -5,6 +5,7 @@
 #include "samebrot/cmath/exp.hpp"
 #include "samebrot/cmath/log.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -44,3 +45,4 @@ SAMEBROT_MATH_FUNCTION double pow(double x, double y) {
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

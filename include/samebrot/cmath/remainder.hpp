@@ -3,6 +3,7 @@
 
 #include "samebrot/cmath/exact.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -80,3 +81,4 @@ SAMEBROT_MATH_FUNCTION Real remainder(Real x, Real y) {
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

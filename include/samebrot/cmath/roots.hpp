@@ -7,6 +7,7 @@
 #include "samebrot/cmath/coefficients.hpp"
 #include "samebrot/cmath/pair.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -232,3 +233,4 @@ SAMEBROT_MATH_FUNCTION Real rnorm(int count, const Real* parts) {
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

@@ -6,6 +6,7 @@
 #include "samebrot/cmath/coefficients.hpp"
 #include "samebrot/cmath/pair.hpp"
 
+// NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
 namespace samebrot {
 namespace detail {
 
@@ -192,3 +193,4 @@ SAMEBROT_MATH_FUNCTION void sincospi(Real x, Real* sine, Real* cosine) {
 
 }  // namespace cmath
 }  // namespace samebrot
+// NOLINTEND(google-build-using-namespace)

@@ -3,6 +3,7 @@
 
 namespace samebrot::audit {
 
+// NOLINTNEXTLINE(readability-function-size): a table.
 const std::vector<Fingerprint>& fingerprints() {
   static const std::vector<Fingerprint> all{
       {"acos", "3EBAC2FE66FAAC4B 3EC715B371155F70 3ED9A9B88EFCD9B8 rsqrt"},

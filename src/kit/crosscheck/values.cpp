@@ -61,6 +61,7 @@ ByteSet::Chunk chunk_of(const ByteSet& set, std::uint64_t number) {
 // Arguments first, in their order.
 std::vector<trace::Key> keys_of(const Launch& launch) {
   std::vector<trace::Key> keys;
+  keys.reserve(launch.run->names.size());
   for (const auto& [key, name] : launch.run->names) keys.push_back(key);
   std::ranges::sort(keys, {}, [&](trace::Key key) {
     const std::string& name = launch.run->names.at(key);

@@ -10,6 +10,8 @@ add_executable(clang-nvcc ${sources})
 samebrot_configure_target(clang-nvcc)
 set_target_properties(clang-nvcc PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# clang-tidy needs a command with the definitions below.
+set_source_files_properties(tools.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 file(RELATIVE_PATH installed_shims "${CMAKE_INSTALL_FULL_BINDIR}"
   "${CMAKE_INSTALL_FULL_DATADIR}/samebrot/toolchains/shims")
 target_compile_definitions(clang-nvcc PRIVATE "SAMEBROT_INSTALLED_SHIMS=\"${installed_shims}\""

@@ -116,6 +116,8 @@ Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
     // ptxas would still fuse halves, and the pairs of floats that the vectoriser forms.
     add_for_device(flags, {"-ffp-contract=off", "-fno-slp-vectorize"});
     append(flags, {"-Xcuda-ptxas", "--fmad=false"});
+    // So would the driver, where it compiles the PTX for a newer GPU.
+    append(flags, {"-Xcuda-fatbinary", "--cmdline=--fmad=false"});
   }
   if (device.flushes_subnormals) flags.emplace_back("-fgpu-flush-denormals-to-zero");
   if (device.is_fast_math) flags.emplace_back("-fgpu-approx-transcendentals");

@@ -11,7 +11,7 @@ namespace {
 // The file that -l<name> stands for, if it is a static library.
 std::string static_library(const std::string& name, const Words& folders) {
   for (const std::string& folder : folders) {
-    if (std::filesystem::exists(to_path(folder + "/lib" + name + ".so"))) return "";
+    if (std::filesystem::exists(to_path(folder) / to_path("lib" + name + ".so"))) return "";
     const Words files =
         name.starts_with(':') ? Words{name.substr(1)} : Words{"lib" + name + ".a", name + ".lib"};
     for (const std::string& file : files) {

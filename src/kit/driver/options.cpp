@@ -2,6 +2,7 @@
 
 namespace samebrot::driver {
 
+// NOLINTNEXTLINE(readability-function-size): a table.
 std::span<const Option> nvcc_options() {
   using enum Form;
   using enum Treatment;

@@ -222,7 +222,7 @@ bool read_link_option(Request& request, const Argument& argument) {
   const std::string name(argument.option->short_name);
   if (is_one_of(name, {"l", "L"})) {
     for (const std::string& value : split(argument.value, ",\"")) {
-      (name == "l" ? request.inputs : request.link).push_back('-' + name + value);
+      (name == "l" ? request.inputs : request.link).push_back(('-' + name).append(value));
     }
   } else if (name == "Xlinker") {
     // These may surround a library, as --whole-archive does.

@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <optional>
+#include <ranges>
 #include <string_view>
 #include <utility>
 
@@ -122,11 +123,11 @@ std::vector<std::uint64_t> DeclarationParser::parse_declarator(Variable& variabl
     lexer_.expect(']');
   }
   if (vector_width_ > 1) extents.push_back(vector_width_);
-  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
-    if (*extent > max_elements / variable.elements) {
+  for (std::uint64_t& extent : std::views::reverse(extents)) {
+    if (extent > max_elements / variable.elements) {
       lexer_.fail("damaged PTX: an array has more than 2^48 elements");
     }
-    variable.elements *= std::exchange(*extent, std::uint64_t{variable.elements});
+    variable.elements *= std::exchange(extent, std::uint64_t{variable.elements});
   }
   return extents;
 }

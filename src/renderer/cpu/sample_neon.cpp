@@ -20,14 +20,14 @@ struct Neon {
 
   template <class Value, class Function>
   static SAMEBROT_INLINE Columns<Value> columns(const Function& row, double /*kind*/) {
-    const auto column = [&](int at) { return Value(row(0)[at], row(1)[at]); };
+    const auto column = [&](int at) { return Value{row(0)[at], row(1)[at]}; };
     return {column(0), column(1), column(2)};
   }
 
   template <class Value, class Function>
   static SAMEBROT_INLINE Columns<Value> columns(const Function& row, float /*kind*/) {
     const auto column = [&](int at) {
-      return Value(row(0)[at], row(1)[at], row(2)[at], row(3)[at]);
+      return Value{row(0)[at], row(1)[at], row(2)[at], row(3)[at]};
     };
     return {column(0), column(1), column(2)};
   }

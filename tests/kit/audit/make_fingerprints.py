@@ -29,6 +29,7 @@ HEAD = """\
 
 namespace samebrot::audit {
 
+// NOLINTNEXTLINE(readability-function-size): a table.
 const std::vector<Fingerprint>& fingerprints() {
   static const std::vector<Fingerprint> all{"""
 TAIL = "  };\n  return all;\n}\n\n}  // namespace samebrot::audit"

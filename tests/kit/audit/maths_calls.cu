@@ -1,7 +1,7 @@
 // One kernel for each function of CUDA's maths library, named after it: inexact_ if its bits are
 // the library's own choice, and exact_ if IEEE 754 defines them.
 #define KERNEL(name, Real, ...) \
-  extern "C" __global__ void name(Real* x, int* n) { x[0] = __VA_ARGS__; }
+  extern "C" __global__ void name(Real* x, [[maybe_unused]] int* n) { x[0] = __VA_ARGS__; }
 #define BOTH(kind, function, ...)                       \
   KERNEL(kind##function, double, function(__VA_ARGS__)) \
   KERNEL(kind##function##f, float, function##f(__VA_ARGS__))

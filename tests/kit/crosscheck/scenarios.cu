@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <iostream>
 #include <map>
 #include <string>
 #include <vector>
@@ -180,7 +181,7 @@ void write_files(bool differ) {
 
 void echo() {
   float first = 0;
-  if (std::scanf("%f", &first) != 1) std::exit(4);
+  if (!(std::cin >> first)) std::exit(4);
   std::printf("%g\n", read_back(filled(first))[1]);
 }
 

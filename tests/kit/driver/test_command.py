@@ -165,6 +165,12 @@ def test_launches_the_kernel_of_another_file(nvcc, build):
     succeeds(run(*build.command, "emulate", "--", "./a.out"), "x is 42", "went on")
 
 
+def test_the_driver_is_told_not_to_fuse(nvcc):
+    # The first copy is of the machine code's options, and the second goes with the PTX.
+    call(nvcc, "--fmad=false", "-c", "k.cu")
+    assert len(re.findall(rb"-fmad[ =]false", Path("k.o").read_bytes())) == 2
+
+
 def test_compiles_each_language_as_itself(nvcc):
     Path("plain.c").write_text("int twice(int new) { return 2 * new; }")
     Path("main.cpp").write_text(

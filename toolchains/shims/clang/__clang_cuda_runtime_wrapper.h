@@ -8,7 +8,10 @@
 // With this macro CUDA would include <new> before clang has declared the device's malloc.
 #pragma push_macro("__CUDACC_EXTENDED_LAMBDA__")
 #undef __CUDACC_EXTENDED_LAMBDA__
+// clang's PTX does not say where a function was inlined. One without lines takes its caller's.
+#pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
 #include_next <__clang_cuda_runtime_wrapper.h>
+#pragma clang attribute pop
 #pragma pop_macro("__CUDACC_EXTENDED_LAMBDA__")
 
 #if defined(__CUDA__) && __cplusplus >= 201103L && !defined(SAMEBROT_SHIM_CLANG)

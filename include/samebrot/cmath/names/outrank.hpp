@@ -18,13 +18,14 @@
 
 namespace samebrot::detail {
 
-// Result, if C++ would work on such arguments in double.
+// Result, if C++ would convert such arguments to double. Were doubles alone admitted, the address
+// of exp would have two equal candidates of ours, and clang would take the C library's.
 template <class Result, class... Arguments>
-using IfPromoted = std::enable_if_t<((std::is_integral_v<Arguments> || is_float<Arguments> ||
-                                      std::is_same_v<Arguments, double>) &&
-                                     ...) &&
-                                        !(is_float<Arguments> && ...),
-                                    Result>;
+using IfPromoted = std::enable_if_t<
+    ((std::is_integral_v<Arguments> || is_float<Arguments> || std::is_same_v<Arguments, double>) &&
+     ...) &&
+        !(is_float<Arguments> && ...) && !(std::is_same_v<Arguments, double> && ...),
+    Result>;
 
 }  // namespace samebrot::detail
 

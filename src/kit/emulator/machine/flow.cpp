@@ -1,6 +1,7 @@
 #include "machine/flow.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 namespace samebrot::machine {
@@ -105,12 +106,12 @@ class Sorter {
     const std::vector<Node> order = post_order(head);
     if (!with_head) part_[head] = ++parts_;
     std::vector<Item> items;
-    for (auto root = order.rbegin(); root != order.rend(); ++root) {
-      if (part_[*root] != whole) continue;
-      items.push_back({*root});
-      part_[*root] = ++parts_;
+    for (const Node root : std::views::reverse(order)) {
+      if (part_[root] != whole) continue;
+      items.push_back({root});
+      part_[root] = ++parts_;
       bool is_loop = false;
-      for (std::vector<Node> reached{*root}; !reached.empty();) {
+      for (std::vector<Node> reached{root}; !reached.empty();) {
         const Node node = reached.back();
         reached.pop_back();
         for (const Node before : runs_[node].predecessors) {
@@ -121,7 +122,7 @@ class Sorter {
           is_loop = is_loop || part_[before] == parts_;
         }
       }
-      if (is_loop) items.push_back({*root, true});
+      if (is_loop) items.push_back({root, true});
     }
     std::ranges::reverse(items);
     return items;

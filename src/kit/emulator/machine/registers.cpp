@@ -13,7 +13,8 @@ class FrameLayout {
   std::int32_t take(isa::Bank bank) {
     std::vector<std::int32_t>& spare = spare_[static_cast<std::size_t>(bank)];
     if (spare.empty()) {
-      if (bank != isa::Bank::predicate) return grow(warp_size * (bank == isa::Bank::wide ? 8 : 4));
+      if (bank != isa::Bank::predicate)
+        return grow(std::size_t{warp_size} * (bank == isa::Bank::wide ? 8 : 4));
       const std::int32_t line = grow(line_bytes);
       for (std::int32_t offset = 0; offset < std::int32_t{line_bytes}; offset += sizeof(Mask)) {
         spare.push_back(line + offset);
