@@ -93,5 +93,36 @@ SAMEBROT_MATH_FUNCTION Real frexp(Real x, int* exponent) {
   return cmath::ldexp(x, -*exponent);
 }
 
+// MinGW's rounds the number just below 1/2 up.
+template <class Real>
+SAMEBROT_MATH_FUNCTION Real round(Real x) {
+  using namespace detail;
+  const Real wholes = two_to<Real>(Layout<Real>::digits - 1);
+  const Real size = magnitude(x);
+  if (!(size < wholes)) return with_one_nan(x);
+  const Real even = size + wholes - wholes;
+  return times_sign(size - even == Real{0.5} ? even + 1 : even, x);
+}
+template <class Real>
+SAMEBROT_MATH_FUNCTION long lround(Real x) {
+  return static_cast<long>(cmath::round(x));
+}
+template <class Real>
+SAMEBROT_MATH_FUNCTION long long llround(Real x) {
+  return static_cast<long long>(cmath::round(x));
+}
+
+// MinGW's loses the sign of a zero fraction.
+template <class Real>
+SAMEBROT_MATH_FUNCTION Real modf(Real x, Real* whole) {
+  using namespace detail;
+  if (is_nan(x)) return *whole = not_a_number<Real>();
+  const Real size = magnitude(x);
+  const Real nearest = cmath::round(size);
+  const Real below = nearest > size ? nearest - 1 : nearest;
+  *whole = times_sign(below, x);
+  return times_sign(is_finite(x) ? size - below : 0, x);
+}
+
 }  // namespace samebrot::cmath
 // NOLINTEND(google-build-using-namespace)

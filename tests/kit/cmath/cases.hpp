@@ -62,8 +62,8 @@
   CASE(fmod, 2, -10, 10, 0.5, 0.5, std::fmod(x, y)) \
   CASE(remainder, 2, -10, 10, 0.5, 0.5, std::remainder(x, y))
 
-// These are not timed: they are other forms of the above, or a few instructions. Those from floor on
-// are the platform's own, which must agree but for the bits of a NaN.
+// These are not timed: they are other forms of the above, or a few instructions. Of those from floor
+// on, most are the platform's own, which must agree but for the bits of a NaN.
 #define SAMEBROT_OTHER_CASES(CASE) \
   CASE(norm4d, 3, -10, 10, 0.99, 0.99, SAMEBROT_EXTRA(norm4d, x, y, z, y)) \
   CASE(rnorm4d, 3, -10, 10, 0.99, 0.99, SAMEBROT_EXTRA(rnorm4d, x, y, z, y)) \

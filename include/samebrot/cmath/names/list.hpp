@@ -22,7 +22,8 @@
   SAMEBROT_CMATH_OF_1(X, R, log2) SAMEBROT_CMATH_OF_1(X, R, sin) \
   SAMEBROT_CMATH_OF_1(X, R, sinh) SAMEBROT_CMATH_OF_1(X, R, sqrt) \
   SAMEBROT_CMATH_OF_1(X, R, tan) SAMEBROT_CMATH_OF_1(X, R, tanh) \
-  SAMEBROT_CMATH_OF_1(X, R, tgamma) X(int, ilogb, (R x), (x))
+  SAMEBROT_CMATH_OF_1(X, R, tgamma) X(int, ilogb, (R x), (x)) \
+  SAMEBROT_CMATH_OF_1(X, R, round) X(long, lround, (R x), (x)) X(long long, llround, (R x), (x))
 
 #define SAMEBROT_CMATH_BINARY(X, R) \
   SAMEBROT_CMATH_OF_2(X, R, atan2) SAMEBROT_CMATH_OF_2(X, R, fdim) \
@@ -35,7 +36,7 @@
   SAMEBROT_CMATH_UNARY(X, R) SAMEBROT_CMATH_BINARY(X, R) SAMEBROT_CMATH_OF_3(X, R, fma) \
   X(R, frexp, (R x, int* n), (x, n)) X(R, ldexp, (R x, int n), (x, n)) \
   X(R, scalbn, (R x, int n), (x, n)) X(R, scalbln, (R x, long n), (x, n)) \
-  X(R, remquo, (R x, R y, int* n), (x, y, n))
+  X(R, remquo, (R x, R y, int* n), (x, y, n)) X(R, modf, (R x, R* y), (x, y))
 
 // Those that glibc has as well as CUDA.
 #define SAMEBROT_CMATH_GNU(X, R) \

@@ -65,6 +65,14 @@
 #undef remainderf
 #undef remquo
 #undef remquof
+#undef llround
+#undef llroundf
+#undef lround
+#undef lroundf
+#undef modf
+#undef modff
+#undef round
+#undef roundf
 #undef scalbln
 #undef scalblnf
 #undef scalbn

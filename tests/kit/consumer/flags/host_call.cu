@@ -5,10 +5,10 @@ float on_host(float x);
 
 template <class Real>
 __host__ __device__ Real forward(Real x) {
-#ifdef REACHES_CONSTEXPR
-  return std::min(x, Real(0.25));
-#else
+#if defined(REACHES_HOST) || defined(STAYS_ON_HOST)
   return on_host(x);
+#else
+  return std::min(x, Real(0.25));
 #endif
 }
 
