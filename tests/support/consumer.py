@@ -28,7 +28,8 @@ def consumer(
     build: Build, build_tools: None, request: pytest.FixtureRequest, monkeypatch: pytest.MonkeyPatch
 ) -> None:
     """Gives a project this build's toolkit and compiler cache, and a path that the cache knows."""
-    folder = build.folder / "tests" / "work" / re.sub(r"\W", "_", request.node.name)
+    name = f"{request.path.stem}.{request.node.name}"
+    folder = build.folder / "tests" / "work" / re.sub(r"\W", "_", name)
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     monkeypatch.chdir(folder)

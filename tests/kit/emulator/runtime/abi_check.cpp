@@ -1,6 +1,8 @@
 // Compiles only if the stand-in's declarations match the toolkit's. test_abi.py tries each toolkit.
 #include <cuda_runtime_api.h>
 
+#include <utility>
+
 #include "src/kit/emulator/runtime/abi.hpp"
 #include "src/kit/emulator/runtime/device.hpp"
 
@@ -11,7 +13,7 @@ namespace ours = samebrot::runtime;
 #define SAME_SIZE(type) static_assert(sizeof(ours::type) == sizeof(type))
 #define SAME_PLACE(our_type, our_field, type, field)                      \
   static_assert(offsetof(our_type, our_field) == offsetof(type, field) && \
-                sizeof(our_type{}.our_field) == sizeof(type{}.field))
+                sizeof(std::declval<our_type>().our_field) == sizeof(std::declval<type>().field))
 #define SAME_FIELD(type, field) SAME_PLACE(ours::type, field, type, field)
 
 #if CUDART_VERSION >= 13000
