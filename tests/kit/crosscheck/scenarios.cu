@@ -40,9 +40,9 @@ __global__ void fill(float* values, float first) { values[threadIdx.x] = first +
 
 __global__ void advance(float* values, int round) {
   float value = __fadd_rn(values[threadIdx.x], 0.1F);
-  const bool drifts = is_b && round == 300 && threadIdx.x >= 37 && threadIdx.x < 40;
+  const float nudge = round == 300 && threadIdx.x >= 37 && threadIdx.x < 40 ? 1e-9F : 0;
   // parts
-  if (drifts) value = __fadd_ru(value, 1e-9F);
+  value = is_b ? __fadd_ru(value, nudge) : __fadd_rn(value, nudge);
   // stores
   values[threadIdx.x] = value;
 }
