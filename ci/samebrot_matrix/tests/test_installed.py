@@ -56,7 +56,7 @@ def test_the_difference_is_found_and_one_flag_ends_it(check, tmp_path):
         (found,) = report["comparisons"]
         assert (status, found["first"]["cause"]) == (1, "kernel")
         if found["backend"] == "emulator":
-            assert (Path(found["first"]["file"]).name, found["first"]["line"]) == ("roots.cu", 6)
+            assert (Path(found["first"]["file"]).name, found["first"]["line"]) == ("roots.cu", 7)
         (picture,) = found["outputs"]
         assert (picture["path"], picture["total"]) == (output, 64 * 64)
         assert (tmp_path / "build/check/differences" / picture["difference"]).exists()

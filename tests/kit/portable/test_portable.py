@@ -150,4 +150,4 @@ def test_ptx_for_a_project_that_names_its_own_code():
 def test_flags_refuse_host_calls(build):
     flags = shlex.split(call(*build.command, "flags"))
     source = SOURCE / "tests/kit/consumer/flags/host_call.cu"
-    fails(run("nvcc", *flags, "-ptx", source), "error", "__host__ function")
+    fails(run("nvcc", *flags, "-DREACHES_HOST", "-ptx", source), "error", "__host__ function")

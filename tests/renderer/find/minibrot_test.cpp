@@ -42,7 +42,8 @@ bool returns_early(Complex z, Complex c, unsigned period, double within) {
 /// Follows the cycle until its multiplier is nearly 1. A disc's then collapses onto its parent's.
 bool is_cardioid(Complex c, unsigned period) {
   Complex z = 0;
-  for (double gap = 1; gap > 1e-7; gap *= 0.9) {
+  for (int stage = 0; stage < 153; ++stage) {
+    const double gap = std::pow(0.9, stage);  // Down to 1e-7.
     for (int step = 0; step < 4; ++step) {
       const Iterated at = iterate(z, c, period);
       const Complex f = at.z - z, g = at.by_z - (1 - gap);

@@ -17,7 +17,7 @@ struct Memory {
 };
 
 __global__ void use_intrinsics(Memory* memory) {
-  __stcg(&memory->bytes[0], __ldca(&memory->bytes[0]) - 1);
+  __stcg(&memory->bytes[0], __ldca(&memory->bytes[0]) - 1);  // NOLINT(*-narrowing-conversions)
   float4 quad = __ldlu(&memory->quad);
   quad.w += quad.x;
   __stcs(&memory->quad, quad);

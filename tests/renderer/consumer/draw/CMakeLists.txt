@@ -6,9 +6,9 @@ find_package(samebrot 1.0 REQUIRED COMPONENTS render)
 add_executable(draw main.cpp)
 target_link_libraries(draw PRIVATE samebrot::render)
 
-# Each installed header, alone in a file. Those in cmath/names are pieces of cmath.hpp.
+# Each installed C++ header, alone in a file. Those in cmath/names are pieces of cmath.hpp.
 file(GLOB_RECURSE headers RELATIVE "${CMAKE_PREFIX_PATH}/include" "${CMAKE_PREFIX_PATH}/include/*")
-list(FILTER headers EXCLUDE REGEX /cmath/names/)
+list(FILTER headers EXCLUDE REGEX "/cmath/names/|[.]cuh$")
 add_library(headers OBJECT)
 target_link_libraries(headers PRIVATE samebrot::portable samebrot::render)
 target_compile_options(headers PRIVATE -Wall -Wextra -Wpedantic -Werror)
