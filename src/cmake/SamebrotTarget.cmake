@@ -1,5 +1,11 @@
 # What every target of this project shares: the kit, the language level and the warnings.
 # -DCMAKE_COMPILE_WARNING_AS_ERROR=ON makes the warnings errors.
+
+if(MSVC)
+  # Our targets get /Ob1 below, and cl would warn of the two at every file.
+  string(REPLACE /Ob0 "" CMAKE_CXX_FLAGS_DEBUG "${CMAKE_CXX_FLAGS_DEBUG}")
+endif()
+
 function(samebrot_configure_target target)
   target_link_libraries(${target} PRIVATE samebrot::portable)
   # In gnu++ modes libstdc++ uses __float128, which the device pass rejects.
@@ -9,6 +15,11 @@ function(samebrot_configure_target target)
 
   if(MSVC)
     set(host_options /W4 /utf-8 /permissive- /Zc:__cplusplus /Zc:preprocessor /bigobj)
+    # Both are meant: the padding that alignas asks for, and setjmp, by which libpng reports errors.
+    list(APPEND host_options /wd4324 /wd4611)
+    # Under Debug's /Ob0 not even __forceinline inlines. The linker could then give a function that
+    # was compiled for AVX to the code that runs without it.
+    target_compile_options(${target} PRIVATE $<$<AND:$<CONFIG:Debug>,$<COMPILE_LANGUAGE:CXX>>:/Ob1>)
   else()
     set(host_options -Wall -Wextra -Wshadow)
   endif()
