@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.25...4.1)
+if(CMAKE_HOST_WIN32 AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  include(toolchains/preflight/Preflight.cmake) # Says what to do if the build tool is missing.
+endif()
 project(samebrot VERSION 1.0.0 LANGUAGES CXX
   DESCRIPTION "One set of CUDA sources, built by nvcc or clang, with the same bits from both")
 
@@ -18,6 +21,7 @@ endif()
 
 include(toolchains/kit/SamebrotAudit.cmake)
 include(toolchains/kit/SamebrotCrosscheck.cmake)
+include(toolchains/kit/SamebrotGlob.cmake)
 include(toolchains/kit/SamebrotPortable.cmake)
 samebrot_define_portable("${PROJECT_SOURCE_DIR}/include")
 include(toolchains/kit/SamebrotCmath.cmake)

@@ -3,6 +3,7 @@
 # Whatever is set already is checked and kept: CMAKE_CUDA_COMPILER, CUDAToolkit_ROOT,
 # CMAKE_CXX_COMPILER, CMAKE_CUDA_ARCHITECTURES, and their environment variables.
 # SAMEBROT_CUDA_VERSION (12, or 12.4) chooses among the installed toolkits.
+# On Windows, clang builds with the libraries that it finds: MinGW-w64's or Visual Studio's.
 include_guard(DIRECTORY)
 include("${CMAKE_CURRENT_LIST_DIR}/preflight/Preflight.cmake")
 
@@ -12,6 +13,17 @@ if(NOT samebrot_in_try_compile)
   endif()
   samebrot_select_toolkit()
   samebrot_select_clang()
+  if(CMAKE_HOST_WIN32)
+    samebrot_select_windows_target()
+    list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CMAKE_CUDA_COMPILER_TARGET)
+    samebrot_clang_for_c(samebrot_c)
+    if(samebrot_c)
+      samebrot_default_compiler(C CC "${samebrot_c}")
+    endif()
+    if(samebrot_library STREQUAL "MinGW")
+      samebrot_set_mingw_flags(${samebrot_target_flags})
+    endif()
+  endif()
   samebrot_select_architectures()
   samebrot_set_clang_flags()
   samebrot_select_launcher()

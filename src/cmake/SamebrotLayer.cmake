@@ -6,7 +6,8 @@ include(SamebrotTarget)
 # gets a folder of its own instead, whose headers forward to the real ones.
 function(_samebrot_expose_headers target scope name)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/include")
-  file(GLOB headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" *.hpp)
+  samebrot_glob(headers "${CMAKE_CURRENT_SOURCE_DIR}" *.hpp
+    CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}")
   foreach(header IN LISTS headers)
     cmake_path(GET header FILENAME file)
     file(CONFIGURE OUTPUT "${folder}/${name}/${file}" CONTENT "#include <${header}>\n")

@@ -31,6 +31,25 @@ function(samebrot_find_library package debian vcpkg)
   endif()
 endfunction()
 
+# Sets <out> to MSYS2's names for vcpkg's <ports>, each of which follows a space.
+function(samebrot_msys2_packages out ports)
+  set(prefix mingw-w64-ucrt-x86_64)
+  if(DEFINED ENV{MINGW_PACKAGE_PREFIX})
+    set(prefix "$ENV{MINGW_PACKAGE_PREFIX}")
+  elseif(CMAKE_CXX_COMPILER MATCHES "/clang64/")
+    set(prefix mingw-w64-clang-x86_64)
+  endif()
+  string(REPLACE utfcpp utf8cpp ports "${ports}")
+  string(REPLACE " " " ${prefix}-" ${out} "${ports}")
+  return(PROPAGATE ${out})
+endfunction()
+
+# With no toolchain file to say where MinGW-w64 is, it is where the compiler is.
+if(MINGW AND CMAKE_HOST_WIN32 AND NOT samebrot_mingw_prefix)
+  cmake_path(SET samebrot_mingw_prefix NORMALIZE "${CMAKE_CXX_COMPILER}/../..")
+  list(APPEND CMAKE_SYSTEM_PREFIX_PATH "${samebrot_mingw_prefix}")
+endif()
+
 set(samebrot_library_suffixes ${CMAKE_FIND_LIBRARY_SUFFIXES})
 if(SAMEBROT_STATIC_LIBRARIES AND NOT MSVC)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
@@ -46,10 +65,13 @@ samebrot_find_library(xsimd libxsimd-dev xsimd TARGET xsimd HEADER xsimd/xsimd.h
 samebrot_find_library(nlohmann_json nlohmann-json3-dev nlohmann-json
   TARGET nlohmann_json::nlohmann_json HEADER nlohmann/json.hpp)
 
-# Linux distributions build these two only as shared libraries, and against libstdc++.
+# The CMake packages of fmt and toml++ name shared libraries, on Linux and in MSYS2 alike. Linux
+# builds those against libstdc++.
 check_cxx_symbol_exists(_LIBCPP_VERSION cstddef SAMEBROT_USES_LIBCXX)
 set(samebrot_avoid_shared FALSE)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND (SAMEBROT_STATIC_LIBRARIES OR SAMEBROT_USES_LIBCXX))
+  set(samebrot_avoid_shared TRUE)
+elseif(MINGW AND SAMEBROT_STATIC_LIBRARIES AND NOT CMAKE_CROSSCOMPILING)
   set(samebrot_avoid_shared TRUE)
 endif()
 samebrot_find_library(fmt libfmt-dev fmt
@@ -78,12 +100,17 @@ endif()
 if(samebrot_missing_debian)
   if(CMAKE_CROSSCOMPILING)
     set(samebrot_cure "They must be built for the target: ci/setup <preset>")
+  elseif(WIN32)
+    set(samebrot_cure "vcpkg: set VCPKG_ROOT, and the presets install what vcpkg.json lists")
+    if(MINGW)
+      samebrot_msys2_packages(samebrot_packages "${samebrot_missing_vcpkg}")
+      string(PREPEND samebrot_cure "MSYS2: pacman -S${samebrot_packages}\n   ")
+    endif()
   else()
     set(samebrot_cure "Debian or Ubuntu: sudo apt install${samebrot_missing_debian}")
   endif()
   message(FATAL_ERROR " This build needs libraries that are missing:${samebrot_missing_vcpkg}\n"
     "   ${samebrot_cure}\n"
-    "   vcpkg: set VCPKG_ROOT on Windows, and the presets install what vcpkg.json lists\n"
     "   The kit alone needs none of them: -DSAMEBROT_RENDERER=OFF -DSAMEBROT_TOOLS=OFF\n")
 endif()
 

@@ -1,10 +1,12 @@
 # Installs the licence of each library that can be inside the program, from wherever the library
-# came: ci/setup's cross builds, vcpkg or Debian. docs/licenses.md lists them.
+# came: ci/setup's cross builds, vcpkg, MSYS2 or Debian. docs/licenses.md lists them.
 set(samebrot_notices_dir "${CMAKE_INSTALL_DOCDIR}/licenses")
+set(samebrot_msys2_notices "${samebrot_mingw_prefix}/share/licenses")
 
 # samebrot_install_notice(<name> <file or glob>...): installs the first that exists.
 function(samebrot_install_notice name)
   foreach(pattern IN LISTS ARGN)
+    string(REPLACE "[" "[[]" pattern "${pattern}")
     file(GLOB found LIST_DIRECTORIES FALSE "${pattern}")
     if(found)
       list(GET found 0 notice)
@@ -23,6 +25,9 @@ function(samebrot_install_library_notice port debian_package cross_name)
   if(VCPKG_INSTALLED_DIR)
     list(APPEND places "${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/${port}/copyright")
   endif()
+  string(REPLACE nlohmann- "" msys2_name ${port})
+  string(REPLACE utfcpp utf8cpp msys2_name ${msys2_name})
+  list(APPEND places "${samebrot_msys2_notices}/${msys2_name}/*")
   samebrot_install_notice(${port} ${places} "/usr/share/doc/${debian_package}/copyright")
 endfunction()
 
@@ -42,8 +47,14 @@ if(SAMEBROT_RENDERER)
 endif()
 
 if(MINGW)
-  samebrot_install_notice(mingw-w64 /usr/share/doc/mingw-w64-common/copyright)
-  samebrot_install_notice(gcc-runtime /usr/share/doc/gcc-mingw-w64-base/copyright)
+  samebrot_install_notice(mingw-w64 "${samebrot_msys2_notices}/crt/*runtime.txt"
+    /usr/share/doc/mingw-w64-common/copyright)
+  if(SAMEBROT_USES_LIBCXX)
+    samebrot_install_notice(libc++ "${samebrot_msys2_notices}/libc++/*")
+  else()
+    samebrot_install_notice(gcc-runtime "${samebrot_msys2_notices}/gcc-libs/COPYING.RUNTIME"
+      /usr/share/doc/gcc-mingw-w64-base/copyright)
+  endif()
 elseif(SAMEBROT_STATIC_LIBRARIES AND NOT MSVC)
   samebrot_install_notice(gcc-runtime /usr/share/doc/libstdc++6/copyright)
 endif()

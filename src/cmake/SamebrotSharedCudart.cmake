@@ -13,7 +13,7 @@ else()
   set(samebrot_can_emulate OFF CACHE INTERNAL "")
 endif()
 
-if(samebrot_can_emulate AND MSVC)
+if(samebrot_can_emulate AND WIN32 AND NOT MINGW)
   find_file(SAMEBROT_CUDART_DLL "cudart64_${CUDAToolkit_VERSION_MAJOR}.dll" REQUIRED
     HINTS "${CUDAToolkit_BIN_DIR}" PATH_SUFFIXES x64 x86_64 DOC "NVIDIA's CUDA runtime for Windows")
   file(COPY "${SAMEBROT_CUDART_DLL}" DESTINATION "${PROJECT_BINARY_DIR}")

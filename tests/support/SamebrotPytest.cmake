@@ -42,7 +42,7 @@ function(samebrot_add_pytests group)
   endif()
 
   set(tests "${PROJECT_SOURCE_DIR}/tests")
-  file(GLOB files CONFIGURE_DEPENDS *.py)
+  samebrot_glob(files "${CMAKE_CURRENT_SOURCE_DIR}" *.py CONFIGURE_DEPENDS)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files} "${tests}/conftest.py")
   set(pytest "${SAMEBROT_PYTEST_PYTHON}" -B -X utf8 -m pytest -q)
   set(options "--build=${PROJECT_BINARY_DIR}" "--build-config=$<CONFIG>"

@@ -9,6 +9,7 @@ from toolchain_files import (
     TOOLCHAINS,
     cmake_for_windows,
     configure,
+    script,
     toolkit,
 )
 
@@ -69,3 +70,19 @@ def test_another_project_builds_and_starts():
     succeeds(run(cmake, "--build", "build"))
     emulator = cached("CMAKE_CROSSCOMPILING_EMULATOR").split(";")
     succeeds(run(*emulator, "build/program.exe"), "launch status")
+
+
+@pytest.mark.parametrize(
+    ("symbol", "is_emulated"),
+    [("__emutls_v._ZSt11__once_call", True), ("_ZSt11__once_call", False)],
+)
+def test_thread_local_storage_follows_libstdcxx(symbol, is_emulated):
+    """GCC 16, which MSYS2 has, is the first whose own is native."""
+    Path("libstdc++.a").write_bytes(b"!<arch>\n\0%s\0" % symbol.encode())
+    clang = script(Path("clang++"), f"echo '{Path.cwd()}/libstdc++.a'")
+    Path("ask.cmake").write_text(f"""
+        include("{TOOLCHAINS}/preflight/MinGW.cmake")
+        set(samebrot_clang "{clang}")
+        samebrot_mingw_emulates_tls(answer)
+        message("${{answer}}")""")
+    assert bool(succeeds(run("cmake", "-P", "ask.cmake")).strip()) == is_emulated

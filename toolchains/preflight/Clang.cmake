@@ -45,7 +45,8 @@ function(samebrot_check_clang_helpers clang version)
       samebrot_stop("clang ${version} cannot link CUDA programs without its linker wrapper."
         FOUND "${clang}, but no clang-linker-wrapper beside it"
         NEEDED "clang-linker-wrapper ${version}"
-        CURE "sudo apt install clang-tools-${version}")
+        CURE "sudo apt install clang-tools-${version}"
+        WINDOWS_CURE "install all of clang: winget install LLVM.LLVM")
     endif()
   endif()
 endfunction()
@@ -71,29 +72,40 @@ function(samebrot_select_clang)
     endif()
   endif()
   if(NOT clang_id STREQUAL "clang" OR clang_version LESS oldest)
-    set(install "sudo apt install clang-${oldest} clang-tools-${oldest}")
-    if(CMAKE_HOST_WIN32)
-      set(install "winget install LLVM.LLVM")
-    endif()
     samebrot_stop("This compiler cannot serve as clang for CUDA ${samebrot_cuda_version}."
       FOUND "${found}, and CUDA ${samebrot_cuda_version} (${CUDAToolkit_ROOT})"
       NEEDED "clang ${oldest} or later"
-      CURE "${install}   (or, in samebrot's source: ci/setup clang)"
+      CURE "sudo apt install clang-${oldest} clang-tools-${oldest}   (or, in samebrot's source: ci/setup clang)"
            "then unset CUDACXX and CMAKE_CUDA_COMPILER, and run cmake --fresh"
-           "or name an older toolkit: cmake --fresh -DCUDAToolkit_ROOT=/path/to/toolkit ...")
+           "or name an older toolkit: cmake --fresh -DCUDAToolkit_ROOT=/path/to/toolkit ..."
+      WINDOWS_CURE "for Visual Studio: winget install LLVM.LLVM" ${samebrot_msys2_cure}
+                   "then unset CUDACXX and CMAKE_CUDA_COMPILER, and run cmake --fresh")
   endif()
   samebrot_check_clang_helpers("${program}" "${clang_version}")
   if(NOT EXISTS "${samebrot_cuda_include}/curand_mtgp32_kernel.h")
     samebrot_stop("clang includes a header of cuRAND in every .cu file."
       FOUND "no curand_mtgp32_kernel.h in ${samebrot_cuda_include}"
       NEEDED "cuRAND's headers"
-      CURE "install libcurand-dev (apt, conda) or nvidia-curand (pip) into this toolkit")
+      CURE "install libcurand-dev (apt, conda) or nvidia-curand (pip) into this toolkit"
+      WINDOWS_CURE "run NVIDIA's installer again, with cuRAND among the Development libraries")
   endif()
 
   samebrot_default_compiler(CUDA CUDACXX "${program}")
   samebrot_default_compiler(CXX CXX "${program}")
   set(samebrot_clang "${program}" PARENT_SCOPE)
   set(samebrot_clang_version "${clang_version}" PARENT_SCOPE)
+endfunction()
+
+# Sets <out> to the C driver beside our clang++, or to nothing. Left to itself, CMake would compile
+# C with whichever compiler it meets first, and clang++ would take C for C++.
+function(samebrot_clang_for_c out)
+  cmake_path(GET samebrot_clang FILENAME name)
+  string(REPLACE "++" "" name "${name}")
+  cmake_path(REPLACE_FILENAME samebrot_clang "${name}" OUTPUT_VARIABLE program)
+  if(NOT EXISTS "${program}")
+    set(program "")
+  endif()
+  set(${out} "${program}" PARENT_SCOPE)
 endfunction()
 
 macro(samebrot_set_clang_flags)

@@ -1,17 +1,25 @@
 # Helpers that the preflight checks share.
 cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/../kit/SamebrotEverywhere.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/../kit/SamebrotGlob.cmake")
 
 # Where ci/setup keeps toolkits and cross-built libraries.
 if(NOT "$ENV{SAMEBROT_CACHE}" STREQUAL "")
   file(TO_CMAKE_PATH "$ENV{SAMEBROT_CACHE}" samebrot_cache)
-else()
+elseif(CMAKE_HOST_WIN32 AND DEFINED ENV{LOCALAPPDATA})
+  file(TO_CMAKE_PATH "$ENV{LOCALAPPDATA}/samebrot" samebrot_cache)
+elseif(DEFINED ENV{HOME})
   file(TO_CMAKE_PATH "$ENV{HOME}/.cache/samebrot" samebrot_cache)
+else()
+  set(samebrot_cache "${CMAKE_BINARY_DIR}/CMakeFiles/samebrot")
 endif()
 
-# samebrot_stop(<problem> FOUND <text>... NEEDED <text>... CURE <line>...)
+# samebrot_stop(<problem> FOUND <text>... NEEDED <text>... CURE <line>... [WINDOWS_CURE <line>...])
 function(samebrot_stop problem)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOUND;NEEDED;CURE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOUND;NEEDED;CURE;WINDOWS_CURE")
+  if(CMAKE_HOST_WIN32 AND arg_WINDOWS_CURE)
+    set(arg_CURE "${arg_WINDOWS_CURE}")
+  endif()
   list(JOIN arg_FOUND "" found)
   list(JOIN arg_NEEDED "" needed)
   list(JOIN arg_CURE "\n           " cure)
@@ -31,7 +39,8 @@ function(samebrot_require_cmake version purpose)
       FOUND "CMake ${CMAKE_VERSION} (${CMAKE_COMMAND})"
       NEEDED "CMake ${version} or later"
       CURE "pipx install cmake"
-           "or, in samebrot's source: ci/setup cmake && PATH=$(ci/setup --path cmake)")
+           "or, in samebrot's source: ci/setup cmake && PATH=$(ci/setup --path cmake)"
+      WINDOWS_CURE "winget install Kitware.CMake")
   endif()
 endfunction()
 
@@ -80,7 +89,8 @@ function(samebrot_installed_versions out name)
     if(EXISTS "${folder}/${name}${suffix}")
       list(APPEND plain "${folder}/${name}${suffix}")
     endif()
-    file(GLOB names RELATIVE "${folder}" "${folder}/${name}-[0-9]" "${folder}/${name}-[0-9][0-9]")
+    samebrot_glob(names "${folder}" "${name}-[0-9]*" RELATIVE "${folder}")
+    list(FILTER names INCLUDE REGEX "-[0-9][0-9]?$")
     list(APPEND numbered ${names})
   endforeach()
   list(REMOVE_DUPLICATES numbered)
@@ -151,7 +161,7 @@ endfunction()
 # Requires the CUDA flag <option><path>. Older CMakes pass quotes on literally when they identify
 # the compiler, so the path has them only if it must.
 macro(samebrot_require_path_flag option path)
-  if("${path}" MATCHES "[ ()&']")
+  if("${path}" MATCHES "[][ ()&']")
     samebrot_require_flags(CUDA "${option}\"${path}\"")
   else()
     samebrot_require_flags(CUDA "${option}${path}")
@@ -163,7 +173,10 @@ set(samebrot_shims "${CMAKE_CURRENT_LIST_DIR}/../shims")
 cmake_path(NORMAL_PATH samebrot_shims)
 macro(samebrot_require_shim name)
   samebrot_require_path_flag(-I "${samebrot_shims}/${name}")
-  # Identifying the compiler may go without those flags, but keeps the environment.
-  string(REGEX REPLACE ":$" "" samebrot_cpath "${samebrot_shims}/${name}:$ENV{CPATH}")
-  set(ENV{CPATH} "${samebrot_cpath}")
+  # Older CMakes may identify the compiler without those flags, but keep the environment. Not those
+  # that Windows needs, where clang would misread a CPATH with letters beyond ASCII.
+  if(NOT CMAKE_HOST_WIN32)
+    string(REGEX REPLACE ":$" "" samebrot_cpath "${samebrot_shims}/${name}:$ENV{CPATH}")
+    set(ENV{CPATH} "${samebrot_cpath}")
+  endif()
 endmacro()

@@ -110,9 +110,11 @@ function(samebrot_search_host_compiler out)
   if(NOT candidates)
     samebrot_stop("nvcc has no host compiler."
       FOUND "none on PATH"
-      NEEDED "GCC or clang on Linux, MSVC on Windows"
+      NEEDED "GCC or clang on Linux, and MSVC's cl.exe on Windows"
       CURE "sudo apt install g++"
-           "or, on Windows, run CMake in the x64 Native Tools Command Prompt")
+      WINDOWS_CURE "run CMake in the x64 Native Tools Command Prompt, which comes with"
+                   "${samebrot_visual_studio_cure}"
+                   "or use clang-cuda, which needs no Visual Studio")
   endif()
 
   list(GET candidates 0 pick)
@@ -133,6 +135,7 @@ function(samebrot_select_host_compiler)
     samebrot_check_visual_studio()
     return()
   endif()
+  samebrot_check_prompt()
   samebrot_chosen_program(program CMAKE_CUDA_HOST_COMPILER CUDAHOSTCXX)
   if(NOT program)
     samebrot_search_host_compiler(program)

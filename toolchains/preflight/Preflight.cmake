@@ -7,6 +7,8 @@ endif()
 cmake_policy(VERSION 3.25)
 
 include("${CMAKE_CURRENT_LIST_DIR}/Common.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Windows.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/MinGW.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Toolkit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Clang.cmake")
@@ -15,3 +17,6 @@ include("${CMAKE_CURRENT_LIST_DIR}/Launcher.cmake")
 
 # CMake reads a toolchain file again in every try_compile, which inherits the choices made here.
 get_property(samebrot_in_try_compile GLOBAL PROPERTY IN_TRY_COMPILE)
+if(CMAKE_HOST_WIN32 AND NOT samebrot_in_try_compile)
+  samebrot_check_generator()
+endif()

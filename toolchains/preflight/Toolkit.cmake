@@ -7,16 +7,22 @@ function(samebrot_installed_toolkits out)
   samebrot_find_program(on_path nvcc)
   file(TO_CMAKE_PATH "$ENV{CUDA_PATH}" cuda_path)
   file(TO_CMAKE_PATH "$ENV{CUDA_HOME}" cuda_home)
-  file(TO_CMAKE_PATH "$ENV{ProgramFiles}" program_files)
-  file(GLOB versioned "/usr/local/cuda-*" "${program_files}/NVIDIA GPU Computing Toolkit/CUDA/v*")
-  file(GLOB cached "${samebrot_cache}/cuda-*")
+  if(CMAKE_HOST_WIN32)
+    set(usual "")
+    file(TO_CMAKE_PATH "$ENV{ProgramFiles}" program_files)
+    samebrot_glob(versioned "${program_files}/NVIDIA GPU Computing Toolkit/CUDA" v*)
+  else()
+    set(usual /usr/local/cuda /opt/cuda)
+    samebrot_glob(versioned /usr/local cuda-*)
+  endif()
+  samebrot_glob(cached "${samebrot_cache}" cuda-*)
   list(SORT versioned COMPARE NATURAL ORDER DESCENDING)
   list(SORT cached COMPARE NATURAL ORDER DESCENDING)
 
   set(found "")
   set(roots "")
   if(NOT SAMEBROT_CUDA_FETCHED)
-    set(roots ${cuda_path} ${cuda_home} /usr/local/cuda /opt/cuda ${versioned})
+    set(roots ${cuda_path} ${cuda_home} ${usual} ${versioned})
     if(on_path)
       list(APPEND found "${on_path}")
     endif()
@@ -55,7 +61,8 @@ function(samebrot_chosen_toolkit out)
       samebrot_stop("The chosen folder holds no CUDA toolkit."
         FOUND "no bin/nvcc in ${root}"
         NEEDED "the toolkit's top folder"
-        CURE "cmake --fresh -DCUDAToolkit_ROOT=/usr/local/cuda ...")
+        CURE "cmake --fresh -DCUDAToolkit_ROOT=/usr/local/cuda ..."
+        WINDOWS_CURE "cmake --fresh \"-DCUDAToolkit_ROOT=%CUDA_PATH%\" ...")
     endif()
   endif()
   set(${out} "${nvcc}" PARENT_SCOPE)
@@ -90,7 +97,9 @@ function(samebrot_search_toolkit out)
     FOUND "${others}"
     NEEDED "a ${wanted} toolkit (clang needs one too)"
     CURE "cmake -DCUDAToolkit_ROOT=/path/to/toolkit ..."
-         "or, in samebrot's source: ci/setup ${component}")
+         "or, in samebrot's source: ci/setup ${component}"
+    WINDOWS_CURE "winget install Nvidia.CUDA   (then open a new prompt)"
+                 "or cmake -DCUDAToolkit_ROOT=C:/path/to/toolkit ...")
 endfunction()
 
 # samebrot_select_toolkit([NVCC_IS_COMPILER])
@@ -132,7 +141,8 @@ function(samebrot_select_toolkit)
     samebrot_stop("The CUDA toolkit is incomplete."
       FOUND "${nvcc}, but no crt/host_config.h under ${root}"
       NEEDED "the toolkit's headers"
-      CURE "install the toolkit's cudart-dev and crt packages")
+      CURE "install the toolkit's cudart-dev and crt packages"
+      WINDOWS_CURE "run NVIDIA's installer again, with the Development and Runtime components")
   endif()
 
   # conda's nvcc names a folder that holds only the target's files.
@@ -145,8 +155,9 @@ function(samebrot_select_toolkit)
   set(CUDAToolkit_ROOT "${root}" CACHE PATH "The CUDA toolkit")
   if(arg_NVCC_IS_COMPILER AND CMAKE_GENERATOR MATCHES "Visual Studio")
     # Naming the toolkit spares copying its .props files into Visual Studio.
-    if(NOT CMAKE_GENERATOR_TOOLSET AND EXISTS "${root}/extras/visual_studio_integration")
-      set(CMAKE_GENERATOR_TOOLSET "cuda=${root}" PARENT_SCOPE)
+    if(NOT CMAKE_GENERATOR_TOOLSET MATCHES "cuda=" AND EXISTS "${root}/extras/visual_studio_integration")
+      string(JOIN "," toolset ${CMAKE_GENERATOR_TOOLSET} "cuda=${root}")
+      set(CMAKE_GENERATOR_TOOLSET "${toolset}" PARENT_SCOPE)
     endif()
   elseif(arg_NVCC_IS_COMPILER)
     samebrot_default_compiler(CUDA CUDACXX "${nvcc}")

@@ -12,6 +12,8 @@ set_target_properties(clang-nvcc PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # clang-tidy needs a command with the definitions below.
 set_source_files_properties(tools.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# It must start without MinGW-w64's DLLs on PATH.
+target_link_options(clang-nvcc PRIVATE $<$<BOOL:${MINGW}>:-static>)
 file(RELATIVE_PATH installed_shims "${CMAKE_INSTALL_FULL_BINDIR}"
   "${CMAKE_INSTALL_FULL_DATADIR}/samebrot/toolchains/shims")
 target_compile_definitions(clang-nvcc PRIVATE "SAMEBROT_INSTALLED_SHIMS=\"${installed_shims}\""

@@ -46,7 +46,7 @@ Words toolkit_flags(const Toolkit& toolkit, const Clang& clang, bool is_cuda) {
   if (std::filesystem::exists(headers / "cccl")) {
     flags.push_back("-isystem" + to_text(headers / "cccl"));
   }
-  if (clang.targets_mingw()) append(flags, {"-Xarch_host", "-femulated-tls"});
+  if (clang.emulates_tls) append(flags, {"-Xarch_host", "-femulated-tls"});
   if (!is_cuda) return flags;
 
   const Path shims = find_shims();

@@ -59,6 +59,8 @@ Toolkit Toolkit::find(const std::string& chosen) {
   roots.insert(roots.end(), {to_path(environment("CUDA_PATH")), to_path(environment("CUDA_HOME")),
                              "/usr/local/cuda", "/opt/cuda", "/usr/lib/cuda"});
   add_versions(roots, "/usr/local", "cuda-");
+  add_versions(roots, to_path(environment("ProgramFiles")) / "NVIDIA GPU Computing Toolkit/CUDA",
+               "v");
   add_versions(roots, setup_cache(), "cuda-");
   const auto root = std::find_if(roots.begin(), roots.end(), is_toolkit);
   if (root == roots.end()) {
@@ -111,8 +113,15 @@ Clang Clang::identify(Session& session, const std::string& program, const Words&
   const std::string banner = session.output_of(query);
   const Words words = split(banner, " \r\n");
   const auto label = std::find(words.begin(), words.end(), "Target:");
-  return {program, number_after(banner, "clang version "),
-          words.end() - label > 1 ? label[1] : std::string()};
+  Clang clang{program, number_after(banner, "clang version "),
+              words.end() - label > 1 ? label[1] : std::string()};
+  if (clang.targets_mingw()) {
+    query[1] = "-print-file-name=libstdc++.a";
+    const Words lines = split(session.output_of(query), "\r\n");
+    clang.emulates_tls = !lines.empty() &&
+                         read_file(to_path(lines.front())).find("__emutls_v.") != std::string::npos;
+  }
+  return clang;
 }
 
 Clang Clang::find(Session& session, const Toolkit& toolkit, const std::string& preferred,

@@ -29,6 +29,8 @@ struct Clang {
   std::string program;
   int version = 0;  ///< 0 if the program is no clang
   std::string target;
+  /// As MinGW-w64's libstdc++ does before GCC 16. std::call_once needs the two to agree.
+  bool emulates_tls = false;
 
   /// `flags` may choose a target.
   static Clang identify(Session& session, const std::string& program, const Words& flags);
