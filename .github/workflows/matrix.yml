@@ -87,7 +87,7 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ~/.cache/samebrot
-          key: tools-${{ matrix.cell.preset }}-${{ hashFiles('ci/setup', 'ci/setup.d/*') }}
+          key: tools-${{ matrix.cell.wine && 'wine' || matrix.cell.preset }}-${{ hashFiles('ci/setup', 'ci/setup.d/*') }}
       - uses: actions/cache@v4
         with:
           path: ~/.cache/ccache
@@ -108,7 +108,7 @@ jobs:
   windows:
     name: ${{ matrix.cell.name }}
     needs: cells
-    runs-on: windows-2022
+    runs-on: ${{ matrix.cell.runner }}
     timeout-minutes: 180
     strategy:
       fail-fast: false
@@ -118,23 +118,43 @@ jobs:
       CELL: ${{ matrix.cell.name }}
       PYTHONPATH: ci
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
+      - uses: Jimver/cuda-toolkit@v0.2.35
+        with:
+          cuda: ${{ matrix.cell.cuda }}
+          method: network
+      # The tests load the runtime's DLL. The installer's own change to PATH reaches no later step.
+      - run: printf '%s\n' "$CUDA_PATH\bin\x64" >>"$GITHUB_PATH"
+
+      - if: matrix.cell.msys2
+        id: msys2
+        uses: msys2/setup-msys2@v2
+        with:
+          msystem: ${{ matrix.cell.msys2 }}
+          update: true
+          pacboy: >-
+            clang:p lld:p cmake:p ninja:p cli11:p doctest:p fmt:p gmp:p libpng:p lz4:p mpfr:p
+            nlohmann-json:p tomlplusplus:p utf8cpp:p xsimd:p xxhash:p zlib:p zstd:p
+      - if: matrix.cell.msys2
+        env:
+          TOOLS: ${{ steps.msys2.outputs.msys2-location }}\${{ matrix.cell.msys2 }}\bin
+        run: printf '%s\n' "$TOOLS" >>"$GITHUB_PATH"
+
+      - if: ${{ !matrix.cell.msys2 && matrix.cell.preset == 'clang-cuda' }}
+        run: choco upgrade llvm --version 22.1.7 --allow-downgrade --yes --no-progress
+      - if: ${{ !matrix.cell.msys2 }}
+        uses: ilammy/msvc-dev-cmd@v1
+      - if: ${{ !matrix.cell.msys2 }}
+        run: echo "VCPKG_ROOT=$VCPKG_INSTALLATION_ROOT" >>"$GITHUB_ENV"
+      - if: ${{ !matrix.cell.msys2 }}
+        uses: actions/cache@v4
+        with:
+          path: ~/AppData/Local/vcpkg/archives
+          key: vcpkg-${{ matrix.cell.runner }}-${{ hashFiles('vcpkg.json') }}
+
       - uses: actions/setup-python@v5
         with:
           python-version: '3.12'
-      - uses: Jimver/cuda-toolkit@v0.2.29
-        with:
-          cuda: 13.0.0
-          method: network
-      - if: matrix.cell.preset == 'clang-cuda'
-        run: choco upgrade llvm --version 22.1.0 --allow-downgrade --yes --no-progress
-      - uses: ilammy/msvc-dev-cmd@v1
-      - run: echo "VCPKG_ROOT=$VCPKG_INSTALLATION_ROOT" >>"$GITHUB_ENV"
-      - uses: actions/cache@v4
-        with:
-          path: ~/AppData/Local/vcpkg/archives
-          key: vcpkg-${{ hashFiles('vcpkg.json') }}
       - run: python -m pip install jinja2 pillow xxhash
       # Not bash, whose link.exe would hide Microsoft's.
       - shell: pwsh

@@ -24,6 +24,7 @@ from .cells import (
 from .project import DEFAULT_CELLS, Project, ProjectRunner, suits_any_project
 from .runner import CellRunner, Depth
 from .tools import build_samebrot
+from .wine import WineRunner
 
 PROGRAM = "samebrot-matrix" if IS_INSTALLED else "ci/matrix"
 COMMANDS = ("run", "bundle", "report", "list", "check")
@@ -163,7 +164,7 @@ def carry_out(options: argparse.Namespace) -> int:
     results = folder / "results"
     if options.command == "run":
         for cell in cells:
-            runner = CellRunner(cell, results)
+            runner = (WineRunner if cell.wine else CellRunner)(cell, results)
             if not options.again and runner.is_up_to_date():
                 print(f"{cell.name}: up to date", flush=True)
             else:

@@ -1,6 +1,7 @@
 """The list of cells, and the checkout that they are built from."""
 
 import hashlib
+import os
 import subprocess
 import sys
 import tomllib
@@ -38,10 +39,19 @@ class Cell:
     control: bool = False
     project_tests: bool = False
     slow_tests: bool = False
+    wine: bool = False
+    runner: str = "windows-2022"
+    cuda: str = "13.0.0"
+    msys2: str = ""
+
+    @property
+    def setup_name(self) -> str:
+        """What ci/setup calls its tools."""
+        return self.name if self.wine else self.preset
 
     @property
     def build_folder(self) -> Path:
-        return ROOT / "build" / self.preset
+        return ROOT / "build" / self.setup_name
 
     @property
     def labels_left_out(self) -> list[str]:
@@ -91,11 +101,20 @@ def current_commit() -> str:
     return _git(ROOT, "describe", "--always", "--dirty").strip()
 
 
+def source_files(root: Path, *patterns: str) -> list[str]:
+    """The files of the checkout, committed or not, but for those that git ignores."""
+    listing = _git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *patterns)
+    return [name for name in sorted(set(listing.split("\0"))) if (root / name).is_file()]
+
+
 def source_fingerprint(root: Path = ROOT) -> str:
-    """Covers every file that can change a build or a test's result, committed or not."""
-    listing = _git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", *SOURCES)
+    """Covers every file that can change a build or a test's result."""
     digest = hashlib.sha256()
-    for name in sorted(set(listing.split("\0"))):
-        if (root / name).is_file():
-            digest.update(f"{name}\0{fingerprint([root / name])}".encode())
+    for name in source_files(root, *SOURCES):
+        digest.update(f"{name}\0{fingerprint([root / name])}".encode())
     return digest.hexdigest()[:32]
+
+
+def cache_folder() -> Path:
+    """That of ci/setup."""
+    return Path(os.environ.get("SAMEBROT_CACHE") or Path.home() / ".cache" / "samebrot")

@@ -93,13 +93,17 @@ def gpu_tests(build: Path, programs: tuple[str, ...]) -> dict[str, list[str]]:
 
 
 def read_junit(file: Path) -> dict[str, str]:
-    """Each test's result in a file from `ctest --output-junit`."""
+    """Each test's result in a file from `ctest --output-junit` or `pytest --junitxml`."""
     outcomes = {}
     for case in ElementTree.parse(file).iter("testcase"):
         skip = case.find("skipped")
         # CTest also calls it a skip when the test's program is missing.
         chose_to_skip = skip is not None and skip.get("message", "").startswith("SKIP_")
-        if chose_to_skip or case.get("status") == "disabled":
+        if case.get("status") is None:  # It is pytest's.
+            faults = case.findall("failure") + case.findall("error")
+            outcome = "passed" if skip is None else "skipped"
+            outcomes[case.attrib["name"]] = "failed" if faults else outcome
+        elif chose_to_skip or case.get("status") == "disabled":
             outcomes[case.attrib["name"]] = "skipped"
         else:
             outcomes[case.attrib["name"]] = "passed" if case.get("status") == "run" else "failed"

@@ -21,7 +21,7 @@ SHELL_SYNTAX = re.compile(r"[|&;<>$`*?~\n]")
 
 
 def suits_any_project(cell: Cell) -> bool:
-    return not cell.control and load_preset(cell.preset).has_cuda
+    return not cell.control and not cell.wine and load_preset(cell.preset).has_cuda
 
 
 @dataclass(frozen=True)

@@ -60,6 +60,11 @@ class CellRunner(CellBuilder):
         record = Record(commit=current_commit(), sources=source_fingerprint())
         super().__init__(cell, results, record)
 
+    @property
+    def launcher(self) -> list[str]:
+        """The words that go before one of the cell's programs to run it."""
+        return cmake_build.emulator(self.cell.build_folder)
+
     def is_up_to_date(self) -> bool:
         """Whether the cell has passed every step on these very sources, and is still built."""
         last = Record.load(self.folder)
@@ -76,10 +81,11 @@ class CellRunner(CellBuilder):
             shutil.rmtree(self.folder / backend, ignore_errors=True)
         Record(failure="interrupted").save(self.folder)
         extras = ["preflight-tests", "mpi"] if self.cell.project_tests else []
-        self.record.skipped = self.set_up(self.cell.preset, *extras)
+        self.record.skipped = self.set_up(self.cell.setup_name, *extras)
         if not self.record.skipped:
             try:
                 self._build(depth)
+                self._note_programs()
                 rendered = depth is not Depth.BUILD and self._render()
                 if depth is Depth.TEST and not self.cell.control:
                     self._test()
@@ -100,27 +106,32 @@ class CellRunner(CellBuilder):
         # Afresh, since a toolchain file has its say only in an empty cache. The objects stay.
         options = ["--fresh", "-DCMAKE_COMPILE_WARNING_AS_ERROR=ON"]
         self.compile(self.cell.build_folder, ["cmake", "--preset", preset, *options], command)
+
+    def _note_programs(self) -> None:
         self.record.programs = program_fingerprint(self.cell)
         gpu_results = self.folder / "cuda"
         if gpu_results.exists() and read_text(gpu_results / "fingerprint") != self.record.programs:
             print(f"{self.cell.name}: dropping the GPU results of an older build", flush=True)
             shutil.rmtree(gpu_results)
 
-    def _test(self) -> None:
-        junit = self.folder / "tests.xml"
-        junit.unlink(missing_ok=True)
+    def _test_command(self, junit: Path) -> Command:
         command = ["ctest", "--preset", self.cell.preset, "--no-tests=error", "--output-on-failure"]
         if labels := self.cell.labels_left_out:
             command += ["--label-exclude", f"^({'|'.join(labels)})$"]
+        return [*command, "--output-junit", junit]
+
+    def _test(self) -> None:
+        junit = self.folder / "tests.xml"
+        junit.unlink(missing_ok=True)
         try:
-            self.require("test", [*command, "--output-junit", junit])
+            self.require("test", self._test_command(junit))
         finally:
             self.record.tests = cmake_build.read_junit(junit) if junit.exists() else {}
 
     def _render(self) -> bool:
         """Draws on the CPU, and on a GPU or else emulated. Returns whether every program passed."""
         print(f"{self.cell.name}: render", flush=True)
-        emulator = cmake_build.emulator(self.cell.build_folder)
+        emulator = self.launcher
         steps = self._draw("cpu", emulator)
         gpu_required = self.cell.bundled and os.environ.get("SAMEBROT_REQUIRE_GPU") == "1"
         if gpu_required or self._sees_gpu():

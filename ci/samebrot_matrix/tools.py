@@ -1,20 +1,18 @@
 """Builds the samebrot program that `check` needs: the kit's commands, without the renderer."""
 
-import os
 import shutil
 import subprocess
 from pathlib import Path
 
 from .builder import CellBuilder, StepFailed
-from .cells import IS_INSTALLED, ROOT, Cell, MachineError, fingerprint
+from .cells import IS_INSTALLED, ROOT, Cell, MachineError, cache_folder, fingerprint
 from .results import Record
 
 
 def _cached_sources() -> Path:
     """A copy to build in, since the package's own folder may be shared or read-only."""
-    cache = Path(os.environ.get("SAMEBROT_CACHE") or Path.home() / ".cache" / "samebrot")
     files = sorted(file for file in ROOT.rglob("*") if file.is_file() and file.suffix != ".pyc")
-    return cache / "tools" / fingerprint(files)
+    return cache_folder() / "tools" / fingerprint(files)
 
 
 def build_samebrot(results: Path, install: bool) -> Path:

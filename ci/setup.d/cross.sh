@@ -7,13 +7,7 @@ setup_mingw() {
   llvm_install lld
   cross_libraries x86_64-w64-mingw32 Windows -posix libpng1.6 gmp mpfr4 xxhash fmtlib lz4 libzstd
   windows_runtime "$cache/x86_64-w64-mingw32"
-  # Wine's first start is slow and talkative, which would upset whichever test came first.
-  if [[ ! -e ${WINEPREFIX:-$HOME/.wine}/system.reg ]]; then
-    say "preparing Wine's folder ${WINEPREFIX:-$HOME/.wine}"
-    # Wine will not make it in a home folder that it does not own, such as a GitHub container's.
-    mkdir -p "${WINEPREFIX:-$HOME/.wine}"
-    quietly wine wineboot --init
-  fi
+  prepare_wine "${WINEPREFIX:-$HOME/.wine}"
 }
 
 setup_aarch64() {

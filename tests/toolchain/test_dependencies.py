@@ -13,7 +13,7 @@ SETUP = SOURCE / "ci/setup"
 
 def test_knows_every_linux_preset():
     presets = json.loads((SOURCE / "CMakePresets.json").read_text())["configurePresets"]
-    names = [p["name"] for p in presets if not p.get("hidden") and p["name"] != "visual-studio"]
+    names = [p["name"] for p in presets if not p.get("hidden") and "visual-studio" not in p["name"]]
     succeeds(run(SETUP, "--path", *names, SAMEBROT_CACHE="/elsewhere"), "/elsewhere/cmake")
     fails(run(SETUP, "nvc"), "unknown preset or component: nvc")
 

@@ -1,13 +1,16 @@
 """The list of cells, the command line, and what is read from CTest."""
 
 import json
+import os
 import subprocess
+import sys
 
 import pytest
 
 from samebrot_matrix.__main__ import main
 from samebrot_matrix.cells import ROOT, load_cells, source_fingerprint
 from samebrot_matrix.cmake_build import gpu_tests, read_junit
+from samebrot_matrix.wine import mirror
 
 
 def test_the_cells_cover_the_presets():
@@ -62,3 +65,31 @@ def test_ctest_results_are_read_as_they_are(tmp_path):
         "unbuilt": "failed",
     }
     assert gpu_tests(tmp_path, ("sh", "true")) == {"no_gpu": ["/bin/sh", "-c", "exit 77"]}
+
+
+def test_pytest_results_are_read_as_they_are(tmp_path):
+    (tmp_path / "test_a.py").write_text(
+        "import pytest\n"
+        "def test_good(): pass\n"
+        "def test_bad(): assert False\n"
+        "def test_unready(no_such_fixture): pass\n"
+        "def test_absent(): pytest.skip()\n"
+    )
+    subprocess.run([sys.executable, "-m", "pytest", "--junitxml=a.xml"], cwd=tmp_path, check=False)
+    assert read_junit(tmp_path / "a.xml") == {
+        "test_good": "passed",
+        "test_bad": "failed",
+        "test_unready": "failed",
+        "test_absent": "skipped",
+    }
+
+
+def test_a_mirror_follows_its_source_and_keeps_its_build(tmp_path):
+    source, copy = tmp_path / "source", tmp_path / "copy"
+    for file in (source / "same", source / "new", copy / "same", copy / "old", copy / "build/a"):
+        file.parent.mkdir(exist_ok=True)
+        file.write_text(file.name)
+    os.utime(copy / "same", (0, 0))
+    mirror(source, ["same", "new"], copy)
+    assert {file.name for file in copy.rglob("*")} == {"same", "new", "build", "a"}
+    assert (copy / "same").stat().st_mtime == 0
