@@ -45,7 +45,7 @@ T max(T a, T b) {
 }
 
 int main(int count, char**) {
-  using namespace std;
+  using namespace std;  // NOLINT(google-build-using-namespace)
   static_assert(sizeof sin(1.0F) == sizeof(float));
   if (min(-1, 2U) != 2 || min(3, 4) != 3 || ::max(1, 2) != 2 || max(NAN, 1.0) != 1 ||
       umin(1, 2) != 1 || !isfinite(1.0F)) {
