@@ -17,6 +17,14 @@
 namespace samebrot::cli {
 namespace {
 
+/// Newer releases of CLI11 would wrap an example as prose, which breaks the command.
+template <class Formatter>
+void keep_examples_whole([[maybe_unused]] Formatter& formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); }) {
+    formatter.enable_footer_formatting(false);
+  }
+}
+
 /// `words` leaves out the program's name.
 ExitStatus run_command(std::vector<std::string> words) {
   CLI::App program(
@@ -25,6 +33,7 @@ ExitStatus run_command(std::vector<std::string> words) {
       "samebrot");
   program.allow_windows_style_options(false)->require_subcommand(0, 1);
   program.set_version_flag("--version", "samebrot " SAMEBROT_VERSION);
+  keep_examples_whole(*program.get_formatter());
   program.option_defaults()->take_last()->disable_flag_override();
   const std::vector<Command> commands{
       add_audit(program),   add_compare(program), add_crosscheck(program),

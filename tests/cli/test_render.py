@@ -111,7 +111,7 @@ def test_bad_outputs_and_commands(samebrot, folder):
     "command", ["audit", "compare", "emulate", "find", "flags", "info", "render", "zoom"]
 )
 def test_help_ends_with_an_example(samebrot, command):
-    assert f"samebrot {command}" in samebrot(command, "--help").split("Options:")[1]
+    assert f"samebrot {command}" in samebrot(command, "--help").split("--help", 1)[1]
 
 
 def test_help_and_version(samebrot):
