@@ -17,11 +17,11 @@ constexpr std::chrono::milliseconds tick{50};
 /// Open MPI's launcher kills a rank one second after asking it to end.
 constexpr int ticks_of_grace = 10;
 
-void watch() {
+void watch(const std::future<void>& finished) {
   // A signal's handler may not notify a condition variable.
-  while (interrupts_caught() == 0) std::this_thread::sleep_for(tick);
-  for (int ticks = 0; ticks < ticks_of_grace && interrupts_caught() == 1; ++ticks) {
-    std::this_thread::sleep_for(tick);
+  for (int ticks = 0; ticks < ticks_of_grace && interrupts_caught() < 2;) {
+    if (interrupts_caught() == 1) ++ticks;
+    if (finished.wait_for(tick) == std::future_status::ready) return;
   }
   PartialFile::remove_all_before_exit();
   // Standard error may be a full pipe too, so the last word gets only a moment.
@@ -38,6 +38,11 @@ void end_interrupted() {
   exit_interrupted();
 }
 
-void watch_for_interrupts() { std::thread(watch).detach(); }
+InterruptWatch::InterruptWatch() : thread_(watch, finished_.get_future()) {}
+
+InterruptWatch::~InterruptWatch() {
+  finished_.set_value();
+  thread_.join();
+}
 
 }  // namespace samebrot::cli

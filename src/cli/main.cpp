@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -63,9 +64,9 @@ ExitStatus run_command(std::vector<std::string> words) {
   throw InputError("no command given: try `samebrot render -o picture.png`, or --help");
 }
 
-ExitStatus run(int argc, char** argv) {
+ExitStatus run(int argc, char** argv, std::optional<InterruptWatch>& watch) {
   try {
-    watch_for_interrupts();
+    watch.emplace();
     return run_command(start_process(argc, argv));
   } catch (const Cancelled&) {
     end_interrupted();
@@ -84,9 +85,11 @@ ExitStatus run(int argc, char** argv) {
 }  // namespace samebrot::cli
 
 int main(int argc, char** argv) {
-  const int status = static_cast<int>(samebrot::cli::run(argc, argv));
+  std::optional<samebrot::cli::InterruptWatch> watch;
+  const int status = static_cast<int>(samebrot::cli::run(argc, argv, watch));
   samebrot::cli::leave_job(status);
-  // Every file is closed by now, and the system frees a GPU faster than CUDA's exit handlers do.
   std::fflush(nullptr);
+  watch.reset();
+  // Every file is closed by now, and the system frees a GPU faster than CUDA's exit handlers do.
   std::_Exit(status);
 }
