@@ -1,12 +1,13 @@
 import os
 import shutil
+import signal
 import subprocess
 
 import pytest
 
 pytest.register_assert_rewrite("program", "ranks")
 
-from program import PATIENCE, PIPES, Program  # noqa: E402
+from program import PATIENCE, PIPES, Program, wait_until  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -38,6 +39,26 @@ def start():
 
 
 @pytest.fixture
+def in_mid_film(start):
+    """Starts a film of 60 frames, and calls strike(process) while many are still to be made."""
+
+    def run(command, film, strike):
+        # A busy machine may keep this process waiting until the film is over.
+        for _ in range(10):
+            process = start(command)
+            wait_until((film / "frame-000003.png").exists)
+            strike(process)
+            if len(list(film.glob("frame-*"))) <= 50:
+                return process
+            process.send_signal(signal.SIGCONT)
+            process.communicate(timeout=PATIENCE)
+            shutil.rmtree(film)
+        pytest.fail("the film's frames come all at once")
+
+    return run
+
+
+@pytest.fixture
 def peak_megabytes(samebrot, start):
     """Runs a command, and gives the most memory that it held. Linux counts pytest's own, too."""
 
@@ -50,6 +71,8 @@ def peak_megabytes(samebrot, start):
 
 
 @pytest.fixture
-def open_mpi(samebrot):
+def open_mpi(samebrot, tmp_path, monkeypatch):
     if "Open MPI" not in (samebrot.report("info")["mpi"] or "") or not shutil.which("mpirun"):
         pytest.skip("this build has no Open MPI, or mpirun is not installed")
+    # Jobs share a folder there, which one that ends may remove under one that starts.
+    monkeypatch.setenv("TMPDIR", str(tmp_path))

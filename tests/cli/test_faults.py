@@ -82,11 +82,11 @@ def test_links_are_followed_and_permissions_kept(samebrot, folder):
     assert real.stat().st_mode & 0o777 == 0o600
 
 
-def test_a_killed_film_resumes(samebrot, folder, start):
+def test_a_killed_film_resumes(samebrot, folder, in_mid_film):
     film = [*samebrot.command, *FILM, "--frames", "60", "--threads", "1"]
-    process = start([*film, "-o", "resumed"])
-    wait_until((folder / "resumed/frame-000003.png").exists)
-    process.send_signal(signal.SIGSTOP)
+    process = in_mid_film(
+        [*film, "-o", "resumed"], folder / "resumed", lambda it: it.send_signal(signal.SIGSTOP)
+    )
     assert b"in use" in execute([*film, "-o", "resumed"], status=2).stderr
     process.kill()
     process.wait()

@@ -1,5 +1,6 @@
 """One build on several ranks."""
 
+import contextlib
 import json
 import os
 import re
@@ -7,7 +8,7 @@ import signal
 
 import pytest
 from files import contents
-from program import PATIENCE, execute, wait_until
+from program import PATIENCE, execute
 from ranks import check_equal_to_one_process, job
 from views import DEEP, SEAHORSE, SMALL
 
@@ -45,14 +46,17 @@ def test_a_ranks_error_fails_the_job_by_name(samebrot, folder):
     assert contents(folder) == {}
 
 
-def test_a_dead_rank_fails_the_job_and_the_film_resumes(samebrot, folder, start):
+def test_a_dead_rank_fails_the_job_and_the_film_resumes(samebrot, folder, in_mid_film):
     view = [*SEAHORSE, "--zoom", "1e9", "--size", "128x96", "--backend", "cpu"]
     film = [*samebrot.command, "zoom", *view, "--frames", "60", "--json", "-o"]
     resumed = [*film, "resumed"]
     victim = ["sh", "-c", 'echo $$ >victim; exec "$@"', "sh", *resumed]
-    process = start(job(resumed, victim))
-    wait_until((folder / "resumed/frame-000003.png").exists)
-    os.kill(int((folder / "victim").read_text()), signal.SIGKILL)
+
+    def kill_victim(_):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(int((folder / "victim").read_text()), signal.SIGKILL)
+
+    process = in_mid_film(job(resumed, victim), folder / "resumed", kill_victim)
     assert re.search(rb"rank 1 .*signal\s+9", process.communicate(timeout=PATIENCE)[1])
     assert process.returncode != 0
 

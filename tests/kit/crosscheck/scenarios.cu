@@ -161,9 +161,10 @@ void sequence() {
 // Crosscheck has malloc give zeros in its later runs.
 bool is_first_run() { return std::getenv("MALLOC_PERTURB_") == nullptr; }
 
+// It times nothing, so that only a jump of the clock makes the line vary.
 void timed() {
-  const auto start = std::chrono::steady_clock::now();
   read_back(filled());
+  const auto start = std::chrono::steady_clock::now();
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   std::printf("done\ntook %.2f s\n", taken.count() + (is_b ? 1 : 0));
 }
