@@ -121,8 +121,10 @@ def test_off_unless_asked():
 @pytest.mark.linux
 @pytest.mark.project
 @pytest.mark.slow
-def test_aarch64():
-    build_with_kit(SOURCE / "toolchains/aarch64.cmake", "-DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc")
+def test_aarch64(monkeypatch):
+    monkeypatch.delenv("CC", raising=False)
+    build_with_kit(SOURCE / "toolchains/aarch64.cmake")
+    assert all("aarch64-linux-gnu-g" in command for command in compile_commands())
 
 
 @pytest.mark.windows
