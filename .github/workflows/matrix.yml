@@ -155,7 +155,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: '3.12'
-      - run: python -m pip install jinja2 pillow xxhash
+      - run: python -m pip install jinja2 pillow pytest xxhash
       # Not bash, whose link.exe would hide Microsoft's.
       - shell: pwsh
         run: python -m samebrot_matrix run $env:CELL --no-skips
