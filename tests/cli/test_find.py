@@ -1,6 +1,8 @@
 """samebrot find, the fitted limit and colours, and the warnings that lead to them."""
 
+import cmath
 import json
+import math
 from decimal import Decimal, localcontext
 from pathlib import Path
 
@@ -40,6 +42,34 @@ def test_a_minibrot_beyond_a_doubles_range_is_found_and_framed(samebrot):
     # The set's area is 1.5, and the view's 35.
     assert counts.count(0) == pytest.approx(48 * 30 * 1.5 / 35, rel=0.25)
     samebrot("find", *DEEP, "--iterations", str(found["period"] - 1), status=1)
+
+
+def lowest_period_within(re, im, half_side):
+    """The first n at which z_n winds round 0, as c goes round a square."""
+    side = [complex(1, step / 50) * half_side for step in range(-50, 50)]
+    edge = [point * turn for turn in (1, 1j, -1, -1j) for point in side]
+    x, y, offsets, period = re, im, edge, 1
+    while True:
+        middle = complex(x, y)
+        z = [middle + offset for offset in offsets]
+        angles = [cmath.phase(z[at] / z[at - 1]) for at in range(len(z))]
+        assert max(map(abs, angles)) < 1
+        if sum(angles) > math.pi:
+            return period
+        offsets = [(2 * middle + d) * d + dc for d, dc in zip(offsets, edge, strict=True)]
+        x, y, period = x * x - y * y + re, 2 * x * y + im, period + 1
+
+
+def test_the_next_minibrot_is_found_beside_a_deep_one(samebrot):
+    Path("a.toml").write_text(samebrot("find", "--center=0,1", "--zoom=1e50", "--size=90x90"))
+    samebrot("render", "a.toml", "--at", "85,5", "--zoom-by", "12", "-o", "a.png")
+    view = scene_of(Path("a.png"))
+    with localcontext() as context:
+        context.prec = 150
+        period = lowest_period_within(
+            Decimal(view["re"]), Decimal(view["im"]), 2 / float(view["zoom"])
+        )
+    assert samebrot.report("find", "a.png")["period"] == period
 
 
 def test_it_says_when_there_is_none(samebrot):

@@ -1,5 +1,5 @@
 samebrot_add_layer(find
   SOURCES color_track.cpp fit.cpp minibrot.cpp nearby_orbit.cpp newton.cpp period_search.cpp
-    steer.cpp survey.cpp
+    reference.cpp steer.cpp survey.cpp
   USES film plan scene support
   LIBRARIES fmt::fmt Threads::Threads)

@@ -48,8 +48,9 @@ Minibrot find_minibrot(const Scene& scene, const SearchOptions& options) {
   const search::Point center{parse_decimal(scene.re, "re"), parse_decimal(scene.im, "im")};
   const View view(scene);
   ReferenceOrbit orbit(center.re, center.im, choose_orbit_bits(framed, view));
-  const OrbitStretch reference = orbit.stretch_for(view.log_radius, scene.iterations, monitor,
-                                                   std::thread::hardware_concurrency());
+  const search::Reference reference(orbit.stretch_for(view.log_radius, scene.iterations, monitor,
+                                                      std::thread::hardware_concurrency()),
+                                    view.log_radius, monitor);
 
   const search::PeriodSearch found =
       search::search_periods(view, reference, scene.iterations, monitor, [&](std::uint64_t period) {

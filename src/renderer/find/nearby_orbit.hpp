@@ -4,30 +4,41 @@
 #include <cstdint>
 #include <optional>
 
+#include "find/reference.hpp"
 #include "find/wide_math.hpp"
-#include "plan/orbit.hpp"
 
 namespace samebrot::search {
 
 class NearbyOrbit {
  public:
   /// It starts at z_1 = c, which is `dc` from the reference's centre.
-  NearbyOrbit(const OrbitStretch& reference, const Number& dc)
-      : reference_(reference), dc_(dc), offset_(dc), z_(plus(reference.points[1], dc)) {}
+  NearbyOrbit(const Reference& reference, const Number& dc)
+      : reference_(&reference), dc_(dc), offset_(dc), z_(plus(reference.orbit.points[1], dc)) {}
 
   void step() {
-    if (index_ + 1 == reference_.points.size() && reference_.loop_start != 0) {
-      index_ = reference_.loop_start;
-    }
-    if (index_ + 1 == reference_.points.size() || is_smaller(z_, offset_)) {
+    const auto& [points, loop_start] = reference_->orbit;
+    if (index_ + 1 == points.size() && loop_start != 0) index_ = loop_start;
+    if (index_ + 1 == points.size() || is_smaller(z_, offset_)) {
       offset_ = z_;
       index_ = 0;
     }
     slope_ = plus(twice(z_) * slope_, fractal::wide_one<double>());
-    offset_ = plus(plus(z_, reference_.points[index_]) * offset_, dc_);
-    ++index_;
-    ++count_;
-    z_ = plus(reference_.points[index_], offset_);
+    offset_ = plus(plus(z_, points[index_]) * offset_, dc_);
+    move_on(1);
+  }
+
+  /// Takes up to `most_steps` at once, if no orbit within `spread` of this one comes near 0 before
+  /// their end. Returns the factor by which a change of z grows over them.
+  std::optional<Number> skip(const Number& spread, std::uint64_t most_steps) {
+    const auto* skip = reference_->skip_from(
+        index_, twice(is_smaller(spread, offset_) ? offset_ : spread), most_steps);
+    if (skip == nullptr) return {};
+    const Number a{skip->a.x, skip->a.y, skip->a_exponent};
+    const Number b{skip->b.x, skip->b.y, skip->b_exponent};
+    slope_ = plus(a * slope_, b);
+    offset_ = plus(a * offset_, b * dc_);
+    move_on(skip->length);
+    return a;
   }
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
@@ -43,7 +54,13 @@ class NearbyOrbit {
   }
 
  private:
-  OrbitStretch reference_;
+  void move_on(std::uint32_t steps) {
+    index_ += steps;
+    count_ += steps;
+    z_ = plus(reference_->orbit.points[index_], offset_);
+  }
+
+  const Reference* reference_;
   Number dc_, offset_, z_;
   Number slope_ = fractal::wide_one<double>();
   std::size_t index_ = 1;
@@ -60,9 +77,14 @@ struct Nucleus {
   bool is_cardioid = false;
 };
 
-/// Newton's method from `guess`. Nothing if it does not settle, or strays beyond `reach`.
-std::optional<Nucleus> settle_on_nucleus(const OrbitStretch& reference, const Number& guess,
-                                         const Number& reach, std::uint64_t period,
-                                         const Monitor& monitor);
+/// The `dc` of a nucleus, by Newton's method from `guess`. Nothing if that does not settle, or
+/// strays beyond `reach`.
+std::optional<Number> settle_on_nucleus(const Reference& reference, const Number& guess,
+                                        const Number& reach, std::uint64_t period,
+                                        const Monitor& monitor);
+
+/// Takes every step of the period, as a skip would hide the shape.
+Nucleus measure_nucleus(const Reference& reference, const Number& dc, std::uint64_t period,
+                        const Monitor& monitor);
 
 }  // namespace samebrot::search

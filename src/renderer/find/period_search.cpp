@@ -5,8 +5,8 @@
 #include "find/period_search.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
+#include <limits>
 #include <queue>
 #include <tuple>
 #include <vector>
@@ -47,12 +47,16 @@ class Cell {
   }
 
   void step() {
-    if (std::has_single_bit(orbit_.count())) {
+    if (orbit_.count() >= 2 * checkpoint_.count()) {
       checkpoint_ = orbit_;
       checkpoint_error_ = error_;
     }
-    error_ = plus(twice(z_size_) * error_, spread_ * spread_);
-    orbit_.step();
+    if (const auto growth = orbit_.skip(spread_, std::numeric_limits<std::uint64_t>::max())) {
+      error_ = times(magnitude(*growth), error_);
+    } else {
+      error_ = plus(twice(z_size_) * error_, spread_ * spread_);
+      orbit_.step();
+    }
     measure();
     repeats_ = orbit_.has_same_future(checkpoint_) && is_same(error_, checkpoint_error_);
   }
@@ -75,8 +79,7 @@ class Cell {
 
 class Search {
  public:
-  Search(const View& view, const OrbitStretch& reference, std::uint64_t limit,
-         const Monitor& monitor)
+  Search(const View& view, const Reference& reference, std::uint64_t limit, const Monitor& monitor)
       : view_(view), reference_(reference), limit_(limit), monitor_(monitor) {
     add_cell({{0, 0}, 0.5 * view.grid.columns, 0.5 * view.grid.rows}, 1);
   }
@@ -99,6 +102,11 @@ class Search {
   }
 
  private:
+  struct Root {
+    std::uint64_t period;
+    Number dc;
+  };
+
   struct IsLater {
     bool operator()(const Cell& a, const Cell& b) const {
       // A total order, so that no library's heap has a say.
@@ -142,17 +150,16 @@ class Search {
     const Number guess = cell.orbit().toward_nucleus();
     const Number reach = times(cell.radius(), real(0.5));
     // A nucleus is a root again at each multiple of its period.
-    const auto is_this_root = [&](const Nucleus& known) {
+    const auto is_this_root = [&](const Root& known) {
       return period % known.period == 0 && is_shorter(minus(known.dc, guess), reach);
     };
     if (std::ranges::any_of(known_, is_this_root)) return true;
-    const auto nucleus = settle_on_nucleus(reference_, guess, reach, period, monitor_);
-    if (!nucleus) return false;
-    known_.push_back(*nucleus);
-    if (nucleus->is_cardioid && is_in_view(nucleus->dc) &&
-        (!best_ || is_shorter(nucleus->dc, best_->dc))) {
-      best_ = nucleus;
-    }
+    const auto dc = settle_on_nucleus(reference_, guess, reach, period, monitor_);
+    if (!dc) return false;
+    known_.push_back({period, *dc});
+    if (!is_in_view(*dc) || (best_ && !is_shorter(*dc, best_->dc))) return true;
+    const Nucleus nucleus = measure_nucleus(reference_, *dc, period, monitor_);
+    if (nucleus.is_cardioid) best_ = nucleus;
     return true;
   }
 
@@ -175,17 +182,17 @@ class Search {
   }
 
   View view_;
-  OrbitStretch reference_;
+  const Reference& reference_;
   std::uint64_t limit_;
   Monitor monitor_;
   std::priority_queue<Cell, std::vector<Cell>, IsLater> cells_;
-  std::vector<Nucleus> known_;
+  std::vector<Root> known_;
   std::optional<Nucleus> best_;
 };
 
 }  // namespace
 
-PeriodSearch search_periods(const View& view, const OrbitStretch& reference, std::uint64_t limit,
+PeriodSearch search_periods(const View& view, const Reference& reference, std::uint64_t limit,
                             const Monitor& monitor,
                             const std::function<void(std::uint64_t)>& progress) {
   return Search(view, reference, limit, monitor).run(progress);

@@ -20,8 +20,8 @@ struct PeriodSearch {
   bool is_exhausted = false;
 };
 
-/// `reference` is the orbit of the view's centre. `progress` is told the period reached.
-PeriodSearch search_periods(const View& view, const OrbitStretch& reference, std::uint64_t limit,
+/// `progress` is told the period reached.
+PeriodSearch search_periods(const View& view, const Reference& reference, std::uint64_t limit,
                             const Monitor& monitor,
                             const std::function<void(std::uint64_t)>& progress);
 
