@@ -56,6 +56,8 @@ def test_each_cmake_and_generator(release, generator):
     build_nvcc_project(cmake, generator, architectures, flags)
     call(cmake, "--build", "build", "--target", "ptx")
     assert sorted(name for name, _ in device_code(Path("build/program"))) == ["sass-110", "sass-88"]
+    # The newest CMake warns that there will be none.
+    assert "ptx-110" in dict(device_code(Path("build/program"), name="__nv_relfatbin"))
 
 
 @pytest.mark.parametrize(
