@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
 #include <set>
 
 #include "support/text.hpp"
@@ -58,9 +59,14 @@ Lines lines_of(const trace::MappedFile& file) {
   return lines;
 }
 
+// Not within a word or a number, since programs have names as short as "a".
 std::string replaced(std::string text, const std::string& old) {
+  const auto is_inside = [&](std::size_t at) {
+    return at != 0 && std::isalnum(static_cast<unsigned char>(text[at - 1])) != 0 &&
+           std::isalnum(static_cast<unsigned char>(text[at])) != 0;
+  };
   for (std::size_t at = 0; !old.empty() && (at = text.find(old, at)) != std::string::npos; ++at) {
-    text.replace(at, old.size(), 1, '\0');
+    if (!is_inside(at) && !is_inside(at + old.size())) text.replace(at, old.size(), 1, '\0');
   }
   return text;
 }
@@ -184,7 +190,10 @@ Comparison compare_channel(const std::array<Channel, 2>& pair, const Runs& runs,
     const std::size_t side = tries % 2;
     const std::vector<Channel> own = channels_of(*runs[side]);
     const auto place = std::ranges::find(own, pair[side].kept, &Channel::kept) - own.begin();
-    outputs[side].learn_from(counterparts(own, channels_of(reruns[tries]))[place].kept);
+    const Run& rerun = reruns[tries];
+    const fs::path again = counterparts(own, channels_of(rerun))[place].kept;
+    // A run that broke off would make every line seem to vary.
+    if (rerun.ending == runs[side]->ending && !again.empty()) outputs[side].learn_from(again);
   }
 }
 

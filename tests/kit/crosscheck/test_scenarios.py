@@ -56,6 +56,29 @@ def either(request, build, device):
     return Crosscheck(build, device.prefix if request.param == "cuda" else [], request.param)
 
 
+@pytest.fixture
+def scripted(emulated, tmp_path):
+    """Makes A and B scripts, named a and b, that run a kernel and then some commands."""
+    programs = emulated.programs
+
+    def write(commands):
+        emulated.programs = [tmp_path / "a", tmp_path / "b"]
+        for is_b, script in enumerate(emulated.programs):
+            start = f'#!/bin/sh -e\nis_b={is_b}\n"{programs[is_b]}" gated >/dev/null\n'
+            script.write_text(f"{start}{commands}\n")
+            script.chmod(0o755)
+        return emulated
+
+    return write
+
+
+def tree(folder):
+    def content(path):
+        return path.readlink() if path.is_symlink() else path.is_dir() or path.read_text()
+
+    return {path: (path.lstat().st_mode, content(path)) for path in folder.rglob("*")}
+
+
 def test_names_the_launch_the_element_and_the_lines(either):
     report = either(1, "drift")
     first = report["first"]
@@ -134,6 +157,56 @@ def test_compares_files_and_leaves_the_folder_as_it_was(emulated, folder, tmp_pa
     assert emulated.first("other-files", "output")["summary"] == "result.bin, from byte 3"
     left = {file.name: file.read_text() for file in folder.iterdir()}
     assert left == {"log.txt": "before\n", "result.bin": "mine"}
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "rm link; echo $is_b >link",
+        "echo $is_b >link",
+        "echo $is_b >dangling",
+        "echo $is_b >new; mv new link",
+        "ln -sf kept file; echo $is_b >new",
+        "ln -f kept file; echo $is_b >new",
+        "echo $is_b >new; ln new linked; rm new",
+        "rmdir empty; echo $is_b >new",
+        "rm -r full; mkdir full/; echo $is_b >full/file",
+        "mv full old; ln -s old full; echo $is_b >full/file",
+        "rm -r full; ln -s . full; echo $is_b >new",
+        "mkdir draft; echo $is_b >draft/new; mv draft final",
+        "made=$(mktemp -d -p .); rmdir $made; echo $is_b >new",
+    ],
+)
+def test_links_and_folders_are_put_back_too(scripted, folder, commands):
+    Path("empty").mkdir(mode=0o700)
+    Path("full/inner").mkdir(parents=True)
+    for name in ("file", "kept", "full/file", "full/inner/file"):
+        Path(name).write_text(name)
+    Path("link").symlink_to("file")
+    Path("dangling").symlink_to("absent")
+    before = tree(folder)
+    report = scripted(commands)(1, "")
+    assert tree(folder) == before
+    assert report["first"]["summary"].startswith("line 1 of")
+    assert [file["same"] for file in report["files"]].count(False) == 1
+
+
+def test_a_file_that_two_processes_replace_is_put_back_whole(scripted):
+    original = bytes(range(256)) * 65536
+    Path("file").write_bytes(original)
+    scripted(": >file & : >file; wait")(0, "")
+    assert Path("file").read_bytes() == original
+
+
+def test_a_rerun_that_fails_excuses_nothing(scripted):
+    # crosscheck leaves a named pipe where it is, so each build's second run ends here.
+    first = scripted("mkfifo pipe$is_b 2>/dev/null; echo $is_b").first("", "output")
+    assert first["summary"] == "line 1 of standard output"
+
+
+def test_a_short_name_hides_no_difference(scripted):
+    scripted('echo "${0##*/} has started"')(0, "")
+    scripted('echo "0x1${0##*/}"').first("", "output")
 
 
 def test_both_get_the_input(emulated, tmp_path):

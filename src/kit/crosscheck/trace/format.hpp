@@ -75,9 +75,9 @@ namespace file {
 inline constexpr const char* events = "events";
 /// Records that end in NUL: a number, a space, and a name. A site's is "LINE OPCODE FILE".
 inline constexpr const char *names = "names", *sites = "sites";
-/// Records that end in NUL: a Change, the subfolder of `saved` with the original, a space, a path.
+/// Records that end in NUL: a subfolder of `saved`, an inode and a path, with spaces between. The
+/// subfolder holds a copy of the file, link or folder that was there, if any.
 inline constexpr const char *journal = "journal", *saved = "saved";
-enum Change : char { created = 'C', replaced = 'R', made_folder = 'F' };
 /// Of the focus: its parameters' offsets and sizes, and the addresses that are pointers there.
 inline constexpr const char *parameters = "parameters", *pointers = "pointers";
 /// Of a buffer in the focus, by its Key: its bytes, and the ByteSets that the launch touched.

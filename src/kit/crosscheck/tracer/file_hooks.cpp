@@ -1,80 +1,36 @@
-// Keeps a journal of the files that the program changes, with a copy of each original, so that
-// crosscheck can take the results away and put everything back.
+// The calls with which a program changes files.
 //
 // The C library's headers give these functions attributes and inline forms, so each hook has a name
 // of its own here, and the real one only in the assembly.
 #include <fcntl.h>
 
-#include <cerrno>
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
 
+#include "tracer/file_journal.hpp"
 #include "tracer/hook.hpp"
-#include "tracer/recorder.hpp"
 
 namespace samebrot::tracer {
 namespace {
 
-namespace fs = std::filesystem;
-using trace::file::Change;
-
-bool is_the_programs(const fs::path& path) {
-  const std::string& text = path.native();
-  const auto is_in = [&](const std::string& top) { return text.starts_with(top + "/"); };
-  // The last is where CUDA's driver keeps compiled kernels.
-  return !is_in("/dev") && !is_in("/proc") && !is_in("/sys") && !is_in(folder().parent_path()) &&
-         text.find("/.nv/") == std::string::npos;
-}
-
-void write_journal(int directory, const char* given, Change if_absent, bool is_new) {
-  std::error_code error;
-  const fs::path base = directory == AT_FDCWD
-                            ? fs::current_path(error)
-                            : fs::read_symlink("/proc/self/fd/" + std::to_string(directory), error);
-  if (!is_the_programs((base / given).lexically_normal())) return;
-  const fs::path path = fs::weakly_canonical(base / given, error);
-  const fs::file_type type = is_new ? fs::file_type::not_found : fs::status(path, error).type();
-  if (!is_the_programs(path) ||
-      (type != fs::file_type::not_found && type != fs::file_type::regular))
-    return;
-
-  // Whichever process makes this folder is the first to change the file.
-  const std::string number = std::to_string(digest_of(std::as_bytes(std::span(path.native())), 0));
-  const fs::path keep = folder() / trace::file::saved / number;
-  if (!fs::create_directory(keep)) return;
-  if (type == fs::file_type::regular) {
-    fs::copy_file(path, keep / path.filename());
-    fs::last_write_time(keep / path.filename(), fs::last_write_time(path));
-  }
-  const Change change = type == fs::file_type::regular ? Change::replaced : if_absent;
-  trace::append_record(folder() / trace::file::journal,
-                       static_cast<char>(change) + number + " " + path.native());
-}
-
-void changing(const char* path, int directory = AT_FDCWD, Change if_absent = Change::created,
-              bool is_new = false) {
-  // Keeping the journal opens files too.
-  thread_local bool is_busy = false;
-  if (is_busy || path == nullptr || *path == '\0' || folder().empty()) return;
-  const int programs_errno = errno;
-  is_busy = true;
-  guarded([&] { write_journal(directory, path, if_absent, is_new); });
-  is_busy = false;
-  errno = programs_errno;
-}
-
 void opening(const char* path, int directory, int flags) {
   if ((flags & O_ACCMODE) != O_RDONLY || (flags & (O_CREAT | O_TRUNC)) != 0)
-    changing(path, directory);
+    note_writing({path, directory});
 }
 
 void opening(const char* path, const char* mode) {
-  if (mode != nullptr && (*mode != 'r' || std::strchr(mode, '+') != nullptr)) changing(path);
+  if (mode != nullptr && (*mode != 'r' || std::strchr(mode, '+') != nullptr)) note_writing({path});
+}
+
+void renaming(GivenPath from, GivenPath to, unsigned flags = 0) {
+  note_moving(from, to);
+  // NOLINTNEXTLINE(readability-suspicious-call-argument)
+  if ((flags & RENAME_EXCHANGE) != 0) note_moving(to, from);
 }
 
 int made_temporary(int descriptor, const char* path) {
-  if (descriptor >= 0) changing(path, AT_FDCWD, Change::created, true);
+  if (descriptor >= 0) note_made({path});
   return descriptor;
 }
 
@@ -104,9 +60,9 @@ int made_temporary(int descriptor, const char* path) {
   SAMEBROT_HOOK_FILES(int, __open##bits##_2, (const char* path, int flags),                      \
                       opening(path, AT_FDCWD, flags);                                            \
                       return real(path, flags))                                                  \
-  SAMEBROT_HOOK_FILES(int, creat##bits, (const char* path, unsigned mode), changing(path);       \
+  SAMEBROT_HOOK_FILES(int, creat##bits, (const char* path, unsigned mode), note_writing({path}); \
                       return real(path, mode))                                                   \
-  SAMEBROT_HOOK_FILES(int, truncate##bits, (const char* path, off_t size), changing(path);       \
+  SAMEBROT_HOOK_FILES(int, truncate##bits, (const char* path, off_t size), note_writing({path}); \
                       return real(path, size))                                                   \
   SAMEBROT_HOOK_FILES(FILE*, fopen##bits, (const char* path, const char* mode),                  \
                       opening(path, mode);                                                       \
@@ -116,25 +72,41 @@ int made_temporary(int descriptor, const char* path) {
                       return real(path, mode, file))                                             \
   SAMEBROT_HOOK_FILES(int, mkstemp##bits, (char* path), return made_temporary(real(path), path)) \
   SAMEBROT_HOOK_FILES(int, mkostemp##bits, (char* path, int flags),                              \
-                      return made_temporary(real(path, flags), path))
+                      return made_temporary(real(path, flags), path))                            \
+  SAMEBROT_HOOK_FILES(int, mkstemps##bits, (char* path, int suffix),                             \
+                      return made_temporary(real(path, suffix), path))                           \
+  SAMEBROT_HOOK_FILES(int, mkostemps##bits, (char* path, int suffix, int flags),                 \
+                      return made_temporary(real(path, suffix, flags), path))
 
 SAMEBROT_HOOK_OPENING()
 SAMEBROT_HOOK_OPENING(64)
 // clang-format off
-SAMEBROT_HOOK_FILES(int, remove, (const char* path), changing(path); return real(path))
-SAMEBROT_HOOK_FILES(int, unlink, (const char* path), changing(path); return real(path))
+SAMEBROT_HOOK_FILES(char*, mkdtemp, (char* path),
+                    char* const made = real(path); note_made({made}); return made)
+SAMEBROT_HOOK_FILES(int, remove, (const char* path), note_naming({path}); return real(path))
+SAMEBROT_HOOK_FILES(int, rmdir, (const char* path), note_naming({path}); return real(path))
+SAMEBROT_HOOK_FILES(int, unlink, (const char* path), note_naming({path}); return real(path))
 SAMEBROT_HOOK_FILES(int, unlinkat, (int in, const char* path, int flags),
-                    changing(path, in); return real(in, path, flags))
+                    note_naming({path, in}); return real(in, path, flags))
 SAMEBROT_HOOK_FILES(int, rename, (const char* from, const char* to),
-                    changing(from); changing(to); return real(from, to))
+                    renaming({from}, {to}); return real(from, to))
 SAMEBROT_HOOK_FILES(int, renameat, (int in, const char* from, int out, const char* to),
-                    changing(from, in); changing(to, out); return real(in, from, out, to))
-SAMEBROT_HOOK_FILES(int, renameat2, (int in, const char* from, int out, const char* to, int flags),
-                    changing(from, in); changing(to, out); return real(in, from, out, to, flags))
+                    renaming({from, in}, {to, out}); return real(in, from, out, to))
+SAMEBROT_HOOK_FILES(int, renameat2,
+                    (int in, const char* from, int out, const char* to, unsigned flags),
+                    renaming({from, in}, {to, out}, flags); return real(in, from, out, to, flags))
 SAMEBROT_HOOK_FILES(int, mkdir, (const char* path, unsigned mode),
-                    changing(path, AT_FDCWD, Change::made_folder); return real(path, mode))
+                    note_naming({path}); return real(path, mode))
 SAMEBROT_HOOK_FILES(int, mkdirat, (int in, const char* path, unsigned mode),
-                    changing(path, in, Change::made_folder); return real(in, path, mode))
+                    note_naming({path, in}); return real(in, path, mode))
+SAMEBROT_HOOK_FILES(int, link, (const char* from, const char* to),
+                    note_naming({to}); return real(from, to))
+SAMEBROT_HOOK_FILES(int, linkat, (int in, const char* from, int out, const char* to, int flags),
+                    note_naming({to, out}); return real(in, from, out, to, flags))
+SAMEBROT_HOOK_FILES(int, symlink, (const char* text, const char* path),
+                    note_naming({path}); return real(text, path))
+SAMEBROT_HOOK_FILES(int, symlinkat, (const char* text, int in, const char* path),
+                    note_naming({path, in}); return real(text, in, path))
 // clang-format on
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier,
 // bugprone-macro-parentheses)
