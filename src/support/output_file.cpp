@@ -69,7 +69,8 @@ void throw_write_error(const fs::path& path, std::error_code cause) {
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   if (path_.empty()) throw InputError("the name of an output file is empty");
   std::error_code error;
-  const fs::file_status old = fs::status(path_, error);
+  const fs::file_status old =
+      is_device_name(path_) ? fs::file_status(fs::file_type::character) : fs::status(path_, error);
   if (!fs::status_known(old)) throw_write_error(path_, error);
   if (fs::is_directory(old)) throw_write_error(path_, make_error_code(std::errc::is_a_directory));
   target_ = follow_links(path_);

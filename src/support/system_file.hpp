@@ -22,6 +22,9 @@ void remove_unless_locked(const std::filesystem::path& path);
 File open_for_writing(const std::filesystem::path& path);
 File duplicate(std::FILE* file);
 
+/// Whether the system keeps this name for a device or a pipe, of which status() knows nothing: NUL.
+bool is_device_name(const std::filesystem::path& path);
+
 bool user_may_write(const std::filesystem::path& path);
 
 // These two know pipes, terminals and sockets, as equivalent() does not. Both are false for the

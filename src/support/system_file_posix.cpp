@@ -63,6 +63,8 @@ File duplicate(std::FILE* file) {
   return File(descriptor < 0 ? nullptr : fdopen(descriptor, "wb"));
 }
 
+bool is_device_name(const fs::path& /*path*/) { return false; }
+
 bool user_may_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
 
 bool is_same_stream(const fs::path& a, const fs::path& b) {

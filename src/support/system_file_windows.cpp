@@ -4,8 +4,10 @@
 #include <share.h>
 #include <windows.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdint>
+#include <string_view>
 
 #include "support/system_file.hpp"
 
@@ -54,6 +56,14 @@ File open_for_writing(const fs::path& path) {
 }
 
 File duplicate(std::FILE* file) { return adopt(_dup(_fileno(file))); }
+
+bool is_device_name(const fs::path& path) {
+  // The system expands such a name to one under this prefix, where only a drive has a colon.
+  std::array<wchar_t, MAX_PATH> full{};
+  if (GetFullPathNameW(path.c_str(), MAX_PATH, full.data(), nullptr) >= MAX_PATH) return false;
+  const std::wstring_view name = full.data();
+  return name.starts_with(LR"(\\.\)") && name.find(L':') == std::wstring_view::npos;
+}
 
 bool user_may_write(const fs::path& path) {
   constexpr int write_access = 2;

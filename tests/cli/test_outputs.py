@@ -119,6 +119,14 @@ def test_two_outputs_share_no_stream_but_the_null_device(samebrot):
         assert execute(command, stdout=null).stderr == b""
 
 
+@pytest.mark.windows
+@pytest.mark.parametrize("null", ["NUL", "nul", r"\\.\NUL"])
+def test_the_null_device_of_windows_is_written_in_place(samebrot, folder, null):
+    before = contents(folder)
+    samebrot(*RENDER, "-o", null, "--counts", null)
+    assert contents(folder) == before
+
+
 def test_a_film_removes_only_the_partial_files_of_the_dead(samebrot, folder, start):
     film = folder / "film"
     film.mkdir()
