@@ -10,9 +10,13 @@ namespace samebrot::cli {
 namespace {
 
 std::string cure_for_interior(const Scene& scene, const FitRequest& tried) {
-  return fmt::format(
-      "all interior at {} iterations: try {}--zoom-by 0.01 if it lies inside the set",
-      scene.iterations, tried.iterations ? "" : "--iterations auto, or ");
+  const std::string cure =
+      fmt::format("all interior at {} iterations: try {}--zoom-by 0.01 if it lies inside the set",
+                  scene.iterations, tried.iterations ? "" : "--iterations auto, or ");
+  // Only colours are watched, and an escaping sample may take this one too.
+  if (std::ranges::find(scene.palette, scene.interior_color) == scene.palette.end()) return cure;
+  return cure + "; or, as the palette has the interior's colour, " +
+         (tried.colors ? "another --palette" : "--color-density fit");
 }
 
 std::string cure_for_one_color(const Scene& scene, const FitRequest& tried) {

@@ -97,6 +97,10 @@ void steer(Scene& scene, const Scene& loaded, const RenderFlags& flags) {
 FitRequest watched(FitRequest request, ProgressBar& bar) {
   if (request.iterations || request.colors) request.cancel = &catch_interrupts();
   request.progress = bar.stages();
+  request.warn = [&bar](const std::string& line) {
+    bar.clear();
+    print_notice("warning: " + line);
+  };
   return request;
 }
 

@@ -3,6 +3,7 @@
 import cmath
 import json
 import math
+import shlex
 from decimal import Decimal, localcontext
 from pathlib import Path
 
@@ -88,6 +89,30 @@ def test_each_warning_leads_on_to_a_picture(samebrot):
     inside = warnings(samebrot, *render, *FIT, "--center", "0,0")
     assert "--zoom-by" in inside
     assert "auto" not in inside
+
+
+def test_a_palette_with_the_interiors_colour_is_suspected_too(samebrot):
+    render = ["render", "--center", "5,0", "--size", "9x9", "-o", "a.png", "--palette", "#000000"]
+    assert warnings(samebrot, *render).rstrip().endswith("colour, --color-density fit")
+    assert "another --palette" in warnings(samebrot, *render, *FIT)
+
+
+def test_a_file_that_asks_for_a_fit_is_told_the_flag(samebrot):
+    for flag, word in (("iterations", "auto"), ("color-density", "fit")):
+        Path("a.toml").write_text(f"{flag.replace('-', '_')} = '{word}'")
+        samebrot.refuses(f"--{flag} {word}", "info", "a.toml")
+
+
+@pytest.mark.project
+def test_the_manuals_examples_lead_to_pictures(samebrot):
+    manual = (Path(__file__).parents[2] / "docs/finding.md").read_text(encoding="utf-8")
+    for line in manual.splitlines():
+        if line.startswith("samebrot "):
+            command, _, file = line.partition(" > ")
+            done = execute([*samebrot.command, *shlex.split(command)[1:]])
+            assert b"warning" not in done.stderr
+            Path(file or "report").write_bytes(done.stdout)
+    assert float(scene_of(Path("d.png"))["zoom"]) > 1000 * float(scene_of(Path("c.png"))["zoom"])
 
 
 def test_fitted_numbers_are_stored_and_are_the_same_everywhere(samebrot):

@@ -38,16 +38,26 @@ class Fitter {
     constexpr std::uint64_t margin = 8;
     std::uint64_t wanted = 0;
     std::uint64_t allowed = highest_limit;
+    std::uint64_t gave_up_at = 0;
     for (std::size_t index = 0; index < views.size(); ++index) {
       Scene view = views[index];
       view.iterations = highest_limit;
       const Survey survey = survey_view(view, effort_for_limit, planner_,
                                         monitor("the iteration limit", index, views.size()));
       if (survey.orbit_is_cut) allowed = ReferenceOrbit::step_limit;
-      if (survey.counts.empty()) continue;
+      if (survey.counts.empty()) {
+        gave_up_at = std::max(gave_up_at, survey.gave_up_at);
+        continue;
+      }
       // The very highest may be one sample's luck.
       const std::size_t rank = survey.counts.size() - 1 - survey.counts.size() / 256;
       wanted = std::max(wanted, margin * survey.counts[rank]);
+    }
+    if (gave_up_at != 0) {
+      request_.warn(
+          fmt::format("--iterations auto gave up on a view where no sample escapes within {}: give "
+                      "a higher number if it lies outside the set",
+                      gave_up_at));
     }
     return std::min(round_limit_from(std::min(wanted, allowed)), allowed);
   }

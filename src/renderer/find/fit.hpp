@@ -22,6 +22,8 @@ struct FitRequest {
   const std::atomic<bool>* cancel = nullptr;
   /// Takes the finished fraction of a stage, and words that can follow it.
   std::function<void(double, const std::string&)> progress = [](double, const std::string&) {};
+  /// Takes a line that says what could not be fitted.
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
 };
 
 void fit_picture(Scene& scene, const FitRequest& request);

@@ -89,8 +89,9 @@ Survey survey_view(Scene scene, const SurveyEffort& effort, Planner& planner,
         static_cast<std::size_t>(std::ranges::count(samples, false, &Sample::is_decided));
     const std::uint64_t next = std::min({scene.iterations * growth, last_limit,
                                          survey.orbit_is_cut ? most_orbit_steps : last_limit});
-    if (undecided * effort.samples_per_undecided <= samples.size() || next <= scene.iterations ||
-        rounds > 2 * effort.rounds) {
+    if (undecided * effort.samples_per_undecided <= samples.size()) break;
+    if (next <= scene.iterations || rounds > 2 * effort.rounds) {
+      survey.gave_up_at = scene.iterations;
       break;
     }
     scene.iterations = next;

@@ -24,6 +24,8 @@ struct Survey {
   std::vector<std::uint64_t> counts;
   /// Whether the reference orbit would go on under a higher limit.
   bool orbit_is_cut = false;
+  /// The last limit tried, if it left too many samples undecided. Or else 0.
+  std::uint64_t gave_up_at = 0;
 };
 
 /// No sample goes past the scene's `iterations`.

@@ -22,6 +22,15 @@ namespace {
 
 using Paths = std::vector<std::filesystem::path>;
 
+/// A stored scene is plain numbers.
+void refuse_fit(std::string_view key, std::string_view text) {
+  const std::string word = lowercase(trim(text));
+  if ((key == "iterations" && word == "auto") || (key == "color_density" && word == "fit")) {
+    throw InputError(fmt::format("{0}: a file cannot say {1}; give the flag --{2} {1}", key, word,
+                                 key == "iterations" ? key : "color-density"));
+  }
+}
+
 LoadedScene read_own_format(const Document& document, const std::filesystem::path& folder,
                             Paths& files_read) {
   Scene scene;
@@ -30,6 +39,7 @@ LoadedScene read_own_format(const Document& document, const std::filesystem::pat
       if (entry.key == "palette") {
         scene.palette = load_palette(trim(text), folder, files_read);
       } else {
+        refuse_fit(entry.key, text);
         set_scene_value(scene, entry.key, text);
       }
     });

@@ -57,9 +57,20 @@ TEST_CASE("a fitted limit frees nearly every pixel that can escape, and is not v
 
 TEST_CASE("a view inside the set gets the least limit, and keeps its colours") {
   Scene scene = view("-0.1,0.1", "1e30");
-  fit_picture(scene, {.iterations = true, .colors = true});
+  fit_picture(scene, {.iterations = true, .colors = true, .warn = [](const std::string& line) {
+                        FAIL_CHECK(line);
+                      }});
   CHECK(scene.iterations == 1000);
   CHECK(!scene.color_density);
+}
+
+TEST_CASE("a view whose counts are beyond the budget is not passed off as interior") {
+  // They are near 1e7.
+  Scene scene = view("0.2500000000001,0", "1e19");
+  std::string warning;
+  fit_picture(scene,
+              {.iterations = true, .warn = [&](const std::string& line) { warning = line; }});
+  CHECK(warning.find("within 2097152: give a higher number") != std::string::npos);
 }
 
 TEST_CASE("a fitted film spreads the palette over each frame, and no colour jumps") {
