@@ -121,7 +121,7 @@ class PngWriter::State {
     try {
       StripCompressor compressor(row_bytes_);
       while (Strip* strip = claim_strip()) {
-        compressor.compress(strip->rows, strip->compressed);
+        strip->compressed = compressor.compress(strip->rows);
         write_ready_strips(*strip);
       }
     } catch (...) {

@@ -1,11 +1,10 @@
 // Filters and deflates one strip of a PNG's rows, knowing nothing of the other strips.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
-#include "image/deflater.hpp"
+#include "image/pixel_matcher.hpp"
 #include "support/byte_sink.hpp"
 
 namespace samebrot {
@@ -21,22 +20,18 @@ struct CompressedStrip {
 /// Keeps its buffers between strips. The result depends on the strip alone.
 class StripCompressor {
  public:
-  explicit StripCompressor(std::size_t row_bytes);
+  explicit StripCompressor(std::size_t row_bytes) : row_bytes_(row_bytes) {}
 
   /// `rows` begins with the row above the strip, which is all zeros at the top of the image.
-  void compress(ByteSpan rows, CompressedStrip& result);
+  CompressedStrip compress(ByteSpan rows);
 
  private:
-  enum class Texture : std::uint8_t { speckled, banded, sloping };
-
-  Texture judge(ByteSpan rows);
-  void filter(ByteSpan rows, bool paeth);
+  RowFilter choose_filter(ByteSpan rows);
 
   std::size_t row_bytes_;
-  Deflater plain_trial_, paeth_trial_;
-  /// One for each texture.
-  std::array<Deflater, 3> deflaters_;
-  Bytes plain_sample_, paeth_sample_, filtered_, deflated_;
+  Bytes sample_;
+  FilteredRows filtered_;
+  PixelMatcher matcher_;
 };
 
 }  // namespace samebrot
