@@ -1,4 +1,4 @@
-foreach(folder IN ITEMS fractal image scene plan api film find golden benchmark consumer)
+foreach(folder IN ITEMS fractal image scene plan cpu api film find golden benchmark consumer)
   add_subdirectory(${folder})
 endforeach()
 if(SAMEBROT_CUDA)

@@ -1,10 +1,10 @@
-// Perturbation in vectors. Most steps are plain and go straight along the orbit, so all lanes take
-// a stride of those at once. A lane that meets anything else waits, and then takes that turn alone.
+// Perturbation in vectors, for samples that have left their convoy. Most steps are plain and go
+// straight along the orbit, so all lanes take a stride of those at once. A lane that meets anything
+// else waits, and then takes that turn alone.
 #pragma once
 
+#include "cpu/convoy.hpp"
 #include "cpu/sampler.hpp"
-#include "cpu/simd_lanes.hpp"
-#include "cpu/slope_lanes.hpp"
 
 namespace samebrot::cpu {
 
@@ -78,19 +78,18 @@ class PerturbedPool {
     unrolled<width>([&](auto lane) { points[lane] = next_points(vector * width + lane); });
 
     auto offset = offsets_.load(vector);
-    [[maybe_unused]] auto slope = slopes_.load(vector);
+    SlopeRun<Lanes> slope(slopes_.load(vector));
     Value steps = Lanes::load(steps_ + vector * width);
     auto waits = one < zero;
     // These run on into nonsense in a waiting lane, so that no step is held up by the last's tests.
     auto running = offset;
-    [[maybe_unused]] auto running_slope = slope;
     for (std::uint32_t ahead = 0; ahead < stride; ++ahead) {
       const auto [x, y, gate] = Lanes::columns([&](int lane) { return &points[lane][ahead].x; });
       const auto step = fractal::plain_step<Lanes, false>(running, dc, {x, y}, gate, escape_gate);
       waits = waits | step.refused | step.rebased;
       if constexpr (is_shaded) {
-        running_slope = running_slope.after({x + running.x, y + running.y});
-        slope = slope.kept_or(waits, running_slope);
+        slope.step({x + running.x, y + running.y}, waits);
+        slope.keep_unless(waits);
       }
       running = step.offset;
       offset = {Lanes::select(waits, offset.x, running.x),
@@ -98,7 +97,7 @@ class PerturbedPool {
       steps = Lanes::select(waits, steps, steps + one);
     }
     offsets_.store(vector, offset);
-    if constexpr (is_shaded) slopes_.store(vector, slope);
+    if constexpr (is_shaded) slopes_.store(vector, slope.kept());
     Lanes::store(steps_ + vector * width, steps);
     Lanes::store(moving_ + vector * width, Lanes::select(waits, zero, one));
   }
@@ -137,13 +136,23 @@ class PerturbedPool {
     return true;
   }
 
+  /// Past the end of the list, the last sample fills the vector.
+  void start_vector() {
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      started_[lane] =
+          method_.start(list_.positions[fractal::smaller(next_ + lane, list_.size - 1)]);
+    }
+    Convoy<Lanes, is_shaded>::escort(method_, started_, *list_.stop);
+  }
+
   /// An idle lane waits at the orbit's end.
   void refill(std::size_t lane) {
     Occupant& occupant = occupants_[lane];
     occupant.busy = false;
     while (!occupant.busy && next_ < list_.size) {
+      if (next_ % width == 0) start_vector();
+      occupant.state = started_[next_ % width];
       occupant.sample = next_++;
-      occupant.state = method_.start(list_.positions[occupant.sample]);
       dc_.set(lane, fractal::to_plain(occupant.state.dc));
       occupant.busy = take_turns(lane);
     }
@@ -165,6 +174,8 @@ class PerturbedPool {
   Method method_;
   SampleList list_;
   Occupant occupants_[lane_count];
+  /// The vector's worth of samples that `next_` is in.
+  State started_[width];
   std::size_t next_ = 0;
   std::size_t busy_ = 0;
 };

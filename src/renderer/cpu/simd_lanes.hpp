@@ -32,7 +32,6 @@ struct SimdLanes {
   static SAMEBROT_INLINE Value select(Mask mask, Value a, Value b) {
     return xsimd::select(mask, a, b);
   }
-  static SAMEBROT_INLINE bool any(Mask mask) { return xsimd::any(mask); }
   static SAMEBROT_INLINE Value size(const fractal::Complex<Value>& z) {
     const Value top(fractal::from_top_bits<Real>(0x7FFFFFFF));
     return xsimd::max(z.x & top, z.y & top);

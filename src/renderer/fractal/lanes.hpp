@@ -21,7 +21,6 @@ struct OneLane {
   static SAMEBROT_INLINE Value fnma(Value a, Value b, Value c) { return raw_fma(-a, b, c); }
   static SAMEBROT_INLINE Value twice(Value a) { return a + a; }
   static SAMEBROT_INLINE Value select(Mask mask, Value a, Value b) { return mask ? a : b; }
-  static SAMEBROT_INLINE bool any(Mask mask) { return mask; }
   /// Something that orders as size_bits() does.
   static SAMEBROT_INLINE std::uint32_t size(const Complex<Value>& z) { return size_bits(z.x, z.y); }
   /// The same for a non-negative number with only top bits.

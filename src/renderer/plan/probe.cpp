@@ -19,7 +19,7 @@ double iterate(const Direct<Real, is_shaded>& direct, fractal::Position position
   auto state = direct.start(position);
   direct.template advance<OneLane<Real>>(
       state, most_steps / (fractal::round_batches * fractal::batch_steps), escape);
-  return static_cast<double>(state.count) * (is_shaded ? 3e-9 : 0.2e-9);
+  return static_cast<double>(state.count) * (is_shaded ? 0.4e-9 : 0.2e-9);
 }
 
 template <class Real, bool is_shaded>
@@ -28,7 +28,7 @@ double iterate(const Perturbed<Real, is_shaded>& perturbed, fractal::Position po
   constexpr std::uint32_t most_turns = 32768;
   auto state = perturbed.start(position);
   perturbed.template advance<OneLane<Real>, 1>(state, most_turns, escape);
-  return state.watch.looks * (is_shaded ? 15e-9 : 3e-9);
+  return state.watch.looks * (is_shaded ? 3e-9 : 2e-9);
 }
 
 }  // namespace
