@@ -30,6 +30,15 @@ std::uint64_t row_samples(const Plan& plan) {
   return std::uint64_t{plan.grid.columns} * plan.samples;
 }
 
+template <class Work>
+auto naming_lack_of_memory(const Work& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    throw MachineError("out of memory: free some, or lower the iterations, width or samples");
+  }
+}
+
 }  // namespace
 
 class Renderer::State {
@@ -41,6 +50,12 @@ class Renderer::State {
 
   [[nodiscard]] const RenderOptions& options() const { return options_; }
 
+  void expect(const Scene& scene) {
+    validate(scene);
+    start_gpu_before_planning(scene);
+    planner_.expect(scene, planning_monitor());
+  }
+
   /// `counts` may be empty.
   RenderReport render(const Scene& scene, const BandSink& sink, Rows rows,
                       const CountSink& counts) {
@@ -48,15 +63,10 @@ class Renderer::State {
     rows.first = std::min(rows.first, scene.height);
     rows.count = std::min(rows.count, scene.height - rows.first);
 
-    // Deep views are seldom cheaper than this, and their orbit can hide the GPU's start.
-    constexpr double deep_sample_seconds = 1e-6;
-    const bool deep = choose_method(scene, View(scene)) == Method::perturbation;
-    if (wants_gpu(scene, deep ? deep_sample_seconds : 0)) begin_starting_gpu();
-    if (options_.backend == Backend::cuda) fail_early_without_gpu();
+    start_gpu_before_planning(scene);
 
     RenderReport report;
-    const auto plan =
-        planner_.plan(scene, {options_.cancel, options_.progress, options_.orbit_progress}, report);
+    const auto plan = planner_.plan(scene, planning_monitor(), report);
     if (wants_gpu(scene, plan->seconds_per_sample)) begin_starting_gpu();
 
     Stopwatch watch;
@@ -96,6 +106,18 @@ class Renderer::State {
 
  private:
   using GpuStart = std::shared_future<std::unique_ptr<Engine>>;
+
+  [[nodiscard]] Monitor planning_monitor() const {
+    return {options_.cancel, options_.progress, options_.orbit_progress};
+  }
+
+  void start_gpu_before_planning(const Scene& scene) {
+    // Deep views are seldom cheaper than this, and their orbit can hide the GPU's start.
+    constexpr double deep_sample_seconds = 1e-6;
+    const bool deep = choose_method(scene, View(scene)) == Method::perturbation;
+    if (wants_gpu(scene, deep ? deep_sample_seconds : 0)) begin_starting_gpu();
+    if (options_.backend == Backend::cuda) fail_early_without_gpu();
+  }
 
   void report_progress(double fraction) {
     if (options_.progress) options_.progress(fraction);
@@ -175,11 +197,11 @@ RenderReport Renderer::render(const Scene& scene, const BandSink& sink, Rows row
   if (counts && !options().counts) {
     throw std::invalid_argument("a CountSink needs a renderer with RenderOptions::counts");
   }
-  try {
-    return state_->render(scene, sink, rows, counts);
-  } catch (const std::bad_alloc&) {
-    throw MachineError("out of memory: free some, or lower the iterations, width or samples");
-  }
+  return naming_lack_of_memory([&] { return state_->render(scene, sink, rows, counts); });
+}
+
+void Renderer::expect(const Scene& scene) {
+  naming_lack_of_memory([&] { state_->expect(scene); });
 }
 
 const RenderOptions& Renderer::options() const { return state_->options(); }

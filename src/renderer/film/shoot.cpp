@@ -3,9 +3,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <future>
 #include <memory>
+#include <numeric>
 #include <utility>
+#include <vector>
 
 #include "api/image_writer.hpp"
 #include "scene/decimal.hpp"
@@ -31,6 +34,20 @@ class Background {
   std::future<void> job_;
 };
 
+/// Calls shoot(index, scene) for each of the frames, while spare threads plan the next ones.
+template <class Shoot>
+void for_each_frame(const Film& film, const std::vector<std::uint32_t>& frames, Renderer& renderer,
+                    const Shoot& shoot) {
+  const std::size_t window = std::min(renderer.options().threads, Renderer::most_expected);
+  std::size_t expected = 1;
+  for (std::size_t done = 0; done < frames.size(); ++done) {
+    for (; window > 1 && expected < std::min(done + window, frames.size()); ++expected) {
+      renderer.expect(film.frame(frames[expected]));
+    }
+    shoot(frames[done], film.frame(frames[done]));
+  }
+}
+
 }  // namespace
 
 Film plan_film(Scene scene, std::string from, std::uint32_t frames) {
@@ -44,8 +61,7 @@ Film plan_film(Scene scene, std::string from, std::uint32_t frames) {
 void shoot_to_folder(const Film& film, const FilmFolder& folder, Renderer& renderer,
                      const FrameObserver& observer) {
   Background background;
-  for (const std::uint32_t index : folder.missing()) {
-    const Scene scene = film.frame(index);
+  for_each_frame(film, folder.missing(), renderer, [&](std::uint32_t index, const Scene& scene) {
     auto writer = std::make_unique<ImageWriter>(scene, OutputPaths{folder.frame_path(index)},
                                                 renderer.options().threads);
     observer(renderer.render(scene, [&](const Band& band) { writer->write(band); }));
@@ -53,7 +69,7 @@ void shoot_to_folder(const Film& film, const FilmFolder& folder, Renderer& rende
       rendered->finish();
       rendered.reset();
     });
-  }
+  });
   background.wait();
 }
 
@@ -69,9 +85,11 @@ void shoot_to_stream(const Film& film, const ByteSink& sink, Renderer& renderer,
     append_to(pending)(band.rgb);
     background.start([&] { sink(pending); });
   };
-  for (std::uint32_t index = 0; index < film.frames; ++index) {
-    observer(renderer.render(film.frame(index), stream_band));
-  }
+  std::vector<std::uint32_t> frames(film.frames);
+  std::iota(frames.begin(), frames.end(), 0U);
+  for_each_frame(film, frames, renderer, [&](std::uint32_t /*index*/, const Scene& scene) {
+    observer(renderer.render(scene, stream_band));
+  });
   background.wait();
 }
 

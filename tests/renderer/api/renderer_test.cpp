@@ -100,6 +100,34 @@ TEST_CASE("a film's frame is the same from a shared orbit and from its own") {
   CHECK_THROWS_AS(picture_of(scene), InputError);
 }
 
+TEST_CASE("expecting scenes changes no picture, whichever are then rendered") {
+  // The second has an orbit too long to be planned ahead.
+  std::vector scenes{small_scene(), small_scene("0.25000000002", "0", "1e20")};
+  scenes[1].iterations = 1'000'000;
+  scenes[1].width = scenes[1].height = 2;
+  for (const char* re : {"-1e-100", "1e-100"}) {
+    Scene frame = steady_for_film(small_scene(re, "1", "1e90"));
+    for (const char* zoom : {"1e20", "1e90", "1e40", "3"}) {
+      frame.zoom = zoom;
+      scenes.push_back(frame);
+    }
+  }
+  Renderer renderer(on_cpu());
+  for (int round = 0; round < 2; ++round) {
+    for (const Scene& scene : scenes) renderer.expect(scene);
+    std::ranges::reverse(scenes);
+    for (const Scene& scene : scenes) {
+      const Picture expected = picture_of(scene);
+      const Picture picture = picture_of(scene, renderer);
+      CHECK(picture.rgb == expected.rgb);
+      CHECK(picture.counts == expected.counts);
+      CHECK(picture.report.orbit_length == expected.report.orbit_length);
+      CHECK(picture.report.method == expected.report.method);
+    }
+  }
+  CHECK_THROWS_AS(renderer.expect(small_scene("0", "0", "-1")), InputError);
+}
+
 TEST_CASE("progress rises to 1, and cancelling stops work that has no end in sight") {
   std::vector<double> seen;
   std::atomic<bool> cancel = false;
