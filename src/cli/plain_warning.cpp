@@ -10,7 +10,7 @@ namespace samebrot::cli {
 namespace {
 
 std::string cure_for_interior(const Scene& scene, const FitRequest& tried) {
-  const std::string cure =
+  std::string cure =
       fmt::format("all interior at {} iterations: try {}--zoom-by 0.01 if it lies inside the set",
                   scene.iterations, tried.iterations ? "" : "--iterations auto, or ");
   // Only colours are watched, and an escaping sample may take this one too.

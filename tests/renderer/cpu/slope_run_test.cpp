@@ -13,7 +13,7 @@ namespace {
 /// The vectors that every CPU of this kind has, which may lack an fma.
 struct BaselineIsa {
   using Arch = xsimd::default_arch;
-  static constexpr bool free_doubling = true;
+  [[maybe_unused]] static constexpr bool free_doubling = true;
 
   template <class Value>
   static Value fma(Value a, Value b, Value c) {

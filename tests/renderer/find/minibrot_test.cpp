@@ -170,23 +170,22 @@ TEST_CASE("a view outside the set, or inside it, is soon known to hold none") {
 }
 
 TEST_CASE("a deep orbit skips most of its steps, and ends where the steps do") {
-  using namespace search;
   ReferenceOrbit orbit(parse_decimal("0", "re"), parse_decimal("1", "im"), 1500);
-  const Reference reference(orbit.stretch_for(-1300, 5000, {}), -1300, {});
-  const Number dc{1.25, -1.5, -1301};
+  const search::Reference reference(orbit.stretch_for(-1300, 5000, {}), -1300, {});
+  const search::Number dc{1.25, -1.5, -1301};
   constexpr std::uint64_t end = 1030;
-  NearbyOrbit stepped(reference, dc);
+  search::NearbyOrbit stepped(reference, dc);
   while (stepped.count() < end) stepped.step();
-  NearbyOrbit skipped(reference, dc);
-  CHECK(!skipped.skip(real(0x1p-40), end));
+  search::NearbyOrbit skipped(reference, dc);
+  CHECK(!skipped.skip(search::real(0x1p-40), end));
   int moves = 0;
   for (; skipped.count() < end; ++moves) {
     if (!skipped.skip({}, end - skipped.count())) skipped.step();
   }
   CHECK(skipped.count() == end);
   CHECK(moves < 100);
-  CHECK(minus(skipped.z(), stepped.z()).exponent < -40);
-  CHECK(minus(skipped.slope(), stepped.slope()).exponent < stepped.slope().exponent - 40);
+  CHECK(search::minus(skipped.z(), stepped.z()).exponent < -40);
+  CHECK(search::minus(skipped.slope(), stepped.slope()).exponent < stepped.slope().exponent - 40);
 }
 
 TEST_CASE("each stage reports progress, and can be stopped") {
