@@ -17,7 +17,7 @@ struct BaselineIsa {
 
   template <class Value>
   static Value fma(Value a, Value b, Value c) {
-    return Value(std::fma(a.get(0), b.get(0), c.get(0)));
+    return Value(raw_fma(a.get(0), b.get(0), c.get(0)));
   }
 };
 
