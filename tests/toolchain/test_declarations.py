@@ -68,6 +68,15 @@ def test_clang_has_every_function_of_nvcc():
     assert defined - templates - bodies - needed == set()
 
 
+def test_a_header_that_nvcc_reads_by_itself_may_be_included_again():
+    root = toolkit("13")
+    headers = [*(root / "include").glob("sm_*.h"), *(root / "include").glob("device_*.h")]
+    assert len(headers) > 10
+    Path("again.cu").write_text("".join(f"#include <{header.name}>\n" for header in headers))
+    for side in ("--cuda-device-only", "--cuda-host-only"):
+        call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_90", side, "-fsyntax-only", "again.cu"))
+
+
 @pytest.mark.linux
 def test_the_names_do_their_jobs(build):
     need("clang++-22")

@@ -14,7 +14,10 @@ pytestmark = [pytest.mark.project, pytest.mark.needs("clang++-22")]
 
 
 def build_nvcc_project(cmake: str, generator: str, *options: str) -> None:
-    folders = ["-S", str(HERE / "nvcc_project"), "-B", "build", "-G", generator]
+    # With a launch as Visual Studio's editor leaves it, which our linters could not read.
+    source = shutil.copytree(HERE / "nvcc_project", Path("project")) / "gpu/ask.cu"
+    source.write_text(source.read_text().replace("<<<1, 1>>>", " << <1, 1 >> > "))
+    folders = ["-S", "project", "-B", "build", "-G", generator]
     choices = [f"-DCUDAToolkit_ROOT={toolkit('13')}", "-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared"]
     shutil.rmtree("build")
     call(cmake, *folders, "--toolchain", TOOLCHAINS / "clang-cuda.cmake", *choices, *options)
@@ -37,7 +40,8 @@ def test_flags_and_separable_compilation(build):
     for entry in json.loads(Path("build/compile_commands.json").read_text()):
         assert entry["command"].startswith(clang)
     lines = log.read_text().splitlines()
-    assert ["-remap-file" in line for line in sorted(lines, key=len)] == [False, False, True]
+    assert [line.count("-remap-file") for line in sorted(lines, key=len)] == [0, 1, 1]
+    assert [line.endswith(" -w") for line in lines].count(True) == 1
     assert all(line.startswith(clang) and "--extended-lambda" not in line for line in lines)
 
     call("cmake", "--build", "build", "--target", "ptx")

@@ -99,6 +99,12 @@ Words source_flags(const Request& request, bool is_cuda) {
   return flags;
 }
 
+Words old_c_flags() {
+  return {"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+          "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
+          "-Wno-error=return-type"};
+}
+
 Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
   Words flags;
   const bool is_optimised = !device.is_debug || device.optimises_debug;

@@ -15,6 +15,9 @@ Words architecture_flags(Session& session, const Toolkit& toolkit, const DeviceR
 /// For a source of any language, the user's own flags last.
 Words source_flags(const Request& request, bool is_cuda);
 
+/// Lets pass the old C that GCC before 14 only warns of.
+Words old_c_flags();
+
 /// nvcc's way with kernels: optimised, precise, and as the request changes that.
 Words kernel_flags(const DeviceRequest& device, const Clang& clang);
 

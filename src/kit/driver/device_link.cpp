@@ -24,12 +24,8 @@ std::string static_library(const std::string& name, const Words& folders) {
 
 Words linked_files(const Words& arguments) {
   Words words;
-  for (const std::string& word : arguments) {
-    if (word.starts_with('@')) {
-      append(words, split_quoted(read_file(to_path(word.substr(1)))));
-    } else {
-      append(words, word.starts_with("-Wl,") ? split(word, ",") : Words{word});
-    }
+  for (const std::string& word : with_response_files(arguments)) {
+    append(words, word.starts_with("-Wl,") ? split(word, ",") : Words{word});
   }
   Words folders;
   for (std::size_t i = 0; i < words.size(); ++i) {

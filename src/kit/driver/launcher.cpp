@@ -6,6 +6,7 @@
 #include "device_link.hpp"
 #include "nvcc_command.hpp"
 #include "relocatable.hpp"
+#include "stand_ins.hpp"
 
 namespace samebrot::driver {
 namespace {
@@ -15,9 +16,16 @@ std::string word_after(const Words& words, std::string_view option) {
   return words.end() - at > 1 ? at[1] : std::string();
 }
 
+bool is_stage(const std::string& word) { return is_one_of(word, {"-c", "-S", "-E"}); }
+
 bool compiles(const Words& command) {
-  return std::any_of(command.begin(), command.end(),
-                     [](const std::string& word) { return is_one_of(word, {"-c", "-S", "-E"}); });
+  return std::any_of(command.begin(), command.end(), is_stage);
+}
+
+// CMake's rules name it after the stage.
+std::string source_of(const Words& command) {
+  const auto stage = std::find_if(command.begin(), command.end(), is_stage);
+  return word_after(command, *stage);
 }
 
 // A project's own rule that calls "the CUDA compiler" as it would call nvcc. CMake's rules name the
@@ -53,7 +61,10 @@ Words translated(Session& session, const std::string& clang, const Toolkit& tool
       append(words, request.inputs);
     }
   }
-  if (is_cuda) complete_cuda_command(toolkit, words);
+  if (is_cuda) {
+    complete_cuda_command(toolkit, words);
+    add_respelled_files(session, toolkit, source_of(words), words);
+  }
   return words;
 }
 
@@ -95,9 +106,7 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
   }
   session.run(command);
   if (has_word(command, "-fgpu-rdc") && has_word(command, "-c")) {
-    // CMake's rules name the source after -c.
-    mend_relocatable(session, command, word_after(command, "-c"),
-                     to_path(word_after(command, "-o")));
+    mend_relocatable(session, command, source_of(command), to_path(word_after(command, "-o")));
   }
 }
 

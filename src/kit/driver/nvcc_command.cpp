@@ -7,6 +7,7 @@
 #include "device_link.hpp"
 #include "object_code.hpp"
 #include "relocatable.hpp"
+#include "stand_ins.hpp"
 
 namespace samebrot::driver {
 namespace {
@@ -78,9 +79,13 @@ class NvccCommand {
     if (!request_.standard.empty() && language != "c")
       command.push_back("-std=" + request_.standard);
     if (is_cuda) append(command, cuda_flags());
+    if (language == "c") append(command, old_c_flags());
     append(command, source_flags(request_, is_cuda));
     append(command, toolkit_flags(toolkit_, clang_, is_cuda));
-    if (is_cuda) complete_cuda_command(toolkit_, command);
+    if (is_cuda) {
+      complete_cuda_command(toolkit_, command);
+      add_respelled_files(session_, toolkit_, source, command);
+    }
     append(command, stage);
     append(command, {"-x", language, source});
     if (!output.empty()) append(command, {"-o", output});

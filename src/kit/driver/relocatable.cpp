@@ -1,6 +1,8 @@
 #include "relocatable.hpp"
 
 #include "object_code.hpp"
+#include "respelling.hpp"
+#include "stand_ins.hpp"
 
 namespace samebrot::driver {
 namespace {
@@ -51,9 +53,8 @@ void assemble_relocatable(const Session& session, Words arguments) {
 void mend_relocatable(Session& session, Words command, const std::string& source,
                       const Path& object) {
   if (may_miss_a_static_variable(read_file(object))) {
-    const Path copy = session.temporary("one_block.cu");
-    write_file(copy, in_one_block(read_file(to_path(source))));
-    append(command, {"-w", "-Xclang", "-remap-file", "-Xclang", source + ';' + to_text(copy)});
+    stand_in(session, source, in_one_block(respelled(read_file(to_path(source)))), command);
+    command.emplace_back("-w");
     session.run(command);
   }
   name_module_uniquely(object);

@@ -2,7 +2,7 @@
 # They need only the standard library, and must compile as one file.
 function(samebrot_driver_sources result for_windows)
   set(${result} arguments clang_flags device_link launcher main nvcc_command object_code options
-    relocatable request session text tools)
+    relocatable request respelling session stand_ins text tools)
   if(for_windows)
     list(APPEND ${result} system_windows)
   else()

@@ -87,4 +87,13 @@ Words split_quoted(std::string_view text, std::string_view separators) {
   return parts;
 }
 
+Words with_response_files(const Words& words) {
+  Words all;
+  for (const std::string& word : words) {
+    append(all,
+           word.starts_with('@') ? split_quoted(read_file(to_path(word.substr(1)))) : Words{word});
+  }
+  return all;
+}
+
 }  // namespace samebrot::driver

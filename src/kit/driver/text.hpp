@@ -35,4 +35,7 @@ Words split(std::string_view text, std::string_view separators);
 /// The same, but as a shell would: quotes and backslashes protect a separator, and are removed.
 Words split_quoted(std::string_view text, std::string_view separators = " \t\r\n");
 
+/// `words`, with each @FILE replaced by the words in that file.
+Words with_response_files(const Words& words);
+
 }  // namespace samebrot::driver

@@ -196,6 +196,14 @@ def test_builds_what_only_nvcc_lets_pass(nvcc):
     call(nvcc, "-Werror", "all-warnings", "lax.cu", "-run")
 
 
+def test_builds_the_old_c_that_gcc_lets_pass(nvcc):
+    Path("old.c").write_text("""
+        nothing() { return; }
+        main() { char* text = "42"; int* wrong = text; long number = wrong; return atoi(text); }""")
+    assert run(nvcc, "old.c", "-run").returncode == 42
+    fails(run(nvcc, "-Xcompiler", "-Werror=implicit-int", "old.c"), "implicit int")
+
+
 def test_debugs_abstract_classes(nvcc):
     Path("shapes.cu").write_text("""
         struct Shape {

@@ -32,6 +32,14 @@
 #include "samebrot_shim/device_intrinsics.h"
 #include "samebrot_shim/host_maths.h"
 
+// Projects include these for their editor's sake. clang has read their bodies, and no second
+// declaration may follow.
+#define __SM_20_ATOMIC_FUNCTIONS_H__
+#define __SM_20_INTRINSICS_H__
+#define __SM_32_ATOMIC_FUNCTIONS_H__
+#define __SM_60_ATOMIC_FUNCTIONS_H__
+#define __SM_61_INTRINSICS_H__
+
 // clang would ignore these, and build a program that means something else.
 // clang-format off
 #undef __managed__

@@ -1,0 +1,12 @@
+// Turns what only nvcc's parser takes into the spelling that clang takes too.
+#pragma once
+
+#include <string>
+
+namespace samebrot::driver {
+
+/// `source` with `<< <` and `>> >` of launches closed up, `%laneid` in `asm` as `%%laneid`, and no
+/// `__device__` beside `__shared__`. Every line keeps its number.
+std::string respelled(std::string source);
+
+}  // namespace samebrot::driver

@@ -1,0 +1,16 @@
+// Has clang read corrected copies in the place of a project's files, under those files' names.
+#pragma once
+
+#include "tools.hpp"
+
+namespace samebrot::driver {
+
+/// Adds to `command` a stand-in for `source`, and for each header that it includes from outside the
+/// toolkit, where `respelled` changes the file.
+void add_respelled_files(Session& session, const Toolkit& toolkit, const std::string& source,
+                         Words& command);
+
+/// Makes `command` read `text` for `file`, in the place of any earlier stand-in.
+void stand_in(Session& session, const std::string& file, std::string_view text, Words& command);
+
+}  // namespace samebrot::driver

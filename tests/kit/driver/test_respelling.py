@@ -1,0 +1,101 @@
+"""Spellings that only nvcc's parser takes, built by clang-nvcc with no edit."""
+
+from pathlib import Path
+
+import pytest
+from commands import call, fails, run
+
+pytestmark = [
+    pytest.mark.linux,
+    pytest.mark.cuda,
+    pytest.mark.project,
+    pytest.mark.needs("clang++-22"),
+]
+
+
+@pytest.fixture
+def nvcc(build):
+    root = build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit")
+    return [build.folder / "clang-nvcc", f"--cuda-path={root}", "-arch=sm_90", "-cudart=shared"]
+
+
+def printed(nvcc, build, *arguments: str) -> list[str]:
+    call(*nvcc, *arguments)
+    return call(*build.command, "emulate", "--", "./a.out").splitlines()
+
+
+def test_launches_with_spaces(nvcc, build):
+    source = r"""
+        #define SHAPE(blocks, threads) << < blocks, threads >> \
+            >
+        template <class T> __global__ void show(T n) { printf("%d << <1, 1 >> >\n", n); }
+        template <class T> struct Box;
+        template <class T> int operator<<(Box<T>, int n) { return n; }
+        template <class T> struct Box { friend int operator<< <T>(Box, int); };
+        #if 0
+        it's no character
+        #endif
+        int main() {
+          show << <1, 1 >> > (1'000 - '"' - 965);  // it's "one
+          show<int><< /* " */ <1, 1>>>(Box<Box<Box<int>> >() << 2);
+          show<<<1, 8 >> 3 >>
+            >(3);
+          show SHAPE(1, 1)(__LINE__);
+          cudaDeviceSynchronize();
+          puts(R"x(")" << < >> >)x");
+          puts(__FILE__);
+        }""".replace("\n", "\r\n").encode()
+    Path("spaced.cu").write_bytes(source)
+    shown = [f"{n} << <1, 1 >> >" for n in (1, 2, 3, 16)]
+    assert printed(nvcc, build, "spaced.cu") == [*shown, '")" << < >> >', "spaced.cu"]
+    assert Path("spaced.cu").read_bytes() == source
+
+
+def test_launches_with_spaces_in_headers(nvcc, build):
+    Path("a folder/deep").mkdir(parents=True)
+    headers = {"first.h": "", "a folder/top.h": '#include "deep/low.h"', "a folder/deep/low.h": ""}
+    for name, more in headers.items():
+        stem = Path(name).stem
+        Path(name).write_text(f"""#pragma once
+            # include <top.h>
+            {more}
+            __global__ void {stem}_kernel() {{ printf("{stem}\\n"); }}
+            inline void {stem}() {{ {stem}_kernel << <1, 1 >> > (); }}""")
+    Path("main.cu").write_text("int main() { first(), top(), low(), cudaDeviceSynchronize(); }")
+    flags = ["-include", "first.h", "-I", "a folder", "main.cu"]
+    assert printed(nvcc, build, *flags) == ["first", "top", "low"]
+    needs = call(*nvcc, "-MM", *flags)
+    assert "deep/low.h" in needs and "stand_in" not in needs
+
+
+def test_an_error_keeps_its_place(nvcc):
+    Path("wrong.cu").write_text("__global__ void k();\nvoid f() { k <<\n<1, 1 >> > ();\n  oops; }")
+    fails(run(*nvcc, "-c", "wrong.cu"), "wrong.cu:4:3: error", "1 error generated")
+
+
+def test_registers_with_one_percent_sign(nvcc, build):
+    Path("lanes.cu").write_text(r"""
+        #define OPERAND(n) #n
+        __global__ void show() {
+          __device__ __shared__ int lane, block;
+          __shared__ __device__ int chosen;
+          if (threadIdx.x != 5) return;
+          asm volatile("mov.u32 %0, %laneid;" : "=r"(lane));
+          asm("{ .reg .u32 %own; mov.u32 %own, %%ntid.x;"
+              "mov.u32 %" OPERAND(0) ", %own; }" : "=r"(block));
+          asm("{ .reg .pred %p; setp.eq.s32 %p, %1, 5; selp.s32 %0, 7, 9, %p; }"
+              : "=r"(chosen) : "r"(lane % block));
+          asm volatile("{ .reg .u32 t; mov.u32 t, %laneid; }");
+          printf("%d %d %ld\n", lane, block, long{chosen});
+        }
+        int main() { show<<<1, 8>>>(); return cudaDeviceSynchronize(); }""")
+    assert printed(nvcc, build, "lanes.cu") == ["5 8 7"]
+
+
+def test_leaves_alone_what_clang_takes(nvcc):
+    Path("plain.cu").write_text(r"""
+        #define ON_THE_GPU __device__
+        __shared__ int shared;
+        // k << <1, 1 >> > ();
+        void f() { k<<<1, 1>>>(); A<B<C<int>> > a; asm("%%laneid %n0 %c[name] %0" : : "n"(1)); }""")
+    assert "-remap-file" not in call(*nvcc, "-dryrun", "-c", "plain.cu")
