@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <mutex>
 
 namespace samebrot::math_test {
 namespace {
@@ -74,6 +75,10 @@ Verdict judge_as(mpfr_ptr truth, Real nearest, Real result) {
 }  // namespace
 
 Verdict judge(Overload overload, Arguments arguments, std::uint64_t result) {
+  // A cross-built MPFR may lack thread-local storage, and then all threads share its cache of pi.
+  static std::mutex shared_caches;
+  std::unique_lock turn(shared_caches, std::defer_lock);
+  if (mpfr_buildopt_tls_p() == 0) turn.lock();
   Number x(widened(overload, arguments.x));
   Number y(widened(overload, arguments.y));
   Number z(widened(overload, arguments.z));
