@@ -3,12 +3,12 @@
 namespace samebrot::cuda {
 namespace {
 
-/// Calls function(table) with the iterator's orbit table, if it has one.
+/// Calls function(method), if the iterator has an orbit table.
 template <class AnyIterator, class Function>
 void with_table(AnyIterator& iterator, const Function& function) {
   std::visit(
       [&](auto& method) {
-        if constexpr (requires { method.table; }) function(method.table);
+        if constexpr (requires { method.table; }) function(method);
       },
       iterator);
 }
@@ -29,11 +29,12 @@ void DevicePlan::reserve(const Plan& plan) {
   if (loaded_.lock().get() != &plan) loaded_.reset();
   ramp_.reserve(fractal::ramp_size);
   to_srgb_.reserve(fractal::light_levels);
-  with_table(plan.iterator, [&](const auto& table) {
-    const auto& storage = storage_of(plan, table);
+  with_table(plan.iterator, [&]<class Method>(const Method& method) {
+    const auto& storage = storage_of(plan, method.table);
     points_.reserve(std::span(storage.points).size_bytes());
     first_skip_.reserve(std::span(storage.first_skip).size_bytes());
     skips_.reserve(std::span(storage.skips).size_bytes());
+    if constexpr (uses_clearances<Method>) clearances_.reserve(storage.points.size());
   });
 }
 
@@ -43,11 +44,18 @@ void DevicePlan::load(const std::shared_ptr<const Plan>& plan) {
   coloring_.ramp = ramp_.upload(plan->ramp);
   coloring_.to_srgb = to_srgb_.upload({plan->coloring.to_srgb, fractal::light_levels});
   iterator_ = plan->iterator;
-  with_table(iterator_, [&](auto& table) {
+  with_table(iterator_, [&]<class Method>(Method& method) {
+    auto& table = method.table;
     const auto& storage = storage_of(*plan, table);
     table.points = upload(points_, storage.points);
     table.first_skip = upload(first_skip_, storage.first_skip);
     table.skips = upload(skips_, storage.skips);
+    if constexpr (uses_clearances<Method>) {
+      const fractal::ClearanceRule rule(method, plan->grid);
+      clearances_.reserve(storage.points.size());
+      check(launch(rule, table.last + 1, clearances_.data()), "preparing tables");
+      clearance_table_ = {clearances_.data(), static_cast<double>(rule.least_dc())};
+    }
   });
   loaded_ = plan;
 }

@@ -9,6 +9,7 @@
 #include "cuda/engine_thread.hpp"
 #include "cuda/kernels.hpp"
 #include "cuda/launch_budget.hpp"
+#include "cuda/strips.hpp"
 #include "support/stopwatch.hpp"
 
 namespace samebrot {
@@ -82,7 +83,6 @@ class CudaEngine : public Engine {
   Band render(const std::shared_ptr<const Plan>& plan, Rows rows, const Monitor& monitor,
               RenderReport& report) override {
     tables_.load(plan);
-    const std::uint32_t side = plan->samples;
     const double pixels = static_cast<double>(plan->width) * rows.count;
     double done = 0;
     for (std::uint32_t y = 0; y < rows.count; y += shape_.height) {
@@ -90,13 +90,9 @@ class CudaEngine : public Engine {
         const TileShape shape{std::min(shape_.width, plan->width - x),
                               std::min(shape_.height, rows.count - y)};
         const double share = static_cast<double>(shape.width) * shape.height / pixels;
-        Stopwatch watch;
-        iterate(*plan, {x * side, (rows.first + y) * side, shape.width * side, shape.height * side},
-                side == 1 ? rgb_.data() : nullptr, with_counts_,
-                [&](double fraction) { monitor.report(done + fraction * share); });
-        if (side > 1) resolve(shape, side);
-        report.kernel_seconds += watch.lap();
-        copy_back(*plan, x, y, shape);
+        const Monitor part{monitor.cancel,
+                           [&](double fraction) { monitor.report(done + fraction * share); }};
+        render_tile(*plan, {x, y, shape}, rows.first, part, report);
         done += share;
       }
     }
@@ -110,10 +106,9 @@ class CudaEngine : public Engine {
     reserve_states(*plan, run.columns);
     lights_.reserve(run.columns);
     counts_.reserve(run.columns);
-    Stopwatch watch;
-    iterate(*plan, {run.first_column, run.row, run.columns, 1}, nullptr, true,
-            [&](double fraction) { monitor.report(fraction); });
-    report.kernel_seconds += watch.lap();
+    Pass pass = first_pass(*plan, {run.first_column, run.row, run.columns, 1}, nullptr, true);
+    start(*plan, pass, report, [](Strip, cudaStream_t) {});
+    finish(*plan, pass, monitor, report);
     return {lights_.download(run.columns, run_lights_),
             counts_.download(run.columns, band_counts_)};
   }
@@ -122,6 +117,12 @@ class CudaEngine : public Engine {
   /// In pixels.
   struct TileShape {
     std::uint32_t width = 1, height = 1;
+  };
+
+  /// A tile whose corner is pixel (x, y) of the band.
+  struct PlacedTile {
+    std::uint32_t x, y;
+    TileShape shape;
   };
 
   [[nodiscard]] TileShape tile_shape(const Plan& plan, std::uint32_t rows) const {
@@ -136,60 +137,107 @@ class CudaEngine : public Engine {
     unfinished_count_.reserve(1);
   }
 
+  void render_tile(const Plan& plan, PlacedTile tile, std::uint32_t band_row,
+                   const Monitor& monitor, RenderReport& report) {
+    const std::uint32_t side = plan.samples;
+    const auto [width, height] = tile.shape;
+    Pass pass =
+        first_pass(plan, {tile.x * side, (band_row + tile.y) * side, width * side, height * side},
+                   side == 1 ? rgb_.data() : nullptr, with_counts_);
+    // Most pictures need one pass, and then each strip travels while the next is computed.
+    start(plan, pass, report, [&](Strip strip, cudaStream_t stream) {
+      if (side == 1) copy_back(plan, tile, strip, stream);
+    });
+    const bool copied = side == 1 && pass.waiting_count == 0;
+    finish(plan, pass, monitor, report);
+    if (side > 1) resolve(tile.shape, side, report);
+    if (!copied) copy_back(plan, tile, {0, height}, nullptr);
+    check(cudaDeviceSynchronize(), "copying pixels");
+  }
+
   /// `rgb` is as in Pass.
-  template <class Progress>
-  void iterate(const Plan& plan, Tile tile, std::uint8_t* rgb, bool with_counts,
-               const Progress& progress) {
+  [[nodiscard]] Pass first_pass(const Plan& plan, Tile tile, std::uint8_t* rgb,
+                                bool with_counts) const {
+    return {.grid = plan.grid,
+            .tile = tile,
+            .coloring = tables_.coloring(),
+            .clearances = tables_.clearances(),
+            .rounds = 0,
+            .strip = {},
+            .waiting = nullptr,
+            .waiting_count = tile.columns * tile.rows,
+            .unfinished = queues_[0].data(),
+            .unfinished_count = unfinished_count_.data(),
+            .states = states_.data(),
+            .rgb = rgb,
+            .lights = lights_.data(),
+            .counts = with_counts ? counts_.data() : nullptr};
+  }
+
+  /// Calls run(), which must launch `pass` and wait for it. Then makes `pass` the next one.
+  template <class Run>
+  void take_pass(const Plan& plan, Pass& pass, RenderReport& report, const Run& run) {
     const MethodFacts facts = facts_of(plan.iterator);
-    const std::uint32_t samples = tile.columns * tile.rows;
-    Pass pass{.grid = plan.grid,
-              .tile = tile,
-              .coloring = tables_.coloring(),
-              .rounds = 0,
-              .waiting = nullptr,
-              .waiting_count = samples,
-              .unfinished = nullptr,
-              .unfinished_count = unfinished_count_.data(),
-              .states = states_.data(),
-              .rgb = rgb,
-              .lights = lights_.data(),
-              .counts = with_counts ? counts_.data() : nullptr};
-    for (std::size_t turn = 0; pass.waiting_count != 0; ++turn) {
-      pass.rounds = budget_.rounds(pass.waiting_count, facts.round_cost, facts.in_double);
-      pass.unfinished = queues_[turn % 2].data();
-      Stopwatch watch;
-      check(cudaMemsetAsync(pass.unfinished_count, 0, sizeof(std::uint32_t)), "iterating");
-      check(launch(tables_.iterator(), pass), "iterating");
-      check(cudaMemcpy(&pass.waiting_count, pass.unfinished_count, sizeof(std::uint32_t),
-                       cudaMemcpyDeviceToHost),
-            "iterating");
-      budget_.took(watch.lap());
-      pass.waiting = pass.unfinished;
-      progress(1 - static_cast<double>(pass.waiting_count) / samples);
+    pass.rounds = budget_.rounds(pass.waiting_count, facts.round_cost, facts.in_double);
+    Stopwatch watch;
+    check(cudaMemsetAsync(pass.unfinished_count, 0, sizeof(std::uint32_t)), "iterating");
+    run();
+    const double seconds = watch.lap();
+    budget_.took(seconds);
+    report.kernel_seconds += seconds;
+    check(cudaMemcpy(&pass.waiting_count, pass.unfinished_count, sizeof(std::uint32_t),
+                     cudaMemcpyDeviceToHost),
+          "iterating");
+    pass.waiting = pass.unfinished;
+    pass.unfinished = queues_[pass.waiting == queues_[0].data() ? 1 : 0].data();
+  }
+
+  /// Takes the first pass, and calls ended(strip, stream) after each of its strips.
+  template <class Ended>
+  void start(const Plan& plan, Pass& pass, RenderReport& report, const Ended& ended) {
+    const auto launch_strip = [&](Strip strip, cudaStream_t stream) {
+      pass.strip = strip;
+      check(launch(tables_.iterator(), pass, stream), "iterating");
+    };
+    take_pass(plan, pass, report, [&] { strips_.run(pass.tile, launch_strip, ended); });
+  }
+
+  /// Takes the other passes.
+  void finish(const Plan& plan, Pass& pass, const Monitor& monitor, RenderReport& report) {
+    const double samples = static_cast<double>(pass.tile.columns) * pass.tile.rows;
+    monitor.report(1 - pass.waiting_count / samples);
+    while (pass.waiting_count != 0) {
+      take_pass(plan, pass, report, [&] {
+        check(launch(tables_.iterator(), pass, nullptr), "iterating");
+        check(cudaDeviceSynchronize(), "iterating");
+      });
+      monitor.report(1 - pass.waiting_count / samples);
     }
   }
 
-  void resolve(TileShape shape, std::uint32_t samples) const {
+  void resolve(TileShape shape, std::uint32_t samples, RenderReport& report) const {
     const Resolve job{tables_.coloring(), shape.width, shape.height, samples,
                       lights_.data(),     rgb_.data()};
+    Stopwatch watch;
     check(launch(job), "colouring");
     check(cudaDeviceSynchronize(), "colouring");
+    report.kernel_seconds += watch.lap();
   }
 
-  /// Copies the tile to pixel (x, y) of the band.
-  void copy_back(const Plan& plan, std::size_t x, std::size_t y, TileShape shape) const {
-    const auto copy_rows = []<class T>(T* to, std::size_t pitch, const T* from, std::size_t length,
-                                       std::size_t rows) {
-      check(cudaMemcpy2D(to, pitch * sizeof(T), from, length * sizeof(T), length * sizeof(T), rows,
-                         cudaMemcpyDeviceToHost),
-            "copying pixels");
+  /// Begins to copy some of the tile's rows of pixels to the band.
+  void copy_back(const Plan& plan, PlacedTile tile, Strip strip, cudaStream_t stream) const {
+    const auto copy = [&]<class T>(T* band, const T* from, std::size_t across, std::size_t down) {
+      const std::size_t pitch = across * plan.width;
+      const std::size_t length = across * tile.shape.width;
+      const std::size_t first = down * strip.first_row;
+      check(
+          cudaMemcpy2DAsync(band + (down * tile.y + first) * pitch + across * tile.x,
+                            pitch * sizeof(T), from + first * length, length * sizeof(T),
+                            length * sizeof(T), down * strip.rows, cudaMemcpyDeviceToHost, stream),
+          "copying pixels");
     };
-    copy_rows(band_rgb_.data() + 3 * (y * plan.width + x), std::size_t{3} * plan.width, rgb_.data(),
-              std::size_t{3} * shape.width, shape.height);
-    if (!with_counts_) return;
-    const std::size_t side = plan.samples;
-    copy_rows(band_counts_.data() + (y * plan.grid.columns + x) * side, plan.grid.columns,
-              counts_.data(), shape.width * side, shape.height * side);
+    copy(band_rgb_.data(), rgb_.data(), 3, 1);
+    if (with_counts_) copy(band_counts_.data(), counts_.data(), plan.samples, plan.samples);
   }
 
   std::uint32_t tile_samples_;
@@ -198,6 +246,7 @@ class CudaEngine : public Engine {
   TileShape shape_;
   bool with_counts_ = false;
 
+  Strips strips_;
   DevicePlan tables_;
   Buffer<std::byte> states_;
   std::array<Buffer<std::uint32_t>, 2> queues_;

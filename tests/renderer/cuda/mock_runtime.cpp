@@ -39,6 +39,13 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int) { return answer(p
 cudaError_t cudaGetLastError() { return cudaSuccess; }
 const char* cudaGetErrorString(cudaError_t) { return "on purpose"; }
 cudaError_t cudaDeviceSynchronize() { return work(); }
+cudaError_t cudaStreamSynchronize(cudaStream_t) { return work(); }
+
+cudaError_t cudaStreamCreate(cudaStream_t* stream) {
+  return cudaMalloc(reinterpret_cast<void**>(stream), 1);
+}
+
+cudaError_t cudaStreamDestroy(cudaStream_t stream) { return cudaFree(stream); }
 
 cudaError_t cudaSetDevice(int device) {
   current_device = device;
@@ -72,7 +79,8 @@ cudaError_t cudaMemcpy(void* dst, const void* src, size_t count, cudaMemcpyKind)
   return work();
 }
 
-cudaError_t cudaMemcpy2D(void*, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind) {
+cudaError_t cudaMemcpy2DAsync(void*, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind,
+                              cudaStream_t) {
   return work();
 }
 
@@ -86,7 +94,17 @@ namespace samebrot::cuda {
 cudaError_t load_kernels(const fractal::Iterator& /*iterator*/) { return work(); }
 cudaError_t launch(const Resolve& /*resolve*/) { return work(); }
 
-cudaError_t launch(const fractal::Iterator& /*iterator*/, const Pass& pass) {
+template <class Real>
+cudaError_t launch(const fractal::ClearanceRule<Real>& /*rule*/, std::uint32_t /*points*/,
+                   Clearances* /*found*/) {
+  return work();
+}
+
+template cudaError_t launch(const fractal::ClearanceRule<double>&, std::uint32_t, Clearances*);
+template cudaError_t launch(const fractal::ClearanceRule<float>&, std::uint32_t, Clearances*);
+
+cudaError_t launch(const fractal::Iterator& /*iterator*/, const Pass& pass,
+                   cudaStream_t /*stream*/) {
   if (mock->endless) *pass.unfinished_count = pass.waiting_count;
   return mock->launches_fail ? cudaErrorLaunchFailure : work();
 }

@@ -158,6 +158,16 @@ TEST_SUITE("gpu") {
       scene.iterations = 50;
       check_gpu_against_cpu(scene, options);
     }
+    SUBCASE("a tile in strips of unequal height") {
+      Scene scene;
+      scene.width = 1001;
+      scene.height = 403;
+      scene.iterations = 30;
+      for (const Method method : {Method::direct, Method::perturbation}) {
+        scene.method = method;
+        check_gpu_against_cpu(scene, options);
+      }
+    }
     SUBCASE("samples that outlast a launch") {
       // Through the neck at -3/4, where c = -3/4 + i t takes about pi / t steps.
       Scene scene;

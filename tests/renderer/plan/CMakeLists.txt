@@ -1,1 +1,2 @@
-samebrot_add_doctest(plan SOURCES cut_product_test.cpp orbit_test.cpp LIBRARIES samebrot_api)
+samebrot_add_doctest(plan SOURCES clearance_test.cpp cut_product_test.cpp orbit_test.cpp
+  LIBRARIES samebrot_api)
