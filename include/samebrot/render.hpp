@@ -104,9 +104,9 @@ class Renderer {
   /// many samples one row of pixels has. The options must ask for counts.
   RenderReport render(const Scene& scene, const BandSink& sink, Rows rows, const CountSink& counts);
 
-  /// Says that the scene will be rendered soon. Its reference orbit is computed now, and its tables
-  /// on another thread. The pixels are the same without it. Past `most_expected` scenes that wait,
-  /// the oldest is forgotten.
+  /// Says that the scene will be rendered soon. Another thread computes its reference orbit and
+  /// its tables. The pixels are the same without it. Past `most_expected` scenes that wait, the
+  /// oldest is forgotten.
   void expect(const Scene& scene);
   static constexpr unsigned most_expected = 8;
 

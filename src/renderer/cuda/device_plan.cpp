@@ -1,5 +1,7 @@
 #include "cuda/device_plan.hpp"
 
+#include <bit>
+
 namespace samebrot::cuda {
 namespace {
 
@@ -18,6 +20,14 @@ const OrbitStorage<Real>& storage_of(const Plan& plan, const fractal::OrbitTable
   return std::get<OrbitStorage<Real>>(plan.orbit_storage);
 }
 
+/// A film's tables grow with every frame, and freeing one waits for the GPU. So small ones get
+/// room to grow.
+template <class T>
+void reserve_table(Buffer<T>& buffer, std::size_t size) {
+  constexpr std::size_t most_rounded = (std::size_t{64} << 20) / sizeof(T);
+  buffer.reserve(size < most_rounded ? std::bit_ceil(size) : size);
+}
+
 template <class T>
 const T* upload(Buffer<std::byte>& buffer, const std::vector<T>& values) {
   return reinterpret_cast<const T*>(buffer.upload(std::as_bytes(std::span(values))));
@@ -31,10 +41,10 @@ void DevicePlan::reserve(const Plan& plan) {
   to_srgb_.reserve(fractal::light_levels);
   with_table(plan.iterator, [&]<class Method>(const Method& method) {
     const auto& storage = storage_of(plan, method.table);
-    points_.reserve(std::span(storage.points).size_bytes());
-    first_skip_.reserve(std::span(storage.first_skip).size_bytes());
-    skips_.reserve(std::span(storage.skips).size_bytes());
-    if constexpr (uses_clearances<Method>) clearances_.reserve(storage.points.size());
+    reserve_table(points_, std::span(storage.points).size_bytes());
+    reserve_table(first_skip_, std::span(storage.first_skip).size_bytes());
+    reserve_table(skips_, std::span(storage.skips).size_bytes());
+    if constexpr (uses_clearances<Method>) reserve_table(clearances_, storage.points.size());
   });
 }
 

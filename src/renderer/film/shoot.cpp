@@ -39,7 +39,7 @@ template <class Shoot>
 void for_each_frame(const Film& film, const std::vector<std::uint32_t>& frames, Renderer& renderer,
                     const Shoot& shoot) {
   const std::size_t window = std::min(renderer.options().threads, Renderer::most_expected);
-  std::size_t expected = 1;
+  std::size_t expected = 0;
   for (std::size_t done = 0; done < frames.size(); ++done) {
     for (; window > 1 && expected < std::min(done + window, frames.size()); ++expected) {
       renderer.expect(film.frame(frames[expected]));

@@ -12,6 +12,9 @@
 namespace samebrot {
 
 struct Monitor {
+  /// While waiting for another thread.
+  static constexpr std::chrono::milliseconds report_interval{50};
+
   const std::atomic<bool>* cancel = nullptr;
   /// Takes the finished fraction.
   std::function<void(double)> progress;
@@ -30,7 +33,7 @@ struct Monitor {
   /// Reports fraction() from time to time, until another thread's `work` has ended.
   template <class Fraction>
   void watch(const std::future<void>& work, const Fraction& fraction) const {
-    while (work.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    while (work.wait_for(report_interval) != std::future_status::ready) {
       report(fraction());
     }
   }

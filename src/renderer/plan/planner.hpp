@@ -1,11 +1,12 @@
 // Makes plans, and keeps what the next scene can use again.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <future>
 #include <memory>
-#include <optional>
 
+#include "plan/orbit_keeper.hpp"
 #include "plan/plan.hpp"
 #include "samebrot/render.hpp"
 
@@ -17,47 +18,46 @@ class Planner {
   static constexpr std::uint64_t most_expected_steps = 1U << 19;
 
   explicit Planner(unsigned threads, Skips skips = Skips::linear)
-      : threads_(threads), skips_(skips) {}
+      : skips_(skips), orbit_(threads) {}
+  Planner(const Planner&) = delete;
+  Planner& operator=(const Planner&) = delete;
+  ~Planner() { stopping_ = true; }
 
   /// The plan for a valid scene. Enters its method, orbit length, colours and times in `report`.
   std::shared_ptr<const Plan> plan(const Scene& scene, const Monitor& monitor,
                                    RenderReport& report);
 
-  /// Computes a valid scene's orbit, and leaves the rest of its plan to another thread.
+  /// Has another thread plan a valid scene. It waits only to forget a scene that is being planned.
   void expect(const Scene& scene, const Monitor& monitor);
 
  private:
-  using Points = std::vector<fractal::Wide<double>>;
-
-  struct OrbitKey {
-    std::string re, im;
-    std::uint32_t bits = 0;
-    bool operator==(const OrbitKey&) const = default;
+  struct Made {
+    /// Null if the scene must be planned in its own turn.
+    std::shared_ptr<const Plan> plan;
+    std::size_t orbit_points = 0;
+    double orbit_seconds = 0;
   };
 
   struct Expected {
     Scene scene;
-    std::size_t orbit_points;
-    std::future<std::shared_ptr<const Plan>> plan;
+    std::future<Made> made;
   };
 
-  void make_plan(const Scene& scene, const Monitor& monitor, RenderReport& report);
-  /// Empty for the direct method.
-  OrbitStretch stretch_for(const Scene& scene, std::uint64_t limit, const Monitor& monitor);
+  Made make_ahead(const Scene& scene);
+  Made take_expected(const Scene& scene, const Monitor& monitor);
+  Made make_now(const Scene& scene, const Monitor& monitor);
+  void wait_for(const Expected& expected, const Monitor& monitor) const;
 
-  unsigned threads_;
   Skips skips_;
-  OrbitKey orbit_key_;
-  std::optional<ReferenceOrbit> orbit_;
-  /// For other threads, as the orbit's own points move when it grows.
-  std::shared_ptr<const Points> copied_points_;
-  std::deque<Expected> expected_;
-  /// Spent in expect() since the last report.
-  double orbit_seconds_ = 0;
-
   Scene scene_;
-  std::shared_ptr<const Plan> plan_;
-  std::size_t orbit_points_ = 0;
+  Made made_;
+
+  // The threads of `expected_` use these, and end before they do.
+  OrbitKeeper orbit_;
+  std::atomic<bool> stopping_ = false;
+  std::atomic<std::uint64_t> steps_ahead_ = 0;
+  std::atomic<double> fraction_ahead_ = 0;
+  std::deque<Expected> expected_;
 };
 
 }  // namespace samebrot

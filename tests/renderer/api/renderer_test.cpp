@@ -128,6 +128,20 @@ TEST_CASE("expecting scenes changes no picture, whichever are then rendered") {
   CHECK_THROWS_AS(renderer.expect(small_scene("0", "0", "-1")), InputError);
 }
 
+TEST_CASE("an expected orbit of many minutes holds up neither cancelling nor the renderer's end") {
+  Scene slow = small_scene("-0.75", "0.000001234567", "1e100000");
+  slow.iterations = 500'000;
+  std::atomic<bool> cancel = false;
+  RenderOptions options = on_cpu();
+  options.cancel = &cancel;
+  options.orbit_progress = [&](std::uint64_t steps, double) { cancel = steps > 0; };
+  Renderer renderer(options);
+  for (unsigned copy = 0; copy < Renderer::most_expected; ++copy) renderer.expect(slow);
+  CHECK_THROWS_AS(picture_of(slow, renderer), Cancelled);
+  CHECK_THROWS_AS(picture_of(small_scene(), renderer), Cancelled);
+  CHECK_THROWS_AS(renderer.expect(slow), Cancelled);
+}
+
 TEST_CASE("progress rises to 1, and cancelling stops work that has no end in sight") {
   std::vector<double> seen;
   std::atomic<bool> cancel = false;
