@@ -41,31 +41,37 @@ struct OrbitTable {
   std::uint32_t loop_start;
 };
 
+/// What the tests before a plain step find.
 template <class Lanes>
-struct PlainStep {
-  /// The step is not allowed, and the rest means nothing.
+struct PlainTests {
+  /// The step is not allowed.
   typename Lanes::Mask refused;
   typename Lanes::Mask rebased;
-  LaneComplex<Lanes> offset;
+  LaneComplex<Lanes> reference, z;
 };
 
-/// One step without exponents: offset -> (2 reference + offset) offset + dc. Without
-/// `follows_rebase`, the new offset means nothing where it is rebased.
-template <class Lanes, bool follows_rebase = true>
-SAMEBROT_INLINE PlainStep<Lanes> plain_step(const LaneComplex<Lanes>& offset,
-                                            const LaneComplex<Lanes>& dc,
-                                            const LaneComplex<Lanes>& reference,
-                                            typename Lanes::Value gate,
-                                            typename Lanes::Value escape_gate) {
-  using Value = typename Lanes::Value;
+template <class Lanes>
+SAMEBROT_INLINE PlainTests<Lanes> plain_tests(const LaneComplex<Lanes>& offset,
+                                              const LaneComplex<Lanes>& reference,
+                                              typename Lanes::Value gate,
+                                              typename Lanes::Value escape_gate) {
   const LaneComplex<Lanes> z{reference.x + offset.x, reference.y + offset.y};
   const auto z_size = Lanes::size(z);
   const auto offset_size = Lanes::size(offset);
   const auto refused = offset_size < Lanes::size(gate) || z_size >= Lanes::size(escape_gate);
-  const auto rebased = z_size < offset_size;
+  return {refused, z_size < offset_size, reference, z};
+}
+
+/// One step without exponents: (2 reference + offset) offset + dc. Without `follows_rebase`, it
+/// means nothing where the offset is rebased.
+template <class Lanes, bool follows_rebase = true>
+SAMEBROT_INLINE LaneComplex<Lanes> next_offset(const LaneComplex<Lanes>& offset,
+                                               const LaneComplex<Lanes>& dc,
+                                               const PlainTests<Lanes>& tests) {
+  using Value = typename Lanes::Value;
+  const auto& [refused, rebased, reference, z] = tests;
   if constexpr (!follows_rebase) {
-    const LaneComplex<Lanes> factor{reference.x + z.x, reference.y + z.y};
-    return {refused, rebased, multiply_add<Lanes>(factor, offset, dc)};
+    return multiply_add<Lanes>({reference.x + z.x, reference.y + z.y}, offset, dc);
   } else {
     // Multiplying by 0 or 1 is exact, and costs a GPU less than two more selections.
     const auto kept = Lanes::select(rebased, Value(0.0F), Value(1.0F));
@@ -73,8 +79,25 @@ SAMEBROT_INLINE PlainStep<Lanes> plain_step(const LaneComplex<Lanes>& offset,
                                     Lanes::fma(kept, reference.y, z.y)};
     const LaneComplex<Lanes> from{Lanes::select(rebased, z.x, offset.x),
                                   Lanes::select(rebased, z.y, offset.y)};
-    return {refused, rebased, multiply_add<Lanes>(factor, from, dc)};
+    return multiply_add<Lanes>(factor, from, dc);
   }
+}
+
+template <class Lanes>
+struct PlainStep {
+  typename Lanes::Mask refused, rebased;
+  /// It means nothing where the step is refused.
+  LaneComplex<Lanes> offset;
+};
+
+template <class Lanes, bool follows_rebase = true>
+SAMEBROT_INLINE PlainStep<Lanes> plain_step(const LaneComplex<Lanes>& offset,
+                                            const LaneComplex<Lanes>& dc,
+                                            const LaneComplex<Lanes>& reference,
+                                            typename Lanes::Value gate,
+                                            typename Lanes::Value escape_gate) {
+  const auto tests = plain_tests<Lanes>(offset, reference, gate, escape_gate);
+  return {tests.refused, tests.rebased, next_offset<Lanes, follows_rebase>(offset, dc, tests)};
 }
 
 template <class RealType, bool with_shading>

@@ -6,8 +6,7 @@ add_executable(gpu_limits_tests gpu_test.cpp)
 samebrot_configure_target(gpu_limits_tests)
 target_link_libraries(gpu_limits_tests PRIVATE samebrot_test_main samebrot_api)
 samebrot_add_gpu_test(gpu_limits gpu_limits_tests ARGS --test-case=*pieces)
-samebrot_add_gpu_test(gpu_limits_iterations gpu_limits_tests ARGS --test-case=*limit
-  EMULATED_LABELS slow)
+samebrot_add_gpu_test(gpu_limits_iterations gpu_limits_tests ARGS --test-case=*limit)
 
 samebrot_add_audit(samebrot_cuda NAME audit.kernels)
 set_tests_properties(audit.kernels PROPERTIES FAIL_REGULAR_EXPRESSION "no PTX to audit")

@@ -9,7 +9,7 @@
 namespace samebrot::test {
 namespace {
 
-/// Calls `check` with the largest radius, for each method and precision.
+/// Calls `check` with the largest radius, for each method, precision and shading.
 template <class Check>
 void for_each_method(const Check& check) {
   const GpuSurvey survey = survey_gpus();
@@ -23,13 +23,15 @@ void for_each_method(const Check& check) {
   gpu.backend = Backend::cuda;
   for (const Method method : {Method::direct, Method::perturbation}) {
     for (const Precision precision : {Precision::double_precision, Precision::single_precision}) {
-      Scene scene;
-      scene.method = method;
-      scene.precision = precision;
-      scene.width = 160;
-      scene.shading = Shading::distance;
-      scene.escape_radius = 1e9;
-      check(scene, gpu);
+      for (const Shading shading : {Shading::none, Shading::distance}) {
+        Scene scene;
+        scene.method = method;
+        scene.precision = precision;
+        scene.width = 160;
+        scene.shading = shading;
+        scene.escape_radius = 1e9;
+        check(scene, gpu);
+      }
     }
   }
 }
@@ -50,7 +52,8 @@ TEST_CASE("counts in pieces") {
 TEST_CASE("the largest limit") {
   for_each_method([](Scene scene, RenderOptions gpu) {
     scene.height = 1;
-    scene.zoom = "250";
+    // No sample may lie on the cusp, where one GPU thread would take minutes to settle.
+    scene.zoom = "240";
     scene.iterations = 1'000'000'000'000'000'000;
     gpu.band_samples = 20'000;
     check_streamed(scene, gpu, gpu.band_samples, picture_of(scene));
