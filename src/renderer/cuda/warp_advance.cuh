@@ -27,14 +27,18 @@ SAMEBROT_WARP_INLINE int take_cleared_steps(const Unshaded<Real>& method, const 
     const bool holds = clearance.holds(fractal::bit_copy<std::uint32_t>(Lanes::size(offset)));
     return __all_sync(__activemask(), holds) != 0;
   };
+  // The next point's are loaded before the steps, which hide the wait.
+  Clearances here = clearances[first];
   // Two loops, as nvcc would merge the ends of two branches and lose their constant addresses.
   for (;;) {
-    while (state.index - first < most && all_hold(clearances[state.index].far_ahead)) {
+    while (state.index - first < most && all_hold(here.far_ahead)) {
+      here = clearances[state.index + Clearances::far_steps];
       offset = fractal::cleared_steps<Lanes, Clearances::far_steps>(
           offset, dc, method.table.points + state.index);
       state.index += Clearances::far_steps;
     }
-    if (state.index - first >= most || !all_hold(clearances[state.index].near_ahead)) break;
+    if (state.index - first >= most || !all_hold(here.near_ahead)) break;
+    here = clearances[state.index + Clearances::near_steps];
     offset = fractal::cleared_steps<Lanes, Clearances::near_steps>(
         offset, dc, method.table.points + state.index);
     state.index += Clearances::near_steps;

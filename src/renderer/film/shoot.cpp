@@ -4,9 +4,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
+#include <chrono>
 #include <future>
-#include <memory>
 #include <numeric>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -24,6 +26,11 @@ class Background {
     if (job_.valid()) job_.get();
   }
 
+  /// The same without waiting.
+  void throw_if_failed() {
+    if (job_.valid() && job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) wait();
+  }
+
   template <typename Job>
   void start(Job job) {
     wait();
@@ -32,6 +39,38 @@ class Background {
 
  private:
   std::future<void> job_;
+};
+
+/// Writes one frame at a time behind its caller's back, from a copy of each band.
+class FrameWriter {
+ public:
+  /// Each call throws whatever the work before it threw.
+  void open(const Scene& scene, const OutputPaths& paths, unsigned threads) {
+    wait();
+    image_.emplace(scene, paths, threads);
+    height_ = scene.height;
+  }
+
+  void write(const Band& band) {
+    wait();
+    rgb_.assign(band.rgb.begin(), band.rgb.end());
+    background_.start([this, rows = band.rows] {
+      image_->write({rows, rgb_, {}});
+      if (rows.first + rows.count != height_) return;
+      image_->finish();
+      image_.reset();
+    });
+  }
+
+  void wait() { background_.wait(); }
+  void throw_if_failed() { background_.throw_if_failed(); }
+
+ private:
+  std::optional<ImageWriter> image_;
+  std::uint32_t height_ = 0;
+  Bytes rgb_;
+  /// Last, so that its job ends before the rest is destroyed.
+  Background background_;
 };
 
 /// Calls shoot(index, scene) for each of the frames, while spare threads plan the next ones.
@@ -60,17 +99,16 @@ Film plan_film(Scene scene, std::string from, std::uint32_t frames) {
 
 void shoot_to_folder(const Film& film, const FilmFolder& folder, Renderer& renderer,
                      const FrameObserver& observer) {
-  Background background;
+  // A GPU renders a frame in about a third of the time that its file takes.
+  std::array<FrameWriter, 3> writers;
+  std::size_t turn = 0;
   for_each_frame(film, folder.missing(), renderer, [&](std::uint32_t index, const Scene& scene) {
-    auto writer = std::make_unique<ImageWriter>(scene, OutputPaths{folder.frame_path(index)},
-                                                renderer.options().threads);
-    observer(renderer.render(scene, [&](const Band& band) { writer->write(band); }));
-    background.start([rendered = std::move(writer)]() mutable {
-      rendered->finish();
-      rendered.reset();
-    });
+    for (FrameWriter& writer : writers) writer.throw_if_failed();
+    FrameWriter& writer = writers[turn++ % writers.size()];
+    writer.open(scene, {folder.frame_path(index)}, renderer.options().threads);
+    observer(renderer.render(scene, [&](const Band& band) { writer.write(band); }));
   });
-  background.wait();
+  for (FrameWriter& writer : writers) writer.wait();
 }
 
 void shoot_to_stream(const Film& film, const ByteSink& sink, Renderer& renderer,

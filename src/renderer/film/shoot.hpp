@@ -1,4 +1,4 @@
-// Rendering a film in one process. Each frame is written while the next one renders.
+// Rendering a film in one process. Each frame is written while the next ones render.
 #pragma once
 
 #include <cstdint>
