@@ -1,4 +1,6 @@
 // The renderer's kernels: one thread a sample, round the templates that the CPU runs too.
+#include <algorithm>
+
 #include "cuda/kernels.hpp"
 #include "samebrot/compat/occupancy.hpp"
 #include "warp_advance.cuh"
@@ -21,8 +23,10 @@ constexpr int resident_blocks = 1;
 template <class Real>
 constexpr int resident_blocks<fractal::Direct<Real, false>> =
     SAMEBROT_RESIDENT_THREADS / block_threads;
+/// That allows 56 registers; with 48, clang's spills cost more than the extra warps gain.
 template <class Real>
-constexpr int resident_blocks<fractal::Perturbed<Real, false>> = 1024 / block_threads;
+constexpr int resident_blocks<fractal::Perturbed<Real, false>> =
+    std::min(1152, SAMEBROT_RESIDENT_THREADS) / block_threads;
 
 template <class Method>
 __global__ void __launch_bounds__(block_threads, resident_blocks<Method>)

@@ -27,7 +27,7 @@ struct Strip {
 
 /// Of one point of the orbit, aligned so that a GPU reads both in one load.
 struct alignas(16) Clearances {
-  static constexpr std::uint32_t far_steps = 16, near_steps = 4;
+  static constexpr std::uint32_t far_steps = 24, near_steps = 6;
 
   fractal::Clearance far_ahead, near_ahead;
 };

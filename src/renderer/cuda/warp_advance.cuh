@@ -89,7 +89,7 @@ SAMEBROT_WARP_INLINE Stop take_turns(const Unshaded<Real>& method, const Pass& p
                                      typename Unshaded<Real>::State& state,
                                      fractal::Escape& escape) {
   using Lanes = ThreadLane<Real>;
-  constexpr std::uint32_t tested_steps = 16;
+  constexpr std::uint32_t tested_steps = 12;
   // One skip often leads to the next within a step, and then a look at the clearances is wasted.
   constexpr std::uint32_t steps_after_wide_turn = 1;
   // In the operations of Method::round_cost.

@@ -145,8 +145,8 @@ void try_locations(Precision precision) {
       scene.escape_radius = escape_radius;
       CAPTURE(to_toml(scene));
       const Trial<Real> trial(scene);
-      const unsigned cleared = try_ends<Real, 1>(trial, random) + try_ends<Real, 4>(trial, random) +
-                               try_ends<Real, 16>(trial, random);
+      const unsigned cleared = try_ends<Real, 1>(trial, random) + try_ends<Real, 6>(trial, random) +
+                               try_ends<Real, 24>(trial, random);
       CHECK((cleared > 0 || escape_radius == 2));
     }
   }
@@ -165,7 +165,7 @@ TEST_CASE("an offset that cancels to nothing is cleared only where dc swamps it"
     const auto is_cleared = [&](const Trial<double>& trial, Position position) {
       auto state = trial.method.start(position);
       state.offset = {tiny, -tiny, 0};
-      return trial.is_cleared<16>(state);
+      return trial.is_cleared<24>(state);
     };
     CHECK(is_cleared(shallow, {1, 1}));
     CHECK_FALSE(is_cleared(shallow, {0, 1}));
@@ -179,7 +179,7 @@ TEST_CASE("most of a shallow sample's steps are cleared") {
   auto state = trial.method.start({200, -100});
   std::uint64_t cleared = 0;
   do {
-    if (trial.is_cleared<16>(state)) ++cleared;
+    if (trial.is_cleared<24>(state)) ++cleared;
   } while (!trial.take_turn(state) && state.count < trial.method.limit);
   CHECK(2 * cleared > state.count);
 }
