@@ -43,6 +43,12 @@ def interrupt(samebrot, folder, start, stop):
 
 
 @pytest.fixture
+def prompt_signals(build):
+    if "-fsanitize=thread" in build.cached("CMAKE_CXX_FLAGS"):
+        pytest.skip("ThreadSanitizer holds a signal back until the blocked call returns")
+
+
+@pytest.fixture
 def pipe():
     """The writing end of a pipe that is never read."""
     ends = os.pipe()
@@ -63,17 +69,20 @@ def is_full(pipe: int) -> bool:
     ],
     ids=["render", "zoom"],
 )
+@pytest.mark.usefixtures("prompt_signals")
 def test_a_full_pipe(interrupt, pipe, words):
     process = interrupt(words, lambda: is_full(pipe), stdout=pipe)
     assert process.stderr.read() == b"samebrot: interrupted\n"
 
 
+@pytest.mark.usefixtures("prompt_signals")
 def test_standard_error_is_full_too(interrupt, pipe):
     words = ["render", *LARGE, "-o", "a.png", "--counts", "/dev/stdout"]
     interrupt(words, lambda: is_full(pipe), stdout=pipe, stderr=pipe)
 
 
 @pytest.mark.parametrize("signals", [1, 2])
+@pytest.mark.usefixtures("prompt_signals")
 def test_a_fifo_that_nobody_opens(interrupt, folder, signals):
     words = ["render", *SMALL, "-o", "a.png", "--counts", "fifo"]
     interrupt(words, lambda: list(folder.glob("*.partial")), signals)
