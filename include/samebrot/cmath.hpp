@@ -8,25 +8,28 @@
 #pragma GCC system_header  // The user's warning flags are not meant for it.
 #endif
 
-#include <climits>
-#include <cstdint>  // Tells which standard library this is.
+#include "samebrot/cmath/names/list.hpp"
 
-#if defined(__clang__) && !defined(__NVCC__) && (defined(__CUDA__) || defined(_LIBCPP_VERSION))
+#if defined(SAMEBROT_CMATH_CLANG) && defined(__CUDA__)
 #include "samebrot/cmath/names/outrank.hpp"
+#elif defined(_GLIBCXX_CMATH) || defined(_MATH_H) || defined(_MATH_H_) || defined(_INC_MATH)
+#if defined(__CUDACC__)
+#error \
+    "nvcc reads its own headers before any -include, which is too late for samebrot/cmath.hpp. Link \
+samebrot::cmath, or add -Xcompiler=--include=samebrot/cmath/nvcc_first.hpp."
+#else
+#error \
+    "samebrot/cmath.hpp must come before <cmath> and <math.h>. Link samebrot::cmath, or compile \
+with -include samebrot/cmath.hpp."
+#endif
+#elif defined(SAMEBROT_CMATH_GLIBC) && !defined(__CUDACC__)
+#include "samebrot/cmath/names/glibc.hpp"
+#elif defined(SAMEBROT_CMATH_CLANG) && __has_include(<__config>)
+#include "samebrot/cmath/names/outrank.hpp"
+#elif defined(SAMEBROT_CMATH_HAS_SHIMS)
+#include "samebrot/cmath/names/libm_bodies.hpp"
+#define SAMEBROT_CMATH_IS_WAITING  // For the source to include <cmath> or <math.h>.
 #else
 #include "samebrot/cmath/names/replace.hpp"
-#endif
-
-// What our ilogb returns.
-#undef FP_ILOGB0
-#undef FP_ILOGBNAN
-#define FP_ILOGB0 INT_MIN
-#define FP_ILOGBNAN INT_MIN
-
-// libstdc++'s std::complex then builds on the real functions, as clang's CUDA always has it do,
-// instead of calling the C library's.
-#if defined(__GLIBCXX__)
-#undef _GLIBCXX_USE_C99_COMPLEX
-#define _GLIBCXX_USE_C99_COMPLEX 0  // NOLINT(bugprone-reserved-identifier)
 #endif
 #endif

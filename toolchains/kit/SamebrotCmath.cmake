@@ -31,4 +31,9 @@ function(samebrot_define_cmath include_directory)
     "$<$<COMPILE_LANGUAGE:CXX>:${for_host}>"
     "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-include ${header}>"
     "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:${nvcc_flags}>")
+  if(MINGW)
+    cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH toolchains)
+    target_compile_options(samebrot::cmath INTERFACE
+      "$<$<COMPILE_LANGUAGE:CXX>:-I${toolchains}/shims/cmath;-DSAMEBROT_CMATH_HAS_SHIMS>")
+  endif()
 endfunction()

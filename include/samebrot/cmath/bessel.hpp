@@ -2,8 +2,6 @@
 // 1/x beyond; the other orders follow by recurrence.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/cmath/exact.hpp"
 #include "samebrot/cmath/exp.hpp"
 #include "samebrot/cmath/log.hpp"
@@ -57,9 +55,9 @@ SAMEBROT_MATH_FUNCTION Bessels<Real> bessels(Real x) {
 
 // From orders 0 and 1 up to n. That is stable for Y, and for J while n <= x.
 template <class Real>
-SAMEBROT_MATH_FUNCTION Real raise_order(std::int64_t n, Real x, Real below, Real value) {
+SAMEBROT_MATH_FUNCTION Real raise_order(Int64 n, Real x, Real below, Real value) {
   if (n == 0) return below;
-  for (std::int64_t k = 1; k < n && is_finite(value); ++k) {
+  for (Int64 k = 1; k < n && is_finite(value); ++k) {
     const Real next = raw_fma(static_cast<Real>(2 * k) / x, value, -below);
     below = value;
     value = next;
@@ -69,13 +67,13 @@ SAMEBROT_MATH_FUNCTION Real raise_order(std::int64_t n, Real x, Real below, Real
 
 // For n >= 0 and x >= 0. Above order x, each ratio of neighbours is a continued fraction.
 template <class Real>
-SAMEBROT_MATH_RARE Real positive_jn(std::int64_t n, Real x) {
-  const std::int64_t stable = x < static_cast<Real>(n) ? static_cast<std::int64_t>(x) : n;
+SAMEBROT_MATH_RARE Real positive_jn(Int64 n, Real x) {
+  const Int64 stable = x < static_cast<Real>(n) ? static_cast<Int64>(x) : n;
   Real product = 1;
   if (stable < n) {
-    const auto depth = static_cast<std::int64_t>(12 + 8 * cmath::cbrt(x));
+    const auto depth = static_cast<Int64>(12 + 8 * cmath::cbrt(x));
     Real ratio = 0;
-    for (std::int64_t k = n + depth; k > stable && product != 0; --k) {
+    for (Int64 k = n + depth; k > stable && product != 0; --k) {
       ratio = x / raw_fma(-x, ratio, static_cast<Real>(2 * k));
       if (k <= n) product *= ratio;
     }
@@ -85,7 +83,7 @@ SAMEBROT_MATH_RARE Real positive_jn(std::int64_t n, Real x) {
 }
 
 template <class Real>
-SAMEBROT_MATH_RARE Real positive_yn(std::int64_t n, Real x) {
+SAMEBROT_MATH_RARE Real positive_yn(Int64 n, Real x) {
   return is_finite(x) ? raise_order(n, x, bessels<0>(x).y, bessels<1>(x).y) : 0;
 }
 
@@ -130,14 +128,14 @@ template <class Real>
 SAMEBROT_MATH_FUNCTION Real jn(int n, Real x) {
   using namespace detail;
   if (is_nan(x)) return not_a_number<Real>();
-  const Real value = positive_jn(n < 0 ? -std::int64_t{n} : n, magnitude(x));
+  const Real value = positive_jn(n < 0 ? -Int64{n} : n, magnitude(x));
   return negate_if(n % 2 != 0 && (n < 0) != has_sign(x), value);
 }
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real yn(int n, Real x) {
   using namespace detail;
   if (!(x >= 0)) return not_a_number<Real>();
-  return negate_if(n % 2 < 0, positive_yn(n < 0 ? -std::int64_t{n} : n, x));
+  return negate_if(n % 2 < 0, positive_yn(n < 0 ? -Int64{n} : n, x));
 }
 
 template <class Real>

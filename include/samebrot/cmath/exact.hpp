@@ -2,8 +2,6 @@
 // in the order of zeros, at the ends of the range, or by mistake.
 #pragma once
 
-#include <climits>
-
 #include "samebrot/cmath/real.hpp"
 
 // NOLINTBEGIN(google-build-using-namespace): our own, and only within functions.
@@ -57,9 +55,10 @@ SAMEBROT_MATH_FUNCTION Real nextafter(Real x, Real y) {
 template <class Real>
 SAMEBROT_MATH_FUNCTION int ilogb(Real x) {
   using namespace detail;
+  constexpr int largest = 0x7fff'ffff;
   if (is_positive_normal(magnitude(x))) return normal_exponent(x);
-  if (x == 0 || is_nan(x)) return INT_MIN;
-  return is_finite(x) ? normal_exponent(x * Real{0x1p64}) - 64 : INT_MAX;
+  if (x == 0 || is_nan(x)) return -largest - 1;
+  return is_finite(x) ? normal_exponent(x * Real{0x1p64}) - 64 : largest;
 }
 
 template <class Real>

@@ -1,8 +1,6 @@
 // The instructions that samebrot/cmath.hpp needs beyond those of samebrot/math/primitives.hpp.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/primitives.hpp"
 
 namespace samebrot::detail {
@@ -14,7 +12,7 @@ SAMEBROT_MATH_INLINE float hardware_abs(float x) {
 #elif defined(__GNUC__) || defined(__clang__)
   return __builtin_fabsf(x);
 #else
-  return bit_cast<float>(bit_cast<std::uint32_t>(x) & 0x7fff'ffff);
+  return bit_cast<float>(bit_cast<Uint32>(x) & 0x7fff'ffff);
 #endif
 }
 

@@ -2,8 +2,6 @@
 // and sqrt(2).
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/cmath/coefficients.hpp"
 #include "samebrot/cmath/pair.hpp"
 
@@ -19,7 +17,7 @@ struct FloatLogArgument {
 // The k of a positive normal x.
 template <class Real>
 SAMEBROT_MATH_FUNCTION int nearest_exponent(Real x) {
-  using Signed = std::make_signed_t<typename Layout<Real>::Bits>;
+  using Signed = Either<is_float<Real>, int, Int64>;
   const auto excess = static_cast<Signed>(to_bits(x) - to_bits(constant::root_half<Real>().hi));
   return static_cast<int>(excess >> (Layout<Real>::digits - 1));
 }

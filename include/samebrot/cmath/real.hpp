@@ -1,21 +1,18 @@
 // What float and double have in common, so that one template can serve both.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-
 #include "samebrot/cmath/instructions.hpp"
 #include "samebrot/math.hpp"
 
 namespace samebrot::detail {
 
 template <class Real>
-inline constexpr bool is_float = std::is_same_v<Real, float>;
+inline constexpr bool is_float = is_same<Real, float>;
 
 template <class Real>
 struct Layout {
-  static_assert(is_float<Real> || std::is_same_v<Real, double>);
-  using Bits = std::conditional_t<is_float<Real>, std::uint32_t, std::uint64_t>;
+  static_assert(is_float<Real> || is_same<Real, double>);
+  using Bits = Either<is_float<Real>, Uint32, Uint64>;
   static constexpr int digits = is_float<Real> ? 24 : 53;
   static constexpr int bias = is_float<Real> ? 127 : 1023;
   static constexpr Bits sign = Bits{1} << (8 * sizeof(Real) - 1);
@@ -33,7 +30,7 @@ SAMEBROT_MATH_FUNCTION auto for_type([[maybe_unused]] Narrow narrow, [[maybe_unu
 }
 
 // The float forms of what samebrot/math/bits.hpp has for double.
-SAMEBROT_MATH_FUNCTION float from_bits(std::uint32_t bits) { return bit_cast<float>(bits); }
+SAMEBROT_MATH_FUNCTION float from_bits(Uint32 bits) { return bit_cast<float>(bits); }
 SAMEBROT_MATH_FUNCTION bool has_sign(float x) { return to_bits(x) >> 31 != 0; }
 SAMEBROT_MATH_FUNCTION float magnitude(float x) {
   return SAMEBROT_MATH_AT_COMPILE_TIME ? from_bits(to_bits(x) & 0x7fff'ffff) : hardware_abs(x);
@@ -43,7 +40,7 @@ SAMEBROT_MATH_FUNCTION float negate_if(bool negate, float x) {
   return from_bits(to_bits(x) ^ (negate ? 0x8000'0000U : 0U));
 }
 SAMEBROT_MATH_FUNCTION float scale_normal(float x, int k) {
-  return from_bits(to_bits(x) + (static_cast<std::uint32_t>(k) << 23));
+  return from_bits(to_bits(x) + (static_cast<Uint32>(k) << 23));
 }
 
 template <class Real>
@@ -55,7 +52,7 @@ SAMEBROT_MATH_FUNCTION Real infinite() {
 // so that sqrt, fma, fmin and fmax cost a GPU nothing more.
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real not_a_number() {
-  return from_bits(for_type<Real>(std::uint32_t{0x7fff'ffff}, std::uint64_t{0x7ff8} << 48));
+  return from_bits(for_type<Real>(Uint32{0x7fff'ffff}, Uint64{0x7ff8} << 48));
 }
 
 template <class Real>
@@ -149,7 +146,7 @@ template <class Real>
 SAMEBROT_MATH_FUNCTION Whole<Real> nearest_whole(Real x, Real factor) {
   const Real shift = for_type<Real>(0x1.8p23F, integer_shift);
   const Real shifted = raw_fma(x, factor, shift);
-  const auto low_bits = static_cast<std::uint32_t>(to_bits(shifted) - to_bits(shift));
+  const auto low_bits = static_cast<Uint32>(to_bits(shifted) - to_bits(shift));
   return {shifted - shift, static_cast<int>(low_bits)};
 }
 

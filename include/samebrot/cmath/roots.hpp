@@ -2,8 +2,6 @@
 // refines it by Newton's method, and ends with a step whose residual is nearly exact.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/cmath/coefficients.hpp"
 #include "samebrot/cmath/pair.hpp"
 
@@ -24,7 +22,7 @@ SAMEBROT_MATH_FUNCTION float guess_rsqrt(float x) {
   return y * raw_fma(-(x * y), y, 1.89099F);
 }
 SAMEBROT_MATH_FUNCTION double guess_rsqrt(double x) {
-  double y = from_bits(std::uint64_t{0x5fe6'eb50 - (high_word(x) >> 1)} << 32);
+  double y = from_bits(Uint64{0x5fe6'eb50 - (high_word(x) >> 1)} << 32);
   for (int step = 0; step < 2; ++step) {
     const double miss = raw_fma(-(x * y), y, 1.0);
     y = raw_fma(y * miss, raw_fma(miss, 0.375, 0.5), y);
@@ -82,7 +80,7 @@ SAMEBROT_MATH_FUNCTION Roots<Real> try_cube_roots(Real x, Real& miss) {
   if constexpr (is_float<Real>) {
     y = from_bits(0x54a2'32a3 - size_bits(x) / 3);
   } else {
-    y = from_bits(std::uint64_t{0x553e'f0ff - high_magnitude(x) / 3} << 32);
+    y = from_bits(Uint64{0x553e'f0ff - high_magnitude(x) / 3} << 32);
   }
   y = times_sign(y, x);
   const auto third = static_cast<Real>(1.0 / 3);

@@ -1,8 +1,6 @@
 // sin, cos and tan, and sinpi and cospi. Each writes its angle as n pi/2 + r, with |r| <= pi/4.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/cmath/coefficients.hpp"
 #include "samebrot/cmath/pair.hpp"
 
@@ -15,20 +13,20 @@ struct FloatAngle {
   Pair<float> r;
 };
 template <class Real>
-using AngleOf = std::conditional_t<is_float<Real>, FloatAngle, Angle>;
+using AngleOf = Either<is_float<Real>, FloatAngle, Angle>;
 
 // Payne and Hanek's method, in integers. No float is nearer than 2^-30 to a multiple of pi/2, so 32
 // of the fraction's 62 bits always survive.
 SAMEBROT_MATH_RARE FloatAngle reduce_huge_angle(float x) {
-  const std::uint64_t significand = (to_bits(x) & 0x7f'ffff) | 0x80'0000;
+  const Uint64 significand = (to_bits(x) & 0x7f'ffff) | 0x80'0000;
   const int exponent = normal_exponent(x) - 23;
-  const std::uint64_t quadrants = significand * two_over_pi_window(exponent - 1) +
-                                  (significand * (two_over_pi_window(exponent + 63) >> 32) >> 32);
-  constexpr std::uint32_t piece = (1U << 20) - 1;
-  const auto quadrant = static_cast<int>((quadrants + (std::uint64_t{1} << 61)) >> 62);
-  const auto top = static_cast<int>(static_cast<std::int64_t>(quadrants << 2) >> 42);
-  const auto middle = static_cast<std::uint32_t>(quadrants >> 20) & piece;
-  const auto bottom = static_cast<std::uint32_t>(quadrants) & piece;
+  const Uint64 quadrants = significand * two_over_pi_window(exponent - 1) +
+                           (significand * (two_over_pi_window(exponent + 63) >> 32) >> 32);
+  constexpr Uint32 piece = (1U << 20) - 1;
+  const auto quadrant = static_cast<int>((quadrants + (Uint64{1} << 61)) >> 62);
+  const auto top = static_cast<int>(static_cast<Int64>(quadrants << 2) >> 42);
+  const auto middle = static_cast<Uint32>(quadrants >> 20) & piece;
+  const auto bottom = static_cast<Uint32>(quadrants) & piece;
   const Pair<float> fraction =
       add(ordered_sum(static_cast<float>(top) * 0x1p-23F, static_cast<float>(middle) * 0x1p-43F),
           {static_cast<float>(bottom) * 0x1p-63F, 0});
@@ -81,7 +79,7 @@ SAMEBROT_MATH_FUNCTION Pair<Real> cos_near_zero(Pair<Real> r) {
 
 // sin(angle + shift pi/2)
 SAMEBROT_MATH_FUNCTION float shifted_sin(FloatAngle angle, int shift) {
-  const auto quadrant = static_cast<std::uint32_t>(angle.quadrant + shift);
+  const auto quadrant = static_cast<Uint32>(angle.quadrant + shift);
   const Pair<float> r = angle.r;
   const float square = raw_fma(r.hi, r.hi, (r.hi + r.hi) * r.lo);
   const float sine = r.hi + raw_fma(r.hi, square * sin_tail(square), r.lo);

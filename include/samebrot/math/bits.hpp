@@ -1,32 +1,28 @@
 // The fields of IEEE 754 numbers, and the wide integers that exact arithmetic on them needs.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/primitives.hpp"
 
 namespace samebrot::detail {
 
-inline constexpr std::uint64_t sign_mask = 0x8000'0000'0000'0000;
-inline constexpr std::uint64_t exponent_mask = 0x7ff0'0000'0000'0000;
-inline constexpr std::uint64_t fraction_mask = 0x000f'ffff'ffff'ffff;
+inline constexpr Uint64 sign_mask = 0x8000'0000'0000'0000;
+inline constexpr Uint64 exponent_mask = 0x7ff0'0000'0000'0000;
+inline constexpr Uint64 fraction_mask = 0x000f'ffff'ffff'ffff;
 
-SAMEBROT_MATH_FUNCTION std::uint64_t to_bits(double x) { return bit_cast<std::uint64_t>(x); }
-SAMEBROT_MATH_FUNCTION std::uint32_t to_bits(float x) { return bit_cast<std::uint32_t>(x); }
-SAMEBROT_MATH_FUNCTION double from_bits(std::uint64_t bits) { return bit_cast<double>(bits); }
+SAMEBROT_MATH_FUNCTION Uint64 to_bits(double x) { return bit_cast<Uint64>(x); }
+SAMEBROT_MATH_FUNCTION Uint32 to_bits(float x) { return bit_cast<Uint32>(x); }
+SAMEBROT_MATH_FUNCTION double from_bits(Uint64 bits) { return bit_cast<double>(bits); }
 
 // Range tests look at this half alone, which keeps them off a GPU's scarce FP64 units.
-SAMEBROT_MATH_FUNCTION std::uint32_t high_word(double x) {
-  return static_cast<std::uint32_t>(to_bits(x) >> 32);
-}
-SAMEBROT_MATH_FUNCTION std::uint32_t high_magnitude(double x) { return high_word(x) & 0x7fff'ffff; }
-SAMEBROT_MATH_INLINE constexpr std::uint32_t high_word_of_power(int exponent) {
-  return static_cast<std::uint32_t>(exponent + 1023) << 20;
+SAMEBROT_MATH_FUNCTION Uint32 high_word(double x) { return static_cast<Uint32>(to_bits(x) >> 32); }
+SAMEBROT_MATH_FUNCTION Uint32 high_magnitude(double x) { return high_word(x) & 0x7fff'ffff; }
+SAMEBROT_MATH_INLINE constexpr Uint32 high_word_of_power(int exponent) {
+  return static_cast<Uint32>(exponent + 1023) << 20;
 }
 
 // 2^exponent, from -1022 to 1023.
 SAMEBROT_MATH_FUNCTION double power_of_two(int exponent) {
-  return from_bits(std::uint64_t{high_word_of_power(exponent)} << 32);
+  return from_bits(Uint64{high_word_of_power(exponent)} << 32);
 }
 
 SAMEBROT_MATH_FUNCTION double infinity() { return from_bits(exponent_mask); }
@@ -43,7 +39,7 @@ SAMEBROT_MATH_FUNCTION double negate_if(bool negate, double x) {
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real canonical_nan() {
   if constexpr (sizeof(Real) == sizeof(float)) {
-    return bit_cast<float>(std::uint32_t{0x7fc0'0000});
+    return bit_cast<float>(Uint32{0x7fc0'0000});
   } else {
     return from_bits(0x7ff8'0000'0000'0000);
   }
@@ -63,19 +59,19 @@ SAMEBROT_MATH_FUNCTION double round_to_odd(double hi, double lo) {
 }
 
 struct Uint128 {
-  std::uint64_t high;
-  std::uint64_t low;
+  Uint64 high;
+  Uint64 low;
 };
 
-SAMEBROT_MATH_FUNCTION Uint128 wide_product(std::uint64_t a, std::uint64_t b) {
-  constexpr std::uint64_t half = 0xffff'ffff;
-  const std::uint64_t first = (a >> 32) * (b & half) + ((a & half) * (b & half) >> 32);
-  const std::uint64_t second = (a & half) * (b >> 32) + (first & half);
+SAMEBROT_MATH_FUNCTION Uint128 wide_product(Uint64 a, Uint64 b) {
+  constexpr Uint64 half = 0xffff'ffff;
+  const Uint64 first = (a >> 32) * (b & half) + ((a & half) * (b & half) >> 32);
+  const Uint64 second = (a & half) * (b >> 32) + (first & half);
   return {(a >> 32) * (b >> 32) + (first >> 32) + (second >> 32), a * b};
 }
 
 SAMEBROT_MATH_FUNCTION Uint128 wide_sum(Uint128 a, Uint128 b) {
-  const std::uint64_t low = a.low + b.low;
+  const Uint64 low = a.low + b.low;
   return {a.high + b.high + (low < a.low ? 1 : 0), low};
 }
 

@@ -2,8 +2,6 @@
 // tests/kit/math/coefficients.py: change that, not this.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/double_double.hpp"
 
 namespace samebrot::detail {
@@ -24,7 +22,7 @@ inline constexpr double two_over_pi = 0x1.45f306dc9c883p-1;
 
 // 2/pi in base 2^64, from its integer part on.
 struct TwoOverPi {
-  std::uint64_t words[20] = {
+  Uint64 words[20] = {
       0x0000000000000000, 0xa2f9836e4e441529, 0xfc2757d1f534ddc0,
       0xdb6295993c439041, 0xfe5163abdebbc561, 0xb7246e3a424dd2e0,
       0x06492eea09d1921c, 0xfe1deb1cb129a73e, 0xe88235f52ebb4484,
@@ -33,7 +31,7 @@ struct TwoOverPi {
       0x4f463f669e5fea2d, 0x7527bac7ebe5f17b, 0x3d0739f78a5292ea,
       0x6bfb5fb11f8d5d08, 0x56033046fc7b6bab};
 };
-SAMEBROT_MATH_FUNCTION std::uint64_t two_over_pi_word(int index) {
+SAMEBROT_MATH_FUNCTION Uint64 two_over_pi_word(int index) {
   if (SAMEBROT_MATH_AT_COMPILE_TIME) return TwoOverPi().words[index];
   return stored_table<TwoOverPi>().words[index];
 }

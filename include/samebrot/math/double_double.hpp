@@ -2,8 +2,6 @@
 // steps that the functions share.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/basic.hpp"
 
 namespace samebrot::detail {
@@ -74,7 +72,7 @@ inline constexpr double integer_shift = 0x1.8p52;
 
 // Takes integer_shift + x to the integer nearest x, for |x| < 2^31.
 SAMEBROT_MATH_FUNCTION Integer unshift(double shifted) {
-  return {shifted - integer_shift, static_cast<int>(static_cast<std::uint32_t>(to_bits(shifted)))};
+  return {shifted - integer_shift, static_cast<int>(static_cast<Uint32>(to_bits(shifted)))};
 }
 
 // The float functions first make an estimate in double, good to this relative error.

@@ -1,8 +1,6 @@
 // exp and exp2. Both write the result as 2^k e^r, with an integer k and |r| <= ln(2) / 2.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/coefficients.hpp"
 #include "samebrot/math/double_double.hpp"
 
@@ -34,7 +32,7 @@ SAMEBROT_MATH_FUNCTION double exp_near_zero(DoubleDouble r) {
 
 // x * 2^k, where that is known to be a normal number.
 SAMEBROT_MATH_FUNCTION double scale_normal(double x, int k) {
-  return from_bits(to_bits(x) + (static_cast<std::uint64_t>(k) << 52));
+  return from_bits(to_bits(x) + (static_cast<Uint64>(k) << 52));
 }
 
 // Beyond this, e^x and 2^x are zero or infinite.
@@ -51,8 +49,7 @@ SAMEBROT_MATH_FUNCTION Real saturated_exp(double x) {
 // 2^k e^r, reduced from an x that may be anything. Below `normal_limit`, the high word of some |x|,
 // the result is sure to be normal. The polynomial comes before any test, so that a GPU loop can
 // keep its coefficients in registers.
-SAMEBROT_MATH_FUNCTION double finish_exp(ExpArgument argument, double x,
-                                         std::uint32_t normal_limit) {
+SAMEBROT_MATH_FUNCTION double finish_exp(ExpArgument argument, double x, Uint32 normal_limit) {
   const double near_one = exp_near_zero(argument.r);
   const int k = argument.k;
   if (high_magnitude(x) < normal_limit) return scale_normal(near_one, k);
@@ -60,8 +57,8 @@ SAMEBROT_MATH_FUNCTION double finish_exp(ExpArgument argument, double x,
   return scale_normal(near_one, k / 2) * power_of_two(k - k / 2);  // Only this product rounds.
 }
 
-inline constexpr std::uint32_t exp_normal_limit = 0x4086'1000;   // 706
-inline constexpr std::uint32_t exp2_normal_limit = 0x408f'e000;  // 1020
+inline constexpr Uint32 exp_normal_limit = 0x4086'1000;   // 706
+inline constexpr Uint32 exp2_normal_limit = 0x408f'e000;  // 1020
 
 // 2^x to estimate_error, for |x| < 1000.
 SAMEBROT_MATH_FUNCTION double estimate_exp2(double x) {

@@ -2,8 +2,6 @@
 // ln(1 + f) = 2 atanh(s) = 2s + 2s^3/3 + 2s^5/5 + ..., where s = f / (2 + f).
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/coefficients.hpp"
 #include "samebrot/math/double_double.hpp"
 
@@ -17,9 +15,9 @@ struct LogArgument {
 
 // For a positive normal x that was multiplied by 2^scaled_by.
 SAMEBROT_MATH_FUNCTION LogArgument reduce_normal_log(double x, int scaled_by = 0) {
-  constexpr std::uint32_t root_half = 0x3fe6'a09e;
+  constexpr Uint32 root_half = 0x3fe6'a09e;
   const int k = static_cast<int>(high_word(x) - root_half) >> 20;
-  const double significand = from_bits(to_bits(x) - (static_cast<std::uint64_t>(k) << 52));
+  const double significand = from_bits(to_bits(x) - (static_cast<Uint64>(k) << 52));
   return {static_cast<double>(k - scaled_by), significand - 1};
 }
 

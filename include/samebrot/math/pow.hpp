@@ -1,8 +1,6 @@
 // pow, as e^(y ln x), with the special cases of C's Annex F.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/exp.hpp"
 #include "samebrot/math/log.hpp"
 
@@ -39,7 +37,7 @@ SAMEBROT_MATH_FUNCTION double positive_pow(float x, float y) {
   return float_exp_saturates(exponent) ? saturated_exp<double>(exponent) : estimate_exp2(exponent);
 }
 
-enum class Parity : std::uint8_t { fraction, odd, even };
+enum class Parity : Uint8 { fraction, odd, even };
 
 // Infinities count as even, as all large numbers are.
 SAMEBROT_MATH_FUNCTION Parity parity(double y) {

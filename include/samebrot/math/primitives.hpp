@@ -2,10 +2,9 @@
 // no other part of it asks which compiler or processor it is built for.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/compat.hpp"
 #include "samebrot/math/constant_evaluation.hpp"
+#include "samebrot/math/types.hpp"
 
 // Internal linkage throughout, so that the linker never hands a copy that was compiled for a wide
 // instruction set to baseline code, even where inlining is off or an address is taken.
@@ -110,16 +109,16 @@ SAMEBROT_MATH_INLINE float hardware_sqrt(float x) {
 SAMEBROT_MATH_INLINE bool has_hardware_fma() { return true; }
 #else
 static inline bool detect_fma() noexcept {
-  constexpr std::uint32_t fma_osxsave_avx = 1U << 12 | 1U << 27 | 1U << 28;
-  constexpr std::uint32_t vector_state = 6;  // The operating system saves XMM and YMM registers.
+  constexpr Uint32 fma_osxsave_avx = 1U << 12 | 1U << 27 | 1U << 28;
+  constexpr Uint32 vector_state = 6;  // The operating system saves XMM and YMM registers.
 #if defined(_MSC_VER) && !defined(__clang__)
   int words[4];
   __cpuid(words, 1);
-  if ((static_cast<std::uint32_t>(words[2]) & fma_osxsave_avx) != fma_osxsave_avx) return false;
+  if ((static_cast<Uint32>(words[2]) & fma_osxsave_avx) != fma_osxsave_avx) return false;
   return (_xgetbv(0) & vector_state) == vector_state;
 #else
-  std::uint32_t eax = 1;
-  std::uint32_t ecx = 0;
+  Uint32 eax = 1;
+  Uint32 ecx = 0;
   __asm__ volatile("cpuid" : "+a"(eax), "+c"(ecx) : : "ebx", "edx");
   if ((ecx & fma_osxsave_avx) != fma_osxsave_avx) return false;
   __asm__ volatile("xgetbv" : "=a"(eax) : "c"(0) : "edx");

@@ -2,8 +2,6 @@
 // on.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/coefficients.hpp"
 #include "samebrot/math/double_double.hpp"
 
@@ -29,7 +27,7 @@ SAMEBROT_MATH_FUNCTION Angle reduce_moderate_angle(double x) {
 }
 
 // 64 bits of 2/pi, starting at the one worth 2^-position, for a position above -64.
-SAMEBROT_MATH_FUNCTION std::uint64_t two_over_pi_window(int position) {
+SAMEBROT_MATH_FUNCTION Uint64 two_over_pi_window(int position) {
   const int word = (position + 63) / 64;
   const int shift = (position + 63) % 64;
   return two_over_pi_word(word) << shift | two_over_pi_word(word + 1) >> 1 >> (63 - shift);
@@ -45,9 +43,9 @@ SAMEBROT_MATH_RARE Angle reduce_huge_angle(double x) {
 
   // Two bits of quadrant, then a signed fraction of 126 bits that three doubles hold exactly. No
   // double is nearer than 2^-62 to a multiple of pi/2, so 64 of those bits always survive.
-  constexpr std::uint64_t piece = (std::uint64_t{1} << 42) - 1;
-  const auto quadrant = static_cast<int>((quadrants.high + (std::uint64_t{1} << 61)) >> 62);
-  const auto top = static_cast<double>(static_cast<std::int64_t>(quadrants.high << 2) >> 22);
+  constexpr Uint64 piece = (Uint64{1} << 42) - 1;
+  const auto quadrant = static_cast<int>((quadrants.high + (Uint64{1} << 61)) >> 62);
+  const auto top = static_cast<double>(static_cast<Int64>(quadrants.high << 2) >> 22);
   const auto middle = static_cast<double>((quadrants.high << 22 | quadrants.low >> 42) & piece);
   const auto bottom = static_cast<double>(quadrants.low & piece);
   const DoubleDouble fraction =

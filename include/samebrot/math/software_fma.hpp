@@ -2,21 +2,19 @@
 // MinGW-w64's rounds twice.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/bits.hpp"
 
 namespace samebrot::detail {
 
 struct Unpacked {
-  std::uint64_t significand;  // In [2^52, 2^53).
-  int exponent;               // Of the significand's last bit.
+  Uint64 significand;  // In [2^52, 2^53).
+  int exponent;        // Of the significand's last bit.
 };
 
 // The magnitude of a finite x that is not zero.
 SAMEBROT_MATH_FUNCTION Unpacked unpack(double x) {
   const bool subnormal = (to_bits(x) & exponent_mask) == 0;
-  const std::uint64_t bits = to_bits(subnormal ? x * 0x1p64 : x);
+  const Uint64 bits = to_bits(subnormal ? x * 0x1p64 : x);
   const int field = static_cast<int>((bits & exponent_mask) >> 52);
   return {(bits & fraction_mask) | (fraction_mask + 1), field - 1075 - (subnormal ? 64 : 0)};
 }
@@ -29,13 +27,13 @@ SAMEBROT_MATH_FUNCTION Uint128 shift_right_sticky(Uint128 a, int count) {
     count -= 64;
   }
   if (count == 0) return a;
-  const std::uint64_t lost = a.low << (64 - count);
+  const Uint64 lost = a.low << (64 - count);
   return {a.high >> count, a.high << (64 - count) | a.low >> count | (lost != 0 ? 1 : 0)};
 }
 
 SAMEBROT_MATH_FUNCTION int bit_width(Uint128 a) {
   int width = a.high != 0 ? 65 : 1;
-  std::uint64_t word = a.high != 0 ? a.high : a.low;
+  Uint64 word = a.high != 0 ? a.high : a.low;
   for (int step = 32; step > 0; step /= 2) {
     if (word >> step != 0) {
       word >>= step;
@@ -51,11 +49,10 @@ SAMEBROT_MATH_FUNCTION double round_to_double(Uint128 value, int exponent) {
   if (last_bit > 971) return infinity();
   if (last_bit < -1074) last_bit = -1074;
   const int excess = last_bit - exponent - 2;  // Keeps a rounding bit and a sticky bit.
-  const std::uint64_t kept =
-      excess >= 0 ? shift_right_sticky(value, excess).low : value.low << -excess;
-  const std::uint64_t rounded = (kept + 1 + (kept >> 2 & 1)) >> 2;
+  const Uint64 kept = excess >= 0 ? shift_right_sticky(value, excess).low : value.low << -excess;
+  const Uint64 rounded = (kept + 1 + (kept >> 2 & 1)) >> 2;
   // The leading bit, and any carry out of it, add themselves to the exponent field.
-  return from_bits((static_cast<std::uint64_t>(last_bit + 1074) << 52) + rounded);
+  return from_bits((static_cast<Uint64>(last_bit + 1074) << 52) + rounded);
 }
 
 SAMEBROT_MATH_RARE double software_fma(double a, double b, double c) {

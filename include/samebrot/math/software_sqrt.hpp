@@ -1,8 +1,6 @@
 // A correctly rounded square root for constant expressions, in which no instruction can run.
 #pragma once
 
-#include <cstdint>
-
 #include "samebrot/math/software_fma.hpp"
 
 namespace samebrot::detail {
@@ -12,9 +10,9 @@ SAMEBROT_MATH_RARE double software_sqrt(double x) {
   if (has_sign(x) || is_nan(x)) return canonical_nan<double>();
   const Unpacked parts = unpack(x);
   const int odd = parts.exponent & 1;
-  std::uint64_t unread = parts.significand << (10 + odd);
-  std::uint64_t root = 0;
-  std::uint64_t rest = 0;
+  Uint64 unread = parts.significand << (10 + odd);
+  Uint64 root = 0;
+  Uint64 rest = 0;
   for (int step = 0; step < 56; ++step, unread <<= 2) {  // One bit a step, as on paper.
     rest = rest << 2 | unread >> 62;
     root <<= 1;

@@ -26,6 +26,12 @@ add_executable(cmath_tests cpu.cpp)
 _cmath_target(cmath_tests cmath_support)
 add_test(NAME cmath COMMAND cmath_tests)
 
+add_executable(cmath_complex complex.cpp)
+_cmath_target(cmath_complex)
+add_test(NAME cmath_complex COMMAND cmath_complex)
+
+samebrot_add_pytests(cmath)
+
 add_executable(cmath_sweep EXCLUDE_FROM_ALL sweep.cpp
   $<IF:$<BOOL:${SAMEBROT_CUDA}>,sweep_gpu.cu,sweep_no_gpu.cpp>)
 _cmath_target(cmath_sweep cmath_support math_gpu Threads::Threads)
@@ -58,6 +64,10 @@ _cmath_target(cmath_gpu_tests cmath_support math_gpu)
 samebrot_add_gpu_test(cmath_gpu cmath_gpu_tests)
 samebrot_add_audit(cmath_gpu_tests NAME cmath_audit)
 set_property(TEST cmath_audit APPEND PROPERTY LABELS slow)
+
+add_executable(cmath_complex_cuda complex.cu)
+_cmath_target(cmath_complex_cuda samebrot_cudart)
+add_test(NAME cmath_complex_cuda COMMAND cmath_complex_cuda)
 
 add_library(cmath_floats OBJECT EXCLUDE_FROM_ALL floats.cu)
 _cmath_target(cmath_floats)

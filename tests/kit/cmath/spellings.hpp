@@ -79,6 +79,10 @@ SAMEBROT_HOST_DEVICE inline int check_spellings(float x, double d, int n) {
 
 #if defined(__CUDACC__)
   SAMEBROT_SAME(rsqrt(x), ours::rsqrt(x));
+  SAMEBROT_SAME(erfinv(d / 8), ours::erfinv(d / 8));
+  SAMEBROT_SAME(erfinv(x / 8), ours::erfinv(x / 8));
+  SAMEBROT_SAME(j0(d), ours::j0(d));
+  SAMEBROT_SAME(exp10(x), ours::exp10(x));
   SAMEBROT_SAME(normcdf(d), ours::normcdf(d));
   SAMEBROT_SAME(norm3df(x, x, 1), ours::norm3d(x, x, 1.0F));
   SAMEBROT_SAME(min(x - x, -0.0F), -0.0F);

@@ -218,7 +218,7 @@ def two_over_pi_words() -> list[str]:
 def header_lines() -> Iterator[str]:
     yield "// The constants and polynomials of samebrot/math.hpp. Written by"
     yield "// tests/kit/math/coefficients.py: change that, not this."
-    yield '#pragma once\n\n#include <cstdint>\n\n#include "samebrot/math/double_double.hpp"\n'
+    yield '#pragma once\n\n#include "samebrot/math/double_double.hpp"\n'
     yield "namespace samebrot::detail {\n\n// clang-format off"
     yield from constant(+mp.ln2, "ln2_hi", "ln2_lo")
     yield from constant(+mp.ln2, "short_ln2_hi", "short_ln2_lo", first_bits=42)
@@ -227,9 +227,9 @@ def header_lines() -> Iterator[str]:
     yield from constant(mp.pi / 2, "half_pi_hi", "half_pi_lo", "half_pi_rest")
     yield from constant(2 / mp.pi, "two_over_pi")
     yield "\n// 2/pi in base 2^64, from its integer part on."
-    yield f"struct TwoOverPi {{\n  std::uint64_t words[{TWO_OVER_PI_WORDS}] = {{"
+    yield f"struct TwoOverPi {{\n  Uint64 words[{TWO_OVER_PI_WORDS}] = {{"
     yield rows_of_three(two_over_pi_words()) + "};\n};"
-    yield "SAMEBROT_MATH_FUNCTION std::uint64_t two_over_pi_word(int index) {"
+    yield "SAMEBROT_MATH_FUNCTION Uint64 two_over_pi_word(int index) {"
     yield "  if (SAMEBROT_MATH_AT_COMPILE_TIME) return TwoOverPi().words[index];"
     yield "  return stored_table<TwoOverPi>().words[index];\n}"
     for name, group in groupby(polynomials(), key=lambda polynomial: polynomial.name):

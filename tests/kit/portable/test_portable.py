@@ -15,6 +15,12 @@ UNEDITED = Path(__file__).resolve().parent / "unedited"
 RESULTS = "0x0p+0 0x0p+0 0x0p+0 0x1p-2 0x1.78p-142 0x1.0c7ebcp+0 0x1.808884p+1"
 
 
+@pytest.fixture
+def nvcc_on_path(build, monkeypatch):
+    root = build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit")
+    monkeypatch.setenv("PATH", f"{root}/bin", prepend=":")
+
+
 def configure(toolchain, *options):
     result = run(
         "cmake",
@@ -72,7 +78,8 @@ def test_unedited(compiler, build, moved_prefix):
 
 @pytest.mark.linux
 @pytest.mark.project
-@pytest.mark.needs("make", "nvcc")
+@pytest.mark.needs("make")
+@pytest.mark.usefixtures("nvcc_on_path")
 @pytest.mark.parametrize(
     ("compiler", "make"),
     [
@@ -148,7 +155,7 @@ def test_ptx_for_a_project_that_names_its_own_code():
 
 @pytest.mark.linux
 @pytest.mark.project
-@pytest.mark.needs("nvcc")
+@pytest.mark.usefixtures("nvcc_on_path")
 def test_flags_refuse_host_calls(build):
     flags = shlex.split(call(*build.command, "flags"))
     source = SOURCE / "tests/kit/consumer/flags/host_call.cu"

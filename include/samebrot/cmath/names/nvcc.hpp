@@ -43,6 +43,11 @@ namespace std {
 SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_ADMIT, float)
 SAMEBROT_CMATH_UNARY(SAMEBROT_CMATH_ADMIT_INTEGER, double)
 SAMEBROT_CMATH_BINARY(SAMEBROT_CMATH_ADMIT_MIXED, double)
+template <typename T>
+SAMEBROT_CMATH_ADMITTED typename __gnu_cxx::__enable_if<__is_integer<T>::__value, double>::__type
+frexp(T, int*);
+template <typename T, typename U>
+SAMEBROT_CMATH_ADMITTED typename __gnu_cxx::__promote_2<T, U>::__type remquo(T, U, int*);
 }  // namespace std
 #else
 SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_ADMIT, float)  // Visual C++ has its overloads here.

@@ -1,20 +1,12 @@
 // The way in for clang's CUDA, which reads the libraries' headers before any of ours, and for
-// libc++: clang prefers an overload with an enable_if attribute to one that is otherwise as good.
+// libc++ without glibc: clang prefers an overload with an enable_if attribute to one that is
+// otherwise as good.
 #pragma once
 
 #include <cmath>
 #include <type_traits>
 
-#include "samebrot/cmath/functions.hpp"
-#include "samebrot/cmath/names/list.hpp"
-
-#if defined(__CUDA_ARCH__)
-#define SAMEBROT_CMATH_INLINE SAMEBROT_INLINE
-#else
-#define SAMEBROT_CMATH_INLINE SAMEBROT_HOST_DEVICE inline
-#endif
-#define SAMEBROT_CMATH_ENTRY(...) \
-  static SAMEBROT_CMATH_INLINE constexpr __VA_ARGS__ noexcept __attribute__((enable_if(true, "")))
+#include "samebrot/cmath/names/libm_bodies.hpp"
 
 namespace samebrot::detail {
 
@@ -29,20 +21,24 @@ using IfPromoted = std::enable_if_t<
 
 }  // namespace samebrot::detail
 
-SAMEBROT_CMATH_ALL(SAMEBROT_CMATH_DEFINE, double)
-SAMEBROT_CMATH_ALL(SAMEBROT_CMATH_DEFINE_F, float)
+SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_SHOW, double)
+SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_SHOW_F, float)
 SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_DEFINE, float)
+#if defined(SAMEBROT_CMATH_GLIBC)
+SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_BEFRIEND, double)
+SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_BEFRIEND_F, float)
+#endif
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define SAMEBROT_CMATH_DEFINE_INTEGER(Result, name, parameters, arguments)  \
   template <class T>                                                        \
   SAMEBROT_CMATH_ENTRY(samebrot::detail::IfPromoted<Result, T> name(T x)) { \
-    return ::samebrot::cmath::name(static_cast<double>(x));                 \
+    return ::samebrot::libm::name(static_cast<double>(x));                  \
   }
 #define SAMEBROT_CMATH_DEFINE_MIXED(Result, name, parameters, arguments)            \
   template <class T, class U>                                                       \
   SAMEBROT_CMATH_ENTRY(samebrot::detail::IfPromoted<Result, T, U> name(T x, U y)) { \
-    return ::samebrot::cmath::name(static_cast<double>(x), static_cast<double>(y)); \
+    return ::samebrot::libm::name(static_cast<double>(x), static_cast<double>(y));  \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 SAMEBROT_CMATH_UNARY(SAMEBROT_CMATH_DEFINE_INTEGER, double)
@@ -50,24 +46,64 @@ SAMEBROT_CMATH_BINARY(SAMEBROT_CMATH_DEFINE_MIXED, double)
 
 template <class T, class U, class V>
 SAMEBROT_CMATH_ENTRY(samebrot::detail::IfPromoted<double, T, U, V> fma(T x, U y, V z)) {
-  return samebrot::fma(static_cast<double>(x), static_cast<double>(y), static_cast<double>(z));
+  return samebrot::libm::fma(static_cast<double>(x), static_cast<double>(y),
+                             static_cast<double>(z));
 }
 
 #if defined(__CUDACC__)
-SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_DEFINE, float)
-SAMEBROT_CMATH_CUDA_OVERLOADED(SAMEBROT_CMATH_DEFINE, float)
+SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_SHOW, double)
+SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_SHOW_F, float)
+SAMEBROT_CMATH_CUDA_HOST(SAMEBROT_CMATH_SHOW, double)
+SAMEBROT_CMATH_CUDA_HOST(SAMEBROT_CMATH_SHOW_F, float)
+SAMEBROT_CMATH_CUDA_HOST(SAMEBROT_CMATH_DEFINE, float)
+SAMEBROT_CMATH_CUDA_ERFINV(SAMEBROT_CMATH_SHOW, double)
+SAMEBROT_CMATH_CUDA_ERFINV(SAMEBROT_CMATH_SHOW_F, float)
 
-// clang's own overloads for an int multiply repeatedly, and its first returns a float.
-SAMEBROT_CMATH_ENTRY(double pow(float x, int y)) {
-  return samebrot::cmath::pow(static_cast<double>(x), static_cast<double>(y));
-}
-SAMEBROT_CMATH_ENTRY(double pow(double x, int y)) {
-  return samebrot::cmath::pow(x, static_cast<double>(y));
+// clang has the rest as plain functions for the device alone. For the host ours are templates,
+// which give way to a source's own overloads.
+#define SAMEBROT_CMATH_ON_DEVICE(...) \
+  static __device__ __forceinline__ constexpr __VA_ARGS__ noexcept SAMEBROT_CMATH_PREFERRED
+#define SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(signature, ...)                      \
+  SAMEBROT_CMATH_ON_DEVICE(signature) { return __VA_ARGS__; }                    \
+  template <class = void>                                                        \
+  static __host__ inline constexpr signature noexcept SAMEBROT_CMATH_PREFERRED { \
+    return __VA_ARGS__;                                                          \
+  }
+#define SAMEBROT_CMATH_DEFINE_TWICE(Result, name, parameters, arguments) \
+  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Result name parameters, SAMEBROT_CMATH_CALL(name, arguments))
+#define SAMEBROT_CMATH_DEFINE_TWICE_F(Result, name, parameters, arguments) \
+  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Result name##f parameters,           \
+                                      SAMEBROT_CMATH_CALL(name, arguments))
+
+#define SAMEBROT_CMATH_DEFINE_ON_DEVICE(Result, name, parameters, arguments) \
+  SAMEBROT_CMATH_ON_DEVICE(Result name parameters) { return samebrot::cmath::name arguments; }
+
+// Without these, the device would take an int for a float.
+SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_DEFINE_ON_DEVICE, double)
+SAMEBROT_CMATH_CUDA_ERFINV(SAMEBROT_CMATH_DEFINE_ON_DEVICE, double)
+SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_DEFINE_TWICE, float)
+SAMEBROT_CMATH_CUDA_ERFINV(SAMEBROT_CMATH_DEFINE_TWICE, float)
+SAMEBROT_CMATH_CUDA_BESSEL(SAMEBROT_CMATH_DEFINE_TWICE, double)
+SAMEBROT_CMATH_CUDA_BESSEL(SAMEBROT_CMATH_DEFINE_TWICE, float)
+SAMEBROT_CMATH_CUDA_BESSEL(SAMEBROT_CMATH_DEFINE_TWICE_F, float)
+SAMEBROT_CMATH_CUDA_LENGTHS(SAMEBROT_CMATH_DEFINE_TWICE, double)
+SAMEBROT_CMATH_CUDA_LENGTHS(SAMEBROT_CMATH_DEFINE_TWICE_F, float)
+
+// clang's own multiply repeatedly, and the first returns a float, where C++ and nvcc have a double.
+// An enumerator is converted to the other argument's type.
+SAMEBROT_CMATH_ON_DEVICE(double pow(float x, int y)) { return samebrot::libm::pow(x, y); }
+SAMEBROT_CMATH_ON_DEVICE(double pow(double x, int y)) { return samebrot::libm::pow(x, y); }
+template <class Real, class T,
+          std::enable_if_t<std::is_floating_point_v<Real> && std::is_enum_v<T> &&
+                               std::is_convertible_v<T, int>,
+                           int> = 0>
+SAMEBROT_CMATH_ON_DEVICE(Real pow(Real x, T y)) {
+  return samebrot::cmath::pow(x, static_cast<Real>(y));
 }
 
-#define SAMEBROT_CMATH_DEFINE_EXTREMES(Real, T, U)                                       \
-  SAMEBROT_CMATH_ENTRY(Real min(T x, U y)) { return samebrot::cmath::fmin<Real>(x, y); } \
-  SAMEBROT_CMATH_ENTRY(Real max(T x, U y)) { return samebrot::cmath::fmax<Real>(x, y); }
+#define SAMEBROT_CMATH_DEFINE_EXTREMES(Real, T, U)                                           \
+  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Real min(T x, U y), samebrot::cmath::fmin<Real>(x, y)) \
+  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Real max(T x, U y), samebrot::cmath::fmax<Real>(x, y))
 SAMEBROT_CMATH_DEFINE_EXTREMES(float, float, float)
 SAMEBROT_CMATH_DEFINE_EXTREMES(double, double, double)
 SAMEBROT_CMATH_DEFINE_EXTREMES(double, float, double)
@@ -81,4 +117,8 @@ namespace std {  // NOLINT(bugprone-std-namespace-modification)
 SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_USE, double)
 }  // namespace std
 
+#if defined(__CUDACC__) && defined(__GLIBCXX__)
+#include "samebrot/cmath/names/clang_complex.hpp"
+#endif
+#include "samebrot/cmath/names/adjustments.hpp"
 #include "samebrot/cmath/names/builtins.hpp"
