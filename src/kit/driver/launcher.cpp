@@ -63,7 +63,7 @@ Words translated(Session& session, const std::string& clang, const Toolkit& tool
   }
   if (is_cuda) {
     complete_cuda_command(toolkit, words);
-    add_respelled_files(session, toolkit, source_of(words), words);
+    add_respelled_files(session, clang, toolkit, source_of(words), words);
   }
   return words;
 }

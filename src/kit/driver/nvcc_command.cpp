@@ -75,7 +75,7 @@ class NvccCommand {
   void compile(const std::string& source, const Words& stage, const std::string& output) {
     const std::string language = language_of(source);
     const bool is_cuda = language == "cuda";
-    Words command = {clang_.program};
+    Words command;
     if (!request_.standard.empty() && language != "c")
       command.push_back("-std=" + request_.standard);
     if (is_cuda) append(command, cuda_flags());
@@ -84,8 +84,9 @@ class NvccCommand {
     append(command, toolkit_flags(toolkit_, clang_, is_cuda));
     if (is_cuda) {
       complete_cuda_command(toolkit_, command);
-      add_respelled_files(session_, toolkit_, source, command);
+      add_respelled_files(session_, clang_.program, toolkit_, source, command);
     }
+    command.insert(command.begin(), clang_.program);
     append(command, stage);
     append(command, {"-x", language, source});
     if (!output.empty()) append(command, {"-o", output});

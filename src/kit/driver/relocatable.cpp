@@ -1,7 +1,6 @@
 #include "relocatable.hpp"
 
 #include "object_code.hpp"
-#include "respelling.hpp"
 #include "stand_ins.hpp"
 
 namespace samebrot::driver {
@@ -53,7 +52,7 @@ void assemble_relocatable(const Session& session, Words arguments) {
 void mend_relocatable(Session& session, Words command, const std::string& source,
                       const Path& object) {
   if (may_miss_a_static_variable(read_file(object))) {
-    stand_in(session, source, in_one_block(respelled(read_file(to_path(source)))), command);
+    stand_in(session, source, in_one_block(text_for(source, command)), command);
     command.emplace_back("-w");
     session.run(command);
   }

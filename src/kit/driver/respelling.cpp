@@ -120,6 +120,32 @@ bool share_a_line(std::string_view first, std::string_view second) {
   return std::string_view(&first.front(), &second.front()).find('\n') == nowhere;
 }
 
+// The __device__ of such a pair at the start of `text`, as the preprocessor leaves it, or nothing.
+std::string_view expanded_device_beside_shared(std::string_view text) {
+  const std::string device = "__attribute__((device))";
+  const std::string shared = "__attribute__((shared))";
+  if (text.starts_with(shared + ' ' + device)) return text.substr(shared.size() + 1, device.size());
+  return text.substr(0, text.starts_with(device + ' ' + shared) ? device.size() : 0);
+}
+
+// Where the line that holds `at` starts. A backslash joins two lines.
+std::size_t start_of_line(std::string_view text, std::size_t at) {
+  while ((at = text.rfind('\n', at)) != nowhere) {
+    const std::string_view before = text.substr(0, at);
+    if (!before.ends_with('\\') && !before.ends_with("\\\r")) return at + 1;
+    --at;
+  }
+  return 0;
+}
+
+bool directive_ends_between(std::string_view text, std::string_view first,
+                            std::string_view second) {
+  const auto line_of = [&](std::string_view token) {
+    return start_of_line(text, static_cast<std::size_t>(token.data() - text.data()));
+  };
+  return line_of(first) != line_of(second) && Tokens(text.substr(line_of(first))).next() == "#";
+}
+
 }  // namespace
 
 std::string respelled(std::string source) {
@@ -128,6 +154,7 @@ std::string respelled(std::string source) {
     return source.begin() + (letter - original.data());
   };
   const auto close_up = [&](std::string_view pair, std::string_view third) {
+    if (directive_ends_between(original, pair, third)) return;
     std::rotate(place(pair.data()) + 2, place(third.data()), place(third.data()) + 1);
   };
   const auto blank = [&](std::string_view word) {
@@ -154,6 +181,9 @@ std::string respelled(std::string source) {
       blank(last);
     } else if (token == "__device__" && last == "__shared__" && share_a_line(last, token)) {
       blank(token);
+    } else if (token == "__attribute__") {
+      const auto at = static_cast<std::size_t>(&token.front() - original.data());
+      blank(expanded_device_beside_shared(std::string_view(original).substr(at)));
     }
     earlier = last;
     last = token;
@@ -162,6 +192,13 @@ std::string respelled(std::string source) {
   std::sort(percents.begin(), percents.end(), std::greater<>());
   for (const char* percent : percents) source.insert(place(percent), '%');
   return source;
+}
+
+std::vector<std::string_view> tokens_of(std::string_view source) {
+  std::vector<std::string_view> all;
+  Tokens tokens(source);
+  for (auto token = tokens.next(); !token.empty(); token = tokens.next()) all.push_back(token);
+  return all;
 }
 
 }  // namespace samebrot::driver

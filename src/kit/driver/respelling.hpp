@@ -2,11 +2,16 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace samebrot::driver {
 
 /// `source` with `<< <` and `>> >` of launches closed up, `%laneid` in `asm` as `%%laneid`, and no
 /// `__device__` beside `__shared__`. Every line keeps its number.
 std::string respelled(std::string source);
+
+/// The words, literals and signs of `source`, without its comments.
+std::vector<std::string_view> tokens_of(std::string_view source);
 
 }  // namespace samebrot::driver

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "expansion.hpp"
 #include "respelling.hpp"
 
 namespace samebrot::driver {
@@ -49,10 +50,17 @@ std::vector<Path> header_folders(const Words& words, const Toolkit& toolkit) {
   return folders;
 }
 
-}  // namespace
+// The copy that `command` reads for `file`, if any.
+Path stand_in_for(const std::string& file, const Words& command) {
+  const std::string prefix = file + ';';
+  for (const std::string& word : command) {
+    if (word.starts_with(prefix)) return to_path(word.substr(prefix.size()));
+  }
+  return {};
+}
 
-void add_respelled_files(Session& session, const Toolkit& toolkit, const std::string& source,
-                         Words& command) {
+void respell_each_file(Session& session, const Toolkit& toolkit, const std::string& source,
+                       Words& command) {
   const Words words = with_response_files(command);
   const std::vector<Path> folders = header_folders(words, toolkit);
   std::set<Path> seen;
@@ -79,18 +87,33 @@ void add_respelled_files(Session& session, const Toolkit& toolkit, const std::st
   }
 }
 
+}  // namespace
+
+void add_respelled_files(Session& session, const std::string& clang, const Toolkit& toolkit,
+                         const std::string& source, Words& command) {
+  const Words plain = command;
+  respell_each_file(session, toolkit, source, command);
+  if (command == plain) return;
+
+  const std::vector<Expansion> meant = expand(session, clang, plain, source);
+  if (meant.empty() || mean_the_same(meant, expand(session, clang, command, source))) return;
+  command = plain;
+  stand_in(session, source, as_one_source(meant), command);
+}
+
+std::string text_for(const std::string& file, const Words& command) {
+  const Path copy = stand_in_for(file, command);
+  return read_file(copy.empty() ? to_path(file) : copy);
+}
+
 void stand_in(Session& session, const std::string& file, std::string_view text, Words& command) {
-  const std::string prefix = file + ';';
-  const auto earlier = std::find_if(command.begin(), command.end(), [&](const std::string& word) {
-    return word.starts_with(prefix);
-  });
-  if (earlier != command.end()) {
-    write_file(to_path(earlier->substr(prefix.size())), text);
+  if (const Path earlier = stand_in_for(file, command); !earlier.empty()) {
+    write_file(earlier, text);
     return;
   }
   const Path copy = session.temporary("stand_in_" + std::to_string(command.size()));
   write_file(copy, text);
-  append(command, {"-Xclang", "-remap-file", "-Xclang", prefix + to_text(copy)});
+  append(command, {"-Xclang", "-remap-file", "-Xclang", file + ';' + to_text(copy)});
 }
 
 }  // namespace samebrot::driver

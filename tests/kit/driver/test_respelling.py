@@ -99,3 +99,51 @@ def test_leaves_alone_what_clang_takes(nvcc):
         // k << <1, 1 >> > ();
         void f() { k<<<1, 1>>>(); A<B<C<int>> > a; asm("%%laneid %n0 %c[name] %0" : : "n"(1)); }""")
     assert "-remap-file" not in call(*nvcc, "-dryrun", "-c", "plain.cu")
+
+
+def test_strings_made_of_macro_arguments_keep_their_spelling(nvcc, build):
+    Path("texts.h").write_text(r"""#pragma once
+        #define TEXT(...) #__VA_ARGS__
+        #define EXPANDED(...) TEXT(__VA_ARGS__)
+        #define SHAPE << <1, 1 >> >
+        #define SHOW_AND_RUN(...) puts(#__VA_ARGS__); __VA_ARGS__; cudaDeviceSynchronize()""")
+    Path("texts.cu").write_text(r"""#include <vector>
+        #include "texts.h"
+        #define TURNS 2
+        static __device__ int turns = 0;
+        __global__ void show() {
+        #pragma unroll TURNS
+          for (int turn = 0; turn < TURNS; ++turn) ++turns;
+        #if __CUDA_ARCH__ == 900
+          printf("%d %s\n", turns, TEXT(__device__ __shared__));
+        #endif
+        }
+        int twice(int n) { return 2 * n; }
+        #define twice(n) twice(n + 1)
+        int main() {
+          puts(TEXT(a << <b));
+          puts(EXPANDED(SHAPE));
+          puts(TEXT(asm("%laneid" : "=r"(a))));
+          SHOW_AND_RUN(show << <1, 1 >> > ());
+          printf("%s:%d %d\n", __builtin_FILE(), __builtin_LINE(), twice(1));
+          void* address = nullptr;
+          return cudaGetSymbolAddress(&address, turns);
+        }""")
+    expected = ["a << <b", "<< <1, 1 >> >", 'asm("%laneid" : "=r"(a))', "show << <1, 1 >> > ()"]
+    expected += ["2 __device__ __shared__", "texts.cu:19 4"]
+    other = ["-gencode", "arch=compute_80,code=sm_80"]
+    assert printed(nvcc, build, *other, "-Xcompiler=-Wall,-Werror", "texts.cu") == expected
+    assert printed(nvcc, build, "-rdc=true", "texts.cu") == expected
+    assert "texts.h" in call(*nvcc, "-MM", "texts.cu")
+
+
+def test_a_definition_is_not_joined_to_the_next_line(nvcc, build):
+    Path("lines.cu").write_text(r"""
+        template <class T> struct Box { int size = sizeof(T); };
+        int main() {
+          Box
+        #define SHIFT <<
+          <int> box;
+          printf("%d\n", box.size SHIFT 1);
+        }""")
+    assert printed(nvcc, build, "lines.cu") == ["8"]
