@@ -183,20 +183,6 @@ def test_a_static_runtime_gets_the_cure_through_a_script(emulate, built):
 
 
 @pytest.mark.cuda
-def test_fusing_is_warned_of_once(emulate, scenarios):
-    _, errors = emulate(scenarios, "fusable")
-    assert len(errors.splitlines()) == 1
-    assert all(word in errors for word in ["warning", "fusable", "--fmad=false"])
-
-
-@pytest.mark.cuda
-@pytest.mark.linux
-@pytest.mark.project
-def test_no_warning_if_ptxas_may_not_fuse(emulate, built):
-    assert emulate(built("runtime_scenarios_unfused"), "fusable")[1] == ""
-
-
-@pytest.mark.cuda
 @pytest.mark.linux
 @pytest.mark.project
 @pytest.mark.needs("c++", "addr2line")

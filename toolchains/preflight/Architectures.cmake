@@ -19,7 +19,7 @@ function(samebrot_known_architectures out clang)
 endfunction()
 
 # Machine code for Turing to Blackwell, and PTX of the newest for later cards. One entry serves a
-# whole generation: sm_80 runs on 8.6 and 8.9 too.
+# whole generation: sm_80 runs on 8.6 and 8.9 too. The emulator is an H100, and needs 90's PTX.
 function(samebrot_default_architectures out known)
   set(list "")
   foreach(number 75 80 90 100 120)
@@ -27,6 +27,7 @@ function(samebrot_default_architectures out known)
       list(APPEND list "${number}-real")
     endif()
   endforeach()
+  list(TRANSFORM list REPLACE "^90-real$" 90)
   string(REGEX REPLACE "-real$" "" list "${list}")
   set(${out} "${list}" PARENT_SCOPE)
 endfunction()

@@ -2,5 +2,6 @@
 add_subdirectory(approx)
 add_subdirectory(isa)
 add_subdirectory(machine)
+add_subdirectory(ptxas)
 add_subdirectory(launcher)
 add_subdirectory(runtime)

@@ -1,2 +1,4 @@
-samebrot_add_layer(fatbin EMULATOR SOURCES decompress.cpp fatbin.cpp
+set(system $<IF:$<PLATFORM_ID:Windows>,windows,linux>)
+samebrot_add_layer(fatbin EMULATOR
+  SOURCES call_frames.cpp cubin.cpp decompress.cpp fatbin.cpp readable_${system}.cpp
   LIBRARIES LZ4::lz4 zstd::libzstd)

@@ -1,4 +1,4 @@
-// An image's PTX. Memory follows what the payload really holds, not what its header claims.
+// An image's contents. Memory follows what the payload really holds, not what its header claims.
 #include <lz4.h>
 #include <zstd.h>
 #include <zstd_errors.h>
@@ -16,7 +16,7 @@ constexpr std::uint64_t max_text_bytes = std::uint64_t{1} << 30;
 constexpr std::uint64_t high_ratio = 255;
 
 [[noreturn]] void fail_to_decompress(const Image& image, const std::string& reason) {
-  throw InputError("damaged fatbin: its PTX for " + architecture_name(image) +
+  throw InputError("damaged fatbin: its code for " + architecture_name(image) +
                    " cannot be decompressed: " + reason);
 }
 
@@ -58,13 +58,18 @@ std::string decompress(const Image& image) {
 
 }  // namespace
 
-std::string ptx_text(const Image& image) {
-  if (image.kind != Kind::ptx) throw InputError("this image of a fatbin is not PTX");
+std::string contents(const Image& image) {
   if (image.full_size > max_text_bytes || image.payload.size() > max_text_bytes) {
-    throw InputError("a fatbin's PTX for " + architecture_name(image) + " is longer than 1 GiB");
+    throw InputError("a fatbin's code for " + architecture_name(image) + " is longer than 1 GiB");
   }
   std::string text = decompress(image);
   if (text.size() != image.full_size) fail_to_decompress(image, "it is shorter than stated");
+  return text;
+}
+
+std::string ptx_text(const Image& image) {
+  if (image.kind != Kind::ptx) throw InputError("this image of a fatbin is not PTX");
+  std::string text = contents(image);
   text.resize(text.find_last_not_of('\0') + 1);
   return text;
 }

@@ -2,14 +2,11 @@
 // 13 write.
 #include "fatbin/fatbin.hpp"
 
-#include <cstring>
-
-#include "samebrot/error.hpp"
+#include "fatbin/bytes.hpp"
+#include "fatbin/readable.hpp"
 
 namespace samebrot::fatbin {
 namespace {
-
-using Bytes = std::span<const std::byte>;
 
 constexpr std::uint32_t wrapper_magic = 0x466243B1, fatbin_magic = 0xBA55ED50;
 constexpr std::uint32_t plain_wrapper = 1, linked_wrapper = 2;
@@ -19,9 +16,9 @@ constexpr std::uint64_t suffix_a_flag = 0x100000, suffix_f_flag = 0x200000;
 
 struct Wrapper {
   std::uint32_t magic, version;
-  const std::byte* fatbin;
-  /// In a linked wrapper only. It ends with a null pointer.
-  const std::byte* const* objects;
+  const void* fatbin;
+  /// In a linked wrapper only: a list of pointers to fatbins, which ends with a null one.
+  const void* objects;
 };
 
 struct FatbinHeader {
@@ -48,24 +45,8 @@ struct ImageHeader {
 };
 static_assert(sizeof(FatbinHeader) == 16 && sizeof(ImageHeader) == 64);
 
-Bytes slice(Bytes bytes, std::uint64_t offset, std::uint64_t size) {
-  if (offset > bytes.size() || size > bytes.size() - offset) {
-    throw InputError("damaged fatbin: a part of it lies past its end");
-  }
-  return bytes.subspan(offset, size);
-}
-
-template <class Record>
-Record load(Bytes bytes, std::uint64_t offset = 0) {
-  Record record{};
-  std::memcpy(&record, slice(bytes, offset, sizeof record).data(), sizeof record);
-  return record;
-}
-
 std::string_view text_at(Bytes header, Extent extent) {
-  const Bytes bytes = slice(header, extent.offset, extent.size);
-  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
-  return text.substr(0, text.find('\0'));
+  return text_of(slice(header, extent.offset, extent.size));
 }
 
 Kind kind_of(const ImageHeader& header) {
@@ -106,18 +87,22 @@ FatbinHeader load_fatbin_header(Bytes bytes) {
   return load<FatbinHeader>(bytes);
 }
 
-Fatbin read_in_memory(const std::byte* start) {
-  if (start == nullptr) throw InputError("not a fatbin: its wrapper holds a null pointer");
-  const FatbinHeader header = load_fatbin_header({start, sizeof(FatbinHeader)});
-  if (header.images_size >> 40 != 0) throw InputError("damaged fatbin: it claims over 1 TiB");
-  return read({start, header.header_size + header.images_size});
+// From `start` to the first byte that cannot be read.
+Bytes readable_from(const void* start, const std::vector<AddressRange>& ranges) {
+  const auto first = reinterpret_cast<std::uintptr_t>(start);
+  std::uintptr_t end = first;
+  for (const AddressRange& range : ranges) {
+    if (range.first <= end && end < range.end) end = range.end;
+  }
+  if (end == first) throw InputError("damaged fatbin: a pointer to it leads nowhere");
+  return {static_cast<const std::byte*>(start), end - first};
 }
 
 }  // namespace
 
 Registration read_registration(const void* wrapper) {
-  Wrapper fields{};
-  if (wrapper != nullptr) std::memcpy(&fields, wrapper, sizeof fields);
+  const std::vector<AddressRange> ranges = readable_ranges();
+  const auto fields = load<Wrapper>(readable_from(wrapper, ranges));
   if (fields.magic != wrapper_magic) {
     throw InputError("not a fatbin's wrapper: it does not begin with 0x466243B1");
   }
@@ -125,10 +110,11 @@ Registration read_registration(const void* wrapper) {
     throw InputError("a fatbin's wrapper has version " + std::to_string(fields.version) +
                      ", and only 1 and 2 are known");
   }
-  Registration registration{read_in_memory(fields.fatbin), {}};
+  Registration registration{read(readable_from(fields.fatbin, ranges)), {}};
   if (fields.version == linked_wrapper && fields.objects != nullptr) {
-    for (const auto* object = fields.objects; *object != nullptr; ++object) {
-      registration.objects.push_back(read_in_memory(*object));
+    Bytes list = readable_from(fields.objects, ranges);
+    while (const void* object = take<const void*>(list)) {
+      registration.objects.push_back(read(readable_from(object, ranges)));
     }
   }
   return registration;

@@ -43,8 +43,7 @@ struct Registration {
   std::vector<Fatbin> objects;
 };
 
-/// `wrapper` is the argument of __cudaRegisterFatBinary. Its pointers and the fatbins' total sizes
-/// cannot be checked, and are trusted.
+/// `wrapper` is the argument of __cudaRegisterFatBinary.
 Registration read_registration(const void* wrapper);
 
 /// The fatbin that `bytes` begins with.
@@ -53,7 +52,9 @@ Fatbin read(std::span<const std::byte> bytes);
 /// As in "sm_90a".
 std::string architecture_name(const Image& image);
 
-/// The text of an image of Kind::ptx, which may be up to 1 GiB long.
+/// Decompressed. An image may be up to 1 GiB long.
+std::string contents(const Image& image);
+/// The same without its padding, for an image of Kind::ptx.
 std::string ptx_text(const Image& image);
 
 }  // namespace samebrot::fatbin

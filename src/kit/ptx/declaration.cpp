@@ -89,6 +89,9 @@ Variable DeclarationParser::parse_specifiers() {
       break;
     }
   }
+  if (!space && !variable.type.empty()) {
+    lexer_.fail("the directive ." + variable.type + " is not known");
+  }
   if (!space) lexer_.fail_expecting("a declaration");
   if (variable.type.empty()) lexer_.fail_expecting("a type");
   variable.space = *space;
@@ -99,6 +102,9 @@ void DeclarationParser::parse_attributes(Variable& variable) {
   lexer_.expect('(');
   while (!lexer_.accept(')')) {
     variable.managed |= lexer_.at(".managed");
+    if (!lexer_.at(".managed") && !lexer_.at(".unified") && !lexer_.at(',')) {
+      lexer_.fail_expecting(".managed or .unified");
+    }
     lexer_.advance();
     lexer_.skip_group('(', ')');
   }

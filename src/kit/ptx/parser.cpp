@@ -104,8 +104,11 @@ class Parser {
     } else if (lexer_.accept(".target")) {
       for (bool more = true; more; more = lexer_.accept(',')) {
         std::string word = lexer_.take_name();
-        if (word.starts_with("sm_") || word.starts_with("compute_"))
+        if (word.starts_with("sm_") || word.starts_with("compute_")) {
           module_.target = std::move(word);
+        } else if (!is_scan_ && word != "debug" && !word.starts_with("texmode_")) {
+          lexer_.fail("the option " + word + " of .target is not known");
+        }
       }
     } else if (lexer_.accept(".section")) {
       while (!lexer_.at('{')) lexer_.advance();
@@ -142,7 +145,8 @@ class Parser {
     function.linkage = linkage;
     function.ptx_line = lexer_.line();
     function.is_kernel = lexer_.take() == ".entry";
-    while (at_directive()) {  // Attributes.
+    while (at_directive()) {
+      if (!is_scan_) function.tuning.push_back({std::string(lexer_.text().substr(1)), {}});
       lexer_.advance();
       lexer_.skip_group('(', ')');
     }

@@ -4,6 +4,7 @@
 #include <doctest/doctest.h>
 
 #include <array>
+#include <cstring>
 #include <random>
 
 #include "samebrot/error.hpp"
@@ -52,6 +53,26 @@ TEST_CASE("only a linked wrapper lists objects") {
   CHECK(read_registration(&wrapper).objects.size() == 2);
   wrapper.version = 3;
   CHECK_THROWS_AS(read_registration(&wrapper), InputError);
+}
+
+TEST_CASE("a wrapper's pointers and a fatbin's size are not trusted") {
+  std::mt19937_64 random(7);
+  for (std::size_t trial = 0; trial < 200; ++trial) {
+    std::string bytes = make_fatbin(0, "text");
+    std::array<std::uint64_t, 3> wrapper{0x2466243B1,
+                                         reinterpret_cast<std::uintptr_t>(bytes.data())};
+    REQUIRE(read_registration(&wrapper).fatbin.size() == 1);
+    // The first image, and then the fatbin, claim to reach far into the address space.
+    const std::uint64_t far = (random() >> 25 | std::uint64_t{1} << 38) & ~std::uint64_t{7};
+    const std::uint64_t farther = far + 4096;
+    if (trial % 3 == 0) {
+      std::memcpy(&bytes[24], &far, sizeof far);
+      std::memcpy(&bytes[8], &farther, sizeof farther);
+    } else {
+      wrapper[trial % 3] = random() % 4096 + 1;
+    }
+    CHECK_THROWS_WITH_AS(read_registration(&wrapper), doctest::Contains("damaged"), InputError);
+  }
 }
 
 TEST_CASE("mutations give a short text or an error") {

@@ -35,7 +35,7 @@ if(samebrot_can_emulate AND CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
   add_executable(golden_faulty_tests faulty_kernels.cu)
   samebrot_configure_target(golden_faulty_tests)
   target_link_libraries(golden_faulty_tests PRIVATE golden_cases)
-  set_target_properties(golden_faulty_tests PROPERTIES CUDA_ARCHITECTURES 90-virtual)
+  set_target_properties(golden_faulty_tests PROPERTIES CUDA_ARCHITECTURES 90)
   file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/faulty")
   add_test(NAME golden.planted_fault.emulated WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/faulty"
     COMMAND samebrot emulate -- $<TARGET_FILE:golden_faulty_tests> --test-case=gpu --abort-after=1)

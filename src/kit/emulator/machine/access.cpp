@@ -21,31 +21,57 @@ Window global_window(Block& block, const Step& step, Address address) {
   }
   const auto allocation = block.grid.memory.find(address);
   if (!allocation) return {};
-  const Window window{allocation->address, allocation->size, bytes_at(allocation->address)};
+  Window window{allocation->address, allocation->size, bytes_at(allocation->address)};
+  const auto constant = block.code.constant_variables.find(allocation->address);
+  window.read_only = constant != block.code.constant_variables.end() && constant->second.is_used;
   // Only this kind can be freed while the kernel runs.
   if (allocation->kind != Allocation::Kind::heap) recent = window;
   return window;
 }
 
+// The card takes only the low 32 bits of an address in any space but the global and the generic.
+Window constant_window(const KernelCode& code, Address address) {
+  const auto window_for = [&](Address first, const ConstantVariable& variable) {
+    return Window{address - static_cast<std::uint32_t>(address - first),
+                  variable.size,
+                  bytes_at(first),
+                  0,
+                  Space::global,
+                  true};
+  };
+  if (const auto after = code.constant_variables.upper_bound(address);
+      after != code.constant_variables.begin()) {
+    const auto& [first, variable] = *std::prev(after);
+    if (address - first < variable.size) return window_for(first, variable);
+  }
+  for (const auto& [first, variable] : code.constant_variables) {
+    const Window window = window_for(first, variable);
+    if (holds(window, address, 1)) return window;
+  }
+  return {};
+}
+
 Window window_of(Warp& warp, const Step& step, Address address, Space space) {
   Block& block = *warp.block;
   const bool generic = space == Space::generic;
+  const Address origin = address / window_bytes * window_bytes;
   switch (generic ? space_at(address) : space) {
     case Space::shared: {
       const std::uint32_t first =
           block.code.uses_reserved_shared ? reserved_shared_start : reserved_shared_bytes;
-      return {(generic ? shared_window : 0) + first, block.shared.size() - first,
-              block.shared.data() + first, 0, Space::shared};
+      return {origin + first, block.shared.size() - first, block.shared.data() + first, 0,
+              Space::shared};
     }
     case Space::local:
-      return {(generic ? local_window : 0) + LocalMemory::start,
-              warp.frame->local_end - LocalMemory::start, warp.local.at(0, LocalMemory::start),
-              warp.local.stride(), Space::local};
+      return {origin + LocalMemory::start, warp.frame->local_end - LocalMemory::start,
+              warp.local.at(0, LocalMemory::start), warp.local.stride(), Space::local};
     case Space::parameter: {
       const std::span<const std::byte> parameters = block.grid.launch.parameters;
-      return {generic ? parameter_window : 0, parameters.size(),
-              const_cast<std::byte*>(parameters.data()), 0, Space::parameter};
+      return {origin, parameters.size(), const_cast<std::byte*>(parameters.data()),
+              0,      Space::parameter,  true};
     }
+    case Space::constant:
+      return constant_window(block.code, address);
     default:
       return global_window(block, step, address);
   }
@@ -72,6 +98,7 @@ std::string hexadecimal(Address address) {
   }
   const char* kind = !holds(window, address, access.size) ? "out of bounds"
                      : address % access.size != 0         ? "misaligned"
+                     : window.space == Space::global      ? "constant memory is read-only"
                                                           : "read-only";
   warp.stop(Outcome::Kind::fault, step, lane, problem + ": " + kind);
 }
@@ -81,7 +108,7 @@ std::string hexadecimal(Address address) {
 Window find_window(Warp& warp, const Step& step, unsigned lane, Address address, Access access) {
   const Window window = window_of(warp, step, address, access.space);
   if (!holds(window, address, access.size) || (address & (access.size - 1)) != 0 ||
-      (access.writes && window.space == Space::parameter)) [[unlikely]] {
+      (access.writes && window.read_only)) [[unlikely]] {
     report(warp, step, lane, address, access, window);
   }
   return window;
@@ -96,7 +123,12 @@ void note_access(const Warp& warp, const Step& step, unsigned lane, Address addr
                  Access access) {
   Reporter* reporter = warp.block->grid.reporter;
   const Space space = access.space == Space::generic ? space_at(address) : access.space;
-  if (reporter != nullptr && space == Space::global) {
+  if (reporter == nullptr) return;
+  if (space == Space::constant) {
+    const Window window = constant_window(warp.block->code, address);
+    address = reinterpret_cast<std::uintptr_t>(window.bytes) + (address - window.first);
+  }
+  if (space == Space::global || space == Space::constant) {
     reporter->touched(warp, step, lane, address, access.size, access.writes);
   }
 }

@@ -39,6 +39,15 @@ Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* b
   const Register lowest = bases[first_lane(lanes)] + displacement;
   Window window = find_window(warp, step, first_lane(lanes), lowest, access);
 
+  if (Witness* witness = warp.block->grid.launch.witness;
+      writes && space != Space::shared && witness != nullptr && witness->hears_of_stores)
+      [[unlikely]] {
+    std::array<Address, warp_size> addresses{};
+    unsigned count = 0;
+    for_each_lane(lanes, [&](unsigned lane) { addresses[count++] = bases[lane] + displacement; });
+    witness->stores(addresses.data(), count, size);
+  }
+
   if (warp.block->grid.reporter != nullptr) [[unlikely]] {
     for_each_lane(lanes, [&](unsigned lane) {
       const Register address = bases[lane] + displacement;

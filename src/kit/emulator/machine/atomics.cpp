@@ -2,6 +2,8 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "machine/access.hpp"
@@ -68,6 +70,12 @@ Word combine(const Atomic& atomic, Space space, Word old, Word operand, Word rep
     case Rule::compare_and_swap:
       return old == operand ? replacement : old;
     default:
+      // In global memory a double's NaN passes as it is, the operand's first.
+      if constexpr (sizeof(Word) == sizeof(double)) {
+        for (const Word word : {operand, old}) {
+          if (space == Space::global && std::isnan(std::bit_cast<double>(word))) return word;
+        }
+      }
       return combine_floats(space == Space::global ? atomic.in_global : atomic.in_shared, old,
                             operand);
   }
@@ -94,8 +102,14 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
     changed = changed || updated != old;
     warp.operand<Register>(step, 0)[lane] = old;
   };
-  const Space space =
-      for_each_place<sizeof(Word)>(warp, step, lanes, addresses, atomic.space, true, visit);
+  const Order& order = warp.block->grid.order;
+  Space space = atomic.space;
+  for (unsigned turn = 0; turn < (order.is_own() ? 1 : warp_size); ++turn) {
+    const Mask some =
+        order.is_own() ? lanes : lanes & lane_bit(static_cast<unsigned>(order.at(turn, warp_size)));
+    if (some == 0) continue;
+    space = for_each_place<sizeof(Word)>(warp, step, some, addresses, atomic.space, true, visit);
+  }
   if (changed) {
     warp.block->note_store(warp, space);
   } else if (atomic.result_is_read) {
@@ -156,6 +170,7 @@ bool decode_atomic(Builder& builder, const Opcode& opcode) {
   const Type type = atomic.type;
   const Place place = builder.place(builder.operand(first), space_named(opcode));
   atomic.space = place.space;
+  atomic.instruction = &builder.instruction();
   if (place.space != Space::shared) await_turn(builder, place, false);
 
   const std::vector<ptx::Operand> operands = builder.parts_of(builder.operand(first + 1));

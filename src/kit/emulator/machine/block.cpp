@@ -58,9 +58,10 @@ Block::Block(const Grid& of)
 void Block::start(std::uint64_t place_in_grid) {
   const Extent& size = grid.launch.grid;
   number = place_in_grid;
-  index = {static_cast<std::uint32_t>(number % size[0]),
-           static_cast<std::uint32_t>(number / size[0] % size[1]),
-           static_cast<std::uint32_t>(number / size[0] / size[1])};
+  const std::uint64_t chosen = grid.order.at(number, std::uint64_t{size[0]} * size[1] * size[2]);
+  index = {static_cast<std::uint32_t>(chosen % size[0]),
+           static_cast<std::uint32_t>(chosen / size[0] % size[1]),
+           static_cast<std::uint32_t>(chosen / size[0] / size[1])};
   // A GPU leaves here what another block wrote. That would depend on the number of host threads.
   std::ranges::fill(shared, std::byte{});
   for (Warp& warp : warps) warp.started = false;
@@ -72,10 +73,22 @@ void Block::start(std::uint64_t place_in_grid) {
   global_polls = failed_waits = 0;
 }
 
+void Block::stop_polling(Outcome::Kind kind, const std::string& problem) {
+  for (Warp& warp : warps) {
+    for (const Group& group : warp.groups) {
+      if (group.wait != Group::Wait::none && group.wait != Group::Wait::politely) continue;
+      warp.frame = group.frame;
+      warp.stop(kind, *group.step, first_lane(group.lanes), problem);
+    }
+  }
+  report_deadlock(*this);
+}
+
 Block::Round Block::run_round() {
   bool any_ran = false;
   wants_turn = false;
-  for (Warp& warp : warps) {
+  for (std::size_t turn = 0; turn < warps.size(); ++turn) {
+    Warp& warp = warps[grid.order.at(turn, warps.size())];
     // As late as this, warps that meet no barrier all use one frame, which stays in the cache.
     if (!warp.started) warp.start();
     any_ran = warp.run() || any_ran;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "machine/atomic_order.hpp"
 #include "machine/warp.hpp"
 
 namespace samebrot::machine {
@@ -22,6 +23,7 @@ struct Grid {
   Address workspace = 0;
   /// Null unless the launch is observed.
   Reporter* reporter = nullptr;
+  Order order{0};
 };
 
 /// A range of addresses that may be touched, and the host's bytes for them.
@@ -32,6 +34,7 @@ struct Window {
   /// Local memory has other bytes for each lane.
   std::size_t lane_stride = 0;
   Space space = Space::global;
+  bool read_only = false;
 };
 
 struct Barrier {
@@ -62,11 +65,16 @@ struct Block {
   /// Lets each warp run for a while. Throws Stop.
   Round run_round();
 
+  /// Throws Stop, naming a thread that is not held at a barrier.
+  [[noreturn]] void stop_polling(Outcome::Kind kind, const std::string& problem);
+
   void note_store(Warp& warp, Space space) {
     if (space == Space::local) return;
     warp.idle_polls = 0;
     failed_waits = 0;
-    if (space == Space::global) global_polls = 0;
+    if (space != Space::global) return;
+    global_polls = 0;
+    wrote_global = true;
   }
 
   const Grid& grid;
@@ -83,7 +91,7 @@ struct Block {
   std::array<Window, 32> recent;
   std::string printed;
   std::uint64_t clock = 0;
-  bool has_turn = false, wants_turn = false;
+  bool has_turn = false, wants_turn = false, wrote_global = false;
   /// Since the last store to global memory, and to any but local memory.
   std::uint32_t global_polls = 0, failed_waits = 0;
 };

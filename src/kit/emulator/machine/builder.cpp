@@ -173,6 +173,9 @@ ValueIndex Builder::address_of(const ptx::Operand& operand, Type type) {
                                                                 : ", a texture or surface")};
   }
   if (type.bits < 64) throw Unsupported{"a global or constant address of 32 bits"};
+  if (variable->space == ptx::Space::constant) {
+    layout.code.constant_variables.at(allocation->address).is_used = true;
+  }
   return constant(type, allocation->address + operand.bits);
 }
 
@@ -245,7 +248,7 @@ Place Builder::place(const ptx::Operand& operand, std::optional<ptx::Space> spac
   } else if (space == ptx::Space::local || space == ptx::Space::param) {
     found.space = space == ptx::Space::param && of_kernel ? Space::parameter : Space::local;
   } else if (space) {
-    found.space = Space::global;
+    found.space = space == ptx::Space::constant ? Space::constant : Space::global;
   }
   return found;
 }

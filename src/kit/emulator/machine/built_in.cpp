@@ -141,8 +141,9 @@ Action built_in(Builder& builder, const std::string& symbol, const Call& call) {
   if (call.arguments.size() != function->arguments)
     builder.fail(symbol + " has the wrong arguments");
   if (function->action == allocate || function->action == release) {
-    builder.layout.code.order_matters = true;
+    builder.layout.code.order_matters = builder.layout.code.uses_heap = true;
   }
+  if (function->action == print) builder.layout.code.prints = true;
   return function->action;
 }
 

@@ -69,6 +69,8 @@ constexpr Address shared_window = 0xF000'0000'0000, local_window = 0xF100'0000'0
                   parameter_window = 0xF200'0000'0000;
 constexpr std::uint64_t window_bytes = std::uint64_t{1} << 32;
 
+constexpr unsigned multiprocessors = 132;
+
 /// A GPU keeps the first bytes of shared memory for CUDA's own headers.
 constexpr std::uint32_t reserved_shared_bytes = 1024, reserved_shared_start = 64;
 
@@ -101,8 +103,9 @@ struct Call {
   std::vector<Slice> results, arguments;
 };
 
-/// Where an address points. Constant memory counts as global, and a function's parameters as local.
-enum class Space : std::uint8_t { generic, global, shared, local, parameter };
+/// Where an address points. A function's parameters count as local, and a generic address of
+/// constant memory as global.
+enum class Space : std::uint8_t { generic, global, shared, local, parameter, constant };
 
 struct Atomic {
   enum class Rule : std::uint8_t {
@@ -123,6 +126,7 @@ struct Atomic {
   Type type;
   Space space = Space::generic;
   bool result_is_read = false;
+  const ptx::Instruction* instruction = nullptr;
   /// For the rule `floating`. A float's sum flushes subnormals in global memory alone.
   isa::Operation in_global, in_shared;
 };
@@ -139,6 +143,7 @@ struct Routine {
   std::size_t frame_bytes = 0, zeroed_bytes = 0;
   std::vector<Constant> constants;
   std::uint32_t local_bytes = 0;
+  bool calls_pointers = false;
   std::vector<Slice> results, parameters;
   /// What some steps' `detail` is an index into.
   std::vector<Call> calls;
@@ -146,10 +151,21 @@ struct Routine {
   std::vector<Atomic> atomics;
 };
 
+struct ConstantVariable {
+  std::uint64_t size = 0;
+  /// Whether the kernel names it. The others it may write, through cudaGetSymbolAddress's pointer.
+  bool is_used = false;
+};
+
 struct KernelCode {
   /// The kernel's own comes first.
   std::deque<Routine> routines;
   std::map<Address, const Routine*> by_address;
+  /// All those of its program.
+  std::map<Address, ConstantVariable> constant_variables;
+  /// Whether it has alloca.
+  bool allocates = false;
+  bool prints = false, uses_heap = false;
   std::uint32_t dynamic_shared_start = reserved_shared_bytes;
   bool uses_reserved_shared = false;
   /// Whether what blocks do to global memory by atomics and volatile access depends on their order.

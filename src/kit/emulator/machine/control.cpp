@@ -4,20 +4,13 @@
 
 #include "machine/block.hpp"
 #include "machine/families.hpp"
+#include "machine/stack.hpp"
 
 namespace samebrot::machine {
 namespace {
 
-// The most local memory that a GPU gives a thread. Each call takes some, so recursion ends.
-constexpr std::uint32_t stack_bytes = 512 * 1024, frame_alignment = 64;
-
-void extend_frame(Warp& warp, const Step& step, Mask lanes, Frame& frame, std::uint64_t end) {
-  if (end > stack_bytes) {
-    warp.stop(Outcome::Kind::fault, step, first_lane(lanes), "overflows its stack of 512 KiB");
-  }
-  frame.local_end = static_cast<std::uint32_t>(end);
-  warp.local.extend_to(frame.local_end);
-}
+// Each call takes some local memory, so recursion ends.
+constexpr std::uint32_t frame_alignment = 64;
 
 void copy_slices(Warp& warp, Mask lanes, const Frame& from, const std::vector<Slice>& sources,
                  const Frame& to, const std::vector<Slice>& targets) {
@@ -53,9 +46,8 @@ void enter(Warp& warp, const Step& step, Mask lanes, const Routine& callee) {
     frame->call = &step;
     frame->depth = caller.depth + 1;
     frame->local_start = start;
-    extend_frame(warp, step, lanes, *frame, std::uint64_t{start} + callee.local_bytes);
   }
-  frame->lanes |= lanes;
+  grow_stack(warp, step, lanes, *frame);
   copy_slices(warp, lanes, caller, caller.routine->calls[step.detail].arguments, *frame,
               callee.parameters);
   warp.groups.push_back({frame, callee.steps.data(), lanes});
@@ -124,19 +116,6 @@ void add_stop(Builder& builder, Outcome::Kind kind, std::string problem) {
   messages.push_back(std::move(problem));
 }
 
-// The lanes share one frame, so each gets as much as the greediest.
-bool allocate_on_stack(Warp& warp, const Step& step, Mask lanes) {
-  const std::uint64_t start = round_up(warp.frame->local_end, step.detail);
-  std::uint64_t size = 0;
-  for_each_lane(lanes, [&](unsigned lane) {
-    size =
-        std::max(size, std::min<std::uint64_t>(warp.operand<Address>(step, 1)[lane], stack_bytes));
-    warp.operand<Address>(step, 0)[lane] = start;
-  });
-  extend_frame(warp, step, lanes, *warp.frame, start + size);
-  return true;
-}
-
 bool sleep(Warp& warp, const Step&, Mask) {
   warp.note_poll(true);
   return true;
@@ -178,6 +157,7 @@ void decode_call(Builder& builder) {
         if (has_body(callee)) layout.code.by_address[address] = &layout.routine_for(callee);
       }
     }
+    builder.routine.calls_pointers = true;
     builder.act(call_by_pointer, {}, {builder.source(target, b64)}, index);
   } else if (has_body(*symbol)) {
     call.callee = &layout.routine_for(*symbol);
@@ -228,11 +208,6 @@ bool decode_control(Builder& builder, const Opcode& opcode) {
     add_stop(builder, Outcome::Kind::trapped, "traps");
   } else if (name == "nanosleep") {
     builder.act(sleep, {}, {});
-  } else if (name == "alloca" && opcode.type_name() == "u64") {
-    const std::uint64_t alignment = builder.operand_count() > 2 ? builder.operand(2).bits : 0;
-    builder.act(allocate_on_stack, {builder.result(builder.operand(0), b64)},
-                {builder.source(builder.operand(1), b64)},
-                static_cast<std::uint32_t>(std::clamp<std::uint64_t>(alignment, 16, stack_bytes)));
   } else {
     // Launches never overlap here, and nothing counts events.
     return name == "griddepcontrol" || name == "pmevent" || name == "setmaxnreg";

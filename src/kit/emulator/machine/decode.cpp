@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "machine/atomic_order.hpp"
+#include "machine/directives.hpp"
 #include "machine/families.hpp"
-#include "machine/fusable.hpp"
+#include "machine/modifiers.hpp"
 #include "machine/position.hpp"
 
 namespace samebrot::machine {
@@ -50,18 +52,25 @@ std::string name_instruction(const std::string& text) {
   if (is_one_of({"mma", "wmma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"})) {
     return text + " (tensor cores)";
   }
+  if (is_one_of({"mapa", "getctarank"}) || (opcode.name() == "barrier" && opcode.has("cluster"))) {
+    return text + " (blocks of a cluster that work together)";
+  }
   return text;
 }
 
 void decode_routine(KernelLayout& layout, Routine& routine) {
   Builder builder(layout, routine);
+  const ptx::Tuning* unknown = find_unknown_directive(*routine.function);
   for (std::size_t index = 0; index < routine.function->instructions.size(); ++index) {
     builder.begin(index);
     const Opcode opcode(builder.instruction().opcode);
     try {
+      if (unknown != nullptr) throw Unsupported{"a function with the directive ." + unknown->name};
+      if (!knows_modifiers(builder.instruction().opcode)) throw Unsupported{};
       if (!decode_transfer(builder, opcode) && !decode_control(builder, opcode) &&
           !decode_atomic(builder, opcode) && !decode_collective(builder, opcode) &&
-          !decode_barrier(builder, opcode) && !decode_memory_barrier(builder, opcode)) {
+          !decode_barrier(builder, opcode) && !decode_memory_barrier(builder, opcode) &&
+          !decode_stack(builder, opcode)) {
         decode_computation(builder);
       }
       builder.end();
@@ -75,56 +84,24 @@ void decode_routine(KernelLayout& layout, Routine& routine) {
   builder.finish();
 }
 
-// Atomics of one integer kind leave the same bits in any order, if nothing reads their results.
-bool atomics_commute(const KernelCode& code) {
-  const Atomic* first = nullptr;
-  for (const Routine& routine : code.routines) {
-    for (const Atomic& atomic : routine.atomics) {
-      if (atomic.space == Space::shared) continue;
-      if (first == nullptr) first = &atomic;
-      const bool compares = atomic.rule == Atomic::Rule::min || atomic.rule == Atomic::Rule::max;
-      if (atomic.result_is_read || atomic.rule >= Atomic::Rule::inc || atomic.rule != first->rule ||
-          atomic.type.bits != first->type.bits ||
-          (compares && atomic.type.kind != first->type.kind)) {
-        return false;
-      }
-    }
-  }
-  return true;
-}
-
-void read_tuning(const ptx::Function& function, Kernel& kernel) {
-  for (const auto& [name, values] : function.tuning) {
-    if (name != "maxntid" && name != "reqntid") continue;
-    Extent extent{1, 1, 1};
-    for (std::size_t axis = 0; axis < std::min(values.size(), extent.size()); ++axis) {
-      extent[axis] = static_cast<std::uint32_t>(std::min<std::uint64_t>(values[axis], 1024));
-    }
-    kernel.max_threads = std::min(kernel.max_threads, extent[0] * extent[1] * extent[2]);
-    if (name == "reqntid") kernel.required_block = extent;
-  }
-}
-
 }  // namespace
 
 Kernel decode_kernel(const Linker& linker, const Symbol& symbol) {
   const auto code = std::make_shared<KernelCode>();
   KernelLayout layout(linker, *code);
+  for (const Allocation& variable : linker.constant_variables()) {
+    code->constant_variables[variable.address] = {variable.size};
+  }
   const Routine& body = layout.routine_for(symbol);
   Kernel kernel;
   // NOLINTNEXTLINE(modernize-loop-convert): decoding a routine adds those that it calls.
   for (std::size_t index = 0; index < code->routines.size(); ++index) {
     Routine& routine = code->routines[index];
     decode_routine(layout, routine);
-    const auto note = [&](std::optional<std::string>& place, const auto& find) {
-      const ptx::Instruction* found = place ? nullptr : find(*routine.function);
-      if (found != nullptr) place = position_of(routine, *found);
-    };
-    note(kernel.fusable_at, find_fusable);
-    note(kernel.foldable_at, find_foldable);
-    note(kernel.float_atomic_at, find_float_atomic);
+    kernel.functions.push_back(routine.function->name);
   }
-  code->order_matters = code->order_matters || !atomics_commute(*code);
+  code->order_matters = code->order_matters || !atomics_commute(*code, false);
+  kernel.ordered_atomic = find_ordered_atomic(*code);
 
   kernel.symbol = symbol.function->name;
   for (const Slice parameter : body.parameters) {
@@ -132,10 +109,13 @@ Kernel decode_kernel(const Linker& linker, const Symbol& symbol) {
     kernel.parameter_bytes = parameter.offset + parameter.size;
   }
   kernel.static_shared_bytes = layout.close_shared() - reserved_shared_bytes;
-  kernel.local_bytes = body.local_bytes;
   kernel.target = symbol.module->target;
-  read_tuning(*symbol.function, kernel);
+  read_directives(*symbol.function, kernel);
   kernel.code = code;
+  kernel.prints = code->prints;
+  kernel.uses_heap = code->uses_heap;
+  kernel.may_overflow =
+      code->allocates || !deepest_stack(kernel, std::vector<std::uint32_t>(code->routines.size()));
   return kernel;
 }
 

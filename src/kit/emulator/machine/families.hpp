@@ -9,6 +9,7 @@ namespace samebrot::machine {
 bool decode_transfer(Builder& builder, const Opcode& opcode);
 bool decode_atomic(Builder& builder, const Opcode& opcode);
 bool decode_control(Builder& builder, const Opcode& opcode);
+bool decode_stack(Builder& builder, const Opcode& opcode);
 bool decode_collective(Builder& builder, const Opcode& opcode);
 bool decode_barrier(Builder& builder, const Opcode& opcode);
 bool decode_memory_barrier(Builder& builder, const Opcode& opcode);

@@ -31,6 +31,10 @@ struct Frame {
   std::uint32_t depth = 0;
   /// Its part of each lane's local memory.
   std::uint32_t local_start = 0, local_end = 0;
+  /// What it and its callers take of the stack on the card, without alloca.
+  std::uint32_t stack_bytes = 0;
+  /// What each lane has taken by alloca.
+  std::array<std::uint32_t, warp_size> allocated{};
 };
 
 /// Keeps frames for reuse within one launch, so that their constants are written once.

@@ -87,7 +87,10 @@ Outcome Processor::run(const Kernel& kernel, const Launch& launch) {
       launch.cooperative ? memory_.allocate(workspace_bytes, Allocation::Kind::variable) : 0;
   std::optional<Reporter> reporter;
   if (launch.observer != nullptr) reporter.emplace(*launch.observer);
-  const Grid grid{kernel, launch, memory_, workspace, reporter ? &*reporter : nullptr};
+  Grid grid{kernel, launch, memory_, workspace, reporter ? &*reporter : nullptr};
+  if (const auto& atomic = kernel.ordered_atomic; atomic && launch.witness != nullptr) {
+    grid.order = Order(launch.witness->choose_order(atomic->place.c_str(), atomic->may_round));
+  }
   Schedule schedule(grid, workers_->count());
   if (reporter) {
     schedule.work(0);
@@ -95,6 +98,7 @@ Outcome Processor::run(const Kernel& kernel, const Launch& launch) {
     workers_->work_through(schedule);
   }
   Outcome outcome = schedule.finish();
+  if (launch.witness != nullptr) launch.witness->printed(outcome.printed.c_str());
   if (workspace != 0) memory_.release(workspace);
   return outcome;
 }

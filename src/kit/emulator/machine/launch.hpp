@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -23,14 +25,24 @@ struct Launch {
   std::uint64_t heap_bytes = std::uint64_t{8} << 20;
   bool cooperative = false;
   Observer* observer = nullptr;
+  Witness* witness = nullptr;
+  /// In blocks. Nothing unless the launch or the kernel asks for clusters.
+  std::optional<Extent> cluster{};
+  /// What a call of each of Kernel::functions takes of a thread's `stack_bytes`. If it is empty,
+  /// the stack is the largest that a card has.
+  std::span<const std::uint32_t> frame_bytes{};
+  std::uint32_t stack_bytes = 0;
+  /// How many of these blocks a multiprocessor holds at once. It is asked only if that matters.
+  std::function<int()> blocks_per_multiprocessor = [] { return 32; };
 };
 
 struct Outcome {
   enum class Kind : std::uint8_t {
     done,
-    /// A GPU would report these two to the program.
+    /// A GPU would report these three to the program.
     assertion_failed,
     trapped,
+    stack_overflow,
     /// A bad access, or a wait that can never end.
     fault,
     /// An instruction or a call that the emulator does not have.

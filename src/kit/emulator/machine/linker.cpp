@@ -161,6 +161,14 @@ std::optional<Allocation> Linker::allocation_of(const ptx::Variable& variable) c
   return entry->second;
 }
 
+std::vector<Allocation> Linker::constant_variables() const {
+  std::vector<Allocation> found;
+  for (const auto& [variable, allocation] : allocations_) {
+    if (variable->space == ptx::Space::constant) found.push_back(allocation);
+  }
+  return found;
+}
+
 Address Linker::address_of(const ptx::Function& function) const {
   const auto entry = function_addresses_.find(&function);
   return entry == function_addresses_.end() ? 0 : entry->second;

@@ -34,6 +34,7 @@ class Linker {
 
   /// Of a .global or .const variable that is defined.
   [[nodiscard]] std::optional<Allocation> allocation_of(const ptx::Variable& variable) const;
+  [[nodiscard]] std::vector<Allocation> constant_variables() const;
   /// The functions that a pointer can reach, by their addresses.
   [[nodiscard]] const std::map<Address, Symbol>& pointed_at() const { return pointed_at_; }
   /// 0 unless the function is among those.

@@ -14,6 +14,7 @@ namespace {
 constexpr Address first_arena = 0x2A57'9000'0000;
 constexpr std::uint64_t arena_bytes = std::uint64_t{64} << 30;
 constexpr std::uint64_t largest_allocation = std::uint64_t{1} << 40;
+constexpr std::uint64_t bytes_before_reuse = std::uint64_t{16} << 40;
 constexpr std::size_t freed_remembered = 4096;
 
 std::string bytes_text(std::uint64_t count) {
@@ -39,7 +40,26 @@ bool Memory::open_arena(std::uint64_t bytes) {
   for (const std::uint64_t size : {std::max(least, arena_bytes), least}) {
     if (const Address start = pages::reserve(wish, size)) {
       arenas_.emplace_back(start, size);
+      arena_ = arenas_.size() - 1;
+      reserved_ += size;
       next_ = round_up(start + 1, pages::size);
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Memory::find_room(std::uint64_t bytes) {
+  while (arena_ < arenas_.size()) {
+    const Address end = arenas_[arena_].first + arenas_[arena_].second;
+    // The page of a live neighbour may hold old bytes.
+    const Address last = round_up(next_ + bytes, pages::size);
+    const auto after = live_.lower_bound(next_);
+    if (last > end) {
+      if (++arena_ < arenas_.size()) next_ = round_up(arenas_[arena_].first + 1, pages::size);
+    } else if (after != live_.end() && after->first < last) {
+      next_ = round_up(after->first + 2 * after->second.size + 1, pages::size);
+    } else {
       return true;
     }
   }
@@ -50,18 +70,27 @@ Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string 
                          std::uint64_t alignment) {
   if (size > largest_allocation || alignment > largest_allocation) return 0;
   alignment = std::max<std::uint64_t>(alignment, kind == Allocation::Kind::heap ? 16 : 512);
-  // crosscheck protects the pages of managed memory, to see whether the host reads it.
-  if (kind == Allocation::Kind::managed) alignment = std::max(alignment, pages::size);
+  // crosscheck watches the pages of these, to see whether the host reads them.
+  if (kind == Allocation::Kind::managed || kind == Allocation::Kind::pinned)
+    alignment = std::max(alignment, pages::size);
   // With a gap as long as the allocation, an overrun seldom lands in the next one.
   const std::uint64_t span = size + std::max(size, alignment);
 
   const std::unique_lock lock(mutex_);
-  const bool fits =
-      !arenas_.empty() && next_ + alignment + span <= arenas_.back().first + arenas_.back().second;
-  if (!fits && !open_arena(alignment + span)) return 0;
+  const std::uint64_t room = alignment + span;
+  const auto start_again = [&] {
+    if (arenas_.empty()) return false;
+    arena_ = 0;
+    next_ = round_up(arenas_.front().first + 1, pages::size);
+    return find_room(room);
+  };
+  const bool found = find_room(room) || (reserved_ < bytes_before_reuse && open_arena(room)) ||
+                     start_again() || open_arena(room);
+  if (!found) return 0;
   const Address address = round_up(next_, alignment);
   if (size != 0 && !pages::commit(address, size)) return 0;
   next_ = address + span;
+  highest_ = std::max(highest_, next_);
   live_[address] = {address, size, kind, std::move(name)};
   bytes_in_use_[kind] += size;
   return address;
@@ -143,7 +172,7 @@ std::string Memory::describe(Address address) const {
 
 std::array<Address, 2> Memory::span() const {
   const std::shared_lock lock(mutex_);
-  return {arenas_.empty() ? next_ : arenas_.front().first, next_};
+  return {arenas_.empty() ? 0 : arenas_.front().first, highest_};
 }
 
 std::uint64_t Memory::bytes_in_use(Allocation::Kind kind) const {

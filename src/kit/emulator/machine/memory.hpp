@@ -43,8 +43,8 @@ struct Allocation {
   std::string name;
 };
 
-/// Addresses are the same on every run and are never used twice, so a stale pointer is always
-/// caught. Any thread may call any function.
+/// Addresses are the same on every run. None is used again until 16 TiB of others have been, so a
+/// stale pointer is caught. Any thread may call any function.
 class Memory {
  public:
   Memory() = default;
@@ -71,15 +71,19 @@ class Memory {
 
  private:
   bool open_arena(std::uint64_t bytes);
+  /// Moves on to the next `bytes` that are free, in the arenas that there are.
+  bool find_room(std::uint64_t bytes);
   void return_pages(const Allocation& freed);
 
   mutable std::shared_mutex mutex_;
   std::map<Address, Allocation> live_;
   std::deque<Allocation> lately_freed_;
   std::map<Allocation::Kind, std::uint64_t> bytes_in_use_;
-  /// Reserved address ranges, by start and size. The last one is being handed out.
+  /// Reserved address ranges, by start and size. They are handed out in turn.
   std::deque<std::pair<Address, std::uint64_t>> arenas_;
-  Address next_ = 0;
+  std::size_t arena_ = 0;
+  std::uint64_t reserved_ = 0;
+  Address next_ = 0, highest_ = 0;
 };
 
 }  // namespace samebrot::machine

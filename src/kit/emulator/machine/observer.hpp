@@ -32,11 +32,27 @@ class Observer {
   /// Whether computed() is wanted for this block.
   virtual bool follows(std::uint64_t block) = 0;
   virtual void computed(const Computation& computation) = 0;
-  /// `line` is 0 where the PTX has no line table.
+  /// `line` is 0 where the PTX gives the instruction none.
   virtual void name_site(Site site, const char* opcode, const char* file, std::uint64_t line) = 0;
 
  protected:
   ~Observer() = default;
+};
+
+/// Hears less than an Observer, and leaves a launch all its host threads.
+class Witness {
+ public:
+  /// Before a launch with atomics whose order may show. Returns the number of an Order.
+  virtual std::uint32_t choose_order(const char* place, bool may_round) = 0;
+  /// Before a warp stores `size` bytes at each of these. Any host thread may call it.
+  virtual void stores(const std::uint64_t* addresses, unsigned count, std::uint32_t size) = 0;
+  /// After a launch, with what its printf wrote.
+  virtual void printed(const char* text) = 0;
+
+  bool hears_of_stores = false;
+
+ protected:
+  ~Witness() = default;
 };
 
 /// What the stand-in runtime's __cudaSamebrotEmulator() returns.
@@ -44,6 +60,9 @@ class Emulator {
  public:
   /// For the launches that follow, or null.
   virtual void observe(Observer* observer) = 0;
+  virtual void call_as_witness(Witness* witness) = 0;
+  /// The error with which a kernel has failed, even if the program has not asked; or 0.
+  virtual int failure() = 0;
   /// The lowest address that it has handed out, and one past the highest.
   virtual std::array<std::uint64_t, 2> addresses() = 0;
 

@@ -48,7 +48,7 @@ ptx::SourcePosition Positions::of(const Routine& routine, std::size_t instructio
   const std::vector<ptx::Instruction>& instructions = routine.function->instructions;
   for (std::size_t index = std::min(instruction + 1, instructions.size()); index-- > 0;) {
     const ptx::SourcePosition& position = entry->second[instructions[index].frame];
-    if (position.line != 0) return position;
+    if (position.line != 0 || !guesses_) return position;
   }
   return {};
 }

@@ -14,12 +14,16 @@ const ptx::Instruction& instruction_of(const Frame& frame, const Step& step);
 /// Resolves each module's line table once.
 class Positions {
  public:
-  /// An instruction without a line takes that of the one before it. Line 0 if there is none.
+  /// With `guesses`, an instruction without a line takes that of the one before it.
+  explicit Positions(bool guesses = true) : guesses_(guesses) {}
+
+  /// Line 0 if there is none.
   ptx::SourcePosition of(const Routine& routine, std::size_t instruction);
   /// A step in a function of CUDA's headers counts as the user's call of that function.
   ptx::SourcePosition of(const Frame& frame, const Step& step);
 
  private:
+  bool guesses_;
   std::map<const ptx::Module*, std::vector<ptx::SourcePosition>> resolved_;
 };
 

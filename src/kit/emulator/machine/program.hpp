@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,14 @@ using Extent = std::array<std::uint32_t, 3>;
 struct KernelCode;
 class Linker;
 
+/// An atomic whose order may show.
+struct OrderedAtomic {
+  /// As in "a.cu:12".
+  std::string place;
+  /// It adds floats, or may be part of a loop that does.
+  bool may_round = false;
+};
+
 struct Kernel {
   struct Parameter {
     std::uint32_t offset = 0, size = 0;
@@ -26,21 +35,31 @@ struct Kernel {
 
   std::string symbol;
   std::vector<Parameter> parameters;
-  std::uint32_t parameter_bytes = 0, static_shared_bytes = 0, local_bytes = 0;
+  std::uint32_t parameter_bytes = 0, static_shared_bytes = 0;
+  /// Its own symbol, and then those of the functions that it can reach.
+  std::vector<std::string> functions;
+  /// Whether recursion or alloca keeps the driver from knowing how much stack it needs.
+  bool may_overflow = false;
+  /// Whether it can reach printf, and malloc or free.
+  bool prints = false, uses_heap = false;
   /// From __launch_bounds__, or else the most that any block has.
   std::uint32_t max_threads = 1024;
   /// From .reqntid.
   std::optional<Extent> required_block;
+  /// From __cluster_dims__ and __launch_bounds__.
+  bool needs_cluster = false;
+  std::optional<Extent> required_cluster;
+  std::optional<std::uint32_t> max_cluster_blocks;
   /// As in "sm_90".
   std::string target;
-  /// Where the first multiply is that ptxas is free to fuse with an add, as in "a.cu:12".
-  std::optional<std::string> fusable_at;
-  /// Where the first approximate instruction is that ptxas may work out beforehand.
-  std::optional<std::string> foldable_at;
-  /// Where the first atomic add of floats is.
-  std::optional<std::string> float_atomic_at;
+  std::optional<OrderedAtomic> ordered_atomic;
   std::shared_ptr<const KernelCode> code;
 };
+
+/// The stack that a kernel takes at most, without alloca, if its functions take these bytes each.
+/// Nothing if it can recurse.
+std::optional<std::uint64_t> deepest_stack(const Kernel& kernel,
+                                           std::span<const std::uint32_t> frame_bytes);
 
 /// Throws InputError for PTX that makes no sense, and MachineError if there is no memory.
 class Program {

@@ -28,7 +28,8 @@ class Reporter {
   const std::optional<isa::Operation>& operation_of(const Frame& frame, const Step& step);
 
   Observer& observer_;
-  Positions positions_;
+  /// An instruction that a compiler has moved or merged has no line, and its neighbour is innocent.
+  Positions positions_{false};
   /// By the step and the call that led to it.
   std::map<std::pair<const Step*, const Step*>, Site> sites_;
   std::unordered_map<const Step*, std::optional<isa::Operation>> operations_;

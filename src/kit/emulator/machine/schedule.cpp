@@ -1,13 +1,22 @@
 #include "machine/schedule.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <new>
+
+#include "machine/standstill.hpp"
 
 namespace samebrot::machine {
 namespace {
 
-// The most that an H100 holds at once, so no program that runs there needs more.
-constexpr std::size_t resident_blocks = std::size_t{132} * 32;
+// How long another thread of the program gets, to end a wait through memory that it can write.
+constexpr std::chrono::seconds patience{10};
+
+bool host_can_write(const Memory& memory) {
+  using enum Allocation::Kind;
+  return memory.bytes_in_use(managed) != 0 || memory.bytes_in_use(pinned) != 0 ||
+         memory.bytes_in_use(registered) != 0;
+}
 
 }  // namespace
 
@@ -55,19 +64,54 @@ void Schedule::run(std::unique_ptr<Block>& block) {
       turn_moved_.wait(lock, [&] { return std::ranges::min(running_) == block->number; });
       block->has_turn = true;
     } else if (round == Block::Round::stalled) {
+      const bool is_last = block->number + 1 == blocks_;
       stalled_.push_back(std::move(block));
-      return run_stalled(resident_blocks);
+      if (is_last || stalled_.size() < multiprocessors) return;
+      const int each = grid_.launch.blocks_per_multiprocessor();
+      return run_stalled(std::size_t{multiprocessors} * static_cast<std::size_t>(each) - 1);
     }
   }
 }
 
 void Schedule::run_stalled(std::size_t most) {
+  Standstill standstill;
+  std::optional<std::chrono::steady_clock::time_point> deadline;
   while (stalled_.size() > most && first_failed_ == no_block) {
     std::unique_ptr<Block> block = std::move(stalled_.front());
     stalled_.pop_front();
+    block->wrote_global = false;
     Block::Round round = Block::Round::went_on;
     while (round == Block::Round::went_on) round = run_round(*block);
-    if (round != Block::Round::finished) stalled_.push_back(std::move(block));
+    if (round == Block::Round::finished || block->wrote_global) {
+      standstill = {};
+      deadline.reset();
+    } else {
+      standstill.note(*block);
+    }
+    if (round == Block::Round::finished) continue;
+    stalled_.push_back(std::move(block));
+    if (standstill.circling() < stalled_.size()) continue;
+    const auto now = std::chrono::steady_clock::now();
+    if (!deadline) deadline = host_can_write(grid_.memory) ? now + patience : now;
+    if (now >= *deadline) report_standstill(most != 0);
+  }
+}
+
+void Schedule::report_standstill(bool card_is_full) {
+  Block& block = **std::ranges::min_element(
+      stalled_, {}, [](const std::unique_ptr<Block>& other) { return other->number; });
+  try {
+    if (card_is_full) {
+      block.stop_polling(Outcome::Kind::fault,
+                         "waits for a block that cannot start: an H100 holds " +
+                             std::to_string(stalled_.size()) + " of these " +
+                             std::to_string(blocks_) + " blocks at once, and they all wait");
+    }
+    block.stop_polling(Outcome::Kind::unsupported,
+                       "waits for a write that no thread of its launch will make. A kernel that "
+                       "waits for the host, or for a later launch, is not emulated");
+  } catch (Stop& stop) {
+    fail(block.number, std::move(stop));
   }
 }
 

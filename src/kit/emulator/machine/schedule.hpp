@@ -2,7 +2,8 @@
 //
 // Blocks run side by side until one comes to an atomic or volatile access whose order could show.
 // It then waits for its turn, which comes when every earlier block is done. A block that has the
-// turn and seems to wait for a later one is set aside, and those run in rotation at the end.
+// turn and seems to wait for a later one is set aside, and those run in rotation at the end, or
+// once they fill the card.
 #pragma once
 
 #include <atomic>
@@ -39,6 +40,7 @@ class Schedule {
   void run(std::unique_ptr<Block>& block);
   /// Runs those set aside until no more than `most` are left.
   void run_stalled(std::size_t most);
+  void report_standstill(bool card_is_full);
   /// Counts a Stop as the block's end.
   Block::Round run_round(Block& block);
   void fail(std::uint64_t block, Stop stop);

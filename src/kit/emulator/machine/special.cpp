@@ -8,7 +8,7 @@
 namespace samebrot::machine {
 namespace {
 
-constexpr unsigned multiprocessors = 132, warps_in_a_multiprocessor = 64;
+constexpr unsigned warps_in_a_multiprocessor = 64, shared_granule = 128;
 // Time passes only when it is read, so a kernel that waits for the clock ends soon.
 constexpr std::uint64_t tick = 1024;
 
@@ -66,7 +66,11 @@ std::uint32_t dynamic_shared(Warp& warp, unsigned) {
   return warp.block->grid.launch.dynamic_shared_bytes;
 }
 std::uint32_t total_shared(Warp& warp, unsigned) {
-  return static_cast<std::uint32_t>(warp.block->shared.size()) - reserved_shared_bytes;
+  return static_cast<std::uint32_t>(round_up(warp.block->shared.size(), shared_granule)) -
+         reserved_shared_bytes;
+}
+std::uint32_t aggregate_shared(Warp& warp, unsigned) {
+  return static_cast<std::uint32_t>(warp.block->shared.size());
 }
 std::uint32_t workspace_high(Warp& warp, unsigned) {
   return static_cast<std::uint32_t>(warp.block->grid.workspace >> 32);
@@ -83,6 +87,34 @@ std::uint32_t clock_high(Warp& warp, unsigned) {
 }
 std::uint64_t frame_start(Warp& warp, unsigned) { return warp.frame->local_start; }
 
+// Unless a launch has clusters, every block is one of its own.
+std::uint32_t cluster_size(Warp& warp, unsigned axis) {
+  return warp.block->grid.launch.cluster.value_or(Extent{1, 1, 1})[axis];
+}
+std::uint32_t cluster_index(Warp& warp, unsigned axis) {
+  return block_index(warp, axis) / cluster_size(warp, axis);
+}
+std::uint32_t clusters(Warp& warp, unsigned axis) {
+  return grid_size(warp, axis) / cluster_size(warp, axis);
+}
+std::uint32_t index_in_cluster(Warp& warp, unsigned axis) {
+  return block_index(warp, axis) % cluster_size(warp, axis);
+}
+std::uint32_t rank_in_cluster(Warp& warp, unsigned) {
+  std::uint32_t rank = 0;
+  for (unsigned axis = 3; axis-- > 0;) {
+    rank = rank * cluster_size(warp, axis) + index_in_cluster(warp, axis);
+  }
+  return rank;
+}
+std::uint32_t blocks_in_cluster(Warp& warp, unsigned) {
+  return cluster_size(warp, 0) * cluster_size(warp, 1) * cluster_size(warp, 2);
+}
+bool has_clusters(Warp& warp, const Step& step, Mask lanes) {
+  set_lanes(*warp.operand<Mask>(step, 0), lanes, warp.block->grid.launch.cluster ? all_lanes : 0);
+  return true;
+}
+
 struct Special {
   std::string_view name;
   /// Null for one that is always `value`.
@@ -91,7 +123,6 @@ struct Special {
   Type type = b32;
 };
 
-// Every block is a cluster of its own.
 constexpr Special specials[] = {{"%tid", thread_index},
                                 {"%ntid", same_for_all<block_size>},
                                 {"%ctaid", same_for_all<block_index>},
@@ -114,17 +145,17 @@ constexpr Special specials[] = {{"%tid", thread_index},
                                 {"%globaltimer_hi", same_for_all<clock_high>},
                                 {"%dynamic_smem_size", same_for_all<dynamic_shared>},
                                 {"%total_smem_size", same_for_all<total_shared>},
-                                {"%aggr_smem_size", same_for_all<total_shared>},
+                                {"%aggr_smem_size", same_for_all<aggregate_shared>},
                                 {"%reserved_smem_offset_1", nullptr, reserved_shared_start},
                                 {"%envreg1", same_for_all<workspace_high>},
                                 {"%envreg2", same_for_all<workspace_low>},
-                                {"%is_explicit_cluster", nullptr, 0, predicate},
-                                {"%clusterid", same_for_all<block_index>},
-                                {"%nclusterid", same_for_all<grid_size>},
-                                {"%cluster_ctaid", nullptr, 0},
-                                {"%cluster_nctaid", nullptr, 1},
-                                {"%cluster_ctarank", nullptr, 0},
-                                {"%cluster_nctarank", nullptr, 1}};
+                                {"%is_explicit_cluster", has_clusters, 0, predicate},
+                                {"%clusterid", same_for_all<cluster_index>},
+                                {"%nclusterid", same_for_all<clusters>},
+                                {"%cluster_ctaid", same_for_all<index_in_cluster>},
+                                {"%cluster_nctaid", same_for_all<cluster_size>},
+                                {"%cluster_ctarank", same_for_all<rank_in_cluster>},
+                                {"%cluster_nctarank", same_for_all<blocks_in_cluster>}};
 
 }  // namespace
 

@@ -106,6 +106,9 @@ void decode_load_or_store(Builder& builder, const Opcode& opcode) {
   if (loads && load_parameters(builder, address, values, *type)) return;
 
   const Place place = builder.place(address, space_named(opcode));
+  if (place.space == Space::local &&
+      builder.instruction().opcode.find("param::entry") != std::string::npos)
+    throw Unsupported{};
   if (opcode.has_any({"volatile", "relaxed", "acquire", "release", "mmio", "cv"})) {
     await_turn(builder, place, loads);
     if (place.space == Space::global || place.space == Space::generic) {
@@ -176,16 +179,35 @@ Address window_for(const Builder& builder, const Opcode& opcode) {
 void decode_conversion(Builder& builder, const Opcode& opcode) {
   if (opcode.type_name() != "u64") throw Unsupported{};
   const Address window = window_for(builder, opcode);
+  ValueIndex address = builder.source(builder.operand(1), b64);
+  // ptxas 13 converts only the low 32 bits of a shared address.
+  if (window == shared_window) {
+    const ValueIndex low = builder.temporary(b64);
+    builder.compute("and.b64", {low}, {address, builder.constant(b64, window_bytes - 1)});
+    address = low;
+  }
+  const Address shift = !opcode.has("to") ? window : window == shared_window ? 0 : 0 - window;
   builder.compute("add.u64", {builder.result(builder.operand(0), b64)},
-                  {builder.source(builder.operand(1), b64),
-                   builder.constant(b64, opcode.has("to") ? 0 - window : window)});
+                  {address, builder.constant(b64, shift)});
+}
+
+bool is_in(const KernelCode& code, Space space, Address address) {
+  const auto after = code.constant_variables.upper_bound(address);
+  if (after != code.constant_variables.begin()) {
+    const auto& [first, variable] = *std::prev(after);
+    // A pointer just past its end belongs to it too.
+    if (address - first <= variable.size) return space == Space::constant;
+  }
+  // A kernel's parameters lie within global memory.
+  return space_at(address) == space ||
+         (space == Space::global && space_at(address) == Space::parameter);
 }
 
 bool is_in_space(Warp& warp, const Step& step, Mask lanes) {
   Mask inside = 0;
   for_each_lane(lanes, [&](unsigned lane) {
-    const Space space = space_at(warp.operand<Address>(step, 1)[lane]);
-    if (space == static_cast<Space>(step.detail)) inside |= lane_bit(lane);
+    const Address address = warp.operand<Address>(step, 1)[lane];
+    if (is_in(warp.block->code, static_cast<Space>(step.detail), address)) inside |= lane_bit(lane);
   });
   set_lanes(*warp.operand<Mask>(step, 0), lanes, inside);
   return true;
@@ -202,11 +224,11 @@ bool decode_transfer(Builder& builder, const Opcode& opcode) {
   } else if (name == "cp" && !opcode.has("mbarrier")) {
     decode_copy(builder, opcode);
   } else if (name == "isspacep") {
-    // Constant memory cannot be told from global memory here.
-    if (opcode.has("const")) throw Unsupported{};
+    const Space space = opcode.has("const")   ? Space::constant
+                        : opcode.has("param") ? Space::parameter
+                                              : space_at(window_for(builder, opcode));
     builder.act(is_in_space, {builder.result(builder.operand(0), predicate)},
-                {builder.source(builder.operand(1), b64)},
-                static_cast<std::uint32_t>(space_at(window_for(builder, opcode))));
+                {builder.source(builder.operand(1), b64)}, static_cast<std::uint32_t>(space));
   } else if (name == "createpolicy") {
     builder.compute("mov.b64", {builder.result(builder.operand(0), b64)},
                     {builder.constant(b64, 0)});

@@ -6,6 +6,7 @@
 #include "machine/block.hpp"
 #include "machine/position.hpp"
 #include "machine/reporter.hpp"
+#include "machine/stack.hpp"
 #include "ptx/symbol.hpp"
 
 namespace samebrot::machine {
@@ -123,11 +124,10 @@ void Warp::start() {
   frame->caller = nullptr;
   frame->call = nullptr;
   frame->depth = 0;
-  frame->lanes = alive = lanes_in_block;
+  alive = lanes_in_block;
   frame->local_start = LocalMemory::start;
-  frame->local_end = LocalMemory::start + body.local_bytes;
   local.clear();
-  local.extend_to(frame->local_end);
+  grow_stack(*this, body.steps.front(), alive, *frame);
   groups.assign(1, {frame, body.steps.data(), alive});
   idle_polls = 0;
   started = true;

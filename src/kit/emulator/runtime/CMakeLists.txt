@@ -1,11 +1,11 @@
 # The stand-ins for CUDA's runtime and driver. The launcher says where they go.
 set(system $<IF:$<PLATFORM_ID:Windows>,windows,linux>)
-set(api allocations.cpp copies.cpp devices.cpp errors.cpp functions.cpp launches.cpp
-  observation.cpp pools.cpp
-  registration.cpp streams.cpp)
+set(api allocations.cpp copies.cpp devices.cpp errors.cpp functions.cpp launches.cpp limits.cpp
+  observation.cpp pools.cpp registration.cpp streams.cpp)
 samebrot_add_layer(runtime EMULATOR
-  SOURCES ${api} context.cpp host_${system}.cpp module.cpp stop.cpp
-  USES machine fatbin
+  SOURCES ${api} arithmetic.cpp context.cpp footprint.cpp host_${system}.cpp images.cpp module.cpp occupancy.cpp
+    stop.cpp
+  USES machine fatbin ptxas
   LIBRARIES ${CMAKE_DL_LIBS})
 # The lists of exports hide the rest.
 set_target_properties(samebrot_runtime PROPERTIES CXX_VISIBILITY_PRESET default)

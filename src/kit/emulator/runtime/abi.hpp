@@ -23,15 +23,21 @@ enum cudaError : int {
   cudaErrorInvalidDeviceFunction = 98,
   cudaErrorNoDevice = 100,
   cudaErrorInvalidDevice = 101,
+  cudaErrorNoKernelImageForDevice = 209,
   cudaErrorUnsupportedLimit = 215,
   cudaErrorPeerAccessUnsupported = 217,
   cudaErrorInvalidResourceHandle = 400,
+  cudaErrorSymbolNotFound = 500,
+  cudaErrorIllegalAddress = 700,
+  cudaErrorLaunchOutOfResources = 701,
   cudaErrorPeerAccessNotEnabled = 705,
   cudaErrorAssert = 710,
   cudaErrorHostMemoryAlreadyRegistered = 712,
   cudaErrorHostMemoryNotRegistered = 713,
   cudaErrorLaunchFailure = 719,
   cudaErrorCooperativeLaunchTooLarge = 720,
+  cudaErrorNotSupported = 801,
+  cudaErrorInvalidClusterSize = 912,
 };
 
 enum cudaMemcpyKind : int {
@@ -87,10 +93,12 @@ enum cudaFuncAttribute : int {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
   cudaFuncAttributePreferredSharedMemoryCarveout = 9,
   cudaFuncAttributeClusterDimMustBeSet = 10,
+  cudaFuncAttributeNonPortableClusterSizeAllowed = 14,
   cudaFuncAttributeClusterSchedulingPolicyPreference = 15,
 };
 
 enum cudaLaunchAttributeID : int {
+  cudaLaunchAttributeIgnore = 0,
   cudaLaunchAttributeCooperative = 2,
   cudaLaunchAttributeClusterDimension = 4,
   cudaLaunchAttributeProgrammaticEvent = 7,
@@ -102,6 +110,9 @@ inline constexpr unsigned attach_global = 1, attach_host = 2, attach_single = 4;
 inline constexpr unsigned host_mapped = 2, host_alloc_flags = 7, host_register_flags = 15;
 inline constexpr unsigned stream_flags = 1, event_without_timing = 2, event_flags = 7;
 inline constexpr unsigned schedule_flags = 7, device_maps_host = 8, device_flags = 0xff;
+// Launch attributes that CUDA 12.0 has no names for.
+inline constexpr int updatable_node_attribute = 13, carveout_attribute = 14,
+                     nvlink_scheduling_attribute = 16;
 inline constexpr int cpu_device = -1, no_device = -2;
 inline constexpr int pinned_allocation = 1, read_write_access = 3;
 inline constexpr int most_cache_config = 3, four_byte_banks = 1, most_bank_config = 2;

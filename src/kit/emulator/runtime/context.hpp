@@ -7,6 +7,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "machine/launch.hpp"
@@ -54,7 +55,8 @@ struct Symbol {
 
 struct FunctionSettings {
   std::optional<int> most_dynamic_shared_bytes;
-  int carveout = -1;
+  int carveout = -1, cache_config = 0;
+  bool allows_large_clusters = false;
 };
 
 struct Stream {
@@ -90,6 +92,9 @@ struct Resources {
   std::map<Handle, Pool> pools{{default_pool, {}}};
   Handle current_pool = default_pool;
   std::map<const void*, FunctionSettings> function_settings;
+  /// The kernels that may have raised the limit of the stack: see stack_limit().
+  std::set<const void*> launched;
+  std::set<cudaLimit> fixed_limits;
   std::map<cudaLimit, std::size_t> limits{
       {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 8650752},
       {cudaLimitMallocHeapSize, 8U << 20U}, {cudaLimitDevRuntimePendingLaunchCount, 2048},
@@ -103,6 +108,7 @@ struct Context {
   machine::Memory memory;
   std::optional<machine::Processor> processor;
   machine::Observer* observer = nullptr;
+  machine::Witness* witness = nullptr;
   Resources resources;
   std::uintptr_t last_handle = 0x1000;
 

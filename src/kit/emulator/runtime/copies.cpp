@@ -36,6 +36,7 @@ void check_bounds(const Context& context, const Box& box, cudaExtent extent, boo
   const auto allocation = context.memory.find(address_of(box.start));
   require(box.start != nullptr && (allocation || !on_device));
   if (!allocation) return;
+  require(allocation->kind != machine::Allocation::Kind::heap);
   // Step by step, so that nothing overflows.
   std::size_t span = extent.width;
   for (const auto& [count, pitch] :

@@ -103,18 +103,6 @@ extern "C" cudaError cudaInitDevice(int device, unsigned flags, unsigned use_fla
   return use_flags != 0 ? cudaSetDeviceFlags(flags) : cudaSuccess;
 }
 
-extern "C" cudaError cudaDeviceGetLimit(std::size_t* value, cudaLimit limit) {
-  return call([&](Context& context) {
-    at(value) = look_up(context.resources.limits, limit, cudaErrorUnsupportedLimit);
-  });
-}
-
-extern "C" cudaError cudaDeviceSetLimit(cudaLimit limit, std::size_t value) {
-  return call([&](Context& context) {
-    look_up(context.resources.limits, limit, cudaErrorUnsupportedLimit) = value;
-  });
-}
-
 extern "C" cudaError cudaDeviceGetCacheConfig(int* config) {
   return call([&](Context& context) { at(config) = context.resources.cache_config; });
 }

@@ -4,14 +4,11 @@
 #include <algorithm>
 #include <charconv>
 
+#include "runtime/occupancy.hpp"
 #include "runtime/stop.hpp"
 
 namespace samebrot::runtime {
 namespace {
-
-/// PTX does not say how many ptxas would take. This many never limit occupancy.
-constexpr int registers_per_thread = 32;
-constexpr std::size_t shared_granule = 128;
 
 const Symbol& registered(Context& context, const void* host_function) {
   require(host_function != nullptr, cudaErrorInvalidDeviceFunction);
@@ -29,11 +26,11 @@ int architecture_of(const std::string& target) {
 Function find_function(Context& context, const void* host_function) {
   const Symbol& symbol = registered(context, host_function);
   return {*symbol.module, symbol.module->kernel(symbol.name),
-          context.resources.function_settings[host_function]};
+          context.resources.function_settings[host_function], context.resources.cache_config};
 }
 
 std::size_t Function::most_dynamic_shared_bytes() const {
-  const int unasked = static_cast<int>(h100.sharedMemPerBlock - kernel.static_shared_bytes);
+  const int unasked = static_cast<int>(h100.sharedMemPerBlock - static_shared_bytes());
   return static_cast<std::size_t>(
       settings.most_dynamic_shared_bytes.value_or(std::max(unasked, 0)));
 }
@@ -43,13 +40,12 @@ int Function::blocks_per_multiprocessor(int threads, std::size_t dynamic_shared_
   if (threads > h100.maxThreadsPerBlock || dynamic_shared_bytes > most_dynamic_shared_bytes()) {
     return 0;
   }
-  const int warps = (threads + h100.warpSize - 1) / h100.warpSize;
-  const std::size_t shared = machine::round_up(
-      kernel.static_shared_bytes + dynamic_shared_bytes + h100.reservedSharedMemPerBlock,
-      shared_granule);
-  return std::min({h100.maxBlocksPerMultiProcessor,
-                   h100.maxThreadsPerMultiProcessor / h100.warpSize / warps,
-                   static_cast<int>(h100.sharedMemPerMultiprocessor / shared)});
+  // For no preference, shared memory, the cache, and both alike.
+  constexpr std::array<int, most_cache_config + 1> carveouts{100, 100, 0, 50};
+  const int config = settings.cache_config != 0 ? settings.cache_config : device_cache_config;
+  return most_blocks(
+      footprint(), threads, static_shared_bytes() + dynamic_shared_bytes,
+      settings.carveout >= 0 ? settings.carveout : carveouts[static_cast<std::size_t>(config)]);
 }
 
 extern "C" cudaError cudaGetKernel(const void** kernel, const void* host_function) {
@@ -69,15 +65,22 @@ extern "C" cudaError cudaFuncGetAttributes(cudaFuncAttributes* attributes, const
   return call([&](Context& context) {
     const Function function = find_function(context, handle);
     at(attributes) = {};
-    attributes->sharedSizeBytes = function.kernel.static_shared_bytes;
+    attributes->sharedSizeBytes = function.static_shared_bytes();
     attributes->constSizeBytes = function.module.constant_bytes();
-    attributes->localSizeBytes = function.kernel.local_bytes;
-    attributes->maxThreadsPerBlock = static_cast<int>(function.kernel.max_threads);
-    attributes->numRegs = registers_per_thread;
+    attributes->localSizeBytes = function.footprint().stack_bytes;
+    attributes->maxThreadsPerBlock =
+        std::min(static_cast<int>(function.kernel.max_threads), most_threads(function.footprint()));
+    attributes->numRegs = static_cast<int>(function.footprint().registers);
     attributes->ptxVersion = architecture_of(function.kernel.target);
     attributes->binaryVersion = architecture;
     attributes->maxDynamicSharedSizeBytes = static_cast<int>(function.most_dynamic_shared_bytes());
     attributes->preferredShmemCarveout = function.settings.carveout;
+    attributes->clusterDimMustBeSet = function.kernel.needs_cluster ? 1 : 0;
+    const machine::Extent cluster = function.kernel.required_cluster.value_or(machine::Extent{});
+    attributes->requiredClusterWidth = static_cast<int>(cluster[0]);
+    attributes->requiredClusterHeight = static_cast<int>(cluster[1]);
+    attributes->requiredClusterDepth = static_cast<int>(cluster[2]);
+    attributes->nonPortableClusterSizeAllowed = function.settings.allows_large_clusters ? 1 : 0;
   });
 }
 
@@ -86,16 +89,18 @@ extern "C" cudaError cudaFuncSetAttribute(const void* handle, cudaFuncAttribute 
   return call([&](Context& context) {
     const Function function = find_function(context, handle);
     if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize) {
-      require(value >= 0 && static_cast<std::size_t>(value) + function.kernel.static_shared_bytes <=
+      require(value >= 0 && static_cast<std::size_t>(value) + function.static_shared_bytes() <=
                                 h100.sharedMemPerBlockOptin);
       function.settings.most_dynamic_shared_bytes = value;
     } else if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
       require(value >= -1 && value <= 100);
       function.settings.carveout = value;
+    } else if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed) {
+      function.settings.allows_large_clusters = value != 0;
     } else {
       require(attribute >= cudaFuncAttributeClusterDimMustBeSet &&
               attribute <= cudaFuncAttributeClusterSchedulingPolicyPreference);
-      refuse("thread block clusters");
+      refuse("cudaFuncSetAttribute for the shape or the scheduling of clusters");
     }
   });
 }
@@ -109,8 +114,9 @@ extern "C" cudaError cudaKernelSetAttributeForDevice(const void* handle,
 
 extern "C" cudaError cudaFuncSetCacheConfig(const void* handle, int config) {
   return call([&](Context& context) {
-    registered(context, handle);
+    const Function function = find_function(context, handle);
     require(config >= 0 && config <= most_cache_config);
+    function.settings.cache_config = config;
   });
 }
 
@@ -158,7 +164,7 @@ extern "C" cudaError cudaOccupancyAvailableDynamicSMemPerBlock(std::size_t* byte
     const std::size_t share = h100.sharedMemPerMultiprocessor / static_cast<std::size_t>(blocks) /
                               shared_granule * shared_granule;
     at(bytes) =
-        std::min(share - function.kernel.static_shared_bytes, function.most_dynamic_shared_bytes());
+        std::min(share - function.static_shared_bytes(), function.most_dynamic_shared_bytes());
   });
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace samebrot::runtime {
@@ -21,6 +22,9 @@ struct Frame {
 std::vector<Frame> callers();
 /// As in "main.cu:12", if the module has line tables and the system can read them.
 std::optional<std::string> source_line(const Frame& frame);
+
+/// The cubin that the toolkit's ptxas makes of this PTX. Empty if none is found that can.
+std::string run_ptxas(const std::vector<std::string>& options, std::string_view ptx);
 
 /// Reaches the program's buffers too, where it has another C or C++ library than ours.
 void flush_program_output();

@@ -1,8 +1,12 @@
 // host.hpp for Windows.
+#include <process.h>
 #include <windows.h>
 
 #include <array>
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <span>
 
 #include "runtime/host.hpp"
@@ -38,6 +42,25 @@ std::vector<Frame> callers() {
 }
 
 std::optional<std::string> source_line(const Frame& /*frame*/) { return std::nullopt; }
+
+std::string run_ptxas(const std::vector<std::string>& options, std::string_view ptx) {
+  const std::filesystem::path stem =
+      std::filesystem::temp_directory_path() / ("samebrot-" + std::to_string(process_id()));
+  const std::filesystem::path input = stem.wstring() + L".ptx", output = stem.wstring() + L".cubin";
+  std::ofstream(input, std::ios::binary) << ptx;
+  std::wstring arguments = L'"' + input.wstring() + L"\" -w -o \"" + output.wstring() + L'"';
+  for (const std::string& option : options) {
+    arguments.append(L" ").append(option.begin(), option.end());
+  }
+  std::string cubin;
+  if (_wspawnlp(_P_WAIT, L"ptxas", L"ptxas", arguments.c_str(), nullptr) == 0) {
+    std::ifstream file(output, std::ios::binary);
+    cubin.assign(std::istreambuf_iterator<char>(file), {});
+  }
+  std::filesystem::remove(input);
+  std::filesystem::remove(output);
+  return cubin;
+}
 
 void flush_program_output() {
   for (const char* library : {"msvcrt.dll", "ucrtbase.dll", "ucrtbased.dll"}) {

@@ -9,6 +9,8 @@
 #include "launcher/variables.hpp"
 #include "ptx/symbol.hpp"
 #include "runtime/functions.hpp"
+#include "runtime/limits.hpp"
+#include "runtime/occupancy.hpp"
 #include "runtime/stop.hpp"
 
 namespace samebrot::runtime {
@@ -34,8 +36,53 @@ std::uint64_t volume(const machine::Extent& extent) {
   return std::uint64_t{extent[0]} * extent[1] * extent[2];
 }
 
+/// What the attributes of a launch ask for.
+struct Wishes {
+  bool cooperative = false;
+  std::optional<machine::Extent> cluster{};
+  std::vector<Event*> events{};
+};
+
+Wishes read_attributes(Context& context, const cudaLaunchConfig_t& config, bool cooperative) {
+  Wishes wishes{cooperative};
+  for (const auto& [id, value] : std::span(config.attrs, config.numAttrs)) {
+    if (id == cudaLaunchAttributeCooperative) {
+      wishes.cooperative = value.cooperative != 0;
+    } else if (id == cudaLaunchAttributeClusterDimension) {
+      wishes.cluster = {value.clusterDim.x, value.clusterDim.y, value.clusterDim.z};
+      if (wishes.cluster == machine::Extent{}) wishes.cluster.reset();
+    } else if (id == cudaLaunchAttributeProgrammaticEvent ||
+               id == cudaLaunchAttributeLaunchCompletionEvent) {
+      wishes.events.push_back(&look_up(context.resources.events, value.event));
+    } else {
+      // The others change only when and where blocks run, or what the caches keep.
+      require(id != updatable_node_attribute, cudaErrorNotSupported);
+      require((id >= cudaLaunchAttributeIgnore && id <= carveout_attribute) ||
+              id == nvlink_scheduling_attribute);
+    }
+  }
+  return wishes;
+}
+
+std::optional<machine::Extent> checked_cluster(const Function& function,
+                                               const machine::Extent& grid,
+                                               std::optional<machine::Extent> cluster) {
+  const machine::Kernel& kernel = function.kernel;
+  if (!cluster) cluster = kernel.required_cluster;
+  require(cluster || !kernel.needs_cluster, cudaErrorInvalidClusterSize);
+  if (!cluster) return cluster;
+  const std::uint32_t most = function.settings.allows_large_clusters ? 16 : 8;
+  bool fits = kernel.required_cluster.value_or(*cluster) == *cluster &&
+              volume(*cluster) <= std::min(most, kernel.max_cluster_blocks.value_or(most));
+  for (std::size_t axis = 0; axis < grid.size(); ++axis) {
+    fits = fits && (*cluster)[axis] != 0 && grid[axis] % (*cluster)[axis] == 0;
+  }
+  require(fits, cudaErrorInvalidClusterSize);
+  return cluster;
+}
+
 machine::Launch checked_launch(const Function& function, const cudaLaunchConfig_t& config,
-                               bool cooperative) {
+                               const Wishes& wishes) {
   machine::Launch launch;
   launch.grid = checked_extent(config.gridDim, h100.maxGridSize);
   launch.block = checked_extent(config.blockDim, h100.maxThreadsDim);
@@ -45,10 +92,17 @@ machine::Launch checked_launch(const Function& function, const cudaLaunchConfig_
   require(function.kernel.required_block.value_or(launch.block) == launch.block);
   require(config.dynamicSmemBytes <= function.most_dynamic_shared_bytes());
   launch.dynamic_shared_bytes = static_cast<std::uint32_t>(config.dynamicSmemBytes);
-  launch.cooperative = cooperative;
-  const int resident = h100.multiProcessorCount *
-                       function.blocks_per_multiprocessor(threads, config.dynamicSmemBytes);
-  require(!cooperative || std::cmp_less_equal(volume(launch.grid), resident),
+  launch.cluster = checked_cluster(function, launch.grid, wishes.cluster);
+  // The footprint is asked for only where it matters, since it may take a run of ptxas.
+  require(threads <= threads_that_always_fit || threads <= most_threads(function.footprint()),
+          cudaErrorLaunchOutOfResources);
+  launch.blocks_per_multiprocessor = [function, threads, bytes = config.dynamicSmemBytes] {
+    return function.blocks_per_multiprocessor(threads, bytes);
+  };
+  launch.cooperative = wishes.cooperative;
+  const std::uint64_t each = (volume(launch.grid) - 1) / h100.multiProcessorCount + 1;
+  require(!launch.cooperative || each == 1 ||
+              std::cmp_less_equal(each, launch.blocks_per_multiprocessor()),
           cudaErrorCooperativeLaunchTooLarge);
   return launch;
 }
@@ -60,38 +114,6 @@ std::vector<std::byte> pack_parameters(const machine::Kernel& kernel, void** arg
     std::memcpy(bytes.data() + parameter.offset, *arguments++, parameter.size);
   }
   return bytes;
-}
-
-void warn_once_of_fusing(const Function& function) {
-  static bool warned = false;
-  if (!function.kernel.fusable_at || !function.module.may_fuse() || std::exchange(warned, true)) {
-    return;
-  }
-  print_notice(
-      "warning: a GPU may give other bits: ptxas is free to fuse the multiply at " +
-      *function.kernel.fusable_at + ", in " + ptx::readable_name(function.kernel.symbol) +
-      ", with an add. To forbid it, link samebrot::portable, or give nvcc --fmad=false, or "
-      "clang -ffp-contract=off -Xcuda-ptxas --fmad=false");
-}
-
-void warn_once_of_folding(const machine::Kernel& kernel) {
-  static bool warned = false;
-  if (!kernel.foldable_at || std::exchange(warned, true)) return;
-  print_notice(
-      "warning: a GPU may give other bits: ptxas is free to work out the approximate instruction "
-      "at " +
-      *kernel.foldable_at + ", in " + ptx::readable_name(kernel.symbol) +
-      ", exactly, since its operand is a constant. Without fast maths there is no such "
-      "instruction");
-}
-
-// Only crosscheck is told, since its "same" would otherwise promise too much.
-void note_float_atomics_once(const machine::Kernel& kernel) {
-  static bool noted = std::getenv(launcher::notices_variable) == nullptr;
-  if (!kernel.float_atomic_at || std::exchange(noted, true)) return;
-  print_notice("warning: a GPU may give other bits on each run: the atomic at " +
-               *kernel.float_atomic_at + ", in " + ptx::readable_name(kernel.symbol) +
-               ", adds floats in any order there. samebrot::Sum does not depend on the order");
 }
 
 unsigned threads_asked_for() {
@@ -113,6 +135,10 @@ void report(Context& context, const machine::Outcome& outcome) {
     case Kind::trapped:
       context.unreported = cudaErrorLaunchFailure;
       break;
+    case Kind::stack_overflow:
+      print_notice(outcome.message);
+      context.unreported = cudaErrorIllegalAddress;
+      break;
     case Kind::fault:
     case Kind::unsupported:
       context.print_pending();
@@ -124,33 +150,24 @@ void launch(Context& context, const void* handle, const cudaLaunchConfig_t& conf
             void** arguments, bool cooperative) {
   const Function function = find_function(context, handle);
   context.stream(config.stream);
-  std::vector<Event*> events;
-  for (const cudaLaunchAttribute& attribute : std::span(config.attrs, config.numAttrs)) {
-    if (attribute.id == cudaLaunchAttributeCooperative) {
-      cooperative = attribute.val.cooperative != 0;
-    } else if (attribute.id == cudaLaunchAttributeClusterDimension) {
-      const dim3 cluster = attribute.val.clusterDim;
-      if (volume({cluster.x, cluster.y, cluster.z}) > 1) {
-        refuse("thread block clusters, for " + ptx::readable_name(function.kernel.symbol));
-      }
-    } else if (attribute.id == cudaLaunchAttributeProgrammaticEvent ||
-               attribute.id == cudaLaunchAttributeLaunchCompletionEvent) {
-      events.push_back(&look_up(context.resources.events, attribute.val.event));
-    }
-  }
-  machine::Launch launch = checked_launch(function, config, cooperative);
+  const Wishes wishes = read_attributes(context, config, cooperative);
+  machine::Launch launch = checked_launch(function, config, wishes);
   const std::vector<std::byte> parameters = pack_parameters(function.kernel, arguments);
   launch.parameters = parameters;
   launch.observer = context.observer;
+  launch.witness = context.witness;
   launch.heap_bytes = context.resources.limits[cudaLimitMallocHeapSize];
   if (context.unreported != cudaSuccess) return;
+  note_launch(context, handle, function.kernel);
+  if (function.kernel.may_overflow) {
+    launch.frame_bytes = function.footprint().frame_bytes;
+    launch.stack_bytes = static_cast<std::uint32_t>(stack_limit(context));
+  }
 
-  warn_once_of_fusing(function);
-  warn_once_of_folding(function.kernel);
-  note_float_atomics_once(function.kernel);
+  function.module.arithmetic().note_launch(function.kernel);
   if (!context.processor) context.processor.emplace(context.memory, threads_asked_for());
   report(context, context.processor->run(function.kernel, launch));
-  for (Event* event : events) event->recorded = std::chrono::steady_clock::now();
+  for (Event* event : wishes.events) event->recorded = std::chrono::steady_clock::now();
 }
 
 }  // namespace

@@ -18,17 +18,21 @@ std::string place_of(const Frame& frame) {
 }
 
 void tell(int status, const std::string& message) {
-  const char* notices = std::getenv(launcher::notices_variable);
-  if (std::FILE* file = notices == nullptr ? nullptr : std::fopen(notices, "ab")) {
-    std::fprintf(file, "%d%s%c", status, message.c_str(), '\0');
-    std::fclose(file);
-    return;
-  }
+  if (file_notice(static_cast<char>('0' + status), message)) return;
   std::fputs(("samebrot: " + message + (message.ends_with('\n') ? "" : "\n")).c_str(), stderr);
   std::fflush(stderr);
 }
 
 }  // namespace
+
+bool file_notice(char kind, const std::string& message) {
+  const char* notices = std::getenv(launcher::notices_variable);
+  std::FILE* file = notices == nullptr ? nullptr : std::fopen(notices, "ab");
+  if (file == nullptr) return false;
+  std::fprintf(file, "%c%s%c", kind, message.c_str(), '\0');
+  std::fclose(file);
+  return true;
+}
 
 void print_notice(const std::string& message) { tell(0, message); }
 

@@ -11,6 +11,8 @@ namespace samebrot::runtime {
 /// Each is an exit status.
 enum class Cause : std::uint8_t { fault = 1, bad_build = 2, unsupported = 3 };
 
+/// False unless whoever started the program takes its notices in a file.
+bool file_notice(char kind, const std::string& message);
 void print_notice(const std::string& message);
 
 /// Runs none of the program's exit handlers, which would call CUDA again.

@@ -150,22 +150,5 @@ TEST_CASE("a byte of a register is not taken for a register of its own") {
   message_of(Outcome::Kind::unsupported, "vadd.u32.u32.u32 %r0, %t.b0, %t.b1;");
 }
 
-TEST_CASE("what ptxas may fuse or fold is noticed, and nothing else") {
-  const auto doubts = [](const std::string& body) {
-    Memory memory;
-    Program program(memory, ptx::parse(module_of(kernel_of(body)), "test.ptx"));
-    const Kernel& kernel = *program.find_kernel("test");
-    return std::string(kernel.fusable_at ? "fuse" : "") + (kernel.foldable_at ? "fold" : "");
-  };
-  CHECK(doubts("mul.f32 %f0, %f1, %f2; neg.f32 %f3, %f0; add.f32 %f4, %f3, %f1;") == "fuse");
-  CHECK(doubts("div.full.f32 %f0, %f1, %f2; sub.f32 %f4, %f1, %f0;") == "fuse");
-  CHECK(doubts("mul.rn.f32 %f0, %f1, %f2; add.f32 %f4, %f0, %f1;").empty());
-  CHECK(doubts("add.f32 %f0, %f1, %f2; mul.f32 %f4, %f0, %f1;").empty());
-  CHECK(doubts("mov.f32 %f1, 0f40400000; div.approx.f32 %f0, %f2, %f1;") == "fold");
-  CHECK(doubts("ex2.approx.f32 %f0, 0f3F000000;") == "fold");
-  CHECK(
-      doubts("div.approx.f32 %f0, %f2, 0f40000000; div.approx.f32 %f1, 0f40400000, %f0;").empty());
-}
-
 }  // namespace
 }  // namespace samebrot::machine::test

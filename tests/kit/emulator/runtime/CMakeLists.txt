@@ -23,6 +23,8 @@ function(add_runtime_test name)
 endfunction()
 
 add_runtime_test(runtime_api SOURCES host_test.cpp kernel_test.cu LIBRARIES runtime_plugin)
+add_runtime_test(runtime_card SOURCES card_test.cu)
+set_target_properties(runtime_card_tests PROPERTIES CUDA_ARCHITECTURES 90)
 if(NOT WIN32)
   add_runtime_test(runtime_libraries SOURCES libraries_test.cu)
   set_target_properties(runtime_libraries_tests PROPERTIES CUDA_ARCHITECTURES 90)
@@ -38,12 +40,13 @@ add_executable(runtime_scenarios_static $<TARGET_OBJECTS:runtime_scenario_code>)
 set_target_properties(runtime_scenarios runtime_scenarios_static PROPERTIES LINKER_LANGUAGE CUDA)
 set_target_properties(runtime_scenarios_static PROPERTIES CUDA_RUNTIME_LIBRARY Static)
 
+add_executable(runtime_card_scenarios card_scenarios.cu)
+# Both recurse on purpose.
+set_property(TARGET runtime_card_tests runtime_card_scenarios APPEND PROPERTY COMPILE_OPTIONS
+  "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-Xptxas=--suppress-stack-size-warning>"
+  "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:SHELL:-Xcuda-ptxas --suppress-stack-size-warning>")
+
 add_executable(runtime_scenarios_without_ptx scenarios.cu)
 set_target_properties(runtime_scenarios_without_ptx PROPERTIES CUDA_ARCHITECTURES 90-real)
 target_compile_options(runtime_scenarios_without_ptx PRIVATE
   $<$<CUDA_COMPILER_ID:Clang>:--no-cuda-include-ptx=all>)
-
-if(CMAKE_CUDA_COMPILER_ID STREQUAL "NVIDIA")
-  add_executable(runtime_scenarios_unfused scenarios.cu)
-  target_compile_options(runtime_scenarios_unfused PRIVATE --fmad=false)
-endif()

@@ -59,6 +59,12 @@ SAME_VALUE(cudaErrorHostMemoryAlreadyRegistered);
 SAME_VALUE(cudaErrorHostMemoryNotRegistered);
 SAME_VALUE(cudaErrorLaunchFailure);
 SAME_VALUE(cudaErrorCooperativeLaunchTooLarge);
+SAME_VALUE(cudaErrorNoKernelImageForDevice);
+SAME_VALUE(cudaErrorSymbolNotFound);
+SAME_VALUE(cudaErrorIllegalAddress);
+SAME_VALUE(cudaErrorLaunchOutOfResources);
+SAME_VALUE(cudaErrorNotSupported);
+SAME_VALUE(cudaErrorInvalidClusterSize);
 
 SAME_VALUE(cudaMemcpyHostToHost);
 SAME_VALUE(cudaMemcpyHostToDevice);
@@ -100,8 +106,10 @@ SAME_VALUE(cudaLimitPersistingL2CacheSize);
 SAME_VALUE(cudaFuncAttributeMaxDynamicSharedMemorySize);
 SAME_VALUE(cudaFuncAttributePreferredSharedMemoryCarveout);
 SAME_VALUE(cudaFuncAttributeClusterDimMustBeSet);
+SAME_VALUE(cudaFuncAttributeNonPortableClusterSizeAllowed);
 SAME_VALUE(cudaFuncAttributeClusterSchedulingPolicyPreference);
 
+SAME_VALUE(cudaLaunchAttributeIgnore);
 SAME_VALUE(cudaLaunchAttributeCooperative);
 SAME_VALUE(cudaLaunchAttributeClusterDimension);
 SAME_VALUE(cudaLaunchAttributeProgrammaticEvent);

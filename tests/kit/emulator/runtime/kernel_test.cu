@@ -44,20 +44,21 @@ TEST_CASE("every way to launch passes the arguments") {
   char first = 1;
   Mixed mixed{10, 100};
   std::array<void*, 3> arguments{&first, &mixed, static_cast<void*>(&sums)};
+  const auto* handle = reinterpret_cast<const void*>(add);
   add<<<2, 3>>>(first, mixed, sums);
-  OK(cudaLaunchKernel(add, 1, 4, arguments.data()));
-  OK(cudaLaunchCooperativeKernel(add, 2, 1, arguments.data()));
+  OK(cudaLaunchKernel(handle, 1, 4, arguments.data()));
+  OK(cudaLaunchCooperativeKernel(handle, 2, 1, arguments.data()));
   cudaLaunchConfig_t config{};
   config.gridDim = config.blockDim = 1;
   OK(cudaLaunchKernelEx(&config, add, first, mixed, sums));
   CHECK(fetch(sums, 6) == Ints{444, 333, 222, 222, 111, 111});
   GIVES(cudaErrorCooperativeLaunchTooLarge,
-        cudaLaunchCooperativeKernel(add, 100000, 1, arguments.data()));
+        cudaLaunchCooperativeKernel(handle, 100000, 1, arguments.data()));
 }
 
 TEST_CASE("a launch beyond the limits is refused") {
   const auto launch = [](dim3 grid, dim3 block) {
-    return cudaLaunchKernel(count, grid, block, nullptr);
+    return cudaLaunchKernel(reinterpret_cast<const void*>(count), grid, block, nullptr);
   };
   const auto bad = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
   GIVES(bad, launch(0, 1));

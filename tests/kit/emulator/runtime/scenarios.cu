@@ -10,10 +10,6 @@ __global__ void store(int* values, int index) { values[index] = 1; }
 __global__ void insist(int truth) { assert(truth); }
 __global__ void trap() { asm volatile("trap;"); }
 
-__global__ void fusable(float* value) {
-  asm("{ .reg .f32 p; mul.f32 p, %0, %0; add.f32 %0, p, %0; }" : "+f"(*value));
-}
-
 __global__ void sample(unsigned long long texture, int* values) {
   asm("tex.1d.v4.s32.s32 {%0, %1, %2, %3}, [%4, {%5}];"
       : "=r"(values[0]), "=r"(values[1]), "=r"(values[2]), "=r"(values[3])
@@ -35,7 +31,6 @@ int main(int argc, char** argv) {
   if (asked("assert")) insist<<<1, 1>>>(0);
   if (asked("trap")) trap<<<1, 1>>>();
   if (asked("texture")) sample<<<1, 1>>>(0, static_cast<int*>(memory));
-  for (int i = 0; i < 2 && asked("fusable"); ++i) fusable<<<1, 1>>>(static_cast<float*>(memory));
   cudaGraph_t graph = nullptr;
   if (asked("graph")) cudaGraphCreate(&graph, 0);
   std::printf("launched %s\n", cudaGetErrorName(cudaGetLastError()));

@@ -1,0 +1,4 @@
+samebrot_add_layer(ptxas EMULATOR
+  SOURCES choice.cpp constants.cpp dataflow.cpp doubts.cpp editor.cpp factors.cpp graph.cpp
+    options.cpp products.cpp rewrite.cpp
+  USES machine)

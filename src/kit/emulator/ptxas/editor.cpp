@@ -1,0 +1,71 @@
+#include "ptxas/editor.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <iterator>
+#include <utility>
+
+namespace samebrot::ptxas {
+namespace {
+
+ptx::Instruction like(const ptx::Instruction& model, std::string opcode, ptx::Operand result,
+                      std::vector<ptx::Operand> sources) {
+  ptx::Instruction instruction = model;
+  instruction.opcode = std::move(opcode);
+  instruction.operands = std::move(sources);
+  instruction.operands.insert(instruction.operands.begin(), std::move(result));
+  return instruction;
+}
+
+}  // namespace
+
+ptx::Operand literal(float value) {
+  ptx::Operand operand;
+  operand.kind = ptx::Operand::Kind::float32;
+  operand.bits = std::bit_cast<std::uint32_t>(value);
+  return operand;
+}
+
+ptx::Operand Editor::compute(Index at, std::string_view type, std::string opcode,
+                             std::vector<ptx::Operand> sources) {
+  // No name in PTX text can have a space.
+  const std::size_t number = function_.scopes.front().variables.size() + registers_.size();
+  ptx::Variable& variable = registers_.emplace_back();
+  variable.name = "%ptxas " + std::to_string(number);
+  variable.type = type;
+  ptx::Operand result;
+  result.kind = ptx::Operand::Kind::name;
+  result.name = variable.name;
+  inserted_[at].push_back(
+      like(function_.instructions[at], std::move(opcode), result, std::move(sources)));
+  inserted_[at].back().guard.reset();
+  return result;
+}
+
+void Editor::replace(Index at, std::string opcode, std::vector<ptx::Operand> sources) {
+  const ptx::Instruction& old = function_.instructions[at];
+  replacements_[at] = like(old, std::move(opcode), old.operands.front(), std::move(sources));
+}
+
+void Editor::apply() {
+  for (auto& [index, instruction] : replacements_) {
+    function_.instructions[index] = std::move(instruction);
+  }
+  std::vector<ptx::Instruction> instructions;
+  std::vector<std::size_t> moved;
+  for (Index index = 0; index < function_.instructions.size(); ++index) {
+    moved.push_back(instructions.size());
+    if (const auto found = inserted_.find(index); found != inserted_.end()) {
+      std::ranges::move(found->second, std::back_inserter(instructions));
+    }
+    if (!removed_.contains(index)) instructions.push_back(std::move(function_.instructions[index]));
+  }
+  moved.push_back(instructions.size());
+  function_.instructions = std::move(instructions);
+  for (ptx::Scope& scope : function_.scopes) {
+    for (ptx::Label& label : scope.labels) label.instruction = moved[label.instruction];
+  }
+  std::ranges::move(registers_, std::back_inserter(function_.scopes.front().variables));
+}
+
+}  // namespace samebrot::ptxas

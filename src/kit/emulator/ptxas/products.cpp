@@ -1,0 +1,158 @@
+#include "ptxas/products.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "machine/types.hpp"
+
+namespace samebrot::ptxas {
+namespace {
+
+using machine::Opcode;
+
+/// Whether the bits are those of 1 (false) or -1 (true).
+std::optional<bool> as_unit(std::optional<std::uint64_t> bits, std::string_view type) {
+  static const std::map<std::string_view, std::pair<std::uint64_t, std::uint64_t>> units{
+      {"f32", {0x3f80'0000, 0xbf80'0000}},
+      {"f64", {0x3ff0'0000'0000'0000, 0xbff0'0000'0000'0000}},
+      {"f16", {0x3c00, 0xbc00}},
+      {"bf16", {0x3f80, 0xbf80}},
+      {"f16x2", {0x3c00'3c00, 0xbc00'bc00}},
+      {"bf16x2", {0x3f80'3f80, 0xbf80'bf80}}};
+  const auto found = units.find(type);
+  if (found == units.end() || (bits != found->second.first && bits != found->second.second)) {
+    return std::nullopt;
+  }
+  return bits == found->second.second;
+}
+
+// The last step of an approximate quotient is a multiply. So is that of a reciprocal which keeps
+// subnormals, where it undoes a scaling.
+bool ends_in_multiply(const ptx::Instruction& instruction) {
+  if (name_of(instruction) == "mul") {
+    return instruction.operands.size() == 3 && !Opcode(instruction.opcode).has("sat");
+  }
+  return is_approximate_quotient(instruction) ||
+         (instruction.opcode == "rcp.approx.f32" && instruction.operands.size() == 2);
+}
+
+bool is_left_without_multiply(const Dataflow& flow, const Constants& constants, Index index) {
+  const auto is_unit = [&](std::size_t operand) {
+    return as_unit(constants.source(index, operand), "f32").has_value();
+  };
+  return is_approximate_quotient(flow[index]) &&
+         (is_unit(2) || (flow[index].opcode == "div.approx.ftz.f32" && is_unit(1)));
+}
+
+bool has_constant_factor(const Dataflow& flow, const Constants& constants, Index index) {
+  const auto is_constant = [&](std::size_t operand) {
+    return needs_no_register(flow, constants, index, operand);
+  };
+  if (name_of(flow[index]) == "mul") return is_constant(1) || is_constant(2);
+  if (name_of(flow[index]) == "rcp") return false;
+  // Any other form scales its dividend, and so needs it in a register.
+  return constants.source(index, 2) ||
+         (flow[index].opcode == "div.approx.ftz.f32" && is_constant(1));
+}
+
+// In a loop, a copy that some turns pass by may hold an earlier turn's product.
+bool holds_latest(const Dataflow& flow, Index product, Index copy) {
+  const Graph& graph = flow.graph();
+  const Index home = graph.block_of(product), block = graph.block_of(copy);
+  return graph.blocks()[home].loop == nowhere || block == home ||
+         std::ranges::all_of(flow.readers_of(copy), [&](const Read* read) {
+           return graph.block_of(read->reader) == block;
+         });
+}
+
+void find_uses(const Dataflow& flow, const Constants& constants, Index index, Product& product) {
+  std::vector<std::pair<Index, bool>> open{{index, false}};
+  while (!open.empty()) {
+    const auto [writer, is_negated] = open.back();
+    open.pop_back();
+    for (const Read* read : flow.readers_of(writer)) {
+      const bool is_sole = read->writer() == writer;
+      const auto negates = is_sole ? passes_on(flow, constants, *read) : std::nullopt;
+      if (negates && holds_latest(flow, index, read->reader)) {
+        open.emplace_back(read->reader, is_negated != *negates);
+        product.copies.push_back(read->reader);
+      } else {
+        const bool is_sum = is_sole && is_open_sum(flow[read->reader], product.format);
+        product.uses.push_back({read, is_negated, is_sum});
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Format> open_format(const ptx::Instruction& instruction) {
+  const Opcode opcode(instruction.opcode);
+  if (opcode.has_any({"rn", "rz", "rm", "rp"}) ||
+      !is_one_of(opcode.type_name(), {"f32", "f64", "f16", "f16x2", "bf16", "bf16x2"})) {
+    return std::nullopt;
+  }
+  return Format{std::string(opcode.type_name()), opcode.has("ftz")};
+}
+
+bool is_open_sum(const ptx::Instruction& instruction, const Format& format) {
+  return is_one_of(name_of(instruction), {"add", "sub"}) && instruction.operands.size() == 3 &&
+         open_format(instruction) == format;
+}
+
+std::optional<bool> passes_on(const Dataflow& flow, const Constants& constants, const Read& read) {
+  const ptx::Instruction& reader = flow[read.reader];
+  const std::string_view name = name_of(reader);
+  if (reader.guard || reader.operands.size() < 2 || !reader.operands.front().items.empty()) {
+    return std::nullopt;
+  }
+  const bool is_first = read.operand == &reader.operands[1];
+  if (name == "mov" && is_first) return false;
+  if (name == "neg" && open_format(reader)) return true;
+  if (is_one_of(reader.opcode, {"cvt.f32.f32", "cvt.f64.f64"})) return false;
+  if (name != "mul" || reader.operands.size() != 3) return std::nullopt;
+  const Opcode opcode(reader.opcode);
+  if (opcode.has("sat")) return std::nullopt;
+  return as_unit(constants.source(read.reader, is_first ? 2 : 1), opcode.type_name());
+}
+
+bool needs_no_register(const Dataflow& flow, const Constants& constants, Index index,
+                       std::size_t operand) {
+  if (constants.source(index, operand)) return true;
+  const Read* read = flow.read_of(index, operand);
+  // A chain of copies that is longer than this is a circle.
+  for (std::size_t left = flow.live().size(); left-- > 0;) {
+    if (read == nullptr || read->writer() == nowhere) return false;
+    const ptx::Instruction& writer = flow[read->writer()];
+    const auto reads = flow.reads_of(read->writer());
+    if (name_of(writer) == "ld") {
+      const Opcode opcode(writer.opcode);
+      const bool is_kernels = flow.function().is_kernel && writer.scope == 0;
+      return reads.empty() && (opcode.has("const") || (opcode.has("param") && is_kernels));
+    }
+    const auto copied = std::ranges::find_if(
+        reads, [&](const Read& each) { return passes_on(flow, constants, each).has_value(); });
+    read = copied == reads.end() ? nullptr : &*copied;
+  }
+  return false;
+}
+
+Products find_products(const Dataflow& flow, const Constants& constants) {
+  Products products;
+  for (const Index index : flow.live()) {
+    if (!ends_in_multiply(flow[index]) || constants.result(index)) continue;
+    const auto format = open_format(flow[index]);
+    const auto is_copied = [&](const Read& read) {
+      return passes_on(flow, constants, read).has_value();
+    };
+    if (!format || std::ranges::any_of(flow.reads_of(index), is_copied)) continue;
+    if (is_left_without_multiply(flow, constants, index)) continue;
+    Product& product = products[index];
+    product.format = *format;
+    product.has_constant_factor = has_constant_factor(flow, constants, index);
+    find_uses(flow, constants, index, product);
+  }
+  return products;
+}
+
+}  // namespace samebrot::ptxas

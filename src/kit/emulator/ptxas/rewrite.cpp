@@ -1,0 +1,134 @@
+#include "ptxas/rewrite.hpp"
+
+#include <algorithm>
+
+#include "machine/arithmetic_mode.hpp"
+#include "machine/types.hpp"
+#include "ptxas/doubts.hpp"
+#include "ptxas/factors.hpp"
+
+namespace samebrot::ptxas {
+namespace {
+
+class Rewriter {
+ public:
+  Rewriter(ptx::Function& function, Options options)
+      : flow_(function),
+        constants_(flow_),
+        products_(options.fuses ? find_products(flow_, constants_) : Products{}),
+        choice_(choose(flow_, constants_, products_)),
+        editor_(function),
+        factors_(flow_, constants_, editor_) {}
+
+  std::optional<ptx::Instruction> rewrite(Guess guess) {
+    for (const Index index : flow_.live()) fold(index);
+    for (const auto& [sum, merger] : choice_.fused) fuse(sum, merger);
+    for (const auto& [index, merger] : choice_.scaled) scale(index, merger);
+    for (const auto& [index, product] : products_) remove_if_merged(index, product);
+    const std::vector<Index> doubts = find_doubts(flow_, constants_, products_, choice_);
+    if (guess == Guess::other_way) {
+      for (const Index index : doubts) round_the_other_way(index);
+    }
+    auto first = doubts.empty() ? std::nullopt : std::optional(flow_[doubts.front()]);
+    editor_.apply();
+    return first;
+  }
+
+ private:
+  void fold(Index index) {
+    if (!folds_exactly(flow_[index])) return;
+    if (const auto bits = constants_.result(index)) {
+      editor_.replace(index, "mov.f32", {literal(float_of(*bits))});
+    } else if (is_approximate_quotient(flow_[index]) && constants_.source(index, 2)) {
+      const auto [dividend, reciprocal] = factors_.of_quotient(index);
+      const Format format{"f32", machine::Opcode(flow_[index].opcode).has("ftz")};
+      editor_.replace(index, "mul.rn" + format.suffix(), {dividend, reciprocal});
+    }
+  }
+
+  ptx::Operand negated(Index at, const ptx::Operand& value, const Format& format) {
+    return editor_.compute(at, register_type(format.type), "neg." + format.type, {value});
+  }
+
+  void fuse(Index index, const Merger& merger) {
+    const ptx::Instruction& sum = flow_[index];
+    const Product& product = products_.at(merger.product);
+    const Format& format = product.format;
+    auto [left, right] = factors_.of(merger.product, product);
+    const bool is_first = merger.use.read->operand == &sum.operands[1];
+    const bool subtracts = name_of(sum) == "sub";
+    ptx::Operand addend = sum.operands[is_first ? 2 : 1];
+    if (subtracts && is_first) addend = negated(index, addend, format);
+    if (merger.use.is_negated != (subtracts && !is_first)) left = negated(index, left, format);
+    const std::string saturation = machine::Opcode(sum.opcode).has("sat") ? ".sat" : "";
+    editor_.replace(index, "fma.rn" + saturation + format.suffix(), {left, right, addend});
+  }
+
+  // The product and its scaling are exact in double.
+  void scale(Index index, const Merger& merger) {
+    const Product& product = products_.at(merger.product);
+    const std::string flush = product.format.flushes ? ".ftz" : "";
+    const auto widened = [&](const ptx::Operand& factor) {
+      return editor_.compute(index, "b64", "cvt" + flush + ".f64.f32", {factor});
+    };
+    const auto times = [&](const ptx::Operand& left, const ptx::Operand& right) {
+      return editor_.compute(index, "b64", "mul.rn.f64", {left, right});
+    };
+    const auto& [left, right] = factors_.of(merger.product, product);
+    const float by = scale_of(flow_, constants_, *merger.use.read).value_or(1);
+    const ptx::Operand scaled = times(widened(left), literal(merger.use.is_negated ? -by : by));
+    editor_.replace(index, "cvt.rn" + flush + ".f32.f64", {times(scaled, widened(right))});
+  }
+
+  void remove_if_merged(Index index, const Product& product) {
+    const auto is_merged = [&](const Use& use) { return choice_.merges(index, use); };
+    if (product.uses.empty() || !std::ranges::all_of(product.uses, is_merged)) return;
+    editor_.remove(index);
+    for (const Index copy : product.copies) editor_.remove(copy);
+  }
+
+  // As integers, the other neighbour of the exact product is the sum of both less the nearest.
+  // Without directed rounding, the last bit is flipped.
+  void round_the_other_way(Index index) {
+    const ptx::Instruction& instruction = flow_[index];
+    const machine::Opcode opcode(instruction.opcode);
+    const Format format{std::string(opcode.type_name()), opcode.has("ftz")};
+    const std::string type = register_type(format.type), integer = ".u" + type.substr(1);
+    const std::vector sources(instruction.operands.begin() + 1, instruction.operands.end());
+    const auto result_of = [&](std::string text) {
+      return editor_.compute(index, type, std::move(text), sources);
+    };
+    const ptx::Operand nearest = result_of(instruction.opcode);
+    if (opcode.name() == "mul" && opcode.has_any({"f32", "f64"})) {
+      const ptx::Operand both = editor_.compute(
+          index, type, "add" + integer,
+          {result_of("mul.rp" + format.suffix()), result_of("mul.rm" + format.suffix())});
+      editor_.replace(index, "sub" + integer, {both, nearest});
+      return;
+    }
+    ptx::Operand last_bits;
+    last_bits.bits = format.type.ends_with("x2") ? 0x1'0001 : 1;
+    editor_.replace(index, "xor." + type, {nearest, last_bits});
+  }
+
+  const Dataflow flow_;
+  const Constants constants_;
+  const Products products_;
+  const Choice choice_;
+  Editor editor_;
+  Factors factors_;
+};
+
+}  // namespace
+
+std::optional<ptx::Instruction> rewrite(ptx::Function& function, Options options, Guess guess) {
+  const auto is_open = [&](const ptx::Instruction& instruction) {
+    return folds_exactly(instruction) ||
+           (options.fuses && name_of(instruction) == "mul" && open_format(instruction));
+  };
+  if (!options.optimises || std::ranges::none_of(function.instructions, is_open)) return {};
+  const machine::DefaultArithmetic arithmetic;
+  return Rewriter(function, options).rewrite(guess);
+}
+
+}  // namespace samebrot::ptxas

@@ -1,0 +1,148 @@
+// What the machine must not let pass, and memory that is handed out for ever.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cstring>
+#include <random>
+#include <samebrot/error.hpp>
+
+#include "ptx/parser.hpp"
+#include "rig.hpp"
+
+namespace samebrot::machine::test {
+namespace {
+
+constexpr auto fault = Outcome::Kind::fault, unsupported = Outcome::Kind::unsupported;
+
+TEST_CASE("an unknown modifier is refused by name, and the instruction runs without it") {
+  const std::string declarations = ".shared .align 16 .b8 s[16]; mov.u64 %rd0, s;";
+  // Each has a place for the modifier.
+  for (const std::string form : {"ld.global#.u32 %r0, [%own];",
+                                 "ld.global.nc.L1::no_allocate#.L2::128B.u32 %r0, [%own];",
+                                 "ldu.global#.u32 %r0, [%own];",
+                                 "st.release.gpu#.u32 [%own], 1;",
+                                 "atom.global.add#.u32 %r0, [%own], 1;",
+                                 "red.shared::cta.add#.u32 [s], 1;",
+                                 "cp.async.ca.shared.global# [s], [%own], 4;",
+                                 "cp.async.wait_all#;",
+                                 "cvta.shared#.u64 %rd1, %rd0;",
+                                 "isspacep.global# %p0, %own;",
+                                 "prefetch.global.L2# [%own];",
+                                 "fence.sc.gpu#;",
+                                 "membar.gl#;",
+                                 "bar.sync# 0;",
+                                 "barrier.sync.aligned# 0;",
+                                 "bar.warp.sync# -1;",
+                                 "mbarrier.init.shared#.b64 [s], 1;",
+                                 "shfl.sync.idx#.b32 %r0, %t, 0, 31, -1;",
+                                 "vote.sync.any#.pred %p0, %p1, -1;",
+                                 "match.any.sync#.b32 %r0, %t, -1;",
+                                 "redux.sync.add#.u32 %r0, %t, -1;",
+                                 "activemask#.b32 %r0;",
+                                 "bra.uni# next; next:",
+                                 "nanosleep#.u32 1;",
+                                 "griddepcontrol.wait#;",
+                                 "add#.u32 %r0, %t, 1;",
+                                 "exit#;"}) {
+    const auto with = [&](const char* modifier) {
+      return std::string(form).replace(form.find('#'), 1, modifier);
+    };
+    INFO(form);
+    words_after(declarations + with(""));
+    for (const char* modifier : {".novel", ".shared::novel", ".u8.u8"}) {
+      CHECK(message_of(unsupported, declarations + with(modifier)).find(modifier) !=
+            std::string::npos);
+    }
+  }
+  message_of(unsupported, "st.const.u32 [fixed], 1;", {.declarations = ".const .u32 fixed;"});
+}
+
+TEST_CASE("an unknown directive is refused by name") {
+  const auto declaring = [](const std::string& text) { return Setup{.declarations = text}; };
+  words_after("call f;", declaring(".func f() .noreturn { exit; }"));
+  for (const char* function : {".func f() .novel 3 { exit; }", ".func .novel f() { exit; }"}) {
+    CHECK(message_of(unsupported, "call f;", declaring(function)).find(".novel") !=
+          std::string::npos);
+  }
+  for (const char* text : {".novel 3;", ".target novel\n", ".global .attribute(.novel) .u32 g;"}) {
+    CHECK_THROWS_WITH_AS(run("", declaring(text)), doctest::Contains("novel"), InputError);
+  }
+}
+
+TEST_CASE("constant memory is read-only, and ld.const reaches nothing else") {
+  const Setup setup{.declarations = ".const .u32 fixed;"};
+  for (const std::string write :
+       {"st.u32 [%rd0], 1;", "st.global.u32 [%rd0], 1;", "red.add.u32 [%rd0], 1;"}) {
+    CHECK(message_of(fault, "cvta.const.u64 %rd0, fixed; ld.u32 %r0, [%rd0];" + write, setup)
+              .ends_with("into fixed (4 bytes): constant memory is read-only"));
+  }
+  CHECK(message_of(fault, "ld.const.u32 %r0, [%own];", setup).ends_with("out of bounds"));
+}
+
+TEST_CASE("a generic address does not wrap") {
+  const std::string body =
+      ".shared .u32 s; cvta.shared.u64 %rd0, s; add.u64 %rd0, %rd0, 0x100000000;"
+      "ld.u32 %r0, [%rd0];";
+  CHECK(message_of(fault, body).ends_with("out of bounds"));
+}
+
+TEST_CASE("a wait for a write that never comes is stopped, and one that gives up is not") {
+  const auto wait = [](const std::string& count) {
+    return "again: ld.volatile.global.u32 %r0, [%array+32];" + count +
+           "setp.eq.and.u32 %p0, %r0, 0, !%p1; @%p0 bra again; st.global.u32 [%own], %r1;";
+  };
+  const Setup setup{.grid = {2, 1, 1}, .block = {1, 1, 1}, .words = 9};
+  CHECK(message_of(unsupported, wait("add.u32 %r1, %r1, 1; rem.u32 %r1, %r1, 7;"), setup)
+            .find("no thread of its launch will make") != std::string::npos);
+  CHECK(words_after(wait("add.u32 %r1, %r1, 1; setp.eq.u32 %p1, %r1, 100000;"), setup)[1] ==
+        100000);
+}
+
+TEST_CASE("the stack may be filled to its last byte, by calls and by alloca") {
+  const auto outcome = [](std::uint32_t limit, const std::string& allocated) {
+    const std::string text = ".func f() { .reg .b64 %a; alloca.u64 %a, " + allocated + "; ret; }";
+    Memory memory;
+    Program program(memory, ptx::parse(module_of(text + kernel_of("call f; call f;")), "test.ptx"));
+    const std::array<std::byte, 8> parameters{};
+    const std::array<std::uint32_t, 2> frames{32, 160};
+    const Launch launch{.parameters = parameters, .frame_bytes = frames, .stack_bytes = limit};
+    return Processor(memory, 1).run(*program.find_kernel("test"), launch).kind;
+  };
+  CHECK(outcome(192, "0") == Outcome::Kind::done);
+  CHECK(outcome(176, "0") == Outcome::Kind::stack_overflow);
+  CHECK(outcome(1024, "832") == Outcome::Kind::done);
+  CHECK(outcome(1024, "833") == Outcome::Kind::stack_overflow);
+}
+
+// Windows refuses an allocation that is larger than the machine's memory, even if it is not used.
+TEST_CASE("addresses come round again, clean, past those that are still in use" *
+          doctest::skip(!SAMEBROT_CAN_OVERCOMMIT)) {
+  constexpr std::uint64_t gibibyte = std::uint64_t{1} << 30;
+  Memory memory;
+  std::mt19937 random(5);
+  std::vector<Address> kept;
+  std::map<Address, unsigned> last_use;
+  const auto claim = [&](std::uint64_t size) {
+    const Address address = memory.allocate(size, Allocation::Kind::device);
+    REQUIRE(address != 0);
+    for (std::byte* end : {bytes_at(address), bytes_at(address + size - 1)}) {
+      REQUIRE(std::exchange(*end, std::byte{1}) == std::byte{});
+    }
+    return address;
+  };
+  // The address space holds fewer than 2,100 of these.
+  for (unsigned round = 0; round < 3000; ++round) {
+    const Address large = claim(31 * gibibyte);
+    REQUIRE(std::ranges::none_of(kept, [&](Address at) { return at - large < 31 * gibibyte; }));
+    const auto [entry, is_new] = last_use.try_emplace(large, round);
+    REQUIRE((is_new || round - std::exchange(entry->second, round) >= 100));
+    const Address brief = claim(2 + random() % 5000);
+    if (round % 50 == 0) kept.push_back(claim(2 + random() % 5000));
+    REQUIRE((memory.release(large) && memory.release(brief)));
+    REQUIRE(memory.describe(large + 8).ends_with("that was freed"));
+  }
+  for (const Address address : kept) CHECK(*bytes_at(address) == std::byte{1});
+}
+
+}  // namespace
+}  // namespace samebrot::machine::test
