@@ -54,10 +54,13 @@ Json to_json(const std::optional<crosscheck::Finding>& first) {
 Json to_json(const crosscheck::Report& report) {
   Json files = Json::array(), set_aside = Json::array();
   for (const auto& [path, same] : report.files) files.push_back({{"path", path}, {"same", same}});
-  for (const auto& [where, line, text] : report.set_aside) {
-    set_aside.push_back({{"where", where}, {"line", line}, {"text", text}});
+  for (const crosscheck::AsideLine& aside : report.set_aside) {
+    set_aside.push_back({{"where", aside.where},
+                         {"line", aside.line},
+                         {"text", aside.text},
+                         {"fields", aside.fields}});
   }
-  return {{"same", report.first || report.launches != 0 ? Json(!report.first) : Json()},
+  return {{"same", report.no_verdict ? Json() : Json(!report.first)},
           {"backend", report.emulated ? "emulator" : "cuda"},
           {"launches", report.launches},
           {"first", to_json(report.first)},
@@ -76,7 +79,7 @@ ExitStatus run(CrosscheckOptions& options) {
   const crosscheck::Report report = crosscheck::crosscheck(options.check);
   print(options.json ? json_text(to_json(report)) : to_text(report));
   if (report.first) return ExitStatus::different;
-  return report.launches == 0 ? ExitStatus::bad_input : ExitStatus::done;
+  return report.no_verdict ? ExitStatus::bad_input : ExitStatus::done;
 }
 
 }  // namespace
@@ -105,6 +108,10 @@ Command add_crosscheck(CLI::App& program) {
   parser.add_option("--threads", check.threads, "Threads of the emulator [one for each core]")
       ->type_name("N")
       ->check(CLI::Range(1U, 4096U).description(""));
+  parser.add_option("--ignore", check.ignore, "Do not compare text that matches; may be repeated")
+      ->type_name("REGEX")
+      ->allow_extra_args(false)
+      ->take_all();
   parser.add_option("--keep", options->keep, "Leave each build's output and files in this folder")
       ->type_name("DIR");
   parser.add_flag("--json", options->json, "Print the verdict as JSON");

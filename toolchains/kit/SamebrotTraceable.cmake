@@ -20,22 +20,48 @@ function(_samebrot_use_shared_runtime target)
   endif()
 endfunction()
 
+# The emulator is an H100. Sets <out> to the one of <numbers> that suits that card best, or to 90.
+function(_samebrot_best_for_h100 out numbers)
+  list(FILTER numbers INCLUDE REGEX "^([1-8][0-9]|90a?)$")
+  list(SORT numbers)
+  list(PREPEND numbers 90)
+  list(POP_BACK numbers best)
+  set(${out} ${best} PARENT_SCOPE)
+endfunction()
+
+# Adds to a list of architectures the PTX of what an H100 would run, unless it is there.
+function(_samebrot_list_ptx_for_h100 target architectures)
+  list(TRANSFORM architectures REPLACE "^(90a?)-real$" "\\1")
+  if(NOT ";${architectures};" MATCHES ";([1-8][0-9]|90a?)(-virtual)?;")
+    string(REPLACE "-real" "" numbers "${architectures}")
+    _samebrot_best_for_h100(best "${numbers}")
+    list(REMOVE_ITEM architectures ${best}-real)
+    list(APPEND architectures ${best})
+  endif()
+  set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES "${architectures}")
+endfunction()
+
 # <flags> are the target's own, which name its architectures if CMake's property is off.
 function(_samebrot_embed_ptx target flags)
   get_property(architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
   get_target_property(folder ${target} SOURCE_DIR)
-  get_directory_property(native DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_ARCHITECTURES_NATIVE)
-  if(architectures STREQUAL "native" AND native MATCHES "^[0-9]")
-    set(architectures ${native})
+  get_directory_property(compiler DIRECTORY "${folder}" DEFINITION CMAKE_CUDA_COMPILER_ID)
+  # nvcc has a list of its own for "all", which may be newer than CMake's.
+  if(architectures STREQUAL "native" OR (architectures MATCHES "^all" AND compiler STREQUAL "Clang"))
+    string(MAKE_C_IDENTIFIER "${architectures}" name)
+    string(TOUPPER "${name}" name)
+    get_directory_property(architectures DIRECTORY "${folder}"
+      DEFINITION CMAKE_CUDA_ARCHITECTURES_${name})
   endif()
-  if(architectures MATCHES "^([0-9]+[a-z]?-real;?)+$")
-    list(SORT architectures COMPARE NATURAL)
-    string(REGEX REPLACE "-real$" "" architectures "${architectures}")
-    set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES "${architectures}")
-  elseif(NOT architectures AND NOT flags MATCHES "code=[^ ;]*compute_"
-      AND flags MATCHES ".*arch=(compute_[0-9]+[a-z]?)")
+  if(architectures AND architectures MATCHES "^[0-9]")
+    _samebrot_list_ptx_for_h100(${target} "${architectures}")
+  elseif(architectures MATCHES "^all" OR flags MATCHES "arch[a-z]*[= ;](compute_|sm_|all|native)")
+    string(REGEX MATCHALL "arch[a-z]*[= ;](compute|sm)_[0-9]+a?" named "${flags}")
+    string(REGEX MATCHALL "[0-9]+a?" numbers "${named}")
+    _samebrot_best_for_h100(best "${numbers}")
     target_compile_options(${target} PRIVATE
-      "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-gencode=arch=${CMAKE_MATCH_1},code=${CMAKE_MATCH_1}>")
+      "$<$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>:-gencode=arch=compute_${best},code=compute_${best}>"
+      "$<$<COMPILE_LANG_AND_ID:CUDA,Clang>:--cuda-gpu-arch=sm_${best};--cuda-include-ptx=sm_${best}>")
   endif()
 endfunction()
 

@@ -1,12 +1,14 @@
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|aarch64)$")
   samebrot_add_layer(crosscheck SOURCES absent.cpp report.cpp USES support LIBRARIES fmt::fmt)
   return()
 endif()
 
 add_subdirectory(trace)
 add_subdirectory(tracer)
+add_subdirectory(view)
 samebrot_add_layer(crosscheck
-  SOURCES crosscheck.cpp examine.cpp journal.cpp launches.cpp outputs.cpp parting.cpp process.cpp
-    report.cpp run.cpp source_lines.cpp values.cpp
-  USES launcher machine trace
+  SOURCES atomics.cpp crosscheck.cpp descendants.cpp examine.cpp fields.cpp guesses.cpp
+    launches.cpp outputs.cpp parting.cpp process.cpp read_backs.cpp report.cpp reruns.cpp run.cpp
+    source_lines.cpp spellings.cpp streams.cpp texts.cpp values.cpp
+  USES launcher machine trace view
   LIBRARIES fmt::fmt ${CMAKE_DL_LIBS})

@@ -5,7 +5,7 @@
 namespace samebrot::crosscheck {
 
 Report crosscheck(const Options&) {
-  throw MachineError("crosscheck runs only on Linux, which includes WSL");
+  throw MachineError("crosscheck runs only on Linux, which includes WSL, for x86-64 and AArch64");
 }
 
 }  // namespace samebrot::crosscheck

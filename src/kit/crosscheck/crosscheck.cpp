@@ -7,28 +7,34 @@
 #include <algorithm>
 #include <cstring>
 
+#include "crosscheck/atomics.hpp"
 #include "crosscheck/examine.hpp"
+#include "crosscheck/guesses.hpp"
 #include "crosscheck/outputs.hpp"
+#include "crosscheck/read_backs.hpp"
 #include "samebrot/error.hpp"
 
 namespace samebrot::crosscheck {
 namespace {
 
-std::optional<std::string> device_failure(const Run& run) {
-  const auto failure = std::ranges::find(run.events(), Event::Kind::failure, &Event::kind);
-  return failure == run.events().end() ? std::nullopt
-                                       : std::optional(run.names.at(failure->subject));
+// What such a program shows is the failure, and not what its kernels would have computed.
+std::optional<std::string> shared_failure(const Runs& runs) {
+  const auto failure_of = [](const Run& run) {
+    return run.fault ? run.fault : device_failure(run);
+  };
+  const auto in_a = failure_of(*runs[0]), in_b = failure_of(*runs[1]);
+  if (!in_a || !in_b) return std::nullopt;
+  return "a kernel fails in both builds: " + *in_a + (in_a == in_b ? "" : "; and in B, " + *in_b);
 }
 
-// A failed assertion that both builds share, and survive, is a result like any other.
-std::optional<Finding> find_crash(const Run& run, const Run& other) {
+std::optional<Finding> find_crash(const Run& run) {
   std::string what;
   if (run.ending.timed_out) {
     what = "does not end in time";
   } else if (run.fault) {
     what = "is stopped by the emulator";
-  } else if (device_failure(run) && device_failure(run) != device_failure(other)) {
-    what = "fails on the device with " + *device_failure(run);
+  } else if (const auto failure = device_failure(run)) {
+    what = "fails on the device with " + *failure;
   } else if (run.ending.killed) {
     what = fmt::format("crashes with signal {} ({})", run.ending.code, strsignal(run.ending.code));
   } else {
@@ -36,9 +42,10 @@ std::optional<Finding> find_crash(const Run& run, const Run& other) {
   }
   Finding finding{Cause::crash, fmt::format("{} {}", letter_of(run.side), what)};
   if (run.launches != 0) {
-    finding.launch = run.launches;
-    finding.kernel = launches_of(run).back().kernel();
-    finding.summary += fmt::format("; its last launch is {}, {}", run.launches, *finding.kernel);
+    const Launch last = launches_of(run).back();
+    finding.launch = last.number;
+    finding.kernel = last.kernel();
+    finding.summary += fmt::format("; its last launch is {}, {}", last.label(), last.kernel());
   }
   const std::string words = run.fault.value_or(last_words(run));
   if (!words.empty()) finding.details.push_back(run.fault ? words : "its last line: " + words);
@@ -46,8 +53,7 @@ std::optional<Finding> find_crash(const Run& run, const Run& other) {
 }
 
 std::optional<Finding> find_crash(const Runs& runs) {
-  std::optional<Finding> first = find_crash(*runs[0], *runs[1]),
-                         second = find_crash(*runs[1], *runs[0]);
+  std::optional<Finding> first = find_crash(*runs[0]), second = find_crash(*runs[1]);
   if (first && second) first->details.push_back("also, " + second->summary);
   return first ? first : second;
 }
@@ -62,74 +68,146 @@ std::string untraced_text(const Run& run) {
       run.program, words.empty() ? "" : " (" + words + ")");
 }
 
-Finding sequence_finding(Runner& runner, const Runs& runs, std::uint64_t number) {
-  Finding finding{Cause::sequence, {}};
-  std::array<std::string, 2> kernels{"absent", "absent"};
-  for (const std::size_t side : {1, 0}) {
-    if (number > runs[side]->launches) continue;
-    kernels[side] = launches_of(*runs[side])[number - 1].kernel();
-    finding.kernel = kernels[side];
+std::uint64_t launches_that_ran(const Run& run) {
+  return static_cast<std::uint64_t>(std::ranges::count_if(
+      launches_of(run), [](const Launch& launch) { return !launch.refusal(); }));
+}
+
+// As in "launch 1, step(int), fails with cudaErrorInvalidValue".
+std::optional<std::string> first_refusal(const Run& run) {
+  for (const Launch& launch : launches_of(run)) {
+    if (const auto error = launch.refusal())
+      return fmt::format("launch {}, {}, fails with {}", launch.label(), launch.kernel(), *error);
   }
-  finding.launch = number;
-  finding.summary = fmt::format("launch {} is {} in A and {} in B", number, kernels[0], kernels[1]);
+  return std::nullopt;
+}
+
+std::optional<std::string> no_kernel_ran(const Runs& runs) {
+  const bool in_a = launches_that_ran(*runs[0]) == 0, in_b = launches_that_ran(*runs[1]) == 0;
+  if (!in_a && !in_b) return std::nullopt;
+  auto refusal = in_a ? first_refusal(*runs[0]) : std::nullopt;
+  if (!refusal && in_b) refusal = first_refusal(*runs[1]);
+  return fmt::format("no kernel ran in {}{}",
+                     in_a && in_b ? "either build"
+                     : in_a       ? "A"
+                                  : "B",
+                     refusal ? ": " + *refusal : "");
+}
+
+std::optional<std::string> unfollowed_call(const Runs& runs) {
+  for (const auto& run : runs) {
+    const auto call = std::ranges::find(run->events(), Event::Kind::unfollowed, &Event::kind);
+    if (call == run->events().end()) continue;
+    return fmt::format("{} {}, and what reaches the host that way cannot be compared",
+                       letter_of(run->side), run->names.at(call->subject));
+  }
+  return std::nullopt;
+}
+
+Finding sequence_finding(Runner& runner, const Runs& runs, const LaunchPair& pair) {
+  const auto text = [](const std::optional<Launch>& launch) {
+    if (!launch) return std::string("absent");
+    const auto error = launch->refusal();
+    return launch->kernel() + (error ? " (refused with " + *error + ")" : "");
+  };
+  const Launch& launch = pair.either();
+  Finding finding{Cause::sequence, fmt::format("launch {} is {} in A and {} in B", launch.label(),
+                                               text(pair.a), text(pair.b))};
+  finding.launch = launch.number;
+  finding.kernel = launch.kernel();
   finding.details.push_back(
       fmt::format("A makes {} launches, and B {}", runs[0]->launches, runs[1]->launches));
   for (const auto& run : runs) {
-    const auto own = first_other_kernel(*run, *runner.run(run->side, {}));
-    if (own && *own <= number) {
+    const auto again = runner.run(run->side, {});
+    const auto own = first_other_kernel(*run, *again);
+    if (own && (own->either().host_thread() != launch.host_thread() ||
+                own->either().number <= launch.number)) {
       finding.cause = Cause::unrepeatable;
-      finding.details.push_back(
-          fmt::format("two runs of {} part at launch {} too", letter_of(run->side), *own));
+      finding.details.push_back(fmt::format("two runs of {} part at launch {} too",
+                                            letter_of(run->side), own->either().label()));
       break;
     }
   }
   return finding;
 }
 
+bool launches_from_threads(const Run& run) {
+  return std::ranges::any_of(launches_of(run),
+                             [](const Launch& launch) { return launch.host_thread() != 0; });
+}
+
+// For first runs that read back different bytes.
 class Search {
  public:
   Search(Runner& runner, const Runs& runs) : runner_(runner), runs_(runs) {}
 
-  /// Surveys ever more launches, since most differences come early.
-  std::optional<Finding> find_launch(bool is_known_to_show) {
+  /// Surveys ever more launches, since most differences come early. With `is_known_to_show` it
+  /// only looks for the cause. Otherwise nothing means that no result differs.
+  std::optional<Finding> find(bool is_known_to_show) {
     const std::uint64_t launches = std::max(runs_[0]->launches, runs_[1]->launches);
+    // Threads that are cut short have come unequally far.
+    const bool may_cut = !launches_from_threads(*runs_[0]) && !launches_from_threads(*runs_[1]);
     for (std::uint64_t horizon = 256;; horizon *= 32) {
-      const bool whole = horizon >= launches;
+      const bool whole = horizon >= launches || !may_cut;
       const Runs surveys = runner_.run_both({.survey = true, .last_launch = whole ? 0 : horizon});
-      if (!read_back) read_back = first_other_read_back(*surveys[0], *surveys[1], whole);
-      // A survey that went otherwise than the first run clears nothing.
-      if (!read_back && whole &&
-          (surveys[0]->ending != runs_[0]->ending || surveys[1]->ending != runs_[1]->ending)) {
-        read_back = first_other_read_back(*runs_[0], *runs_[1], true);
-      }
-      if (read_back || is_known_to_show) {
+      const auto buffer = first_other_read_back(*surveys[0], *surveys[1], whole);
+      if (buffer || is_known_to_show) {
         if (auto finding = examine_launches(surveys)) return finding;
       }
-      if (whole) {
-        came_out_equal = same_bytes_read_back(*surveys[0], *surveys[1]);
-        return std::nullopt;
-      }
+      if (!whole) continue;
+      if (!buffer) return seen_once(surveys);
+      return Finding{Cause::output,
+                     *buffer + " reads back differently, and " +
+                         (false_leads_ == most_false_leads ? "the search for the launch gave up"
+                                                           : "no launch explains it")};
     }
   }
 
-  /// A buffer that reads back differently, in bytes that kernels wrote and that are no pointers.
-  std::optional<std::string> read_back;
-  /// Whether the surveys read back the very same bytes, unlike the first runs.
-  bool came_out_equal = false;
-
  private:
   std::optional<Finding> examine_launches(const Runs& surveys) {
-    const std::vector<Launch> of_a = launches_of(*surveys[0]), of_b = launches_of(*surveys[1]);
-    for (; cleared_ < std::min(of_a.size(), of_b.size()); ++cleared_) {
-      const Launch &a = of_a[cleared_], &b = of_b[cleared_];
-      if (!same_kernel(a, b)) break;
-      if (same_outputs(a, b) || false_leads_ == most_false_leads) continue;
-      if (auto finding = examine(runner_, a, b)) return finding;
+    const std::vector<LaunchPair> pairs = pair_launches(*surveys[0], *surveys[1]);
+    for (; cleared_ < pairs.size(); ++cleared_) {
+      const auto& [a, b] = pairs[cleared_];
+      if (!a || !b || !same_kernel(*a, *b)) {
+        const auto other = first_other_kernel(*runs_[0], *runs_[1]);
+        return other ? std::optional(sequence_finding(runner_, runs_, *other)) : std::nullopt;
+      }
+      if (same_outputs(*a, *b) || false_leads_ == most_false_leads) continue;
+      if (auto finding = examine(runner_, *a, *b)) return finding;
       ++false_leads_;
     }
-    const auto other = first_other_kernel(*runs_[0], *runs_[1]);
-    if (!other || *other > cleared_ + 1) return std::nullopt;
-    return sequence_finding(runner_, runs_, *other);
+    return std::nullopt;
+  }
+
+  // The surveys' results agree. That clears the first runs only where their difference was in
+  // something else: pointers and garbage differ again, and scratch is not read.
+  std::optional<Finding> seen_once(const Runs& surveys) {
+    for (const std::size_t side : {0, 1}) {
+      if (surveys[side]->ending == runs_[side]->ending) continue;
+      return Finding{
+          Cause::unrepeatable,
+          fmt::format(
+              "the first runs read back different bytes, and the next run of {} ends otherwise",
+              letter_of(runs_[side]->side))};
+    }
+    BufferNames buffers = with_other_bytes(*runs_[0], *runs_[1], false);
+    BufferNames results = with_plain_results(*surveys[0]);
+    results.merge(with_plain_results(*surveys[1]));
+    std::erase_if(buffers, [&](const std::string& name) { return !results.contains(name); });
+    const auto clear = [&](const Run& one, const Run& other) {
+      for (const std::string& name : with_other_bytes(one, other, true)) buffers.erase(name);
+    };
+    clear(*surveys[0], *surveys[1]);
+    for (const auto& survey : surveys) {
+      if (!buffers.empty())
+        clear(*survey, *runner_.run(survey->side, {.survey = true, .refill = true}));
+    }
+    if (buffers.empty()) return std::nullopt;
+    Finding finding{
+        Cause::unrepeatable,
+        *buffers.begin() + " reads back differently in the first runs, and alike in the next"};
+    finding.cure = "look for float atomics, a race, uninitialised memory, or a seed from the clock";
+    return finding;
   }
 
   static constexpr unsigned most_false_leads = 8;
@@ -144,31 +222,24 @@ std::optional<Finding> find_difference(Runner& runner, const Runs& runs, Report&
   std::optional<Finding> shown = compare_outputs(runner, runs, report);
   const auto other_kernel = first_other_kernel(*runs[0], *runs[1]);
   std::optional<Finding> found;
-  Search search(runner, runs);
   if (const auto read_back = first_other_read_back(*runs[0], *runs[1], true)) {
-    found = search.find_launch(shown.has_value());
-    if (!found && !search.read_back && !shown) {
+    found = Search(runner, runs).find(shown.has_value());
+    if (!found && !shown) {
       report.notes.push_back(*read_back +
-                             (search.came_out_equal
-                                  ? " differed in the first runs and not in the next: look for "
-                                    "uninitialised memory, float atomics or a race"
-                                  : " differs only in pointers, or in bytes that no kernel wrote "
-                                    "or the host did not read"));
+                             " differs only in pointers, in bytes that no kernel wrote or the host "
+                             "did not read, or in the order of the host's threads");
     }
   } else if (other_kernel && shown) {
     found = sequence_finding(runner, runs, *other_kernel);
   } else if (other_kernel) {
-    report.notes.push_back(
-        fmt::format("the builds run different kernels from launch {} on", *other_kernel));
+    report.notes.push_back(fmt::format("the builds run different kernels from launch {} on",
+                                       other_kernel->either().label()));
   }
 
   if (found) {
     if (shown) report.notes.push_back("the first difference that shows is " + shown->summary);
     return found;
   }
-  if (search.read_back)
-    return Finding{Cause::output,
-                   *search.read_back + " reads back differently, and no launch explains it"};
   if (shown && shown->cause == Cause::output) {
     shown->details.push_back(
         "the device memory that they read back is the same, so look at host code" +
@@ -199,21 +270,47 @@ Report crosscheck(const Options& options) {
 
   Report report;
   report.emulated = runner.emulated();
-  report.launches = std::max(runs[0]->launches, runs[1]->launches);
-  report.first = find_crash(runs);
+  report.launches = std::max(launches_that_ran(*runs[0]), launches_that_ran(*runs[1]));
+  report.no_verdict = shared_failure(runs);
+  if (report.no_verdict) return report;
+  // Programs often abort when a launch fails.
+  const Ending& ending = runs[0]->ending;
+  const bool give_up_alike = report.launches == 0 && !ending.timed_out &&
+                             ending == runs[1]->ending && !runs[0]->fault && !runs[1]->fault;
+  if (!give_up_alike) report.first = find_crash(runs);
   if (report.first) return report;
+  report.no_verdict = unfinished_output(runs);
+  if (report.no_verdict) return report;
   for (const auto& run : runs) {
     if (is_traced(*run)) continue;
     if (report.launches != 0) throw InputError(untraced_text(*run));
     report.notes.push_back(untraced_text(*run));
   }
-  if (report.launches == 0) return report;
+  if (report.launches == 0) {
+    report.no_verdict = no_kernel_ran(runs);
+    return report;
+  }
 
   report.first = find_difference(runner, runs, report);
-  if (!report.first && runs[0]->ending.code != 0) {
+  report.no_verdict = doubt_from_guesses(runner, runs, report.first);
+  if (report.no_verdict && report.first) {
+    report.notes.push_back("as the emulator has them, " + report.first->summary);
+    report.notes.insert(report.notes.end(), report.first->details.begin(),
+                        report.first->details.end());
+    report.first.reset();
+  }
+  if (report.first) return report;
+  if (!report.no_verdict) report.no_verdict = no_kernel_ran(runs);
+  if (!report.no_verdict) report.no_verdict = unfollowed_call(runs);
+  if (!report.no_verdict) report.no_verdict = doubt_from_atomics(runner, runs);
+  for (const auto& run : runs) {
+    if (const auto refusal = first_refusal(*run))
+      report.notes.push_back(fmt::format("in {}, {}", letter_of(run->side), *refusal));
+  }
+  if (runs[0]->ending.code != 0) {
     report.notes.push_back(fmt::format("both exit with status {}", runs[0]->ending.code));
   }
-  if (!report.first) note_warnings(runs, report);
+  note_warnings(runs, report);
   return report;
 }
 

@@ -21,6 +21,8 @@ struct Options {
   double timeout_seconds = 0;
   /// If not empty, gets each build's output and files.
   std::filesystem::path keep;
+  /// Regular expressions for text that is not to be compared.
+  std::vector<std::string> ignore;
 };
 
 enum class Cause : std::uint8_t {
@@ -72,19 +74,24 @@ struct FileVerdict {
   bool same = true;
 };
 
-/// A line of output that differs between the builds, and between two runs of one.
+/// A line of output in which the builds differ only by fields that vary, or are ignored.
 struct AsideLine {
   /// As in "standard output", or a file's path.
   std::string where;
   std::uint64_t line = 0;
   std::string text;
+  /// As A has them. With none, it is the line's place among the others that varies.
+  std::vector<std::string> fields;
+  bool is_ignored = false;
 };
 
 struct Report {
   bool emulated = false;
-  /// The greater of the two builds' counts. With none, there is no verdict.
+  /// The greater of the two builds' counts.
   std::uint64_t launches = 0;
   std::optional<Finding> first;
+  /// Why it cannot be said whether the builds agree. There is then no finding.
+  std::optional<std::string> no_verdict;
   std::vector<FileVerdict> files;
   std::vector<AsideLine> set_aside;
   std::vector<std::string> notes;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "crosscheck/parting.hpp"
 #include "crosscheck/source_lines.hpp"
 #include "crosscheck/values.hpp"
 
@@ -12,7 +13,9 @@ namespace {
 struct Focus {
   Focus(Runner& runner, Side side, const trace::Plan& plan, const Runner::Prepare& prepare = {})
       : run(runner.run(side, plan, prepare)) {
-    if (run->launches == plan.last_launch) launch = launches_of(*run).back();
+    for (const Launch& each : launches_of(*run)) {
+      if (each.host_thread() == plan.host_thread && each.number == plan.last_launch) launch = each;
+    }
   }
 
   std::unique_ptr<const Run> run;
@@ -21,7 +24,7 @@ struct Focus {
 };
 
 Finding finding_at(const Launch& launch, Cause cause, const std::string& what) {
-  Finding finding{cause, fmt::format("launch {}, {}, {}", launch.number, launch.kernel(), what)};
+  Finding finding{cause, fmt::format("launch {}, {}, {}", launch.label(), launch.kernel(), what)};
   finding.launch = launch.number;
   finding.kernel = launch.kernel();
   return finding;
@@ -67,7 +70,10 @@ void add_output(Runner& runner, const Difference& output, const Launch& a, const
 }  // namespace
 
 std::optional<Finding> examine(Runner& runner, const Launch& surveyed_a, const Launch& surveyed_b) {
-  trace::Plan plan{.survey = true, .last_launch = surveyed_a.number, .focus = true};
+  trace::Plan plan{.survey = true,
+                   .last_launch = surveyed_a.number,
+                   .host_thread = surveyed_a.host_thread(),
+                   .focus = true};
   const Focus focus_a(runner, Side::a, plan), focus_b(runner, Side::b, plan);
   if (auto finding = check_repeats(runner, surveyed_a, focus_a, plan)) return finding;
   if (auto finding = check_repeats(runner, surveyed_b, focus_b, plan)) return finding;
@@ -103,9 +109,9 @@ std::optional<Finding> examine(Runner& runner, const Launch& surveyed_a, const L
       finding_at(a, Cause::input, "is the first to which host code passes different inputs");
   finding.input = describe(*input, a, b);
   finding.details.push_back("before it, " + to_text(*finding.input));
-  finding.cure =
-      "if the host computes them in floats, configure with -DSAMEBROT_PORTABLE=ON; otherwise look "
-      "for what C++ leaves open, such as the order in which arguments are worked out";
+  finding.cure = "if the host computes them in floats, " + cure_with_kit() +
+                 "; otherwise look for what C++ leaves open, such as the order in which arguments "
+                 "are worked out";
   add_output(runner, *output, a, b, {}, finding);
   if (const auto rest = other_output(a, *given->launch)) {
     const std::string cure = *finding.cure;

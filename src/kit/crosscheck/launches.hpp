@@ -1,4 +1,4 @@
-// Compares the events of two runs.
+// Compares the launches of two runs.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +14,16 @@ namespace samebrot::crosscheck {
 /// A launch's event, and those of its outputs.
 struct Launch {
   const Run* run = nullptr;
-  /// From 1.
+  /// From 1, among those of its host thread.
   std::uint64_t number = 0;
   std::span<const Event> events;
 
   [[nodiscard]] const std::string& symbol() const { return run->names.at(events.front().subject); }
+  [[nodiscard]] trace::Key host_thread() const { return events.front().host_thread; }
+  /// As in "5", or "5 of thread 2".
+  [[nodiscard]] std::string label() const;
+  /// The error for which it did not run.
+  [[nodiscard]] std::optional<std::string> refusal() const;
   /// As in "step(Body*, int)".
   [[nodiscard]] std::string kernel() const;
   /// As in "<<<(4, 2, 1), 256>>>".
@@ -28,17 +33,26 @@ struct Launch {
 
 std::vector<Launch> launches_of(const Run& run);
 
+/// The launches that one host thread makes at one turn, in two runs. One of them may lack it.
+struct LaunchPair {
+  std::optional<Launch> a, b;
+
+  [[nodiscard]] const Launch& either() const { return a ? *a : *b; }
+};
+
+/// In the order of the first run.
+std::vector<LaunchPair> pair_launches(const Run& a, const Run& b);
+
 /// Of the kernels' names alone: the compilers spell lambdas and library namespaces differently.
 bool same_kernel(const Launch& a, const Launch& b);
 /// Whether they wrote the same, pointers apart.
 bool same_outputs(const Launch& a, const Launch& b);
-/// The number of the first launch that is of another kernel, or that one run lacks.
-std::optional<std::uint64_t> first_other_kernel(const Run& a, const Run& b);
+/// The first launch that is of another kernel, or that one run lacks.
+std::optional<LaunchPair> first_other_kernel(const Run& a, const Run& b);
 
-/// Whether they read back something, and every byte alike.
-bool same_bytes_read_back(const Run& a, const Run& b);
-/// The name of the first buffer that reads back differently. Unless `whole`, the runs may have been
-/// cut short.
-std::optional<std::string> first_other_read_back(const Run& a, const Run& b, bool whole);
+/// Whether two events of one kind stand for the same bytes.
+bool agree(const Event& a, const Event& b);
+/// The error with which a kernel ended all work on the device.
+std::optional<std::string> device_failure(const Run& run);
 
 }  // namespace samebrot::crosscheck

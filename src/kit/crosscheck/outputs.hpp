@@ -11,6 +11,9 @@ namespace samebrot::crosscheck {
 /// them again to see what varies by itself. Fills the report's `files` and `set_aside`.
 std::optional<Finding> compare_outputs(Runner& runner, const Runs& runs, Report& report);
 
+/// Why the outputs cannot be compared, if a run's may lack their end.
+std::optional<std::string> unfinished_output(const Runs& runs);
+
 /// Copies each run's output and files into `folder`.
 void keep_outputs(const Runs& runs, const std::filesystem::path& folder);
 

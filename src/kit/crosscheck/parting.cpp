@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <tuple>
 #include <unordered_set>
 #include <vector>
@@ -40,10 +41,28 @@ class Values {
   std::unordered_set<std::uint64_t> keys_;
 };
 
-Suspects leading_to_store(const History& history, const Values& others) {
-  const std::uint64_t half =
-      (history.in_upper_half ? history.stored >> 32 : history.stored) & 0xFFFFFFFF;
-  std::unordered_set<std::uint64_t> wanted{history.stored, half};
+// The part of the stored bytes that a value of this size would be.
+std::uint64_t stored_part(const History& history, unsigned size) {
+  return history.stored >> (history.first_byte / size * size * 8) &
+         ~std::uint64_t{0} >> (64 - 8 * size);
+}
+
+// A store of one or two bytes takes the low end of a wider register. Nothing if there is no such
+// value that the other build lacks.
+std::optional<std::uint64_t> narrowed_to_store(const History& history, const Values& others) {
+  const unsigned size = history.store_bytes;
+  for (const Computation& computation : std::views::reverse(history.computations)) {
+    if (computation.thread_in_block == history.thread_in_block && computation.result >> 32 == 0 &&
+        computation.result % (1U << 8 * size) == stored_part(history, size) &&
+        computation.float_bits <= 16 && !others.has(computation, computation.result)) {
+      return computation.result;
+    }
+  }
+  return std::nullopt;
+}
+
+Suspects leading_to(std::unordered_set<std::uint64_t> wanted, const History& history,
+                    const Values& others) {
   Suspects suspects;
   for (std::size_t index = history.computations.size(); index-- > 0;) {
     const Computation& computation = history.computations[index];
@@ -59,6 +78,12 @@ Suspects leading_to_store(const History& history, const Values& others) {
   }
   std::ranges::reverse(suspects);
   return suspects;
+}
+
+Suspects leading_to_store(const History& history, const Values& others) {
+  const auto narrow = history.store_bytes < 4 ? narrowed_to_store(history, others) : std::nullopt;
+  if (narrow) return leading_to({*narrow}, history, others);
+  return leading_to({history.stored, stored_part(history, 4)}, history, others);
 }
 
 // For a value that differs by way of a comparison, which leaves no chain to follow.
@@ -104,6 +129,12 @@ std::optional<Parting> first_partners(const Suspects& of_a, const Suspects& of_b
   return std::nullopt;
 }
 
+bool share_a_source(const Computation& a, const Computation& b) {
+  return std::ranges::any_of(a.sources, [&](std::uint64_t source) {
+    return source != 0 && std::ranges::count(b.sources, source) != 0;
+  });
+}
+
 bool has(const std::string& opcode, const char* part) {
   return opcode.find(part) != std::string::npos;
 }
@@ -126,15 +157,24 @@ std::optional<Parting> find_parting(const History& a, const History& b) {
                                       unshared_floats(b, in_a, whole_block), in_a, in_b);
     if (found) return found;
   }
-  if (direct || to_a.empty() == to_b.empty()) return direct;
-  return to_a.empty() ? Parting{std::nullopt, to_b.front()->site}
-                      : Parting{to_a.front()->site, std::nullopt};
+  if (direct) return direct;
+  // The last steps may be alike but for an operand, which one build alone works out.
+  const bool end_alike =
+      !to_a.empty() && !to_b.empty() && share_a_source(*to_a.back(), *to_b.back());
+  const std::size_t common = end_alike ? 1 : 0;
+  if ((to_a.size() == common) == (to_b.size() == common)) return std::nullopt;
+  return to_a.size() == common ? Parting{std::nullopt, to_b.front()->site}
+                               : Parting{to_a.front()->site, std::nullopt};
+}
+
+std::string cure_with_kit(const std::string& target) {
+  return (target.empty() ? "" : "link " + target + ", or ") +
+         "configure with -DSAMEBROT_PORTABLE=ON; without CMake, compile with $(samebrot flags)";
 }
 
 Reason explain_parting(const std::string& opcode_a, const std::string& opcode_b) {
-  const std::string everything = "configure with -DSAMEBROT_PORTABLE=ON";
-  const std::string flags = "link samebrot::portable, or " + everything;
-  const std::string functions = "link samebrot::cmath, or " + everything;
+  const std::string everything = cure_with_kit(), flags = cure_with_kit("samebrot::portable"),
+                    functions = cure_with_kit("samebrot::cmath");
   const auto is_approximate = [](const std::string& opcode) {
     return has(opcode, ".approx") || has(opcode, ".full");
   };

@@ -18,9 +18,11 @@ namespace samebrot::crosscheck {
 struct History {
   std::span<const machine::Computation> computations;
   std::uint16_t thread_in_block = 0;
-  /// The 8 aligned bytes around the first that differs, and which half that is in.
+  /// The 8 aligned bytes around the first that differs, and which of them that is.
   std::uint64_t stored = 0;
-  bool in_upper_half = false;
+  unsigned first_byte = 0;
+  /// Of each value that the instruction stored: 1, 2, or 4 for that or more.
+  unsigned store_bytes = 4;
 };
 
 /// An instruction of each build, or of one alone, which goes on from the value that the other
@@ -38,6 +40,9 @@ struct Reason {
   /// Whether it is B's instruction whose line tells more.
   bool is_in_b = false;
 };
+
+/// How to get the kit, or only its CMake `target`, with and without CMake.
+std::string cure_with_kit(const std::string& target = "");
 
 /// One of the opcodes may be empty.
 Reason explain_parting(const std::string& opcode_a, const std::string& opcode_b);

@@ -19,8 +19,8 @@ std::string to_text(const Report& report) {
     lines = report.first->details;
     lines.insert(lines.begin(), "different: " + report.first->summary);
     if (report.first->cure) lines.push_back("cure: " + *report.first->cure);
-  } else if (report.launches == 0) {
-    lines.emplace_back("no verdict: no kernel ran in either build");
+  } else if (report.no_verdict) {
+    lines.push_back("no verdict: " + *report.no_verdict);
   } else {
     const std::size_t files = report.files.size();
     lines.push_back(fmt::format(
@@ -32,8 +32,12 @@ std::string to_text(const Report& report) {
   constexpr std::size_t most_named = 8;
   for (std::size_t index = 0; index < std::min(report.set_aside.size(), most_named); ++index) {
     const AsideLine& aside = report.set_aside[index];
-    lines.push_back(fmt::format("set aside, as it varies from run to run: line {} of {}, {}",
-                                aside.line, aside.where, excerpt(aside.text)));
+    std::string what = aside.fields.empty() ? "the place of" : excerpt(aside.fields[0]);
+    if (aside.fields.size() > 1) what += fmt::format(" and {} more", aside.fields.size() - 1);
+    lines.push_back(fmt::format("set aside, as {}: {}{} line {} of {}, {}",
+                                aside.is_ignored ? "asked" : "it varies from run to run", what,
+                                aside.fields.empty() ? "" : " in", aside.line, aside.where,
+                                excerpt(aside.text)));
   }
   if (report.set_aside.size() > most_named) {
     lines.push_back(fmt::format("and {} more such lines", report.set_aside.size() - most_named));

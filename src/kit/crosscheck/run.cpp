@@ -1,9 +1,6 @@
 #include "crosscheck/run.hpp"
 
 #include <dlfcn.h>
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -12,6 +9,7 @@
 #include "launcher/variables.hpp"
 #include "ptx/line_table.hpp"
 #include "samebrot/error.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace samebrot::crosscheck {
@@ -40,11 +38,17 @@ std::string extended(const char* variable, const std::string& addition) {
   return inherited == nullptr || *inherited == '\0' ? addition : addition + ":" + inherited;
 }
 
+Doubt read_doubt(std::string_view lines) {
+  const std::string digest(take_until(lines, '\n')), kernel(take_until(lines, '\n'));
+  return {digest, kernel, std::string(lines)};
+}
+
 // Each begins with the exit status that it stands for, or 0.
 void read_notices(Run& run) {
   const trace::MappedFile notices(run.folder / "notices");
   for (const std::string_view record : notices.records()) {
     const std::string message(trim(record.substr(1)));
+    if (record.front() == launcher::doubt_notice) run.doubts.push_back(read_doubt(message));
     if (record.front() == '0') run.warnings.push_back(message);
     if (record.front() == '1' && !run.fault) run.fault = message;
     if (record.front() == '2') throw InputError(run.program + ": " + message);
@@ -64,16 +68,30 @@ void read_trace(Run& run) {
   }
 }
 
-}  // namespace
+fs::path make_scratch_folder() {
+  std::string name = (fs::canonical(fs::temp_directory_path()) / "samebrot-XXXXXX").string();
+  if (name.find_first_of(" :") != std::string::npos) {
+    throw MachineError(
+        "the loader cannot take a path with a space or colon: set TMPDIR to another folder");
+  }
+  if (mkdtemp(name.data()) == nullptr)
+    throw std::system_error(errno, std::generic_category(), name);
+  return name;
+}
 
-// If the user's files could not be put back, their originals are still here.
-Run::~Run() {
-  std::error_code ignored;
-  if (!fs::exists(folder / trace::file::saved, ignored) ||
-      fs::is_empty(folder / trace::file::saved, ignored)) {
-    fs::remove_all(folder, ignored);
+// Two runs that both failed to write would look alike.
+void demand_room(const fs::path& folder, const char* cure) {
+  constexpr std::uintmax_t least = 64 << 10;
+  const fs::space_info space = fs::space(folder);
+  if (space.capacity != 0 && space.available < least) {
+    throw MachineError("no space is left in " + folder.parent_path().string() +
+                       ", where the runs write their files: " + cure);
   }
 }
+
+}  // namespace
+
+Run::~Run() { view::remove_scratch(folder); }
 
 std::span<const Event> Run::events() const {
   const trace::Header& header = events_file->as<trace::Header>().front();
@@ -82,31 +100,18 @@ std::span<const Event> Run::events() const {
 }
 
 Runner::Runner(const Options& options)
-    : options_(options), emulated_(chooses_emulator(options.backend)) {
-  // Two crosschecks in one folder would undo each other's files.
-  if (std::getenv(trace::folder_variable) == nullptr) {
-    lock_ = open(".", O_RDONLY | O_CLOEXEC);
-    flock(lock_, LOCK_EX);
-  }
-  std::string name = (fs::canonical(fs::temp_directory_path()) / "samebrot-XXXXXX").string();
-  if (name.find_first_of(" :") != std::string::npos) {
-    throw MachineError(
-        "the loader cannot take a path with a space or colon: set TMPDIR to another folder");
-  }
-  if (mkdtemp(name.data()) == nullptr)
-    throw std::system_error(errno, std::generic_category(), name);
-  folder_ = name;
+    : options_(options),
+      ignored_(options.ignore),
+      emulated_(chooses_emulator(options.backend)),
+      folder_(make_scratch_folder()),
+      setting_(folder_) {
+  setting_.repeat_pipe = [this](const std::string& path) { return streams_.repeat(path); };
   // Its real path may have such characters.
   fs::create_symlink(launcher::stand_in(launcher::stand_in_folder(), "tracer.so"),
                      folder_ / "tracer.so");
 }
 
-Runner::~Runner() {
-  std::error_code ignored;
-  fs::remove(folder_ / "tracer.so", ignored);
-  fs::remove(folder_, ignored);
-  close(lock_);
-}
+Runner::~Runner() { view::remove_scratch(folder_); }
 
 Invocation Runner::invocation_for(const Run& run, const trace::Plan& plan) const {
   std::vector<std::string> words = options_.arguments;
@@ -116,14 +121,18 @@ Invocation Runner::invocation_for(const Run& run, const trace::Plan& plan) const
   if (emulated_) invocation = launcher::emulated(words, options_.threads);
   invocation.variables[trace::folder_variable] = run.folder;
   invocation.variables[launcher::notices_variable] = run.folder / "notices";
+  if (plan.other_guess) invocation.variables[launcher::other_guess_variable] = "1";
   invocation.variables["LD_PRELOAD"] = extended("LD_PRELOAD", folder_ / "tracer.so");
   invocation.variables["ASAN_OPTIONS"] = extended("ASAN_OPTIONS", "verify_asan_link_order=0");
+  // The search for leaks needs ptrace for itself.
+  invocation.variables["LSAN_OPTIONS"] = extended("LSAN_OPTIONS", "detect_leaks=0");
   // malloc then gives zeros, so uninitialised bytes that reach the device are alike in both builds.
   if (plan.survey) invocation.variables["MALLOC_PERTURB_"] = "255";
   return invocation;
 }
 
-std::unique_ptr<const Run> Runner::run(Side side, trace::Plan plan, const Prepare& prepare) {
+std::unique_ptr<const Run> Runner::run(Side side, trace::Plan plan, const Prepare& prepare,
+                                       double timeout_seconds) {
   auto run = std::make_unique<Run>();
   run->side = side;
   run->program = side == Side::a ? options_.a : options_.b;
@@ -131,7 +140,7 @@ std::unique_ptr<const Run> Runner::run(Side side, trace::Plan plan, const Prepar
     run->program.insert(0, "./");
   }
   run->folder = folder_ / std::to_string(++runs_);
-  fs::create_directories(run->folder / trace::file::saved);
+  fs::create_directory(run->folder);
   plan.emulated = emulated_;
   trace::save_all<trace::Plan>(run->folder / trace::file::events, {&plan, 1});
   fs::resize_file(run->folder / trace::file::events, trace::events_file_bytes);
@@ -139,14 +148,21 @@ std::unique_ptr<const Run> Runner::run(Side side, trace::Plan plan, const Prepar
 
   // Tracing slows a survey, and the program has been seen to end by then.
   constexpr double slowing = 100;
-  const double timeout = options_.timeout_seconds * (plan.survey ? slowing : 1);
-  try {
-    run->ending = input_.run(invocation_for(*run, plan), run->output(), run->errors(), timeout);
-  } catch (const Cancelled&) {
-    undo_changes(run->folder);
-    throw;
-  }
-  run->files = undo_changes(run->folder);
+  if (timeout_seconds == 0)
+    timeout_seconds = options_.timeout_seconds * (plan.survey ? slowing : 1);
+  view::View view(setting_);
+  const Stopwatch stopwatch;
+  run->started = std::time(nullptr);
+  run->ending =
+      run_program(invocation_for(*run, plan), streams_, view, run->folder, timeout_seconds);
+  run->seconds = stopwatch.seconds();
+  // time() lags behind the finer clocks.
+  run->ended = std::time(nullptr) + 1;
+  run->trail = std::move(view.trail());
+  demand_room(folder_, "set TMPDIR to another folder");
+  if (view.has_used_shared_memory()) demand_room(setting_.memory_scratch, "make it larger");
+  run->streams = streams_.outputs();
+  run->changes = view.finish(run->folder);
   read_notices(*run);
   read_trace(*run);
   return run;

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <ctime>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -13,7 +14,7 @@
 #include <vector>
 
 #include "crosscheck/crosscheck.hpp"
-#include "crosscheck/journal.hpp"
+#include "crosscheck/fields.hpp"
 #include "crosscheck/process.hpp"
 #include "trace/files.hpp"
 #include "trace/format.hpp"
@@ -26,6 +27,13 @@ enum class Side : std::uint8_t { a, b };
 
 constexpr const char* letter_of(Side side) { return side == Side::a ? "A" : "B"; }
 
+/// A kernel that ran in the emulator, whose last bits hang on a choice of ptxas's.
+struct Doubt {
+  /// Equal for equal code.
+  std::string digest;
+  std::string kernel, place;
+};
+
 /// Its folder is removed with it.
 struct Run {
   Run() = default;
@@ -33,8 +41,8 @@ struct Run {
   Run& operator=(const Run&) = delete;
   ~Run();
 
-  [[nodiscard]] std::filesystem::path output() const { return folder / "stdout"; }
-  [[nodiscard]] std::filesystem::path errors() const { return folder / "stderr"; }
+  [[nodiscard]] std::filesystem::path output() const { return folder / stream_file(1); }
+  [[nodiscard]] std::filesystem::path errors() const { return folder / stream_file(2); }
   [[nodiscard]] std::span<const Event> events() const;
 
   Side side = Side::a;
@@ -42,13 +50,19 @@ struct Run {
   std::string program;
   std::filesystem::path folder;
   Ending ending;
-  std::vector<WrittenFile> files;
+  std::time_t started = 0, ended = 0;
+  double seconds = 0;
+  /// The descriptors whose output is in the folder.
+  std::vector<int> streams;
+  std::vector<view::Change> changes;
+  view::Trail trail;
   std::optional<trace::MappedFile> events_file;
   std::uint64_t launches = 0;
   std::map<std::uint32_t, std::string> names;
   /// What the emulator said: why it stopped a kernel, and its warnings.
   std::optional<std::string> fault;
   std::vector<std::string> warnings;
+  std::vector<Doubt> doubts;
 };
 
 using Runs = std::array<std::unique_ptr<const Run>, 2>;
@@ -63,18 +77,22 @@ class Runner {
   Runner& operator=(const Runner&) = delete;
   ~Runner();
 
+  [[nodiscard]] const Ignored& ignored() const { return ignored_; }
   [[nodiscard]] bool emulated() const { return emulated_; }
-  std::unique_ptr<const Run> run(Side side, trace::Plan plan, const Prepare& prepare = {});
+  /// `timeout_seconds`, if not 0, takes the place of the user's.
+  std::unique_ptr<const Run> run(Side side, trace::Plan plan, const Prepare& prepare = {},
+                                 double timeout_seconds = 0);
   Runs run_both(const trace::Plan& plan) { return {run(Side::a, plan), run(Side::b, plan)}; }
 
  private:
   [[nodiscard]] Invocation invocation_for(const Run& run, const trace::Plan& plan) const;
 
   const Options& options_;
+  Ignored ignored_;
+  Streams streams_;
   bool emulated_;
-  SharedInput input_;
   std::filesystem::path folder_;
-  int lock_ = -1;
+  view::Setting setting_;
   unsigned runs_ = 0;
 };
 

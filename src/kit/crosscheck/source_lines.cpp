@@ -89,8 +89,8 @@ void quote(const Place& place, std::vector<std::string>& details) {
     details.push_back(fmt::format("{:>6} | {}", place.line, trim(line).substr(0, longest)));
 }
 
-History history_of(const trace::MappedFile& computed, const Event& store, const Launch& focus,
-                   const Difference& output) {
+History history_of(const trace::MappedFile& computed, const Event& store, const Watch& watch,
+                   const Launch& focus, const Difference& output) {
   const trace::MappedFile after(focus.run->folder / file::of(output.key, file::after));
   History history{computed.as<machine::Computation>(),
                   static_cast<std::uint16_t>(store.values[0] % machine::threads_in_a_block)};
@@ -99,7 +99,11 @@ History history_of(const trace::MappedFile& computed, const Event& store, const 
     std::memcpy(&history.stored, &after.bytes()[start],
                 std::min<std::size_t>(8, after.bytes().size() - start));
   }
-  history.in_upper_half = output.first % 8 >= 4;
+  history.first_byte = static_cast<unsigned>(output.first % 8);
+  const std::string& opcode = watch.sites.at(store.subject).opcode;
+  history.store_bytes = opcode.ends_with("8") && !opcode.ends_with("128") ? 1
+                        : opcode.ends_with("16")                          ? 2
+                                                                          : 4;
   return history;
 }
 
@@ -132,6 +136,7 @@ SourceLines find_source_lines(Runner& runner, const Difference& output, const La
     const trace::Plan plan{.survey = true,
                            .transplant = transplant,
                            .last_launch = a.number,
+                           .host_thread = a.host_thread(),
                            .watch = true,
                            .watched = output.key,
                            .follow = followed != nullptr,
@@ -161,15 +166,15 @@ SourceLines find_source_lines(Runner& runner, const Difference& output, const La
     add(fmt::format("{} never stores it", letter_of(idle.run->side)));
     if (idle.outputs().empty() && search.finds_parting) {
       lines.cure =
-          "nvcc drops a kernel's call of host code, such as std::min, with only a warning: "
-          "link samebrot::portable, or configure with -DSAMEBROT_PORTABLE=ON";
+          "nvcc drops a kernel's call of host code, such as std::min, with only a warning: " +
+          cure_with_kit("samebrot::portable");
     }
   } else if (search.finds_parting) {
     const Watch in_a = watch(Side::a, stores[0]), in_b = watch(Side::b, stores[1]);
     const trace::MappedFile by_a(in_a.run->folder / file::computed),
         by_b(in_b.run->folder / file::computed);
-    if (const auto parting = find_parting(history_of(by_a, *stores[0], a, output),
-                                          history_of(by_b, *stores[1], b, output))) {
+    if (const auto parting = find_parting(history_of(by_a, *stores[0], watches[0], a, output),
+                                          history_of(by_b, *stores[1], watches[1], b, output))) {
       const Instruction at_a = parting->in_a ? in_a.sites.at(*parting->in_a) : Instruction();
       const Instruction at_b = parting->in_b ? in_b.sites.at(*parting->in_b) : Instruction();
       const Reason reason = explain_parting(at_a.opcode, at_b.opcode);
@@ -186,7 +191,7 @@ SourceLines find_source_lines(Runner& runner, const Difference& output, const La
   if (!text.empty()) lines.details.push_back(text);
   if (const auto& shown = lines.parted ? lines.parted : lines.stored) quote(*shown, lines.details);
   if (search.finds_parting) add_other_lines(watches, lines);
-  if (!lines.stored) {
+  if (!lines.stored && !lines.parted) {
     lines.details.emplace_back(
         "for source lines, build with nvcc -lineinfo and clang -gline-tables-only");
   }

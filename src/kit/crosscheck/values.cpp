@@ -28,12 +28,26 @@ ByteSet touched(const Launch& launch, trace::Key key, const char* how) {
   return ByteSet::load(launch.run->folder / file::of(key, how));
 }
 
+struct Addresses {
+  explicit Addresses(const Launch& launch)
+      : pointers(launch.run->folder / file::pointers),
+        buffers(launch.run->folder / file::buffers) {}
+
+  /// If there is a pointer, how far into a buffer it points; 0 for one to anything else.
+  [[nodiscard]] std::optional<std::uint64_t> target_at(std::span<const std::byte> bytes,
+                                                       std::uint64_t offset) const {
+    if (!trace::pointer_at(bytes, offset, pointers.as<trace::AddressRange>())) return std::nullopt;
+    return trace::pointer_at(bytes, offset, buffers.as<trace::AddressRange>()).value_or(0);
+  }
+
+  trace::MappedFile pointers, buffers;
+};
+
 template <class Counts>
 std::optional<Difference> find_difference(const Launch& a, const Launch& b, trace::Key key,
                                           const char* moment, const Counts& counts) {
   const trace::MappedFile in_a = open_saved(a, key, moment), in_b = open_saved(b, key, moment);
-  const trace::MappedFile pointers_a(a.run->folder / file::pointers),
-      pointers_b(b.run->folder / file::pointers);
+  const Addresses of_a(a), of_b(b);
   const std::uint64_t size = std::min(in_a.bytes().size(), in_b.bytes().size());
   std::optional<Difference> found;
   for (std::uint64_t start = 0; start < size; start += ByteSet::chunk_bytes) {
@@ -41,11 +55,9 @@ std::optional<Difference> find_difference(const Launch& a, const Launch& b, trac
     if (std::memcmp(&in_a.bytes()[start], &in_b.bytes()[start], end - start) == 0) continue;
     const ByteSet::Chunk counted = counts(start / ByteSet::chunk_bytes);
     for (std::uint64_t at = start; at < end; ++at) {
-      if (in_a.bytes()[at] == in_b.bytes()[at] || !counted[at - start] ||
-          (trace::is_pointer_at(in_a.bytes(), at, pointers_a.as<trace::AddressRange>()) &&
-           trace::is_pointer_at(in_b.bytes(), at, pointers_b.as<trace::AddressRange>()))) {
-        continue;
-      }
+      if (in_a.bytes()[at] == in_b.bytes()[at] || !counted[at - start]) continue;
+      const auto target = of_a.target_at(in_a.bytes(), at);
+      if (target && target == of_b.target_at(in_b.bytes(), at)) continue;
       if (!found) found = Difference{key, moment, {}, at};
       found->bytes.add(at, 1);
     }

@@ -17,7 +17,7 @@ struct Difference {
   std::uint64_t first = 0;
 };
 
-/// In what either launch wrote. Two pointers never differ.
+/// In what either launch wrote. Two pointers differ only in their offsets within a buffer.
 std::optional<Difference> other_output(const Launch& a, const Launch& b);
 /// In what both read, or on a GPU could have.
 std::optional<Difference> other_input(const Launch& a, const Launch& b, bool emulated);

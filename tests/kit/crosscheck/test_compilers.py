@@ -66,8 +66,8 @@ def test_what_ordinary_programs_do_leads_to_its_line(build, build_both):
         assert cure in first["cure"]
     assert report_on("pairs")["same"]
     atomic = report_on("atomic")
-    assert atomic["same"]
-    assert any("adds floats in any order" in note for note in atomic["notes"])
+    assert atomic["same"] is None
+    assert "atomics in another order" in atomic["report"]
 
 
 def test_static_names_match_under_separable_compilation(build):

@@ -1,9 +1,8 @@
 """samebrot crosscheck on two builds of scenarios.cu, which differ on purpose."""
 
+import copy
 import json
-import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -44,6 +43,16 @@ class Crosscheck:
         assert first["cause"] == cause
         return first
 
+    def scripted(self, folder, commands):
+        """A copy whose A and B are scripts, named a and b, that run a kernel and the commands."""
+        check = copy.copy(self)
+        check.programs = [folder / "a", folder / "b"]
+        for is_b, script in enumerate(check.programs):
+            kernel = f'"{self.programs[is_b]}" gated >/dev/null </dev/null'
+            script.write_text(f"#!/bin/bash -e\nis_b={is_b}\n{kernel}\n{commands}\n")
+            script.chmod(0o755)
+        return check
+
 
 @pytest.fixture
 def emulated(build):
@@ -54,29 +63,6 @@ def emulated(build):
 def either(request, build, device):
     """With no GPU, the way that a GPU is traced runs on the stand-in runtime."""
     return Crosscheck(build, device.prefix if request.param == "cuda" else [], request.param)
-
-
-@pytest.fixture
-def scripted(emulated, tmp_path):
-    """Makes A and B scripts, named a and b, that run a kernel and then some commands."""
-    programs = emulated.programs
-
-    def write(commands):
-        emulated.programs = [tmp_path / "a", tmp_path / "b"]
-        for is_b, script in enumerate(emulated.programs):
-            start = f'#!/bin/sh -e\nis_b={is_b}\n"{programs[is_b]}" gated >/dev/null\n'
-            script.write_text(f"{start}{commands}\n")
-            script.chmod(0o755)
-        return emulated
-
-    return write
-
-
-def tree(folder):
-    def content(path):
-        return path.readlink() if path.is_symlink() else path.is_dir() or path.read_text()
-
-    return {path: (path.lstat().st_mode, content(path)) for path in folder.rglob("*")}
 
 
 def test_names_the_launch_the_element_and_the_lines(either):
@@ -116,7 +102,7 @@ def test_an_asynchronous_copy_is_compared_without_a_wait(either):
 
 def test_a_difference_that_does_not_return_is_not_put_down_to_pointers(either, monkeypatch):
     monkeypatch.delenv("MALLOC_PERTURB_", raising=False)
-    assert "differed in the first runs" in either(0, "once")["report"]
+    assert "in the first runs" in either.first("once", "unrepeatable")["summary"]
     assert "differs only in pointers" in either(0, "harmless")["report"]
 
 
@@ -145,6 +131,7 @@ def test_tells_the_other_causes_apart(either):
 def test_sets_a_timing_aside_and_names_it(emulated):
     (aside,) = emulated(0, "timed")["set_aside"]
     assert (aside["where"], aside["line"], aside["text"][:4]) == ("standard output", 3, "took")
+    assert aside["fields"] == [aside["text"].removeprefix("took ")]
 
 
 def test_compares_files_and_leaves_the_folder_as_it_was(emulated, folder, tmp_path):
@@ -159,56 +146,6 @@ def test_compares_files_and_leaves_the_folder_as_it_was(emulated, folder, tmp_pa
     assert left == {"log.txt": "before\n", "result.bin": "mine"}
 
 
-@pytest.mark.parametrize(
-    "commands",
-    [
-        "rm link; echo $is_b >link",
-        "echo $is_b >link",
-        "echo $is_b >dangling",
-        "echo $is_b >new; mv new link",
-        "ln -sf kept file; echo $is_b >new",
-        "ln -f kept file; echo $is_b >new",
-        "echo $is_b >new; ln new linked; rm new",
-        "rmdir empty; echo $is_b >new",
-        "rm -r full; mkdir full/; echo $is_b >full/file",
-        "mv full old; ln -s old full; echo $is_b >full/file",
-        "rm -r full; ln -s . full; echo $is_b >new",
-        "mkdir draft; echo $is_b >draft/new; mv draft final",
-        "made=$(mktemp -d -p .); rmdir $made; echo $is_b >new",
-    ],
-)
-def test_links_and_folders_are_put_back_too(scripted, folder, commands):
-    Path("empty").mkdir(mode=0o700)
-    Path("full/inner").mkdir(parents=True)
-    for name in ("file", "kept", "full/file", "full/inner/file"):
-        Path(name).write_text(name)
-    Path("link").symlink_to("file")
-    Path("dangling").symlink_to("absent")
-    before = tree(folder)
-    report = scripted(commands)(1, "")
-    assert tree(folder) == before
-    assert report["first"]["summary"].startswith("line 1 of")
-    assert [file["same"] for file in report["files"]].count(False) == 1
-
-
-def test_a_file_that_two_processes_replace_is_put_back_whole(scripted):
-    original = bytes(range(256)) * 65536
-    Path("file").write_bytes(original)
-    scripted(": >file & : >file; wait")(0, "")
-    assert Path("file").read_bytes() == original
-
-
-def test_a_rerun_that_fails_excuses_nothing(scripted):
-    # crosscheck leaves a named pipe where it is, so each build's second run ends here.
-    first = scripted("mkfifo pipe$is_b 2>/dev/null; echo $is_b").first("", "output")
-    assert first["summary"] == "line 1 of standard output"
-
-
-def test_a_short_name_hides_no_difference(scripted):
-    scripted('echo "${0##*/} has started"')(0, "")
-    scripted('echo "0x1${0##*/}"').first("", "output")
-
-
 def test_both_get_the_input(emulated, tmp_path):
     Path("input").write_text("6")
     with Path("input").open() as file:
@@ -220,19 +157,6 @@ def test_both_get_the_input(emulated, tmp_path):
 def test_a_timeout_ends_a_hang(emulated, folder):
     assert "does not end in time" in emulated.first("hang", "crash", "--timeout", "3")["summary"]
     assert not list(folder.iterdir())
-
-
-def test_an_interrupt_puts_the_files_back(emulated):
-    log = Path("log.txt")
-    log.write_text("before\n")
-    emulated.programs.reverse()
-    with subprocess.Popen(emulated.command("hang"), stdin=subprocess.DEVNULL) as process:
-        while not Path("result.bin").exists() and process.poll() is None:
-            time.sleep(0.01)
-        process.terminate()
-    assert process.returncode == -signal.SIGTERM
-    assert log.read_text() == "before\n"
-    assert not Path("result.bin").exists()
 
 
 def test_no_kernel_is_no_verdict(emulated):

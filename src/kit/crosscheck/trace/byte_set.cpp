@@ -60,6 +60,24 @@ bool ByteSet::has_any(std::uint64_t offset, std::uint64_t size) const {
   return false;
 }
 
+std::vector<ByteSet::Run> ByteSet::runs(std::uint64_t offset, std::uint64_t size) const {
+  std::vector<Run> found;
+  const std::uint64_t end = offset + size;
+  for (auto entry = chunks_.lower_bound(offset / chunk_bytes);
+       entry != chunks_.end() && entry->first * chunk_bytes < end; ++entry) {
+    const std::uint64_t start = entry->first * chunk_bytes;
+    const std::uint64_t first = std::max(start, offset), stop = std::min(start + chunk_bytes, end);
+    const std::uint64_t step = entry->second.all() ? stop - first : 1;
+    for (std::uint64_t at = first; at < stop; at += step) {
+      if (!entry->second[at - start]) continue;
+      if (found.empty() || found.back().offset + found.back().size != at - offset)
+        found.push_back({at - offset, 0});
+      found.back().size += step;
+    }
+  }
+  return found;
+}
+
 void ByteSet::save(const std::filesystem::path& file) const {
   std::vector<SavedChunk> saved;
   saved.reserve(chunks_.size());

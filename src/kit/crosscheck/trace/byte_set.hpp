@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <vector>
 
 namespace samebrot::trace {
 
@@ -12,6 +13,9 @@ class ByteSet {
  public:
   static constexpr std::uint64_t chunk_bytes = 4096;
   using Chunk = std::bitset<chunk_bytes>;
+  struct Run {
+    std::uint64_t offset = 0, size = 0;
+  };
 
   ByteSet() = default;
   ByteSet(const ByteSet&) = delete;
@@ -27,6 +31,8 @@ class ByteSet {
   void add(const ByteSet& other);
   void remove(const ByteSet& other);
   [[nodiscard]] bool has_any(std::uint64_t offset, std::uint64_t size) const;
+  /// Its members in that range, with offsets from the range's start.
+  [[nodiscard]] std::vector<Run> runs(std::uint64_t offset, std::uint64_t size) const;
   /// By their number. Some may be empty.
   [[nodiscard]] const std::map<std::uint64_t, Chunk>& chunks() const { return chunks_; }
 

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,10 +13,8 @@ namespace {
 
 class Descriptor {
  public:
-  // The tracer takes the place of the C library's open().
   Descriptor(const std::filesystem::path& file, int flags)
-      : number(static_cast<int>(
-            syscall(SYS_openat, AT_FDCWD, file.c_str(), flags | O_CLOEXEC, 0600))) {}
+      : number(open(file.c_str(), flags | O_CLOEXEC, 0600)) {}
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor() {

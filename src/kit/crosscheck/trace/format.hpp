@@ -24,8 +24,15 @@ struct Plan {
   bool unsettle = false;
   /// Whether the last launch gets the inputs that are in the subfolder `given`.
   bool transplant = false;
-  /// The program ends at this launch, if it is not 0.
+  /// Whether malloc gives other bytes than a survey's zeros, so that its garbage shows itself.
+  bool refill = false;
+  /// Whether the emulator rounds the other way what ptxas may or may not fuse.
+  bool other_guess = false;
+  /// In which threads reach their atomics, in the emulator; 0 is its own.
+  std::uint32_t order = 0;
+  /// The program ends at this launch of this host thread, if it is not 0.
   std::uint64_t last_launch = 0;
+  Key host_thread = 0;
   /// Whether to save that launch's parameters and buffers.
   bool focus = false;
   /// Whether to report its stores to the bytes of `watched` that are in the file of that name.
@@ -37,34 +44,59 @@ struct Plan {
 };
 
 struct Event {
-  enum class Kind : std::uint32_t {
+  enum class Kind : std::uint8_t {
     none,
     /// The program has device code, and the shared runtime.
     linked,
-    /// `subject` is the kernel's name; `values` are its grid, its block, and 0.
+    /// `subject` is the kernel's name; `values` are its grid, its block, and the name of the error
+    /// with which it was refused, or 0.
     launch,
-    /// `subject` is a Key; `values` are Digests of what the last launch wrote there.
+    /// `subject` is a Key; `values` are Digests of what the last launch wrote there; `detail` is a
+    /// digest of the numbers among its arguments.
     output,
-    /// `subject` is a Key; `values` are Digests of what the host has read.
+    /// `subject` is a Key; `values` are Digests of what the host has read; `detail` is the offset.
     read_back,
     /// `subject` is the name of an error that ends all work on the device.
     failure,
     /// `subject` is a site; `values` are the thread, the offset, and the watched value after it.
     store,
+    /// `subject` names the place of an atomic whose order may show; `values[0]` is 1 if it may
+    /// round.
+    atomic,
+    /// `values[0]` is a digest of the lines that a kernel printed, in any order.
+    printed,
+    /// `subject` says what the program does, as in "calls f", that may bring results to the host
+    /// unseen.
+    unfollowed,
+  };
+
+  /// Of a read-back.
+  enum class Sight : std::uint8_t {
+    certain,
+    /// Managed or pinned memory that the host did not touch after all.
+    unread,
+    /// Its bytes may have been changing.
+    racing,
   };
 
   Kind kind = Kind::none;
   std::uint32_t subject = 0;
   std::array<std::uint64_t, 3> values{};
+  std::uint32_t detail = 0;
+  /// The thread's name, or 0 for a main thread.
+  Key host_thread = 0;
+  std::int32_t process = 0;
+  Sight sight = Sight::certain;
 };
 
-/// Of all the bytes; of those that kernels wrote; and of those without any pointers. 0 if not
-/// taken.
+/// Of all the bytes; of those that kernels wrote; and of those with offsets in place of pointers. 0
+/// if not taken.
 using Digests = std::array<std::uint64_t, 3>;
 
 /// The events file starts with this. All the processes of a run map it, and add events after it.
 struct Header {
   Plan plan;
+  /// Only the launches of the plan's host thread are counted.
   std::atomic<std::uint64_t> events, launches;
 };
 constexpr std::uint64_t most_events = std::uint64_t{1} << 26;
@@ -75,11 +107,10 @@ namespace file {
 inline constexpr const char* events = "events";
 /// Records that end in NUL: a number, a space, and a name. A site's is "LINE OPCODE FILE".
 inline constexpr const char *names = "names", *sites = "sites";
-/// Records that end in NUL: a subfolder of `saved`, an inode and a path, with spaces between. The
-/// subfolder holds a copy of the file, link or folder that was there, if any.
-inline constexpr const char *journal = "journal", *saved = "saved";
-/// Of the focus: its parameters' offsets and sizes, and the addresses that are pointers there.
-inline constexpr const char *parameters = "parameters", *pointers = "pointers";
+/// Of the focus: its parameters' offsets and sizes, the addresses that are pointers there, and
+/// those of its buffers.
+inline constexpr const char *parameters = "parameters", *pointers = "pointers",
+                            *buffers = "buffers";
 /// Of a buffer in the focus, by its Key: its bytes, and the ByteSets that the launch touched.
 inline constexpr const char *before = ".before", *after = ".after", *read = ".read",
                             *written = ".written";

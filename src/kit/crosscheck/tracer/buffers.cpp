@@ -4,6 +4,7 @@
 #include <cstring>
 #include <fstream>
 
+#include "tracer/host_threads.hpp"
 #include "tracer/real.hpp"
 #include "tracer/recorder.hpp"
 
@@ -28,38 +29,90 @@ std::vector<trace::AddressRange> mapped_ranges() {
 
 }  // namespace
 
+// Managed memory is often reached through other managed memory. But what another thread has made
+// for itself changes under that thread's hands.
+bool Buffer::is_in_reach() const {
+  if (host_thread != 0 && host_thread != tracer::host_thread()) return false;
+  return kind == Kind::managed || is_pointed_at;
+}
+
 Buffer& Buffers::add(std::uint64_t address, std::uint64_t size, Buffer::Kind kind) {
-  constexpr const char* kinds[] = {"allocation ", "managed allocation ", "pinned allocation "};
-  Buffer& buffer = add_variable(address, size, kind, "");
-  buffer.name = kinds[static_cast<std::size_t>(kind)] + std::to_string(++counts_[kind]);
-  buffer.is_variable = false;
+  constexpr const char* kinds[] = {"allocation ", "managed allocation ", "pinned allocation ",
+                                   "registered allocation "};
+  const trace::Key thread = host_thread();
+  Buffer& buffer =
+      insert(address, size, kind,
+             kinds[static_cast<std::size_t>(kind)] + std::to_string(++counts_[{thread, kind}]) +
+                 (thread == 0 ? "" : " of " + host_thread_name()),
+             false);
+  buffer.host_thread = thread;
   return buffer;
 }
 
 Buffer& Buffers::add_variable(std::uint64_t address, std::uint64_t size, Buffer::Kind kind,
                               const std::string& symbol) {
-  Buffer& buffer = all_[address] = Buffer();
+  return insert(address, size, kind, "variable " + symbol, true);
+}
+
+Buffer& Buffers::insert(std::uint64_t address, std::uint64_t size, Buffer::Kind kind,
+                        std::string name, bool is_variable) {
+  if (const auto stale = all_.find(address); stale != all_.end()) remove(stale->second);
+  Buffer& buffer = all_[address];
   buffer.address = address;
   buffer.size = size;
   buffer.kind = kind;
-  buffer.name = "variable " + symbol;
-  buffer.is_variable = true;
-  any_shared_ = any_shared_ || kind != Buffer::Kind::device;
+  buffer.name = std::move(name);
+  buffer.is_variable = is_variable;
   uses_of_host_ranges_ = 0;
+  if (kind == Buffer::Kind::device) return buffer;
+  shared_.insert(&buffer);
+  if (!plan().emulated) return buffer;
+  if (!plan().survey) {
+    buffer.is_chunk_stored.resize(size / ByteSet::chunk_bytes + 1);
+  } else if (kind != Buffer::Kind::registered) {
+    buffer.exposure.watch(buffer);
+  }
   return buffer;
 }
 
-void Buffers::remove(const Buffer& buffer) {
+void Buffers::remove(Buffer& buffer) {
+  buffer.exposure.end(buffer);
   recent_ = nullptr;
+  shared_.erase(&buffer);
   all_.erase(std::uint64_t{buffer.address});
 }
 
 Buffer* Buffers::find(std::uint64_t address) {
-  if (recent_ != nullptr && address - recent_->address < recent_->size) return recent_;
+  if (recent_ != nullptr && recent_->holds(address)) return recent_;
+  Buffer* const found = look_up(address);
+  return found == nullptr ? nullptr : recent_ = found;
+}
+
+Buffer* Buffers::look_up(std::uint64_t address) {
   const auto after = all_.upper_bound(address);
   if (after == all_.begin()) return nullptr;
   Buffer& buffer = std::prev(after)->second;
-  return address - buffer.address < buffer.size ? recent_ = &buffer : nullptr;
+  return buffer.holds(address) ? &buffer : nullptr;
+}
+
+// The emulator tells of every store, and needs no such guess.
+void Buffers::note_pointers_in(std::span<const std::byte> bytes) {
+  if (plan().emulated) return;
+  std::uint64_t lowest = UINT64_MAX, end = 0;
+  for (const Buffer* buffer : shared_) {
+    if (!buffer->is_pinned() || buffer->is_pointed_at) continue;
+    lowest = std::min(lowest, buffer->address);
+    end = std::max(end, buffer->address + buffer->size);
+  }
+  std::uint64_t word = 0;
+  for (std::size_t at = 0; end != 0 && at + sizeof word <= bytes.size(); at += sizeof word) {
+    std::memcpy(&word, &bytes[at], sizeof word);
+    Buffer* const buffer = word - lowest < end - lowest ? find(word) : nullptr;
+    if (buffer == nullptr || !buffer->is_pinned() || buffer->is_pointed_at) continue;
+    buffer->is_pointed_at = true;
+    // A launch may have used the pointer already.
+    buffer->fresh = !plan().survey;
+  }
 }
 
 std::span<const trace::AddressRange> Buffers::pointer_ranges() {
@@ -75,24 +128,27 @@ std::span<const trace::AddressRange> Buffers::pointer_ranges() {
   return ranges_;
 }
 
-std::uint64_t plain_digest(const Buffer& buffer) {
+std::uint64_t plain_digest(const Buffer& buffer, Buffers& buffers) {
   std::vector<std::byte> room;
   std::uint64_t digest = 0;
   for (std::uint64_t offset = 0; offset < buffer.size; offset += part_bytes) {
-    digest = digest_of(
-        fetch(buffer.address + offset, std::min(part_bytes, buffer.size - offset), room), digest);
+    const auto part =
+        fetch(buffer.address + offset, std::min(part_bytes, buffer.size - offset), room);
+    digest = digest_of(part, digest);
+    buffers.note_pointers_in(part);
   }
   return digest;
 }
 
-void take_written_digests(const Buffer& buffer, const ByteSet& chosen, std::uint64_t first,
-                          std::uint64_t end, Buffers& buffers, trace::Digests& digests) {
+std::span<const std::byte> known_bytes(const Buffer& buffer) {
+  std::vector<std::byte> unused;
+  return plan().emulated ? fetch(buffer.address, buffer.size, unused) : buffer.snapshot;
+}
+
+void add_written_digests(std::span<const std::byte> bytes, const ByteSet& chosen,
+                         std::uint64_t first, std::uint64_t end, Buffers& buffers,
+                         std::span<const trace::AddressRange> pointers, trace::Digests& digests) {
   constexpr std::uint64_t size = ByteSet::chunk_bytes;
-  const std::span<const trace::AddressRange> pointers = buffers.pointer_ranges();
-  std::vector<std::byte> room;
-  const std::span<const std::byte> bytes =
-      plan().emulated ? fetch(buffer.address, buffer.size, room) : buffer.snapshot;
-  digests[1] = digests[2] = 1;
   for (auto entry = chosen.chunks().lower_bound(first / size);
        entry != chosen.chunks().end() && entry->first * size < end; ++entry) {
     const std::uint64_t start = entry->first * size;
@@ -111,11 +167,20 @@ void take_written_digests(const Buffer& buffer, const ByteSet& chosen, std::uint
       // Its two highest bytes are zero, and the two below them are not.
       const bool may_point =
           kept[at + 7] == std::byte{} && (kept[at + 5] | kept[at + 4]) != std::byte{};
-      if (may_point && trace::is_pointer_at(kept, at, pointers))
-        std::memset(&kept[at], 0, sizeof(void*));
+      if (!may_point || !trace::pointer_at(kept, at, pointers)) continue;
+      std::uint64_t word = 0;
+      std::memcpy(&word, &kept[at], sizeof word);
+      const Buffer* target = buffers.find(word);
+      word = target == nullptr ? 0 : word - target->address;
+      std::memcpy(&kept[at], &word, sizeof word);
     }
     digests[2] += digest_of(kept, start);
   }
+}
+
+void note_library_work(Buffer& buffer) {
+  if (plan().survey && !plan().emulated && buffer.kind == Buffer::Kind::device)
+    buffer.written.add(take_changes(buffer));
 }
 
 ByteSet take_changes(Buffer& buffer) {

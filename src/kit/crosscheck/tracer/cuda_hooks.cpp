@@ -1,6 +1,6 @@
-// The CUDA calls that the tracer takes first. Each passes its call on to the program's runtime.
-// A name that ends in _ptsz or _ptds is for programs whose threads have default streams of their
-// own.
+// The CUDA calls, but for copies, that the tracer takes first. Each passes its call on to the
+// program's runtime. A name that ends in _ptsz or _ptds is for programs whose threads have default
+// streams of their own.
 #include <mutex>
 
 #include "tracer/hook.hpp"
@@ -9,16 +9,20 @@
 namespace samebrot::tracer {
 namespace {
 
-using runtime::cudaLaunchConfig_t, runtime::cudaMemcpyKind, runtime::cudaSuccess, runtime::dim3;
+using runtime::cudaLaunchConfig_t, runtime::cudaSuccess, runtime::dim3;
 using Kind = Buffer::Kind;
 
-cudaError waited(cudaError result) {
-  with_tracer([&](Tracer& tracer) { tracer.waited(result); });
+cudaError waited(cudaError result, const Wait& wait) {
+  with_tracer([&](Tracer& tracer) { tracer.waited(result, wait); });
   return result;
 }
 
+void calling_back(Handle stream) {
+  with_tracer([&](Tracer& tracer) { tracer.calling_back(stream); });
+}
+
 cudaError launch(const void* kernel, const cudaLaunchConfig_t& config, void** arguments,
-                 const std::function<cudaError(void**)>& start) {
+                 const Tracer::Start& start) {
   cudaError result = cudaSuccess;
   with_tracer([&](Tracer& tracer) { result = tracer.launch(kernel, config, arguments, start); });
   return result;
@@ -44,43 +48,6 @@ void move_addresses() {
 
 void freeing(const void* address) {
   with_tracer([&](Tracer& tracer) { tracer.freeing(address); });
-}
-
-template <class Start>
-cudaError copy(const Copy& rows, bool waits, const Start& start) {
-  with_tracer([&](Tracer& tracer) { tracer.copying(rows); });
-  const cudaError result = start();
-  with_tracer([&](Tracer& tracer) {
-    if (result == cudaSuccess) tracer.copied(rows, waits);
-    if (waits || result != cudaSuccess) tracer.waited(result);
-  });
-  return result;
-}
-
-const void* variable_at(const void* host_variable, std::size_t offset) {
-  const std::byte* address = nullptr;
-  with_tracer([&](Tracer& tracer) { address = tracer.variable_address(host_variable); });
-  return address == nullptr ? nullptr : address + offset;
-}
-
-Copy copy_of(const runtime::cudaMemcpy3DParms* given, Handle stream) {
-  if (given == nullptr || given->srcArray != nullptr || given->dstArray != nullptr) return {};
-  const auto rows_of = [](const runtime::cudaPitchedPtr& memory, const runtime::cudaPos& place) {
-    const std::size_t slice_pitch = memory.pitch * memory.ysize;
-    const std::size_t offset = place.z * slice_pitch + place.y * memory.pitch + place.x;
-    return Rows{static_cast<std::byte*>(memory.ptr) + offset, memory.pitch, slice_pitch};
-  };
-  const auto [width, height, depth] = given->extent;
-  return {rows_of(given->dstPtr, given->dstPos),
-          rows_of(given->srcPtr, given->srcPos),
-          width,
-          height,
-          depth,
-          stream};
-}
-
-Handle or_default(Handle stream, Handle default_stream) {
-  return stream == Handle::none ? default_stream : stream;
 }
 
 }  // namespace
@@ -126,6 +93,11 @@ SAMEBROT_HOOK cudaError __cudaGetKernel(const void** handle, const void* host_fu
   return result;
 }
 
+SAMEBROT_HOOK cudaError cudaGetSymbolAddress(void** address, const void* host_variable) {
+  with_tracer([&](Tracer& tracer) { tracer.variable_address(host_variable); });
+  return SAMEBROT_REAL(cudaGetSymbolAddress)(address, host_variable);
+}
+
 SAMEBROT_HOOK cudaError cudaMalloc(void** address, std::size_t size) {
   move_addresses();
   return allocated(SAMEBROT_REAL(cudaMalloc)(address, size), address, size, Kind::device);
@@ -160,13 +132,13 @@ SAMEBROT_HOOK cudaError cudaHostAlloc(void** address, std::size_t size, unsigned
 
 SAMEBROT_HOOK cudaError cudaHostRegister(void* address, std::size_t size, unsigned flags) {
   return allocated(SAMEBROT_REAL(cudaHostRegister)(address, size, flags), &address, size,
-                   Kind::pinned);
+                   Kind::registered);
 }
 
-#define SAMEBROT_HOOK_FREE(function)                \
-  SAMEBROT_HOOK cudaError function(void* address) { \
-    freeing(address);                               \
-    return SAMEBROT_REAL(function)(address);        \
+#define SAMEBROT_HOOK_FREE(function)                                 \
+  SAMEBROT_HOOK cudaError function(void* address) {                  \
+    freeing(address);                                                \
+    return waited(SAMEBROT_REAL(function)(address), {Handle::none}); \
   }
 SAMEBROT_HOOK_FREE(cudaFree)
 SAMEBROT_HOOK_FREE(cudaFreeHost)
@@ -178,16 +150,20 @@ SAMEBROT_HOOK cudaError cudaDeviceReset() {
 }
 
 SAMEBROT_HOOK cudaError cudaDeviceSynchronize() {
-  return waited(SAMEBROT_REAL(cudaDeviceSynchronize)());
+  return waited(SAMEBROT_REAL(cudaDeviceSynchronize)(), {});
 }
 
 SAMEBROT_HOOK cudaError cudaEventSynchronize(Handle event) {
-  return waited(SAMEBROT_REAL(cudaEventSynchronize)(event));
+  return waited(SAMEBROT_REAL(cudaEventSynchronize)(event), {Handle::none});
+}
+
+SAMEBROT_HOOK cudaError cudaEventQuery(Handle event) {
+  return waited(SAMEBROT_REAL(cudaEventQuery)(event), {Handle::none, true});
 }
 
 SAMEBROT_HOOK cudaError cudaEventElapsedTime(float* milliseconds, Handle start, Handle end) {
   const cudaError result = SAMEBROT_REAL(cudaEventElapsedTime)(milliseconds, start, end);
-  if (result == cudaSuccess && plan().unsettle) *milliseconds = *milliseconds * 1.5F + 13;
+  if (result == cudaSuccess && plan().unsettle) *milliseconds = *milliseconds * 1.5F + 1113;
   return result;
 }
 
@@ -200,21 +176,7 @@ SAMEBROT_HOOK cudaError cudaEventElapsedTime(float* milliseconds, Handle start, 
                   });                                                                           \
   }
 
-// A copy with and without a stream. The parameters and arguments come in brackets, and `rows` may
-// name them and `queue`.
-#define SAMEBROT_UNWRAP(...) __VA_ARGS__
-#define SAMEBROT_HOOK_COPY(plain, async, default_stream, parameters, arguments, rows)     \
-  SAMEBROT_HOOK cudaError plain parameters {                                              \
-    const Handle queue = default_stream;                                                  \
-    return copy(rows, true, [&] { return SAMEBROT_REAL(plain) arguments; });              \
-  }                                                                                       \
-  SAMEBROT_HOOK cudaError async(SAMEBROT_UNWRAP parameters, Handle stream) {              \
-    const Handle queue = or_default(stream, default_stream);                              \
-    return copy(rows, false,                                                              \
-                [&] { return SAMEBROT_REAL(async)(SAMEBROT_UNWRAP arguments, stream); }); \
-  }
-
-#define SAMEBROT_HOOK_STREAMS(ptds, ptsz, default_stream)                                          \
+#define SAMEBROT_HOOK_STREAMS(ptsz, default_stream)                                                \
   SAMEBROT_HOOK_LAUNCH(cudaLaunchKernel##ptsz, default_stream)                                     \
   SAMEBROT_HOOK_LAUNCH(__cudaLaunchKernel##ptsz, default_stream)                                   \
   SAMEBROT_HOOK_LAUNCH(cudaLaunchCooperativeKernel##ptsz, default_stream)                          \
@@ -225,11 +187,30 @@ SAMEBROT_HOOK cudaError cudaEventElapsedTime(float* milliseconds, Handle start, 
     });                                                                                            \
   }                                                                                                \
   SAMEBROT_HOOK cudaError cudaGraphLaunch##ptsz(Handle graph, Handle stream) {                     \
-    return launch(nullptr, {{}, {}, 0, stream}, nullptr,                                           \
-                  [&](void**) { return SAMEBROT_REAL(cudaGraphLaunch##ptsz)(graph, stream); });    \
+    cudaError result = cudaSuccess;                                                                \
+    with_tracer([&](Tracer& tracer) {                                                              \
+      result = tracer.launch_graph(graph, or_default(stream, default_stream), [&](void**) {        \
+        return SAMEBROT_REAL(cudaGraphLaunch##ptsz)(graph, stream);                                \
+      });                                                                                          \
+    });                                                                                            \
+    return result;                                                                                 \
   }                                                                                                \
   SAMEBROT_HOOK cudaError cudaStreamSynchronize##ptsz(Handle stream) {                             \
-    return waited(SAMEBROT_REAL(cudaStreamSynchronize##ptsz)(stream));                             \
+    return waited(SAMEBROT_REAL(cudaStreamSynchronize##ptsz)(stream),                              \
+                  {or_default(stream, default_stream)});                                           \
+  }                                                                                                \
+  SAMEBROT_HOOK cudaError cudaStreamQuery##ptsz(Handle stream) {                                   \
+    return waited(SAMEBROT_REAL(cudaStreamQuery##ptsz)(stream),                                    \
+                  {or_default(stream, default_stream), true});                                     \
+  }                                                                                                \
+  SAMEBROT_HOOK cudaError cudaLaunchHostFunc##ptsz(Handle stream, void* function, void* data) {    \
+    calling_back(or_default(stream, default_stream));                                              \
+    return SAMEBROT_REAL(cudaLaunchHostFunc##ptsz)(stream, function, data);                        \
+  }                                                                                                \
+  SAMEBROT_HOOK cudaError cudaStreamAddCallback##ptsz(Handle stream, void* function, void* data,   \
+                                                      unsigned flags) {                            \
+    calling_back(or_default(stream, default_stream));                                              \
+    return SAMEBROT_REAL(cudaStreamAddCallback##ptsz)(stream, function, data, flags);              \
   }                                                                                                \
   SAMEBROT_HOOK cudaError cudaMallocAsync##ptsz(void** address, std::size_t size, Handle stream) { \
     return allocated(SAMEBROT_REAL(cudaMallocAsync##ptsz)(address, size, stream), address, size,   \
@@ -243,30 +224,10 @@ SAMEBROT_HOOK cudaError cudaEventElapsedTime(float* milliseconds, Handle start, 
   SAMEBROT_HOOK cudaError cudaFreeAsync##ptsz(void* address, Handle stream) {                      \
     freeing(address);                                                                              \
     return SAMEBROT_REAL(cudaFreeAsync##ptsz)(address, stream);                                    \
-  }                                                                                                \
-  SAMEBROT_HOOK_COPY(cudaMemcpy##ptds, cudaMemcpyAsync##ptsz, default_stream,                      \
-                     (void* to, const void* from, std::size_t size, cudaMemcpyKind kind),          \
-                     (to, from, size, kind), (Copy{{to}, {from}, size, 1, 1, queue}))              \
-  SAMEBROT_HOOK_COPY(cudaMemcpy2D##ptds, cudaMemcpy2DAsync##ptsz, default_stream,                  \
-                     (void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,    \
-                      std::size_t width, std::size_t height, cudaMemcpyKind kind),                 \
-                     (to, to_pitch, from, from_pitch, width, height, kind),                        \
-                     (Copy{{to, to_pitch}, {from, from_pitch}, width, height, 1, queue}))          \
-  SAMEBROT_HOOK_COPY(cudaMemcpy3D##ptds, cudaMemcpy3DAsync##ptsz, default_stream,                  \
-                     (const runtime::cudaMemcpy3DParms* given), (given), copy_of(given, queue))    \
-  SAMEBROT_HOOK_COPY(cudaMemcpyToSymbol##ptds, cudaMemcpyToSymbolAsync##ptsz, default_stream,      \
-                     (const void* variable, const void* from, std::size_t size,                    \
-                      std::size_t offset, cudaMemcpyKind kind),                                    \
-                     (variable, from, size, offset, kind),                                         \
-                     (Copy{{variable_at(variable, offset)}, {from}, size, 1, 1, queue}))           \
-  SAMEBROT_HOOK_COPY(                                                                              \
-      cudaMemcpyFromSymbol##ptds, cudaMemcpyFromSymbolAsync##ptsz, default_stream,                 \
-      (void* to, const void* variable, std::size_t size, std::size_t offset, cudaMemcpyKind kind), \
-      (to, variable, size, offset, kind),                                                          \
-      (Copy{{to}, {variable_at(variable, offset)}, size, 1, 1, queue}))
+  }
 
-SAMEBROT_HOOK_STREAMS(, , Handle::none)
-SAMEBROT_HOOK_STREAMS(_ptds, _ptsz, Handle::per_thread_stream)
+SAMEBROT_HOOK_STREAMS(, Handle::none)
+SAMEBROT_HOOK_STREAMS(_ptsz, Handle::per_thread_stream)
 // NOLINTEND(readability-identifier-naming, bugprone-reserved-identifier,
 // bugprone-macro-parentheses)
 

@@ -1,7 +1,13 @@
 #include "tracer/real.hpp"
 
 #include <dlfcn.h>
+#include <link.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <array>
+#include <cstring>
 #include <memory>
 
 #include "tracer/hook.hpp"
@@ -36,8 +42,10 @@ bool try_call(const char* function, Arguments... arguments) {
 void* real_symbol(const char* name) {
   if (void* found = dlsym(RTLD_NEXT, name)) return found;
   // A library that the program opened later keeps its runtime to itself.
-  for (const char* library : {"libcudart.so.13", "libcudart.so.12"}) {
-    if (void* handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD)) return dlsym(handle, name);
+  for (const char* library : {"libcudart.so.13", "libcudart.so.12", "libcuda.so.1",
+                              "libcublas.so.13", "libcublas.so.12"}) {
+    void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+    if (void* found = handle == nullptr ? nullptr : dlsym(handle, name)) return found;
   }
   return nullptr;
 }
@@ -104,6 +112,20 @@ std::uint64_t address_of_variable(const void* host_variable) {
   return try_call("cudaGetSymbolAddress", &address, host_variable) ? address : 0;
 }
 
+void load_managed_variables(const void* module) { call<char>("__cudaInitModule", module); }
+
+bool has_closed_library() {
+  const auto is_closed = [](dl_phdr_info* library, std::size_t, void*) -> int {
+    return std::ranges::any_of(
+               std::array{"/libcublas", "/libcudnn", "/libcufft", "/libcurand", "/libcusolver",
+                          "/libcusparse", "/libnpp"},
+               [&](const char* name) { return std::strstr(library->dlpi_name, name) != nullptr; })
+               ? 1
+               : 0;
+  };
+  return !plan().emulated && dl_iterate_phdr(is_closed, nullptr) != 0;
+}
+
 std::vector<trace::Parameter> parameters_of(const void* host_function) {
   std::vector<trace::Parameter> all;
   for (trace::Parameter next;
@@ -114,5 +136,72 @@ std::vector<trace::Parameter> parameters_of(const void* host_function) {
 }
 
 const char* error_name(cudaError error) { return call<const char*>("cudaGetErrorName", error); }
+
+cudaError device_failure() {
+  if (plan().emulated) return static_cast<cudaError>(emulator()->failure());
+  return call("cudaStreamQuery", Handle::none);
+}
+
+bool is_device_memory(const void* pointer) {
+  // CUDA 13 has added to the struct.
+  struct {
+    runtime::cudaPointerAttributes known;
+    std::array<std::uint64_t, 16> later;
+  } attributes{};
+  return pointer != nullptr && try_call("cudaPointerGetAttributes", &attributes, pointer) &&
+         attributes.known.type >= runtime::cudaMemoryTypeDevice;
+}
+
+bool is_hosts_memory(std::uint64_t address) {
+  // Most numbers are too small or too large to be worth asking about.
+  if (address >> 32 == 0 || address >> 48 != 0) return false;
+  char byte = 0;
+  const iovec to{&byte, 1}, from{pointer_to(address), 1};
+  return !is_device_memory(from.iov_base) && process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+}
+
+Copy copy_of(const runtime::cudaMemcpy3DParms* given, Handle stream) {
+  if (given == nullptr || given->dstArray != nullptr) return {};
+  const auto rows_of = [](const runtime::cudaPitchedPtr& memory, const runtime::cudaPos& place) {
+    const std::size_t slice_pitch = memory.pitch * memory.ysize;
+    const std::size_t offset = place.z * slice_pitch + place.y * memory.pitch + place.x;
+    return Rows{static_cast<std::byte*>(memory.ptr) + offset, memory.pitch, slice_pitch};
+  };
+  const auto [width, height, depth] = given->extent;
+  Copy copy{rows_of(given->dstPtr, given->dstPos), {}, width, height, depth, stream};
+  copy.is_opaque = given->srcArray != nullptr;
+  if (!copy.is_opaque) {
+    copy.from = rows_of(given->srcPtr, given->srcPos);
+    return copy;
+  }
+  // An array's width is in elements. Their format is the bits of four channels, and a kind.
+  std::array<unsigned, 5> format{};
+  try_call("cudaArrayGetInfo", format.data(), nullptr, nullptr, given->srcArray);
+  copy.width *= (format[0] + format[1] + format[2] + format[3]) / 8;
+  return copy;
+}
+
+std::vector<Copy> copies_in(Handle graph) {
+  constexpr int copy_node = 1, graph_node = 4;
+  std::vector<Copy> copies;
+  for (std::vector<Handle> graphs{graph}; !graphs.empty();) {
+    graph = graphs.back();
+    graphs.pop_back();
+    std::size_t count = 0;
+    try_call("cudaGraphGetNodes", graph, nullptr, &count);
+    std::vector<Handle> nodes(count);
+    if (count != 0) try_call("cudaGraphGetNodes", graph, nodes.data(), &count);
+    for (const Handle node : nodes) {
+      int type = 0;
+      try_call("cudaGraphNodeGetType", node, &type);
+      runtime::cudaMemcpy3DParms given{};
+      if (type == copy_node && try_call("cudaGraphMemcpyNodeGetParams", node, &given))
+        copies.push_back(copy_of(&given, Handle::none));
+      if (type == graph_node && try_call("cudaGraphChildGraphNodeGetGraph", node, &graph))
+        graphs.push_back(graph);
+    }
+  }
+  return copies;
+}
 
 }  // namespace samebrot::tracer

@@ -10,11 +10,20 @@
 #include "machine/observer.hpp"
 #include "runtime/abi.hpp"
 #include "trace/format.hpp"
+#include "tracer/copy.hpp"
 
 namespace samebrot::tracer {
 
 using runtime::cudaError;
 using runtime::Handle;
+
+inline std::uint64_t address_of(const void* pointer) {
+  return reinterpret_cast<std::uint64_t>(pointer);
+}
+
+inline Handle or_default(Handle stream, Handle default_stream) {
+  return stream == Handle::none ? default_stream : stream;
+}
 
 /// Null unless the plan says that the runtime is the stand-in.
 machine::Emulator* emulator();
@@ -34,8 +43,22 @@ void put(std::uint64_t address, std::span<const std::byte> bytes);
 
 /// 0 if the variable cannot be had.
 std::uint64_t address_of_variable(const void* host_variable);
+/// Gives them their addresses, as the host's first use of one would.
+void load_managed_variables(const void* module);
+/// Such as cuBLAS, on a GPU. Its launches are not seen.
+bool has_closed_library();
 /// Empty if the runtime is older than 12.4.
 std::vector<trace::Parameter> parameters_of(const void* host_function);
 const char* error_name(cudaError error);
+/// The error with which a kernel has failed, as far as is known without a wait.
+cudaError device_failure();
+
+/// For memory that the tracer did not see allocated.
+bool is_device_memory(const void* pointer);
+/// Whether this number is an address that the host can read.
+bool is_hosts_memory(std::uint64_t address);
+Copy copy_of(const runtime::cudaMemcpy3DParms* given, Handle stream);
+/// Those of the graph, and of the graphs within it.
+std::vector<Copy> copies_in(Handle graph);
 
 }  // namespace samebrot::tracer

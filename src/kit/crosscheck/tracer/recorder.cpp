@@ -1,6 +1,7 @@
 #include "tracer/recorder.hpp"
 
 #define XXH_INLINE_ALL
+#include <unistd.h>
 #include <xxhash.h>
 
 #include <cstdio>
@@ -8,6 +9,7 @@
 #include <set>
 
 #include "launcher/variables.hpp"
+#include "tracer/host_threads.hpp"
 
 namespace samebrot::tracer {
 namespace {
@@ -31,13 +33,23 @@ const std::filesystem::path& folder() {
 
 const trace::Plan& plan() { return header().plan; }
 
-void record(const Event& event) {
+Event& record(const Event& event) {
   const std::uint64_t index = header().events++;
   if (index >= trace::most_events) give_up("the program has too many launches and copies to trace");
-  reinterpret_cast<Event*>(&header() + 1)[index] = event;
+  Event& kept = reinterpret_cast<Event*>(&header() + 1)[index] = event;
+  kept.host_thread = host_thread();
+  kept.process = getpid();
+  return kept;
 }
 
-std::uint64_t number_launch() { return ++header().launches; }
+trace::Key host_thread() {
+  const std::string text = host_thread_name();
+  return text.empty() ? 0 : name(text);
+}
+
+std::optional<std::uint64_t> number_launch() {
+  return host_thread() == plan().host_thread ? std::optional(++header().launches) : std::nullopt;
+}
 
 std::uint32_t name(const std::string& text) {
   static auto& written = *new std::set<std::uint32_t>;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -17,9 +18,12 @@ using trace::Event;
 const std::filesystem::path& folder();
 const trace::Plan& plan();
 
-void record(const Event& event);
-/// Counts from 1, through all the processes of the run.
-std::uint64_t number_launch();
+/// Adds the thread and the process. The result stays in place, and may be changed later.
+Event& record(const Event& event);
+/// The calling thread's name, or 0 for the main thread.
+trace::Key host_thread();
+/// Counts the launches of the plan's host thread, through all the processes of the run.
+std::optional<std::uint64_t> number_launch();
 /// The number that stands for this text in events, in every run.
 std::uint32_t name(const std::string& text);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "tracer/real.hpp"
 #include "tracer/recorder.hpp"
@@ -16,7 +17,7 @@ constexpr std::uint64_t most_computations = std::uint64_t{1} << 20;
 constexpr std::uint64_t most_stores = std::uint64_t{1} << 20;
 
 // A GPU does not say what a kernel touched, so buffers are copied and compared. Past this much
-// copying, only those that the parameters point into are.
+// copying, device memory is compared only if a parameter points into it, or when it is read back.
 constexpr std::uint64_t copying_budget = std::uint64_t{8} << 30;
 
 }  // namespace
@@ -28,8 +29,8 @@ Arguments::Arguments(std::span<const trace::Parameter> of, void** values) : layo
   }
 }
 
-std::map<Buffer*, std::string> Arguments::targets(Buffers& buffers) const {
-  std::map<Buffer*, std::string> found;
+Targets Arguments::targets(Buffers& buffers) const {
+  Targets found;
   for (std::size_t index = 0; index < layout.size(); ++index) {
     const auto [offset, size] = layout[index];
     std::uint64_t word = 0;
@@ -44,11 +45,24 @@ std::map<Buffer*, std::string> Arguments::targets(Buffers& buffers) const {
   return found;
 }
 
-Survey::Survey(Buffers& buffers, std::uint64_t launch, Arguments& arguments)
+std::uint64_t Arguments::digest_of_numbers(Buffers& buffers) const {
+  std::uint64_t digest = 0;
+  const std::span<const trace::AddressRange> pointers = buffers.pointer_ranges();
+  for (const auto [offset, size] : layout) {
+    const auto value = std::span(bytes).subspan(offset, size);
+    if (size > 1 && size <= sizeof(void*) && !trace::pointer_at(value, 0, pointers))
+      digest = digest_of(value, digest);
+  }
+  return digest;
+}
+
+Survey::Survey(Buffers& buffers, bool is_last, Arguments& arguments)
     : buffers_(buffers),
-      is_last_(launch == plan().last_launch),
-      targets_(arguments.targets(buffers)) {
+      is_last_(is_last),
+      targets_(arguments.targets(buffers)),
+      numbers_(arguments.digest_of_numbers(buffers)) {
   wait_for_device();
+  for (Buffer* buffer : buffers.shared()) buffer->exposure.before_use(*buffer);
   if (is_last_) prepare_last(arguments);
   if (emulator() != nullptr) {
     emulator()->observe(this);
@@ -56,16 +70,20 @@ Survey::Survey(Buffers& buffers, std::uint64_t launch, Arguments& arguments)
   }
   static std::uint64_t copied = 0;
   for (auto& [address, buffer] : buffers.all()) {
-    const bool may_reach =
-        buffer.kind != Buffer::Kind::pinned && (copied < copying_budget || is_last_);
-    if (!may_reach && !targets_.contains(&buffer)) continue;
+    const bool may_reach = copied < copying_budget || is_last_ || targets_.contains(&buffer);
+    if (buffer.kind != Buffer::Kind::device || !may_reach) continue;
     in_reach_.insert(&buffer);
     copied += std::max<std::uint64_t>(buffer.size, 65536);
-    // Copies from the host are known, so other changes to device memory are a library's work.
-    if (buffer.kind == Buffer::Kind::device) {
-      buffer.written.add(take_changes(buffer));
-    } else {
-      buffer.written.remove(take_changes(buffer));
+    note_library_work(buffer);
+  }
+  // Each may hold the address of another.
+  for (std::size_t count = SIZE_MAX; count != in_reach_.size();) {
+    count = in_reach_.size();
+    for (Buffer* buffer : buffers.shared()) {
+      if (!(buffer->is_in_reach() || targets_.contains(buffer)) || !in_reach_.insert(buffer).second)
+        continue;
+      buffer->written.remove(take_changes(*buffer));
+      buffers.note_pointers_in(buffer->snapshot);
     }
   }
 }
@@ -83,8 +101,8 @@ bool Survey::transplant(trace::Key key, std::span<std::byte> bytes) {
   for (std::uint64_t at = 0; at < bytes.size(); at += sizeof(void*)) {
     const std::size_t size = std::min(sizeof(void*), bytes.size() - at);
     if (std::memcmp(&bytes[at], &given.bytes()[at], size) == 0 ||
-        trace::is_pointer_at(bytes, at, pointers) ||
-        trace::is_pointer_at(given.bytes(), at, given_pointers.as<trace::AddressRange>())) {
+        trace::pointer_at(bytes, at, pointers) ||
+        trace::pointer_at(given.bytes(), at, given_pointers.as<trace::AddressRange>())) {
       continue;
     }
     std::memcpy(&bytes[at], &given.bytes()[at], size);
@@ -127,30 +145,41 @@ void Survey::finish() {
     if (emulator() == nullptr) buffer->launch_written = take_changes(*buffer);
     const bool was_written = !buffer->launch_written.chunks().empty();
     if (was_written) {
-      Event output{Event::Kind::output, key_of(*buffer)};
-      take_written_digests(*buffer, buffer->launch_written, 0, buffer->size, buffers_,
-                           output.values);
+      Event output{
+          Event::Kind::output, key_of(*buffer), {0, 1, 1}, static_cast<std::uint32_t>(numbers_)};
+      add_written_digests(known_bytes(*buffer), buffer->launch_written, 0, buffer->size, buffers_,
+                          buffers_.pointer_ranges(), output.values);
       record(output);
       buffer->written.add(buffer->launch_written);
-      buffer->fresh = buffer->kind != Buffer::Kind::device;
     }
     if (is_last_ && plan().focus) {
       if (was_written) save(*buffer, file::after);
       buffer->launch_read.save(folder() / file::of(key_of(*buffer), file::read));
       buffer->launch_written.save(folder() / file::of(key_of(*buffer), file::written));
     }
-    buffer->launch_written = {};
+  }
+  // The launch's outputs come in one run of events.
+  for (Buffer* buffer : in_reach_) {
+    const trace::ByteSet written = std::exchange(buffer->launch_written, {});
+    if (buffer->kind != Buffer::Kind::device)
+      buffer->exposure.record_results(*buffer, written, buffers_);
+    buffer->exposure.after_use(*buffer);
   }
   if (!is_last_) return;
+  std::vector<trace::AddressRange> ranges;
+  for (const auto& [address, buffer] : buffers_.all())
+    ranges.push_back({address, address + buffer.size - 1});
+  trace::save_all<trace::AddressRange>(folder() / file::buffers, ranges);
   trace::save_all(folder() / file::pointers, buffers_.pointer_ranges());
   trace::save_all<machine::Computation>(folder() / file::computed, computations_);
 }
 
 bool Survey::touched(std::uint64_t address, std::uint32_t size, bool writes) {
-  if (!writes && !is_last_) return false;
+  if (!writes && !is_last_ && !buffers_.any_shared()) return false;
   Buffer* buffer = buffers_.find(address);
   if (buffer == nullptr) return false;
   if (buffer != recent_) in_reach_.insert(recent_ = buffer);
+  if (!writes && !is_last_) return false;
   stored_at_ = address - buffer->address;
   (writes ? buffer->launch_written : buffer->launch_read).add(stored_at_, size);
   if (!writes || buffer != watched_ || !watched_bytes_.has_any(stored_at_, size)) return false;

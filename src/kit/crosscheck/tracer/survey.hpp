@@ -18,8 +18,9 @@ namespace samebrot::tracer {
 struct Arguments {
   Arguments(std::span<const trace::Parameter> of, void** values);
 
-  /// The buffers that they point into, with the name of the first parameter that does.
-  [[nodiscard]] std::map<Buffer*, std::string> targets(Buffers& buffers) const;
+  [[nodiscard]] Targets targets(Buffers& buffers) const;
+  /// Of those that are numbers. A struct is left out, since it may have padding.
+  [[nodiscard]] std::uint64_t digest_of_numbers(Buffers& buffers) const;
 
   std::span<const trace::Parameter> layout;
   std::vector<std::byte> bytes;
@@ -28,7 +29,7 @@ struct Arguments {
 class Survey final : public machine::Observer {
  public:
   /// Just before the launch, whose arguments it may change.
-  Survey(Buffers& buffers, std::uint64_t launch, Arguments& arguments);
+  Survey(Buffers& buffers, bool is_last, Arguments& arguments);
   /// Just after it.
   void finish();
 
@@ -48,9 +49,10 @@ class Survey final : public machine::Observer {
 
   Buffers& buffers_;
   bool is_last_;
-  std::map<Buffer*, std::string> targets_;
+  Targets targets_;
+  std::uint64_t numbers_;
   /// Those that it may write, on a GPU; those that it has touched, in the emulator.
-  std::set<Buffer*> in_reach_;
+  std::set<Buffer*, ByName> in_reach_;
   Buffer* recent_ = nullptr;
 
   Buffer* watched_ = nullptr;

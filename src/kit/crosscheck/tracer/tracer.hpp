@@ -12,22 +12,13 @@
 #include <vector>
 
 #include "tracer/buffers.hpp"
+#include "tracer/copy.hpp"
 #include "tracer/real.hpp"
 #include "tracer/recorder.hpp"
+#include "tracer/survey.hpp"
+#include "tracer/waits.hpp"
 
 namespace samebrot::tracer {
-
-/// One side of a copy: rows of `Copy::width` bytes, in slices.
-struct Rows {
-  const void* start = nullptr;
-  std::size_t pitch = 0, slice_pitch = 0;
-};
-
-struct Copy {
-  Rows to, from;
-  std::size_t width = 0, height = 1, depth = 1;
-  Handle stream = Handle::none;
-};
 
 struct Variable {
   const void* module = nullptr;
@@ -52,15 +43,21 @@ class Tracer {
   /// Before a reset, and at the program's end.
   void freeing_all();
 
-  /// `start` gets the arguments to launch with. A null kernel stands for a graph.
+  using Start = std::function<cudaError(void** arguments)>;
   cudaError launch(const void* kernel, const runtime::cudaLaunchConfig_t& config, void** arguments,
-                   const std::function<cudaError(void**)>& start);
+                   const Start& start);
+  void add_graph(Handle executable, Handle graph);
+  cudaError launch_graph(Handle executable, Handle stream, const Start& start);
+
   void copying(const Copy& copy);
   void copied(const Copy& copy, bool has_waited);
+  void not_following(const char* call);
   /// The program has waited for the device, so it may look at managed and pinned memory.
-  void waited(cudaError result);
-  /// Whether a tripwire explains this fault.
-  bool tripped(std::uint64_t address);
+  void waited(cudaError result, const Wait& wait);
+  /// The stream is about to call a function of the program's, which may look too.
+  void calling_back(Handle stream);
+  /// After all of the program's exit handlers.
+  void exiting();
 
   std::recursive_mutex mutex;
 
@@ -70,21 +67,29 @@ class Tracer {
     const void* host_function = nullptr;
     std::uint32_t name = 0;
     std::optional<std::vector<trace::Parameter>> parameters{};
+    bool reaches_unknown_memory = false;
   };
 
   std::uint64_t locate(const void* host_variable, Variable& variable);
-  [[nodiscard]] static bool has_tripwire(const Buffer& buffer);
-  void arm_tripwires(bool armed);
-  /// Records that the host has seen all of a managed or pinned buffer.
-  void show(Buffer& buffer);
-  void record_read_back(Buffer& buffer, std::uint64_t plain, std::uint64_t first,
-                        std::uint64_t end);
+  void release(Buffer& buffer);
+  void note_failure(cudaError result);
+  cudaError launch(Kernel& kernel, const runtime::cudaLaunchConfig_t& config, void** arguments,
+                   const Start& start);
+  /// On a GPU: which of the host's memory the launch may write.
+  void note_reach(Kernel& kernel, const Arguments& arguments);
+  void read_back(const Copy& copy, Buffer* from, bool may_queue);
+  void carry_results(const Copy& copy, Buffer& to, Buffer* from, bool is_from_device);
 
   Buffers buffers_;
+  Waits waits_{buffers_};
+  Kernel graph_{"a graph"};
+  /// Each graph's copies to pageable memory.
+  std::map<Handle, std::vector<Copy>> graph_copies_;
   std::unordered_map<const void*, Kernel> kernels_;
   std::map<const void*, Variable> variables_;
   std::map<std::string, unsigned> namesakes_;
-  std::uint64_t launches_ = 0;
+  /// The one that has launched. Its forked children have a copy of this, but no device.
+  int process_ = 0;
   bool has_failed_ = false;
 };
 

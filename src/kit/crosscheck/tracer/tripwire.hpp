@@ -1,16 +1,20 @@
-// Notices when the host touches managed memory, by protecting its pages. Only a survey in the
-// emulator does this: a GPU's driver protects those pages itself, and a system call that meets one
-// fails, which would spoil a run whose output counts.
+// Notices that the host has touched the emulator's managed or pinned memory, be it through a
+// pointer or in a system call, and changes nothing that the program can see.
+//
+// Shared pages keep their bytes when they are dropped from the page table, and any touch puts them
+// back. So the page table tells of a touch, afterwards.
 #pragma once
 
 #include <cstdint>
+#include <span>
 
 namespace samebrot::tracer {
 
-/// `tripped` gets the address of each fault, and returns whether that was one of its own.
-void listen_for_touches(bool (*tripped)(std::uint64_t address));
-
-/// The range must have its pages to itself.
-void set_tripwire(std::uint64_t address, std::uint64_t size, bool armed);
+/// The bytes must have their pages to themselves. Unless it `keeps_bytes`, they become zeros.
+/// False if the system has no room.
+bool lay_tripwire(std::span<std::byte> bytes, bool keeps_bytes);
+void arm_tripwire(std::span<std::byte> bytes);
+/// Since it was last armed. True if the system does not say.
+bool is_tripped(std::span<const std::byte> bytes);
 
 }  // namespace samebrot::tracer

@@ -1,0 +1,49 @@
+#include "crosscheck/atomics.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "crosscheck/reruns.hpp"
+
+namespace samebrot::crosscheck {
+namespace {
+
+// Integers that hang on the order show it at once, but two sums of floats often round alike.
+constexpr std::uint32_t orders_for_integers = 2, orders_for_floats = 12;
+
+// One that may round, if there is any.
+const Event* telling_atomic(const Run& run) {
+  const Event* found = nullptr;
+  for (const Event& event : run.events()) {
+    if (event.kind == Event::Kind::atomic &&
+        (found == nullptr || event.values[0] > found->values[0]))
+      found = &event;
+  }
+  return found;
+}
+
+}  // namespace
+
+std::optional<std::string> doubt_from_atomics(Runner& runner, const Runs& runs) {
+  const std::array atomics{telling_atomic(*runs[0]), telling_atomic(*runs[1])};
+  std::array reruns{Reruns(runner, *runs[0]), Reruns(runner, *runs[1])};
+  for (std::uint32_t turn = 0; turn < orders_for_floats; ++turn) {
+    const std::size_t side = turn % 2;
+    const Event* atomic = atomics[side];
+    if (atomic == nullptr || (atomic->values[0] == 0 && turn >= orders_for_integers)) continue;
+    const Run& run = *runs[side];
+    // Each build gets the reverse order first.
+    const auto what = reruns[side].what_changes({.order = std::max(turn, 1U)});
+    if (!what) continue;
+    return fmt::format(
+        "the builds agree in the emulator, but {} changes when threads reach atomics in another "
+        "order, as they may on a GPU; look at {}{}",
+        *what, run.names.at(atomic->subject),
+        atomic->values[0] == 0 ? "" : ", and add floats with samebrot::Sum");
+  }
+  return std::nullopt;
+}
+
+}  // namespace samebrot::crosscheck

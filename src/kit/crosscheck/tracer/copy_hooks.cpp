@@ -1,0 +1,166 @@
+// The copies that the tracer takes first. Names end in _ptsz and _ptds as in cuda_hooks.cpp.
+#include <cstdint>
+
+#include "tracer/hook.hpp"
+#include "tracer/tracer.hpp"
+
+namespace samebrot::tracer {
+namespace {
+
+using runtime::cudaMemcpyKind, runtime::cudaSuccess;
+
+template <class Start>
+cudaError copy(const Copy& rows, bool waits, const Start& start) {
+  with_tracer([&](Tracer& tracer) { tracer.copying(rows); });
+  const cudaError result = start();
+  with_tracer([&](Tracer& tracer) {
+    if (result == cudaSuccess) tracer.copied(rows, waits);
+    if (waits || result != cudaSuccess) tracer.waited(result, {rows.stream});
+  });
+  return result;
+}
+
+const void* variable_at(const void* host_variable, std::size_t offset) {
+  const std::byte* address = nullptr;
+  with_tracer([&](Tracer& tracer) { address = tracer.variable_address(host_variable); });
+  return address == nullptr ? nullptr : address + offset;
+}
+
+// cuBLAS keeps a matrix by columns, and a vector is a matrix of one row.
+Copy copy_of_matrix(int rows, int columns, int size, const void* from, int from_step, void* to,
+                    int to_step, Handle stream) {
+  const auto bytes = [&](int count) {
+    return static_cast<std::size_t>(count) * static_cast<std::size_t>(size);
+  };
+  const auto count = static_cast<std::size_t>(columns);
+  if (from_step == rows && to_step == rows)
+    return {{to}, {from}, bytes(rows) * count, 1, 1, stream};
+  return {{to, bytes(to_step)}, {from, bytes(from_step)}, bytes(rows), count, 1, stream};
+}
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
+
+// A copy with and without a stream. The parameters and arguments come in brackets, and `rows` may
+// name them and `queue`.
+#define SAMEBROT_UNWRAP(...) __VA_ARGS__
+#define SAMEBROT_HOOK_COPY(plain, async, default_stream, parameters, arguments, rows)     \
+  SAMEBROT_HOOK cudaError plain parameters {                                              \
+    const Handle queue = default_stream;                                                  \
+    return copy(rows, true, [&] { return SAMEBROT_REAL(plain) arguments; });              \
+  }                                                                                       \
+  SAMEBROT_HOOK cudaError async(SAMEBROT_UNWRAP parameters, Handle stream) {              \
+    const Handle queue = or_default(stream, default_stream);                              \
+    return copy(rows, false,                                                              \
+                [&] { return SAMEBROT_REAL(async)(SAMEBROT_UNWRAP arguments, stream); }); \
+  }
+
+#define SAMEBROT_HOOK_COPIES(ptds, ptsz, default_stream)                                           \
+  SAMEBROT_HOOK_COPY(cudaMemcpy##ptds, cudaMemcpyAsync##ptsz, default_stream,                      \
+                     (void* to, const void* from, std::size_t size, cudaMemcpyKind kind),          \
+                     (to, from, size, kind), (Copy{{to}, {from}, size, 1, 1, queue}))              \
+  SAMEBROT_HOOK_COPY(cudaMemset##ptds, cudaMemsetAsync##ptsz, default_stream,                      \
+                     (void* to, int value, std::size_t size), (to, value, size),                   \
+                     (Copy{{to}, {}, size, 1, 1, queue}))                                          \
+  SAMEBROT_HOOK_COPY(cudaMemcpy2D##ptds, cudaMemcpy2DAsync##ptsz, default_stream,                  \
+                     (void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,    \
+                      std::size_t width, std::size_t height, cudaMemcpyKind kind),                 \
+                     (to, to_pitch, from, from_pitch, width, height, kind),                        \
+                     (Copy{{to, to_pitch}, {from, from_pitch}, width, height, 1, queue}))          \
+  SAMEBROT_HOOK_COPY(cudaMemcpy3D##ptds, cudaMemcpy3DAsync##ptsz, default_stream,                  \
+                     (const runtime::cudaMemcpy3DParms* given), (given), copy_of(given, queue))    \
+  SAMEBROT_HOOK_COPY(cudaMemcpyToSymbol##ptds, cudaMemcpyToSymbolAsync##ptsz, default_stream,      \
+                     (const void* variable, const void* from, std::size_t size,                    \
+                      std::size_t offset, cudaMemcpyKind kind),                                    \
+                     (variable, from, size, offset, kind),                                         \
+                     (Copy{{variable_at(variable, offset)}, {from}, size, 1, 1, queue}))           \
+  SAMEBROT_HOOK_COPY(                                                                              \
+      cudaMemcpyFromSymbol##ptds, cudaMemcpyFromSymbolAsync##ptsz, default_stream,                 \
+      (void* to, const void* variable, std::size_t size, std::size_t offset, cudaMemcpyKind kind), \
+      (to, variable, size, offset, kind),                                                          \
+      (Copy{{to}, {variable_at(variable, offset)}, size, 1, 1, queue}))                            \
+  SAMEBROT_HOOK_COPY(cudaMemcpyFromArray##ptds, cudaMemcpyFromArrayAsync##ptsz, default_stream,    \
+                     (void* to, const void* array, std::size_t x, std::size_t y, std::size_t size, \
+                      cudaMemcpyKind kind),                                                        \
+                     (to, array, x, y, size, kind), (Copy{{to}, {}, size, 1, 1, queue, true}))     \
+  SAMEBROT_HOOK_COPY(cudaMemcpy2DFromArray##ptds, cudaMemcpy2DFromArrayAsync##ptsz,                \
+                     default_stream,                                                               \
+                     (void* to, std::size_t pitch, const void* array, std::size_t x,               \
+                      std::size_t y, std::size_t width, std::size_t height, cudaMemcpyKind kind),  \
+                     (to, pitch, array, x, y, width, height, kind),                                \
+                     (Copy{{to, pitch}, {}, width, height, 1, queue, true}))                       \
+  SAMEBROT_HOOK_COPY(cuMemcpy##ptds, cuMemcpyAsync##ptsz, default_stream,                          \
+                     (void* to, const void* from, std::size_t size), (to, from, size),             \
+                     (Copy{{to}, {from}, size, 1, 1, queue}))                                      \
+  SAMEBROT_HOOK_COPY(cuMemcpyDtoH_v2##ptds, cuMemcpyDtoHAsync_v2##ptsz, default_stream,            \
+                     (void* to, const void* from, std::size_t size), (to, from, size),             \
+                     (Copy{{to}, {from}, size, 1, 1, queue}))
+
+SAMEBROT_HOOK_COPIES(, , Handle::none)
+SAMEBROT_HOOK_COPIES(_ptds, _ptsz, Handle::per_thread_stream)
+SAMEBROT_HOOK_COPY(cudaMemcpyPeer, cudaMemcpyPeerAsync, Handle::none,
+                   (void* to, int to_device, const void* from, int from_device, std::size_t size),
+                   (to, to_device, from, from_device, size),
+                   (Copy{{to}, {from}, size, 1, 1, queue}))
+SAMEBROT_HOOK_COPY(cublasGetVector, cublasGetVectorAsync, Handle::none,
+                   (int count, int size, const void* from, int from_step, void* to, int to_step),
+                   (count, size, from, from_step, to, to_step),
+                   copy_of_matrix(1, count, size, from, from_step, to, to_step, queue))
+SAMEBROT_HOOK_COPY(cublasGetMatrix, cublasGetMatrixAsync, Handle::none,
+                   (int rows, int columns, int size, const void* from, int from_step, void* to,
+                    int to_step),
+                   (rows, columns, size, from, from_step, to, to_step),
+                   copy_of_matrix(rows, columns, size, from, from_step, to, to_step, queue))
+
+// Calls that may bring results to the host, and are not followed. Each takes up to nine integers
+// or pointers, which one signature passes on whatever their number.
+using Word = std::uintptr_t;
+#define SAMEBROT_HOOK_UNFOLLOWED(function)                                                         \
+  SAMEBROT_HOOK cudaError function(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, \
+                                   Word i) {                                                       \
+    with_tracer([](Tracer& tracer) { tracer.not_following(#function); });                          \
+    return SAMEBROT_REAL(function)(a, b, c, d, e, f, g, h, i);                                     \
+  }
+#define SAMEBROT_HOOK_UNFOLLOWED_COPIES(ptds, ptsz)      \
+  SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpyBatchAsync##ptsz)   \
+  SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpy3DBatchAsync##ptsz) \
+  SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpy3DPeer##ptds)       \
+  SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpy3DPeerAsync##ptsz)  \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy2D_v2##ptds)          \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy2DUnaligned_v2##ptds) \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy2DAsync_v2##ptsz)     \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy3D_v2##ptds)          \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy3DAsync_v2##ptsz)     \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpyAtoH_v2##ptds)        \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpyAtoHAsync_v2##ptsz)
+
+SAMEBROT_HOOK_UNFOLLOWED_COPIES(, )
+SAMEBROT_HOOK_UNFOLLOWED_COPIES(_ptds, _ptsz)
+SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecMemcpyNodeSetParams)
+SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecMemcpyNodeSetParams1D)
+SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecMemcpyNodeSetParamsFromSymbol)
+SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecChildGraphNodeSetParams)
+SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecNodeSetParams)
+
+#define SAMEBROT_HOOK_INSTANTIATE(function)                                           \
+  SAMEBROT_HOOK cudaError function(Handle* executable, Handle graph, Word settings) { \
+    const cudaError result = SAMEBROT_REAL(function)(executable, graph, settings);    \
+    if (result == cudaSuccess)                                                        \
+      with_tracer([&](Tracer& tracer) { tracer.add_graph(*executable, graph); });     \
+    return result;                                                                    \
+  }
+SAMEBROT_HOOK_INSTANTIATE(cudaGraphInstantiate)
+SAMEBROT_HOOK_INSTANTIATE(cudaGraphInstantiateWithFlags)
+SAMEBROT_HOOK_INSTANTIATE(cudaGraphInstantiateWithParams)
+SAMEBROT_HOOK_INSTANTIATE(cudaGraphInstantiateWithParams_ptsz)
+
+SAMEBROT_HOOK cudaError cudaGraphExecUpdate(Handle executable, Handle graph, void* outcome) {
+  const cudaError result = SAMEBROT_REAL(cudaGraphExecUpdate)(executable, graph, outcome);
+  if (result == cudaSuccess)
+    with_tracer([&](Tracer& tracer) { tracer.add_graph(executable, graph); });
+  return result;
+}
+// NOLINTEND(readability-identifier-naming, bugprone-macro-parentheses)
+
+}  // namespace samebrot::tracer

@@ -1,0 +1,78 @@
+#include "tracer/host_threads.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <new>
+
+#include "tracer/hook.hpp"
+
+namespace samebrot::tracer {
+namespace {
+
+// It has no destructor, since those of other objects may use CUDA.
+struct Lineage {
+  /// Up to the first 0. Threads of later generations share their parent's name.
+  std::array<unsigned, 16> numbers{};
+  unsigned children = 0;
+};
+
+thread_local Lineage lineage;
+thread_local unsigned calls_into_runtime = 0;
+
+using Routine = void* (*)(void*);
+
+struct Start {
+  Routine routine;
+  void* argument;
+  Lineage lineage;
+};
+
+void* start_named(void* given) {
+  const Start start = *static_cast<Start*>(given);
+  delete static_cast<Start*>(given);
+  lineage = start.lineage;
+  return start.routine(start.argument);
+}
+
+bool is_cudas(Routine routine) {
+  Dl_info library{};
+  return dladdr(reinterpret_cast<void*>(routine), &library) != 0 &&
+         std::strstr(library.dli_fname, "libcuda") != nullptr;
+}
+
+}  // namespace
+
+std::string host_thread_name() {
+  std::string text;
+  for (const unsigned number : lineage.numbers) {
+    if (number == 0) break;
+    text += (text.empty() ? "thread " : ".") + std::to_string(number);
+  }
+  return text;
+}
+
+InsideRuntime::InsideRuntime() { ++calls_into_runtime; }
+InsideRuntime::~InsideRuntime() { --calls_into_runtime; }
+
+SAMEBROT_HOOK int hook_pthread_create(void* thread, const void* attributes, Routine routine,
+                                      void* argument) __asm__("pthread_create");
+int hook_pthread_create(void* thread, const void* attributes, Routine routine, void* argument) {
+  static const auto real =
+      reinterpret_cast<decltype(&hook_pthread_create)>(real_symbol("pthread_create"));
+  if (calls_into_runtime != 0 || is_cudas(routine))
+    return real(thread, attributes, routine, argument);
+  auto* const start = new (std::nothrow) Start{routine, argument, {lineage.numbers}};
+  if (start == nullptr) return EAGAIN;
+  auto& numbers = start->lineage.numbers;
+  if (auto* last = std::ranges::find(numbers, 0U); last != numbers.end())
+    *last = ++lineage.children;
+  const int result = real(thread, attributes, start_named, start);
+  if (result != 0) delete start;
+  return result;
+}
+
+}  // namespace samebrot::tracer

@@ -1,0 +1,381 @@
+// Built twice, with IS_B as 0 and as 1: the ways in which a host comes to see a kernel's results.
+// The first argument picks one. None prints what it reads.
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#undef NDEBUG
+#include <array>
+#include <atomic>
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
+#include <functional>
+#include <map>
+#include <string>
+#include <thread>
+#include <utility>
+#include <vector>
+
+namespace {
+
+constexpr bool is_b = IS_B;
+constexpr int count = 32;
+constexpr std::size_t bytes = count * sizeof(float);
+volatile float used;
+
+template <class Value = float>
+Value* on_device() {
+  Value* values = nullptr;
+  cudaMalloc(&values, count * sizeof(Value));
+  return values;
+}
+
+template <class Value = float>
+Value* managed(std::size_t size = bytes) {
+  Value* values = nullptr;
+  cudaMallocManaged(&values, size);
+  return values;
+}
+
+template <class Value = float>
+Value* mapped() {
+  Value* values = nullptr;
+  cudaHostAlloc(&values, bytes, cudaHostAllocMapped);
+  return values;
+}
+
+template <class Value>
+void read_back(const Value* values, std::size_t wanted = count) {
+  std::array<Value, count> copy{};
+  cudaMemcpy(static_cast<void*>(copy.data()), static_cast<const void*>(values),
+             wanted * sizeof(Value), cudaMemcpyDeviceToHost);
+}
+
+__global__ void set(float* values, float value) { values[threadIdx.x] = value; }
+__global__ void differ(float* values, bool now) { values[threadIdx.x] = is_b && now ? 2 : 1; }
+__global__ void step_up(float* values, bool now) { *values += is_b && now ? 2.0F : 1.0F; }
+__global__ void copy(const float* from, float* to) { to[threadIdx.x] = from[threadIdx.x]; }
+__global__ void differ_through(float* const* place) { (*place)[threadIdx.x] = is_b ? 2 : 1; }
+__global__ void point(float** place, float* values, int index) { *place = values + index; }
+__global__ void insist(const float* values) { assert(values[0] == 42); }
+
+__global__ void swapped(float* low, float* high) {
+  *low = is_b ? 9 : 1;
+  *high = is_b ? 1 : 9;
+}
+
+__global__ void publish(float* values, volatile int* done, int round) {
+  *values = is_b && round == 2 ? 2 : 1;
+  __threadfence_system();
+  *done = round;
+}
+
+__device__ float table[count];
+__device__ float* sink;
+__global__ void differ_in_sink() { sink[threadIdx.x] = is_b ? 2 : 1; }
+
+// clang has no __managed__.
+#ifdef __NVCC__
+__managed__ float shared_values[count];
+__global__ void differ_in_variable() { shared_values[threadIdx.x] = is_b ? 2 : 1; }
+#endif
+
+float* differing(float* values) {
+  differ<<<1, count>>>(values, true);
+  return values;
+}
+
+float* waited(float* values) {
+  cudaDeviceSynchronize();
+  return values;
+}
+
+void through_pointer(float* values, float** place) {
+  cudaMemcpy(static_cast<void*>(place), static_cast<void*>(&values), sizeof values,
+             cudaMemcpyDefault);
+  differ_through<<<1, count>>>(place);
+  used = *waited(values);
+}
+
+// Only one round differs, and the next overwrites it.
+void rounds(std::size_t size, int total, const std::function<void(float*)>& look) {
+  float* values = managed(size);
+  for (int round = 1; round <= total; ++round) {
+    differ<<<1, count>>>(values, round == total - 1);
+    look(values);
+  }
+  cudaDeviceSynchronize();
+}
+
+void poll() {
+  float* values = mapped();
+  volatile int* done = mapped<int>();
+  *done = 0;
+  for (int round = 1; round <= 3; ++round) {
+    publish<<<1, 1>>>(values, done, round);
+    while (*done != round) {
+    }
+    used = *values;
+  }
+}
+
+void read_two(bool threaded) {
+  float *low = on_device(), *high = on_device();
+  swapped<<<1, 1>>>(low, high);
+  for (const float* values : {low, high}) {
+    threaded ? std::thread([=] { read_back(values, 1); }).join() : read_back(values, 1);
+  }
+}
+
+void read_in_either_order() {
+  float* values = on_device();
+  set<<<1, 2>>>(values, 1);
+  set<<<1, 1>>>(values, 2);
+  for (const int index : {is_b ? 1 : 0, is_b ? 0 : 1}) read_back(values + index, 1);
+}
+
+void scratch(float* values) {
+  float* results = on_device();
+  for (int round = 0; round < 3; ++round) {
+    cudaMemset(values, 0, bytes);
+    copy<<<1, count>>>(waited(differing(values)), on_device());
+    set<<<1, count>>>(results, 1);
+    read_back(results);
+  }
+}
+
+// The kernel copies what malloc left, as it would a struct's padding.
+void garbage() {
+  constexpr std::size_t size = 8192;
+  auto* earlier = static_cast<volatile float*>(std::malloc(size));
+  const std::vector<char> fence(size);
+  float *from = on_device(), *to = on_device();
+  for (int index = 0; index < 2 * count; ++index) earlier[index] = is_b ? 1 : 2;
+  std::free(const_cast<float*>(earlier));
+  auto* items = static_cast<float*>(std::malloc(size));
+  cudaMemcpy(from, items + count, bytes, cudaMemcpyHostToDevice);
+  std::free(items);
+  copy<<<1, count>>>(from, to);
+  read_back(to);
+}
+
+void pointer_to(int index, float* values = nullptr) {
+  if (is_b) on_device();
+  auto* place = on_device<float*>();
+  point<<<1, 1>>>(place, values == nullptr ? on_device() : values, index);
+  read_back(place, 1);
+}
+
+// Crosscheck has malloc give zeros in its later runs.
+float* differing_once(float* values) {
+  set<<<1, count>>>(values, is_b && std::getenv("MALLOC_PERTURB_") == nullptr ? 2 : 1);
+  return values;
+}
+
+void in_threads(const std::function<void(int)>& work) {
+  std::array<std::thread, 4> threads;
+  for (int number = 0; number < 4; ++number) threads[number] = std::thread(work, number + 1);
+  for (std::thread& thread : threads) thread.join();
+}
+
+void own_tasks(bool is_managed, int odd_thread) {
+  in_threads([=](int thread) {
+    float* values = is_managed ? managed() : on_device();
+    for (int task = 1; task <= 20; ++task) {
+      set<<<2, count>>>(values, static_cast<float>(100 * thread + task));
+      step_up<<<1, 1>>>(values, thread == odd_thread && task == 7);
+      is_managed ? void(used = *waited(values)) : read_back(values);
+    }
+  });
+}
+
+void shared_tasks() {
+  std::atomic<int> next = 0;
+  in_threads([&](int thread) {
+    float* values = on_device();
+    if (thread == (is_b ? 1 : 2)) return;
+    for (int task = next++; task < 40; task = next++) {
+      set<<<1, count>>>(values, static_cast<float>(task));
+      read_back(values);
+    }
+  });
+}
+
+void graph(float* to) {
+  cudaStream_t stream = nullptr;
+  cudaGraph_t recorded = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  float* values = on_device();
+  cudaStreamCreate(&stream);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  differ<<<1, count, 0, stream>>>(values, true);
+  cudaMemcpyAsync(to, values, bytes, cudaMemcpyDeviceToHost, stream);
+  cudaStreamEndCapture(stream, &recorded);
+  cudaGraphInstantiate(&executable, recorded, 0);
+  cudaGraphLaunch(executable, stream);
+  used = *waited(to);
+}
+
+void through_array(bool is_3d) {
+  const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  cudaArray_t array = nullptr;
+  cudaMallocArray(&array, &format, count, 1);
+  float* values = on_device();
+  differing(values);
+  set<<<1, count - 1>>>(values, 1);
+  cudaMemcpy2DToArray(array, 0, 0, values, bytes, bytes, 1, cudaMemcpyDeviceToDevice);
+  std::array<float, count> host{};
+  cudaMemcpy3DParms whole{};
+  whole.srcArray = array;
+  whole.dstPtr = make_cudaPitchedPtr(host.data(), bytes, count, 1);
+  whole.extent = {count, 1, 1};
+  whole.kind = cudaMemcpyDeviceToHost;
+  is_3d ? cudaMemcpy3D(&whole)
+        : cudaMemcpy2DFromArray(host.data(), bytes, array, 0, 0, bytes, 1, whole.kind);
+}
+
+struct ReadsAtExit {
+  ReadsAtExit() = default;
+  ReadsAtExit(const ReadsAtExit&) = delete;
+  ReadsAtExit& operator=(const ReadsAtExit&) = delete;
+  ~ReadsAtExit() { used = values == nullptr ? 0 : *values; }
+
+  const float* values = nullptr;
+};
+
+std::array<float, count> pageable;
+
+ReadsAtExit last;
+
+using Scenarios = std::map<std::string, void (*)()>;
+
+Scenarios ways_to_a_result() {
+  return {{"copy-to-managed",
+           [] {
+             float* values = managed();
+             cudaMemcpy(values, waited(differing(on_device())), bytes, cudaMemcpyDefault);
+             used = *values;
+           }},
+          {"peer-copy",
+           [] {
+             float* values = on_device();
+             cudaMemcpyPeer(values, 0, differing(on_device()), 0, bytes);
+             read_back(values);
+           }},
+          {"mapped-by-variable",
+           [] {
+             float* values = mapped();
+             cudaMemcpyToSymbol(sink, static_cast<void*>(&values), sizeof values);
+             differ_in_sink<<<1, count>>>();
+             used = *waited(values);
+           }},
+          {"mapped-by-buffer", [] { through_pointer(mapped(), on_device<float*>()); }},
+          {"mapped-by-managed",
+           [] {
+             auto* place = managed<float*>();
+             float* values = *place = mapped();
+             differ_through<<<1, count>>>(place);
+             used = *waited(values);
+           }},
+          {"registered",
+           [] {
+             cudaHostRegister(pageable.data(), bytes, cudaHostRegisterMapped);
+             through_pointer(pageable.data(), on_device<float*>());
+           }},
+#ifdef __NVCC__
+          {"managed-variable",
+           [] { differ_in_variable<<<1, count>>>(), used = *waited(shared_values); }},
+#endif
+          {"symbol-address",
+           [] {
+             void* address = nullptr;
+             cudaGetSymbolAddress(&address, table);
+             read_back(differing(static_cast<float*>(address)));
+           }},
+          {"large",
+           [] { rounds(std::size_t{32} << 20, 4, [](float* values) { used = *waited(values); }); }},
+          {"late", [] { rounds(bytes, 1100, [](float* values) { used = *waited(values); }); }},
+          {"queried",
+           [] {
+             rounds(bytes, 3, [](float* values) {
+               while (cudaStreamQuery(nullptr) == cudaErrorNotReady) {
+               }
+               used = *values;
+             });
+           }},
+          {"called-back",
+           [] {
+             rounds(bytes, 3, [](float* values) {
+               cudaLaunchHostFunc(
+                   nullptr, [](void* given) { used = *static_cast<float*>(given); }, values);
+             });
+           }},
+          {"polled", poll},
+          {"system-call",
+           [] {
+             std::array<int, 2> ends{};
+             if (pipe(ends.data()) != 0) std::exit(9);
+             if (syscall(SYS_write, ends[1], waited(differing(managed())), bytes) < 0) std::exit(8);
+           }},
+          {"fwrite",
+           [] {
+             constexpr std::size_t size = 65536;
+             std::fwrite(waited(differing(managed(size))), 1, size, std::tmpfile());
+           }},
+          {"at-exit", [] { last.values = waited(differing(managed())); }},
+          {"no-exit-handlers", [] { used = *waited(differing(managed())), _exit(0); }},
+          {"swapped", [] { read_two(false); }},
+          {"swapped-threads", [] { read_two(true); }},
+          {"other-offset", [] { pointer_to(is_b ? 3 : 4); }},
+          {"graph-pinned", [] { graph(mapped()); }},
+          {"graph-pageable", [] { graph(pageable.data()); }},
+          {"array-2d", [] { through_array(false); }},
+          {"array-3d", [] { through_array(true); }}};
+}
+
+Scenarios other_verdicts() {
+  return {{"same-offset", [] { pointer_to(3); }},
+          {"either-order", read_in_either_order},
+          {"garbage", garbage},
+          {"overwritten",
+           [] {
+             float* values = differing(managed());
+             set<<<1, count>>>(values, 3);
+             used = *waited(values);
+           }},
+          {"host-written",
+           [] {
+             float* values = managed();
+             values[1] = static_cast<float>(getpid());
+             set<<<1, 1>>>(values, 3);
+             used = *waited(values);
+           }},
+          {"managed-scratch", [] { scratch(managed()); }},
+          {"mapped-scratch", [] { differing(mapped()), read_in_either_order(); }},
+
+          {"once-managed", [] { used = *waited(differing_once(managed())); }},
+          {"once-beside-pointers", [] { pointer_to(3), read_back(differing_once(on_device())); }},
+
+          {"threads", [] { own_tasks(false, 0); }},
+          {"threads-managed", [] { own_tasks(true, 0); }},
+          {"threads-differ", [] { own_tasks(false, 3); }},
+          {"pool", shared_tasks},
+
+          {"pageable", [] { pointer_to(0, std::vector<float>(count).data()); }},
+          {"too-wide", [] { differ<<<1, 2048>>>(on_device(), true); }},
+          {"too-wide-abort", [] { differ<<<1, 2048>>>(on_device(), true), std::abort(); }},
+          {"too-wide-in-b", [] { set<<<1, is_b ? 2048 : 1>>>(on_device(), 1); }},
+          {"assert", [] { insist<<<1, 1>>>(on_device()), cudaDeviceSynchronize(); }},
+          {"assert-abort",
+           [] { insist<<<1, 1>>>(on_device()), cudaDeviceSynchronize(), std::abort(); }},
+          {"assert-unheard", [] { insist<<<1, 1>>>(on_device()); }},
+          {"fault", [] { set<<<1, 1>>>(nullptr, 1), cudaDeviceSynchronize(); }}};
+}
+
+}  // namespace
+
+int main(int, char** arguments) {
+  Scenarios scenarios = ways_to_a_result();
+  scenarios.merge(other_verdicts());
+  scenarios.at(arguments[1])();
+}

@@ -1,0 +1,61 @@
+"""In the emulator, results that hang on the order of atomics get no verdict."""
+
+import json
+from pathlib import Path
+
+import pytest
+from commands import run
+
+pytestmark = [pytest.mark.cuda, pytest.mark.linux]
+
+
+@pytest.fixture
+def crosscheck(build):
+    program = build.folder / "tests/kit/crosscheck/crosscheck_atomics"
+
+    def check(arguments):
+        start = [build.program, "crosscheck", "--backend", "emulator", "--json"]
+        result = run(*start, program, program, "--", *arguments.split())
+        report = json.loads(result.stdout)
+        return result.returncode, report["same"], report["report"]
+
+    return check
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "add 1 32",
+        "add 200 1",
+        "add_by_swapping 8 64",
+        "add_in_block 1 1024",
+        "append 2 1",
+        "print_ticket 1 2",
+    ],
+)
+def test_an_order_that_shows_gives_no_verdict(crosscheck, arguments):
+    status, same, report = crosscheck(arguments)
+    assert (status, same) == (2, None)
+    assert "atomics in another order" in report
+
+
+def test_the_atomic_is_named(crosscheck):
+    lines = Path(__file__).with_name("atomics.cu").read_text().splitlines()
+    assert f"atomics.cu:{lines.index('  // adds') + 2}," in crosscheck("add 8 64")[2]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "add 2 1",
+        "count 130 40",
+        "add_in_scratch 8 64",
+        "take_tasks 131 7",
+        "chain 30 1",
+        "add_exactly 8 64",
+    ],
+)
+def test_an_order_that_does_not_show_is_the_same(crosscheck, arguments):
+    status, same, report = crosscheck(arguments)
+    assert (status, same) == (0, True)
+    assert "atomic" not in report

@@ -1,0 +1,128 @@
+"""Whether crosscheck's verdict on device memory is true, on two builds of device_memory.cu."""
+
+import pytest
+from test_scenarios import Crosscheck
+
+pytestmark = [pytest.mark.cuda, pytest.mark.linux]
+
+
+def crosscheck_on(build, prefix, backend):
+    check = Crosscheck(build, prefix, backend)
+    folder = check.programs[0].parent
+    check.programs = [folder / f"crosscheck_device_memory_{is_b}" for is_b in (0, 1)]
+    return check
+
+
+@pytest.fixture(autouse=True)
+def unperturbed(monkeypatch):
+    monkeypatch.delenv("MALLOC_PERTURB_", raising=False)
+
+
+@pytest.fixture
+def emulated(build):
+    return crosscheck_on(build, [], "emulator")
+
+
+@pytest.fixture(params=["emulator", "cuda"])
+def either(request, build, device):
+    return crosscheck_on(build, device.prefix if request.param == "cuda" else [], request.param)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "launch"),
+    [
+        ("copy-to-managed", 1),
+        ("peer-copy", 1),
+        ("mapped-by-variable", 1),
+        ("mapped-by-buffer", 1),
+        ("mapped-by-managed", 1),
+        ("registered", 1),
+        ("symbol-address", 1),
+        ("large", 3),
+        ("late", 1099),
+        ("queried", 2),
+        ("called-back", 2),
+        ("polled", 2),
+        ("system-call", 1),
+        ("fwrite", 1),
+        ("at-exit", 1),
+        ("no-exit-handlers", 1),
+        ("swapped", 1),
+        ("swapped-threads", 1),
+    ],
+)
+def test_every_way_to_a_result_is_compared(either, scenario, launch):
+    first = either.first(scenario, "kernel")
+    assert (first["launch"], first["element"]["a"]) == (launch, "1")
+
+
+def test_so_is_a_managed_variable(either):
+    if b"differ_in_variable" not in either.programs[0].read_bytes():
+        pytest.skip("clang has no __managed__")
+    assert "shared_values" in either.first("managed-variable", "kernel")["element"]["buffer"]
+
+
+@pytest.mark.parametrize("scenario", ["graph-pinned", "graph-pageable", "array-2d", "array-3d"])
+def test_so_are_those_that_only_a_gpu_has(build, device, scenario):
+    if device.prefix:
+        pytest.skip("the emulator has no graphs or arrays")
+    assert crosscheck_on(build, [], "cuda").first(scenario, "kernel")["launch"] == 1
+
+
+def test_pointers_differ_by_their_offsets_alone(either):
+    either(0, "same-offset")
+    assert either.first("other-offset", "input")["input"]["buffer"] == "argument 3"
+
+
+@pytest.mark.parametrize("scenario", ["either-order", "garbage", "overwritten", "host-written"])
+def test_what_is_no_result_raises_no_alarm(either, scenario):
+    either(0, scenario)
+
+
+@pytest.mark.parametrize("scenario", ["managed-scratch", "mapped-scratch"])
+def test_nor_does_memory_that_the_host_could_read_and_does_not(emulated, scenario):
+    assert "did not read" in emulated(0, scenario)["report"]
+
+
+@pytest.mark.parametrize("scenario", ["once-managed", "once-beside-pointers"])
+def test_a_difference_that_does_not_come_back_is_unrepeatable(either, scenario):
+    assert "in the first runs" in either.first(scenario, "unrepeatable")["summary"]
+
+
+@pytest.mark.parametrize("scenario", ["threads", "threads-managed", "pool"])
+def test_the_turns_that_threads_take_do_not_count(either, scenario):
+    for _ in range(3):
+        either(0, scenario)
+
+
+def test_a_launch_is_found_within_its_thread(either):
+    first = either.first("threads-differ", "kernel")
+    assert first["summary"].startswith("launch 14 of thread 3, ")
+    assert (first["parted"] is not None) == either.has_lines
+
+
+def test_launches_that_fail_give_no_verdict(either):
+    report = either(2, "too-wide")
+    assert report["launches"] == 0
+    assert "no kernel ran in either build: launch 1" in report["report"]
+    assert "no kernel ran in either" in either(2, "too-wide-abort")["report"]
+    assert "no kernel ran in B" in either(2, "too-wide-in-b")["report"]
+
+
+def test_so_does_host_memory_that_a_gpu_could_write_unseen(build, device):
+    report = crosscheck_on(build, device.prefix, "cuda")(2, "pageable")
+    assert "has not pinned" in report["report"]
+
+
+def test_a_hidden_device_gives_no_verdict(emulated, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    assert "fails with cudaErrorNoDevice" in emulated(2, "swapped")["report"]
+
+
+@pytest.mark.parametrize("scenario", ["assert", "assert-abort", "fault"])
+def test_a_kernel_that_fails_in_both_gives_no_verdict(either, scenario):
+    assert "a kernel fails in both builds" in either(2, scenario)["report"]
+
+
+def test_even_if_the_program_never_asks(emulated):
+    assert "cudaErrorAssert" in emulated(2, "assert-unheard")["report"]
