@@ -42,6 +42,7 @@ def add_check_options(check: argparse.ArgumentParser) -> None:
     add("--backend", choices=("auto", "cuda", "emulator"), help="default: auto, a GPU if any")
     add("--timeout", type=positive, metavar="SECONDS", help="end a run that takes longer")
     add("--threads", type=positive, metavar="N", help="of the emulator")
+    add("--ignore", action="append", metavar="REGEX", help="do not compare text that matches")
     add("--folder", type=Path, default="build/check", help="for builds and reports: %(default)s")
     add("--samebrot", metavar="PROGRAM", help="use this samebrot, and build none")
     add("--no-setup", action="store_true", help="install no compilers or libraries")
@@ -146,6 +147,7 @@ def check(arguments: Sequence[str]) -> int:
         samebrot = Path(given).absolute() if given else build_samebrot(folder / "results", install)
         crosscheck = [str(samebrot), "crosscheck"]
         crosscheck += [f"--{k}={v}" for k in CROSSCHECK_OPTIONS if (v := getattr(options, k))]
+        crosscheck += [f"--ignore={pattern}" for pattern in options.ignore or []]
         for runner in traced[1:]:
             runner.crosscheck(traced[0], crosscheck)
     verdict = judge_project(project.title, cells, folder / "results", options.no_skips)

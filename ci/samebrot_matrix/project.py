@@ -12,6 +12,7 @@ from pathlib import Path
 
 from .builder import CellBuilder, StepFailed, run_step
 from .cells import THIS_SYSTEM, Cell, UsageError, fingerprint
+from .libraries import libraries_named_in
 from .presets import load_preset
 from .results import Record, Step, read_text
 
@@ -106,7 +107,7 @@ class ProjectRunner(CellBuilder):
     def run(self, install: bool) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         Record(failure="interrupted").save(self.folder)
-        self.record.skipped = self.set_up(*(["--kit", self.cell.preset] if install else []))
+        self.record.skipped = self.set_up(*(self._needs() if install else []))
         if not self.record.skipped:
             try:
                 self._build()
@@ -114,6 +115,9 @@ class ProjectRunner(CellBuilder):
             except StepFailed as failure:
                 self.record.failure = str(failure)
         self.record.save(self.folder)
+
+    def _needs(self) -> list[str]:
+        return ["--kit", self.cell.preset, *libraries_named_in(self.project.source)]
 
     def _build(self) -> None:
         preset = load_preset(self.cell.preset)

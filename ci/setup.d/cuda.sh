@@ -16,9 +16,54 @@ setup_cuda() {
   fi
 }
 
+# Those that this run has asked for. A toolkit of the machine's own is never added to.
+fetched_toolkits=()
+
+# NVIDIA's libraries, by the names that ci/setup takes, with their packages on conda-forge.
+declare -A cuda_libraries=(
+  [cublas]=libcublas-dev [cufft]=libcufft-dev [curand]=libcurand-dev [cusolver]=libcusolver-dev
+  [cusparse]=libcusparse-dev [npp]=libnpp-dev [nvrtc]=cuda-nvrtc-dev [nvtx]=cuda-nvtx-dev
+)
+
+conda_target() { echo "targets/$(uname -m | sed s/aarch64/sbsa/)-linux"; }
+
+# add_to_toolkit FOLDER PACKAGE: its headers and libraries, and those that it needs.
+add_to_toolkit() (
+  local toolkit=$1 package=$2 part
+  local environment=$scratch/${toolkit##*/}-$package
+  exec 9>"$toolkit/.additions.lock" && flock 9
+  [[ -e $toolkit/.has-$package ]] && return
+  say "adding $package to $toolkit, under NVIDIA's licence"
+  conda_install "$environment" "cuda-version=${toolkit##*-}" "$package"
+  for part in include lib; do
+    [[ -d $environment/$(conda_target)/$part ]] || continue
+    # As hard links, so that a run that is killed leaves no file half written.
+    cp -al --remove-destination "$environment/$(conda_target)/$part/." "$toolkit/${part/lib/lib64}/"
+  done
+  touch "$toolkit/.has-$package"
+)
+
+# use_fetched FOLDER: gives it what NVIDIA's installer always does, and the compiler's packages lack.
+use_fetched() {
+  add_to_toolkit "$1" cuda-profiler-api
+  add_to_toolkit "$1" cuda-driver-dev
+  fetched_toolkits+=("$1")
+}
+
+setup_library() {
+  local toolkit
+  ((${#fetched_toolkits[@]})) || setup_cuda
+  for toolkit in "${fetched_toolkits[@]}"; do add_to_toolkit "$toolkit" "${cuda_libraries[$1]}"; done
+}
+
+setup_cuda-wheels() {
+  unpack_cuda_wheels
+  use_fetched "$cache/cuda-13.0"
+}
+
 # NVIDIA's wheels give a compiler without a driver. cuRAND is there for a header that clang always
 # includes. A package carries the runtime's licence, so a toolkit without that is fetched again.
-setup_cuda-wheels() (
+unpack_cuda_wheels() (
   local toolkit=$cache/cuda-13.0 unpacked=$scratch/cuda/nvidia/cu13
   exec 9>"$cache/.cuda-13.0.lock" && flock 9 # Two components lead here.
   [[ -e $toolkit/EULA.txt ]] && return
@@ -37,9 +82,10 @@ setup_cuda12() {
   local toolkit=$cache/cuda-12.4 target
   conda_install "$toolkit" cuda-version=12.4 cuda-nvcc-impl cuda-cudart-static cuda-cccl libcurand-dev
   # conda keeps headers and libraries per target; clang and CMake look for them at the top.
-  target=targets/$(uname -m | sed s/aarch64/sbsa/)-linux
+  target=$(conda_target)
   [[ -L $toolkit/include ]] || { rm -rf "${toolkit:?}/include" && ln -s "$target/include" "$toolkit/include"; }
   [[ -L $toolkit/lib64 ]] || ln -s "$target/lib" "$toolkit/lib64"
+  use_fetched "$toolkit"
   # conda installs no licence texts, so the runtime's comes from its wheel.
   [[ -e $toolkit/EULA.txt ]] && return
   pip_unpack "$scratch/runtime12" 'nvidia-cuda-runtime-cu12==12.4.*'

@@ -106,13 +106,13 @@ def test_passes_over_a_gcc_that_is_too_new():
 
 def test_covers_turing_to_blackwell():
     succeeds(configure("nvcc", cuda_13()))
-    assert cached("CMAKE_CUDA_ARCHITECTURES") == "75-real;80-real;90-real;100-real;120"
+    assert cached("CMAKE_CUDA_ARCHITECTURES") == "75-real;80-real;90;100-real;120"
 
 
 def test_refuses_sm_50_with_cuda_13():
     need("clang++-22")
     root = cuda_13()
-    cure = '"-DCMAKE_CUDA_ARCHITECTURES=75-real;80-real;90-real;100-real;120"'
+    cure = '"-DCMAKE_CUDA_ARCHITECTURES=75-real;80-real;90;100-real;120"'
     fails(configure("nvcc", root, "-DCMAKE_CUDA_ARCHITECTURES=80;50"), '"50"', "75, 80", cure)
     fails(configure("clang-cuda", root, CUDAARCHS="50-real"), '"50-real"', cure)
     fails(configure("nvcc", root, "-DCMAKE_CUDA_ARCHITECTURES=sm_80"), '"sm_80"')

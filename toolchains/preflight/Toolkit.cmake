@@ -153,6 +153,8 @@ function(samebrot_select_toolkit)
     message(STATUS "Preflight: picked CUDA ${version} in ${root}")
   endif()
   set(CUDAToolkit_ROOT "${root}" CACHE PATH "The CUDA toolkit")
+  # The old FindCUDA module looks only on PATH and in the usual folders.
+  set(CUDA_TOOLKIT_ROOT_DIR "${root}" CACHE PATH "The CUDA toolkit, for find_package(CUDA)")
   if(arg_NVCC_IS_COMPILER AND CMAKE_GENERATOR MATCHES "Visual Studio")
     # Naming the toolkit spares copying its .props files into Visual Studio.
     if(NOT CMAKE_GENERATOR_TOOLSET MATCHES "cuda=" AND EXISTS "${root}/extras/visual_studio_integration")
