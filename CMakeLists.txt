@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25...4.1)
 if(CMAKE_HOST_WIN32 AND CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   include(toolchains/preflight/Preflight.cmake) # Says what to do if the build tool is missing.
 endif()
-project(samebrot VERSION 1.0.0 LANGUAGES CXX
+project(samebrot VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "One set of CUDA sources, built by nvcc or clang, with the same bits from both")
 
 include(CMakeDependentOption)
@@ -19,6 +19,7 @@ if(SAMEBROT_CUDA)
   enable_language(CUDA)
 endif()
 
+set(SAMEBROT_CHECK_HOST_CALLS OFF) # Our own kernels are also built with clang, which refuses such calls.
 include(toolchains/kit/SamebrotAudit.cmake)
 include(toolchains/kit/SamebrotCrosscheck.cmake)
 include(toolchains/kit/SamebrotGlob.cmake)
