@@ -125,6 +125,11 @@ def test_keeps_chosen_architectures(chosen):
     assert cached("CMAKE_CUDA_ARCHITECTURES") == chosen
 
 
+def test_all_major_is_what_clang_and_the_toolkit_know():
+    need("clang++-22")
+    succeeds(configure("clang-cuda", cuda_13(), "-DCMAKE_CUDA_ARCHITECTURES=all-major"))
+
+
 def test_refuses_native_without_a_gpu():
     toolkit()
     result = configure("nvcc", "-DCMAKE_CUDA_ARCHITECTURES=native", CUDA_VISIBLE_DEVICES="")

@@ -41,7 +41,7 @@ function(_samebrot_list_ptx_for_h100 target architectures)
   set_property(TARGET ${target} PROPERTY CUDA_ARCHITECTURES "${architectures}")
 endfunction()
 
-# <flags> are the target's own, which name its architectures if CMake's property is off.
+# <flags> are the target's own. They name architectures beside CMake's, or in their place.
 function(_samebrot_embed_ptx target flags)
   get_property(architectures TARGET ${target} PROPERTY CUDA_ARCHITECTURES)
   get_target_property(folder ${target} SOURCE_DIR)
@@ -54,6 +54,11 @@ function(_samebrot_embed_ptx target flags)
       DEFINITION CMAKE_CUDA_ARCHITECTURES_${name})
   endif()
   if(architectures AND architectures MATCHES "^[0-9]")
+    # The card would run the machine code that such a flag asks for, whatever the list has.
+    string(REGEX MATCHALL "compute_[0-9]+a?,code=[^ ;]*sm_90" for_card "${flags}")
+    list(TRANSFORM for_card REPLACE "^compute_([0-9]+a?),.*" "\\1-virtual")
+    list(APPEND architectures ${for_card})
+    list(REMOVE_DUPLICATES architectures)
     _samebrot_list_ptx_for_h100(${target} "${architectures}")
   elseif(architectures MATCHES "^all" OR flags MATCHES "arch[a-z]*[= ;](compute_|sm_|all|native)")
     string(REGEX MATCHALL "arch[a-z]*[= ;](compute|sm)_[0-9]+a?" named "${flags}")

@@ -174,14 +174,17 @@ def test_traceable_embeds_what_the_card_would_run(toolchain):
         "75-real;80-real": "80",
         "75;80-real": "75",
         "100": "90",
+        "all-major": "90",
     }
     if toolchain == "nvcc":
-        wanted["all-major"] = "90"
+        wanted["80 -gencode=arch=compute_90a,code=sm_90a"] = "90a"
     project = ["cmake_minimum_required(VERSION 3.25)", "project(card CUDA)"]
-    for index, architectures in enumerate(wanted):
+    for index, choice in enumerate(wanted):
+        architectures, _, flag = choice.partition(" ")
         project += [
             f'add_library(t{index} OBJECT "{HERE}/card_scenarios.cu")',
             f'set_property(TARGET t{index} PROPERTY CUDA_ARCHITECTURES "{architectures}")',
+            f"target_compile_options(t{index} PRIVATE {flag})",
         ]
     Path("CMakeLists.txt").write_text("\n".join(project))
     options = ["-DSAMEBROT_TRACEABLE=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
