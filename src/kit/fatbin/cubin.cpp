@@ -48,7 +48,8 @@ static_assert(sizeof(ElfHeader) == 64 && sizeof(Section) == 64 && sizeof(Symbol)
 
 constexpr std::uint32_t symbol_table = 2, function_type = 2, large_index = 0xFFFF;
 constexpr std::uint8_t format_with_bytes = 4, last_abi_without_notes = 7;
-constexpr std::uint8_t stack_attribute = 0x12, registers_attribute = 0x2F,
+constexpr std::uint8_t kernel_flag = 0x10;
+constexpr std::uint8_t frame_attribute = 0x11, stack_attribute = 0x12, registers_attribute = 0x2F,
                        barriers_attribute = 0x4C;
 constexpr std::uint32_t unbounded_stack = UINT32_MAX;
 
@@ -83,13 +84,19 @@ class Reader {
     read_tool_note();
     read_frames();
     for_each_attribute(bytes_of(".nv.info"), [&](Attribute attribute, Bytes bytes) {
-      if (attribute.name != registers_attribute && attribute.name != stack_attribute) return;
+      if (attribute.name != registers_attribute && attribute.name != stack_attribute &&
+          attribute.name != frame_attribute) {
+        return;
+      }
       const auto [index, value] = load<std::array<std::uint32_t, 2>>(bytes);
       Usage& usage = usage_of(name_at(symbol_names_, symbol(index).name));
       if (attribute.name == registers_attribute) {
         usage.registers = std::max(usage.registers, value);
-      } else {
+      } else if (attribute.name == stack_attribute) {
         usage.stack_bytes = value == unbounded_stack ? 0 : value;
+      } else if ((symbol(index).other & kernel_flag) != 0) {
+        // The call frames leave out that of a kernel that calls nothing.
+        usage.frame_bytes = value;
       }
     });
     for (const auto& [name, of_function] : sections_) read_section(name, of_function);

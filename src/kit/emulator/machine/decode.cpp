@@ -99,6 +99,7 @@ Kernel decode_kernel(const Linker& linker, const Symbol& symbol) {
     Routine& routine = code->routines[index];
     decode_routine(layout, routine);
     kernel.functions.push_back(routine.function->name);
+    kernel.local_bytes += routine.local_bytes;
   }
   code->order_matters = code->order_matters || !atomics_commute(*code, false);
   kernel.ordered_atomic = find_ordered_atomic(*code);

@@ -38,6 +38,8 @@ struct Kernel {
   std::uint32_t parameter_bytes = 0, static_shared_bytes = 0;
   /// Its own symbol, and then those of the functions that it can reach.
   std::vector<std::string> functions;
+  /// What those functions declare of local memory, together.
+  std::uint64_t local_bytes = 0;
   /// Whether recursion or alloca keeps the driver from knowing how much stack it needs.
   bool may_overflow = false;
   /// Whether it can reach printf, and malloc or free.

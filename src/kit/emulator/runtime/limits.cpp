@@ -6,7 +6,7 @@
 namespace samebrot::runtime {
 namespace {
 
-constexpr std::size_t stack_granule = 16, largest_stack = 523712;
+constexpr std::size_t stack_granule = 16, large_stack = 32768, largest_stack = 523712;
 
 // What the driver makes of the value that a program asks for.
 std::size_t granted(const Context& context, cudaLimit limit, std::size_t value) {
@@ -30,6 +30,11 @@ std::size_t granted(const Context& context, cudaLimit limit, std::size_t value) 
 }  // namespace
 
 void note_launch(Context& context, const void* host_function, const machine::Kernel& kernel) {
+  // Asking may take a run of ptxas, and the card has room for any but a large stack.
+  if (kernel.local_bytes > large_stack) {
+    const std::size_t needed = find_function(context, host_function).footprint().stack_bytes;
+    if (needed > stack_limit(context)) granted(context, cudaLimitStackSize, needed);
+  }
   context.resources.launched.insert(host_function);
   if (kernel.prints) context.resources.fixed_limits.insert(cudaLimitPrintfFifoSize);
   if (kernel.uses_heap) context.resources.fixed_limits.insert(cudaLimitMallocHeapSize);

@@ -25,6 +25,13 @@ __global__ void meet_all_blocks() {
   __syncthreads();
 }
 
+// It calls nothing, and ptxas describes the frame of such a kernel in another way.
+__global__ void use_vast_frame() {
+  volatile int cells[100000];
+  cells[result] = 1;
+  result = cells[result];
+}
+
 int main(int argc, char** argv) {
   const auto asked = [&](const char* word) { return argc > 1 && std::strcmp(argv[1], word) == 0; };
   const auto number = [&](int index) { return static_cast<int>(std::strtol(argv[index], {}, 10)); };
@@ -32,6 +39,7 @@ int main(int argc, char** argv) {
   cudaGetSymbolAddress(reinterpret_cast<void**>(&address), result);
   if (asked("architecture")) name_architecture<<<1, 1>>>();
   if (asked("meet")) meet_all_blocks<<<number(2), number(3)>>>();
+  if (asked("frame")) use_vast_frame<<<1, 1>>>();
   if (asked("registers")) {
     cudaFuncAttributes attributes{};
     cudaFuncGetAttributes(&attributes, use_many_registers);

@@ -103,7 +103,7 @@ def test_a_program_with_nothing_for_the_card_gets_its_error(emulate, nvcc):
 @pytest.mark.parametrize("linking", [[], ["-rdc=true"]])
 def test_ptx_alone_has_the_limits_of_its_machine_code(emulate, nvcc, linking):
     def answers():
-        scenarios = ("registers 1024", "registers 384", "recurse 5 1024", "recurse 9 1024")
+        scenarios = ["registers 1024", "registers 384", "recurse 5 1024", "recurse 9 1024", "frame"]
         return [emulate("./program", *words.split()).splitlines()[-1] for words in scenarios]
 
     listing = nvcc(*linking, (80, "[sm_90,compute_80]"), "--resource-usage")
@@ -113,6 +113,7 @@ def test_ptx_alone_has_the_limits_of_its_machine_code(emulate, nvcc, linking):
         f"{registers} cudaSuccess cudaSuccess 0",
         "cudaSuccess cudaSuccess 15",
         "cudaSuccess cudaErrorIllegalAddress 0",
+        "cudaErrorMemoryAllocation cudaSuccess 0",
     ]
     assert answers() == expected
     nvcc(*linking, "-arch=sm_80")
@@ -124,6 +125,10 @@ def test_recursion_ends_at_the_limit_of_the_stack(emulate, scenarios):
     output = emulate(scenarios, "recurse", 200, 1024)
     assert "overflows its stack of 1024 bytes" in output
     assert output.endswith("cudaSuccess cudaErrorIllegalAddress 0\n")
+
+
+def test_a_launch_needs_a_stack_for_every_thread_of_the_card(emulate, scenarios):
+    assert emulate(scenarios, "frame") == "cudaErrorMemoryAllocation cudaSuccess 0\n"
 
 
 def test_only_blocks_that_fit_on_the_card_can_meet(emulate, scenarios):
