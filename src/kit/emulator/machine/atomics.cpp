@@ -26,7 +26,7 @@ bool gate(Warp& warp, const Step& step, Mask lanes) {
   if (global && !take_turn(warp, step, lanes)) return false;
   if ((step.detail & polls_flag) != 0) {
     warp.note_poll();
-    if (global) ++warp.block->global_polls;
+    if (global) warp.block->note_global_poll();
   }
   return true;
 }
@@ -114,7 +114,7 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
     warp.block->note_store(warp, space);
   } else if (atomic.result_is_read) {
     warp.note_poll(true);
-    if (space == Space::global) ++warp.block->global_polls;
+    if (space == Space::global) warp.block->note_global_poll();
   }
   return true;
 }

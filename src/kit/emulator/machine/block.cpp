@@ -7,7 +7,8 @@
 namespace samebrot::machine {
 namespace {
 
-constexpr std::uint32_t polls_of_a_stall = 1024;
+// A block that stores between its polls is most likely at work, so it gets many more.
+constexpr std::uint32_t polls_of_a_stall = 1024, polls_of_a_busy_stall = 1U << 20;
 
 [[noreturn]] void report_deadlock(Block& block) {
   Warp* first = nullptr;
@@ -70,7 +71,13 @@ void Block::start(std::uint64_t place_in_grid) {
   printed.clear();
   clock = 0;
   has_turn = false;
-  global_polls = failed_waits = 0;
+  global_polls = polls_since_stall = failed_waits = 0;
+}
+
+void Block::give_turn() {
+  has_turn = true;
+  // How long it has waited for earlier blocks depends on the host's threads.
+  global_polls = polls_since_stall = 0;
 }
 
 void Block::stop_polling(Outcome::Kind kind, const std::string& problem) {
@@ -96,8 +103,11 @@ Block::Round Block::run_round() {
   if (warps_alive == 0) return Round::finished;
   if (!any_ran) report_deadlock(*this);
   if (wants_turn) return Round::needs_turn;
-  if (global_polls < polls_of_a_stall) return Round::went_on;
-  global_polls = 0;
+  if (global_polls < polls_of_a_stall && polls_since_stall < polls_of_a_busy_stall) {
+    return Round::went_on;
+  }
+  if (!has_turn) return Round::needs_turn;
+  global_polls = polls_since_stall = 0;
   return Round::stalled;
 }
 

@@ -62,11 +62,18 @@ struct Block {
   Block& operator=(const Block&) = delete;
 
   void start(std::uint64_t place_in_grid);
+  void give_turn();
   /// Lets each warp run for a while. Throws Stop.
   Round run_round();
 
   /// Throws Stop, naming a thread that is not held at a barrier.
   [[noreturn]] void stop_polling(Outcome::Kind kind, const std::string& problem);
+
+  /// A look at global memory that another block may change.
+  void note_global_poll() {
+    ++global_polls;
+    ++polls_since_stall;
+  }
 
   void note_store(Warp& warp, Space space) {
     if (space == Space::local) return;
@@ -94,6 +101,7 @@ struct Block {
   bool has_turn = false, wants_turn = false, wrote_global = false;
   /// Since the last store to global memory, and to any but local memory.
   std::uint32_t global_polls = 0, failed_waits = 0;
+  std::uint32_t polls_since_stall = 0;
 };
 
 }  // namespace samebrot::machine

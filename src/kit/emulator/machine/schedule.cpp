@@ -61,8 +61,8 @@ void Schedule::run(std::unique_ptr<Block>& block) {
     if (round == Block::Round::finished) return;
     if (round == Block::Round::needs_turn) {
       std::unique_lock lock(mutex_);
-      turn_moved_.wait(lock, [&] { return std::ranges::min(running_) == block->number; });
-      block->has_turn = true;
+      turn_moved_.wait(lock, [&] { return block->number - std::ranges::min(running_) < batch_; });
+      block->give_turn();
     } else if (round == Block::Round::stalled) {
       const bool is_last = block->number + 1 == blocks_;
       stalled_.push_back(std::move(block));

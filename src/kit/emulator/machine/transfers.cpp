@@ -213,6 +213,15 @@ bool is_in_space(Warp& warp, const Step& step, Mask lanes) {
   return true;
 }
 
+// It has nothing to order, since blocks that talk to each other take turns. But in a loop it may be
+// all that tells a wait from other loads, as in CUB's GridBarrier.
+bool fence(Warp& warp, const Step&, Mask) {
+  constexpr std::uint32_t polls_without_a_store = 32;
+  warp.note_poll();
+  if (warp.idle_polls > polls_without_a_store) warp.block->note_global_poll();
+  return true;
+}
+
 }  // namespace
 
 bool decode_transfer(Builder& builder, const Opcode& opcode) {
@@ -232,10 +241,12 @@ bool decode_transfer(Builder& builder, const Opcode& opcode) {
   } else if (name == "createpolicy") {
     builder.compute("mov.b64", {builder.result(builder.operand(0), b64)},
                     {builder.constant(b64, 0)});
+  } else if (name == "membar" || name == "fence") {
+    builder.act(fence, {}, {});
   } else {
-    // Hints for the cache. Fences too, since blocks that talk to each other take turns.
+    // Hints for the cache.
     return name == "prefetch" || name == "prefetchu" || name == "applypriority" ||
-           name == "discard" || name == "membar" || name == "fence";
+           name == "discard";
   }
   return true;
 }

@@ -126,6 +126,20 @@ TEST_CASE("blocks may wait for later blocks") {
   }
 }
 
+TEST_CASE("a wait for a later block may be a plain load with a fence, or may store") {
+  for (const std::string turn : {"membar.cta; ld.global.cg.u32 %r0, [%array+1196];",
+                                 "ld.volatile.global.u32 %r0, [%array+1196]; st.u32 [%own], 7;"}) {
+    for (const unsigned threads : {1, 3}) {
+      // Of so many, a host thread takes several at a time. The second waits for the last.
+      const Words words =
+          results_of("mov.u32 %r0, 1; setp.ne.u32 %p0, %b, 1; @%p0 bra done; again:" + turn +
+                         "setp.eq.u32 %p0, %r0, 0; @%p0 bra again; done:",
+                     {.grid = {300, 1, 1}, .block = {1, 1, 1}, .threads = threads});
+      CHECK(words == Words(300, 1));
+    }
+  }
+}
+
 TEST_CASE("atomics give the result of the threads' order, on any number of host threads") {
   constexpr unsigned count = 200 * 64;
   float sum = 0;
