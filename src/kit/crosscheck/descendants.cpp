@@ -35,53 +35,73 @@ std::optional<int> state_of_input(pid_t thread, ino_t runs_input) {
   return input.revents;
 }
 
-std::pair<time_t, long> last_write_of(pid_t thread) {
-  std::pair<time_t, long> last;
+}  // namespace
+
+// Of what is compared, since each new process also opens the tracer's files.
+void Descendants::note_last_write(pid_t thread) {
   std::error_code gone;
   for (fs::directory_iterator link(folder_of(thread) / "fd", gone), end; link != end;
        link.increment(gone)) {
+    const std::string file = fs::read_symlink(link->path(), gone);
+    if (!streams_.contains(file) && !view_.unshadowed(file)) continue;
     // The link's own permissions say what the file is open for.
     view::Status status{};
     if (lstat(link->path().c_str(), &status) == 0 && (status.st_mode & S_IWUSR) != 0 &&
         stat(link->path().c_str(), &status) == 0 && S_ISREG(status.st_mode)) {
-      last = std::max(last, {status.st_mtim.tv_sec, status.st_mtim.tv_nsec});
+      last_write_ = std::max(last_write_, {status.st_mtim.tv_sec, status.st_mtim.tv_nsec});
     }
   }
-  return last;
 }
 
-}  // namespace
-
 bool Descendants::watch() {
+  constexpr double seconds_between_looks = 0.02, quiet_seconds = 1, seconds_for_filters = 3;
+  const double now = stopwatch_.seconds(), second_half = most_seconds / 2.0;
+  if (now < next_look_) return true;
+  next_look_ = now + seconds_between_looks;
+
   const std::set<pid_t> threads = supervisor_.threads();
   const auto before = std::pair(writes_, last_write_);
   writes_ = view_.writes();
   bool has_unread_input = false;
   for (const pid_t thread : threads) {
-    last_write_ = std::max(last_write_, last_write_of(thread));
+    note_last_write(thread);
     has_unread_input =
         has_unread_input || (state_of_input(thread, input_).value_or(0) & POLLIN) != 0;
   }
-  ++looks_;
-  if (std::ranges::any_of(threads, is_running)) ++busy_looks_;
-
-  constexpr double quiet_seconds = 1;
-  const double now = stopwatch_.seconds();
-  const bool is_quiet = !has_unread_input && before == std::pair(writes_, last_write_);
-  if (!is_quiet || now - start_ > quiet_seconds) {
-    // A daemon may wake now and then to poll.
-    if (is_quiet && busy_looks_ * 2 < looks_) end_idle_ones(threads);
-    start_ = now;
-    looks_ = busy_looks_ = 0;
+  const bool has_written = before != std::pair(writes_, last_write_);
+  const bool is_busy = std::ranges::any_of(threads, is_running);
+  if (now > second_half) {
+    has_written_late_ = has_written_late_ || has_written;
+    late_busy_lead_ += is_busy ? 1 : -1;
   }
-  return now < most_seconds;
+
+  if (now >= most_seconds && !std::exchange(is_time_up_, true)) {
+    // A daemon may wake now and then to poll.
+    if (has_written_late_ || late_busy_lead_ > 0) return false;
+    quiet_since_ = 0;
+  } else if (has_written || is_busy ||
+             (!is_time_up_ && supervisor_.may_act_within(most_seconds - now))) {
+    quiet_since_ = now;
+  }
+  // That second lets an answer come from outside the run.
+  if (now - quiet_since_ > quiet_seconds) {
+    if (has_unread_input) return false;
+    end_idle_ones(threads);
+    quiet_since_ = now;
+  }
+  return now < most_seconds + seconds_for_filters;
 }
 
 // A filter may hold its output back until its input ends, which a daemon may be keeping open.
 void Descendants::end_idle_ones(const std::set<pid_t>& threads) {
   std::set<pid_t> daemons = threads;
   std::erase_if(daemons, [&](pid_t thread) { return state_of_input(thread, input_) == 0; });
-  supervisor_.kill(daemons.empty() ? threads : daemons);
+  if (daemons.empty()) daemons = threads;
+  for (const pid_t thread : daemons) {
+    if (std::string name; std::getline(std::ifstream(folder_of(thread) / "comm"), name))
+      ended_.insert(name);
+  }
+  supervisor_.kill(daemons);
 }
 
 }  // namespace samebrot::crosscheck

@@ -1,6 +1,7 @@
 #include "crosscheck/outputs.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <deque>
@@ -328,6 +329,14 @@ std::optional<Finding> compare_outputs(Runner& runner, const Runs& runs, Report&
     note_first(report, {left_out.size(), *left_out.begin() + " is left out, as asked"});
   note_first(report, renamed);
   note_first(report, outside);
+  std::set<std::string> ended = runs[0]->ending.ended;
+  ended.insert(runs[1]->ending.ended.begin(), runs[1]->ending.ended.end());
+  if (!ended.empty()) {
+    report.notes.push_back(fmt::format(
+        "idle processes that the runs left behind were ended ({}), so what they would do more "
+        "than {} seconds later is not compared",
+        fmt::join(ended, ", "), Descendants::most_seconds));
+  }
   return first ? first : judge.compare_endings();
 }
 
@@ -339,7 +348,12 @@ std::optional<std::string> unfinished_output(const Runs& runs) {
         "incomplete: have the program wait for that process, or end it",
         letter_of(run->side), Descendants::most_seconds);
   }
-  return std::nullopt;
+  if (runs[0]->ending.ended.empty() == runs[1]->ending.ended.empty()) return std::nullopt;
+  const Run& run = *runs[runs[0]->ending.ended.empty() ? 1 : 0];
+  return fmt::format(
+      "only {} leaves a process behind that had to be ended ({}), so its output may be "
+      "incomplete: have the program wait for that process, or end it",
+      letter_of(run.side), fmt::join(run.ending.ended, ", "));
 }
 
 void keep_outputs(const Runs& runs, const fs::path& folder) {

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
+#include <string>
+#include <tuple>
 
 #include "crosscheck/streams.hpp"
 #include "support/child.hpp"
@@ -15,7 +18,13 @@ struct Ending {
   bool killed = false, timed_out = false;
   /// Whether it left a process that was still at work when it had to be ended.
   bool is_cut_off = false;
-  bool operator==(const Ending&) const = default;
+  /// The idle processes that it left and that were ended, whose names may be the build's own.
+  std::set<std::string> ended;
+
+  bool operator==(const Ending& other) const {
+    return std::tie(code, killed, timed_out, is_cut_off) ==
+           std::tie(other.code, other.killed, other.timed_out, other.is_cut_off);
+  }
 };
 
 /// While one exists, a request to stop ends the running program and throws Cancelled, so that the

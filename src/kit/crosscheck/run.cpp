@@ -126,6 +126,9 @@ Invocation Runner::invocation_for(const Run& run, const trace::Plan& plan) const
   invocation.variables["ASAN_OPTIONS"] = extended("ASAN_OPTIONS", "verify_asan_link_order=0");
   // The search for leaks needs ptrace for itself.
   invocation.variables["LSAN_OPTIONS"] = extended("LSAN_OPTIONS", "detect_leaks=0");
+  // The user's may be a folder such as /tmp, which must stay in the view.
+  if (std::getenv("CUDA_CACHE_PATH") != nullptr)
+    invocation.variables["CUDA_CACHE_PATH"] = folder_ / "cache";
   // malloc then gives zeros, so uninitialised bytes that reach the device are alike in both builds.
   if (plan.survey) invocation.variables["MALLOC_PERTURB_"] = "255";
   return invocation;
@@ -133,6 +136,13 @@ Invocation Runner::invocation_for(const Run& run, const trace::Plan& plan) const
 
 std::unique_ptr<const Run> Runner::run(Side side, trace::Plan plan, const Prepare& prepare,
                                        double timeout_seconds) {
+  for (;;) {
+    if (auto run = attempt(side, plan, prepare, timeout_seconds)) return run;
+  }
+}
+
+std::unique_ptr<const Run> Runner::attempt(Side side, trace::Plan plan, const Prepare& prepare,
+                                           double timeout_seconds) {
   auto run = std::make_unique<Run>();
   run->side = side;
   run->program = side == Side::a ? options_.a : options_.b;
@@ -155,6 +165,7 @@ std::unique_ptr<const Run> Runner::run(Side side, trace::Plan plan, const Prepar
   run->started = std::time(nullptr);
   run->ending =
       run_program(invocation_for(*run, plan), streams_, view, run->folder, timeout_seconds);
+  if (view.is_void()) return nullptr;
   run->seconds = stopwatch.seconds();
   // time() lags behind the finer clocks.
   run->ended = std::time(nullptr) + 1;

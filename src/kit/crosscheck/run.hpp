@@ -85,6 +85,9 @@ class Runner {
   Runs run_both(const trace::Plan& plan) { return {run(Side::a, plan), run(Side::b, plan)}; }
 
  private:
+  /// Null if the run is void.
+  std::unique_ptr<const Run> attempt(Side side, trace::Plan plan, const Prepare& prepare,
+                                     double timeout_seconds);
   [[nodiscard]] Invocation invocation_for(const Run& run, const trace::Plan& plan) const;
 
   const Options& options_;

@@ -63,9 +63,19 @@ Streams::Streams() : outputs_{STDOUT_FILENO, STDERR_FILENO} {
   }
 }
 
-std::map<int, view::Descriptor> Streams::connect(const std::filesystem::path& run_folder) {
+std::map<int, view::Descriptor> Streams::connect(const std::filesystem::path& run_folder,
+                                                 view::View& view) {
   std::map<int, view::Descriptor> descriptors;
-  for (const auto& [number, start] : files_) lseek(number, start, SEEK_SET);
+  for (const auto& [number, start] : files_) {
+    lseek(number, start, SEEK_SET);
+    const view::Place place = view.find("/proc/self/fd/" + std::to_string(number), true, getpid());
+    if (place.error != 0 || !place.is(S_IFREG) || std::ranges::count(outputs_, number) != 0)
+      continue;
+    const std::string file = view.to_hold(place);
+    if (file == place.original) continue;
+    descriptors[number] = {open(file.c_str(), O_RDONLY | O_CLOEXEC), file};
+    lseek(descriptors[number].number(), start, SEEK_SET);
+  }
   for (const int number : outputs_) {
     const std::string file = run_folder / stream_file(number);
     const bool is_also_read = files_.contains(number);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "view/descriptor.hpp"
+#include "view/view.hpp"
 
 namespace samebrot::crosscheck {
 
@@ -27,7 +28,8 @@ class Streams {
   [[nodiscard]] const std::vector<int>& outputs() const { return outputs_; }
 
   /// Starts every input afresh. Returns the program's descriptors that are to be replaced.
-  std::map<int, view::Descriptor> connect(const std::filesystem::path& run_folder);
+  std::map<int, view::Descriptor> connect(const std::filesystem::path& run_folder,
+                                          view::View& view);
   /// The path of a pipe that gives this run all that comes through a named one. For any thread.
   std::string repeat(const std::string& named_pipe);
   /// Moves some input towards the program. False, at once, if there is none left to move.

@@ -32,9 +32,9 @@ def scripted(build, tmp_path, scratch):
 @pytest.fixture
 def shared(tmp_path, monkeypatch):
     """The driver's cache is outside the view, so a run can signal to the test there."""
-    path = tmp_path / "cache"
+    path = tmp_path / ".nv"
     path.mkdir()
-    monkeypatch.setenv("CUDA_CACHE_PATH", str(path))
+    monkeypatch.setenv("HOME", str(tmp_path))
     return path
 
 
@@ -91,6 +91,7 @@ def wait_for(condition):
         ("echo $is_b >dangling", "absent"),
         ("echo $is_b >new; mv new link", "link"),
         ("ln -f kept file; ln file new; echo $is_b >>new; rm new file", "kept"),
+        ("echo $is_b >>kept; rm kept", "kept under its other names"),
         ("rm -r full; mkdir full/; echo $is_b >full/file", "full/file"),
         ("mv full old; ln -s old full; echo $is_b >full/file", "old/file"),
         ("mkdir draft; echo $is_b >draft/new; mv draft final", "final/new"),
@@ -154,6 +155,9 @@ pwd -P; realpath link ../back/full; readlink /proc/self/cwd; cat ../above out; l
 try rmdir full; try mkdir file; try rm absent; try cat file/; try mv -T empty full; try ls absent/x
 try ln -s x link; try mv full full/inner; try unlink full; try rmdir link/; try rmdir .
 ln -s loop loop; try cat loop
+echo 1 >>kept; cat twin; echo 2 >twin; cat kept; [ kept -ef twin ]; rm kept; echo 3 >>twin
+exec 3<full/file; echo late >>full/file; cat <&3; exec 3<&-
+ln -s /bin/echo tool; echo '#! tool a  b ' >by; chmod +x by; ./by c 'd e'
 echo more >>file; cat link; mv file moved; try cat link; cat moved; show
 (cd full/inner; mv "$OLDPWD/full" "$OLDPWD/other"; pwd -P; cat file ../file; echo x >>file; ls ..)
 cp -a other copy; stat -c '%n %a %s' copy/file other/file; rm -r other; show
@@ -179,6 +183,36 @@ def test_a_program_sees_what_it_would_see_without_the_view(scripted, folder, wor
     expected = subprocess.run(plain, check=True, capture_output=True, text=True).stdout
     assert "ran twice" in expected
     assert (tmp_path / "kept/B.stdout").read_text() == expected
+
+
+def test_a_reader_that_waits_for_a_change_gets_it(scripted):
+    Path("log").write_text("old\n")
+    check = scripted("exec 3<log; echo $is_b >>log; until grep '[01]' <&3; do sleep 0.1; done")
+    assert check.first("", "output", "--timeout=60")["summary"] == "line 1 of standard output"
+    assert Path("log").read_text() == "old\n"
+
+
+def test_a_change_shows_in_an_inherited_descriptor(scripted):
+    Path("input").write_text("old\n")
+    with Path("input").open() as file:
+        scripted("echo new >>input; cat")(0, "", "--keep=kept", input=None, stdin=file)
+    assert Path("kept/A.stdout").read_text() == "old\nnew\n"
+    assert Path("input").read_text() == "old\n"
+
+
+def test_a_process_cannot_hide_its_paths(scripted):
+    """Only root could follow one that has asked, as ssh-agent does, not to be dumped."""
+    code = "from ctypes import *; c = CDLL(None); print(c.prctl(4, c_long(0)), c.prctl(3))"
+    scripted(python(code))(0, "", "--keep=kept")
+    assert Path("kept/A.stdout").read_text() == "0 1\n"
+
+
+def test_the_folder_of_the_drivers_cache_is_in_the_view(scripted, tmp_path, monkeypatch):
+    monkeypatch.setenv("CUDA_CACHE_PATH", str(tmp_path))
+    (tmp_path / "out").write_text("mine")
+    check = scripted(f"mkdir -p $CUDA_CACHE_PATH/$is_b; echo $is_b >{tmp_path}/out")
+    assert check(1, "")["files"] == [{"path": str(tmp_path / "out"), "same": False}]
+    assert (tmp_path / "out").read_text() == "mine"
 
 
 def test_the_builds_may_lie_in_the_folder(build):
@@ -335,7 +369,6 @@ def test_no_child_outlives_a_run(scripted, shared, scratch, ending):
         "exec > >(sleep 0.1; tee log) 2>&1",
         'exec > >(while sleep 1.2; read -r line; do echo "$line"; exit; done)',
         "exec > >(sort); sleep 100 &",
-        "exec > >(cat); while sleep 0.2; do :; done &",
     ],
 )
 def test_a_filter_is_let_finish_and_a_daemon_is_not(scripted, start):
@@ -344,8 +377,33 @@ def test_a_filter_is_let_finish_and_a_daemon_is_not(scripted, start):
     assert Path("kept/B.stdout").read_text() == "result 1\n"
 
 
+@pytest.mark.parametrize("wait", ["sleep 1.5", "timeout 1.5 sleep 100 || :"])
+def test_what_a_process_does_later_is_compared(scripted, wait):
+    report = scripted(f"({wait}; echo late >file) &")(0, "")
+    assert report["files"] == [{"path": "file", "same": True}]
+    assert not report["notes"]
+
+
+def test_a_process_that_cannot_act_in_time_is_ended_soon_and_named(scripted):
+    waits = python(
+        "import select, time; select.select([], [], [], 90) if os.fork() else time.sleep(90)"
+    )
+    check = scripted(f"mkfifo pipe; cat pipe & timeout 100 sleep 200 & {waits} &")
+    start = time.monotonic()
+    (note,) = check(0, "")["notes"]
+    assert time.monotonic() - start < 20
+    assert "cat, " in note
+    assert "sleep, timeout)" in note
+
+
+def test_a_process_that_is_ended_in_one_build_gives_no_verdict(scripted):
+    report = scripted("(sleep $((is_b * 100)); echo late >file) &")(2, "")
+    assert "only B leaves a process behind" in report["report"]
+
+
 def test_output_that_is_cut_off_gives_no_verdict(scripted):
-    report = scripted("((!is_b)) || while sleep 0.1; do echo more >>log; done &")(2, "")
+    """A's daemon only polls, and so cuts nothing off."""
+    report = scripted("while sleep 0.5; do ((!is_b)) || echo more >>log; done &")(2, "")
     assert "B leaves a process behind that is still at work" in report["report"]
 
 

@@ -28,9 +28,9 @@ def scripted(build, tmp_path):
 @pytest.fixture
 def seen(tmp_path, monkeypatch):
     """A name for each build in the driver's cache, which lasts from one run to the next."""
-    monkeypatch.setenv("CUDA_CACHE_PATH", str(tmp_path / "cache"))
-    (tmp_path / "cache").mkdir()
-    return f"{tmp_path}/cache/seen$is_b"
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / ".nv").mkdir()
+    return f"{tmp_path}/.nv/seen$is_b"
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 #include <linux/seccomp.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include <cerrno>
@@ -63,6 +64,9 @@ std::vector<Call> list_calls() {
       {SYS_getdents64, list, open_file},
       {SYS_ftruncate, distrust, open_file},
       {SYS_getcwd, name_working_folder},
+      {SYS_setitimer, set_timer},
+      {SYS_timer_settime, set_timer},
+      {SYS_timerfd_settime, set_timer},
       {SYS_chroot, escape},
       {SYS_pivot_root, escape},
       {SYS_mount, escape},
@@ -104,6 +108,11 @@ std::vector<sock_filter> make_filter() {
   answer_if(true, BPF_JGT, fchmodat2, SECCOMP_RET_ERRNO | ENOSYS);
   for (const long number : {io_uring_setup, long{SYS_open_by_handle_at}})
     answer_if(true, BPF_JEQ, number, SECCOMP_RET_ERRNO | ENOSYS);
+  // A process that may not be dumped would hide its paths from us, so that request does nothing.
+  filter.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, 4, SYS_prctl});
+  load(offsetof(seccomp_data, args));
+  answer_if(true, BPF_JEQ, PR_SET_DUMPABLE, SECCOMP_RET_ERRNO);
+  answer(SECCOMP_RET_ALLOW);
   // send() is a sendto() with no address.
   filter.push_back({BPF_JMP | BPF_JEQ | BPF_K, 0, 4, SYS_sendto});
   load(offsetof(seccomp_data, args) + 5 * sizeof(std::uint64_t));

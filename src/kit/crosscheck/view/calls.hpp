@@ -1,4 +1,4 @@
-// The system calls that name a file, and a filter that stops a program at them and at no others.
+// The system calls that name a file or set a timer, and a filter that stops a program only at them.
 #pragma once
 
 #include <linux/filter.h>
@@ -35,6 +35,7 @@ enum class Action : std::uint8_t {
   name_working_folder,
   /// Would put the program beyond the view's reach.
   escape,
+  set_timer,
 };
 
 constexpr int none = -1;
@@ -57,6 +58,19 @@ struct Call {
   PathArguments target{};
   /// For a call that takes only a descriptor: the one that does the same to a path.
   long by_path = none;
+};
+
+/// A call that waits, or sets a timer.
+struct TimedCall {
+  enum class Unit : std::uint8_t { seconds, milliseconds, timeval, timespec };
+
+  long number = 0;
+  Unit unit = Unit::seconds;
+  /// The argument that says for how long.
+  int time = none;
+  /// With one of `deadline_flags` in this argument, the time is a deadline.
+  int flags = none;
+  unsigned deadline_flags = 0;
 };
 
 std::span<const Call> calls();

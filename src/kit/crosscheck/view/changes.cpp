@@ -28,6 +28,7 @@ class View::Collector {
   Collector(View& view, fs::path folder) : view_(view), folder_(std::move(folder)) {}
 
   std::vector<Change> collect() {
+    for (const auto& [identity, shared] : view_.shared_copies_) visit_shared(shared);
     visit(*view_.root_, "");
     std::ranges::sort(found_, {},
                       [](const auto& entry) { return std::tie(entry.first, entry.second.path); });
@@ -59,6 +60,16 @@ class View::Collector {
   }
 
   fs::path new_name() { return folder_ / ("file-" + std::to_string(found_.size())); }
+
+  // What is written to a file lives on in its other links, even if the run removes its own.
+  void visit_shared(const SharedCopy& shared) {
+    const std::optional<Status> status = status_of(shared.link);
+    if (status && status->st_nlink == 1 && !look_alike(*shared.history.before, *status)) {
+      keep(add({.order = shared.history.order, .before = {}, .only_adds = false},
+               shared.path + " under its other names", shared.link, *status));
+    }
+    std::remove(shared.link.c_str());
+  }
 
   void visit(const Node& node, const std::string& path) {
     if (node.original.empty()) {
@@ -112,9 +123,12 @@ class View::Collector {
     // What was there before is the same in every run only if it was this very file.
     if (history.before ? node.copied != path : !history.only_adds || status_of(path))
       history.only_adds = false;
-    Change* const change = add(history, path, copy, *status);
+    keep(add(history, path, copy, *status));
+  }
+
+  void keep(Change* change) {
     if (change == nullptr || change->kind != Change::Kind::file) return;
-    change->kept = new_name();
+    const fs::path copy = std::exchange(change->kept, new_name());
     // Shared memory is another file system.
     if (std::rename(copy.c_str(), change->kept.c_str()) != 0) copy_contents(copy, change->kept);
   }

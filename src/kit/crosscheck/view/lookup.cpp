@@ -121,8 +121,10 @@ class View::Lookup {
   Place place_;
 };
 
-Place View::find(const std::string& path, bool follows_link, pid_t thread) const {
-  return Lookup(*this, thread).find(path, follows_link);
+Place View::find(const std::string& path, bool follows_link, pid_t thread) {
+  Place place = Lookup(*this, thread).find(path, follows_link);
+  if (turn_to_copy(place)) place = Lookup(*this, thread).find(path, follows_link);
+  return place;
 }
 
 }  // namespace samebrot::view

@@ -19,6 +19,7 @@ extern const std::uint32_t instruction_set;
 
 /// Those that only some processors have.
 std::vector<Call> older_calls();
+std::vector<TimedCall> older_timed_calls();
 
 Word& argument_in(Registers& registers, int index);
 Word& result_in(Registers& registers);

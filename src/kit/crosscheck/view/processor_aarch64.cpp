@@ -11,6 +11,8 @@ const std::uint32_t instruction_set = AUDIT_ARCH_AARCH64;
 
 std::vector<Call> older_calls() { return {}; }
 
+std::vector<TimedCall> older_timed_calls() { return {}; }
+
 Word& argument_in(Registers& registers, int index) { return registers.regs[index]; }
 
 Word& result_in(Registers& registers) { return registers.regs[0]; }

@@ -32,7 +32,17 @@ std::vector<Call> older_calls() {
           {SYS_unlink, remove, first, false},
           {SYS_rmdir, remove, first, false, none, AT_REMOVEDIR},
           {SYS_rename, rename, first, false, none, 0, second},
-          {SYS_getdents, list, {0, none}}};
+          {SYS_getdents, list, {0, none}},
+          {SYS_alarm, set_timer}};
+}
+
+std::vector<TimedCall> older_timed_calls() {
+  using enum TimedCall::Unit;
+  return {{SYS_pause},
+          {SYS_alarm, seconds, 0},
+          {SYS_poll, milliseconds, 2},
+          {SYS_epoll_wait, milliseconds, 3},
+          {SYS_select, timeval, 4}};
 }
 
 Word& argument_in(Registers& registers, int index) {

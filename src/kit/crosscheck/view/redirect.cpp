@@ -10,8 +10,10 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <fstream>
 
 #include "samebrot/error.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::view {
 namespace {
@@ -63,6 +65,8 @@ class Redirection {
         return use_open_file();
       case Action::name_working_folder:
         return name_working_folder();
+      case Action::set_timer:
+        return;
       case Action::escape:
         throw InputError(
             "the program enters a container or mounts a folder, where its files cannot be kept "
@@ -147,9 +151,37 @@ class Redirection {
   void execute() {
     if (has_no_text(call_.path)) return;
     const Place place = find_to_use(follows());
+    if (place.is(S_IFREG) && !place.passes_change) view_.trail().programs.insert(place.path);
+    if (place.is(S_IFREG) && start_interpreter(view_.to_read(place))) return;
     if (place.passes_change) return send(call_.path, place, view_.to_read(place));
-    if (place.is(S_IFREG)) view_.trail().programs.insert(place.path);
     if (place.begins_in_shadow) tracee_.set_argument(call_.path.text, place.given);
+  }
+
+  // The kernel would look for a script's interpreter among the real files. False if that will do.
+  bool start_interpreter(const std::string& script) {
+    std::array<char, 256> start{};
+    std::ifstream(script).read(start.data(), start.size() - 1);
+    std::string_view line = start.data();
+    if (!line.starts_with("#!") || access(script.c_str(), X_OK) != 0) return false;
+    line = trim(take_until(line, '\n').substr(2));
+    const std::string name(line.substr(0, line.find_first_of(" \t")));
+    if (name.empty()) return false;
+    const Place interpreter = find(AT_FDCWD, name, true);
+    if (!interpreter.passes_change && !interpreter.begins_in_shadow) return false;
+
+    std::string words;
+    const auto add = [&](Word word) { words.append(reinterpret_cast<char*>(&word), sizeof word); };
+    add(tracee_.push(name));
+    if (name != line) add(tracee_.push(std::string(trim(line.substr(name.size())))));
+    add(tracee_.argument(call_.path.text));
+    const Word given = tracee_.argument(call_.path.text + 1);
+    for (Word at = given; given != 0 && tracee_.peek(at) != 0; at += sizeof at) {
+      if (at != given) add(tracee_.peek(at));
+    }
+    // It gets a word of zeros at its end.
+    tracee_.set_argument(call_.path.text + 1, words);
+    tracee_.set_argument(call_.path.text, view_.to_read(interpreter));
+    return true;
   }
 
   // The kernel's own check would come after the copy.
@@ -163,6 +195,7 @@ class Redirection {
   std::string to_open(const Place& place, int flags) {
     const bool writes = (flags & O_ACCMODE) != O_RDONLY || (flags & O_TRUNC) != 0;
     const bool changes = place.status ? writes && place.is(S_IFREG) : (flags & O_CREAT) != 0;
+    if (!changes && place.is(S_IFREG)) return view_.to_hold(place);
     if (!changes && (flags & (O_ACCMODE | O_NONBLOCK | O_PATH)) == O_RDONLY)
       return view_.to_drain(place);
     if (!changes || (flags & O_PATH) != 0) return view_.to_read(place);

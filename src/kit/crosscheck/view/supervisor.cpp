@@ -171,8 +171,10 @@ class Supervisor::Family {
     if (index >= calls().size()) throw InputError("crosscheck cannot follow a 32-bit program");
     in_call_.erase(thread);
     Tracee tracee(thread);
-    redirect(calls()[index], tracee, view_);
-    if (tracee.apply()) in_call_.emplace(thread, ChangedCall{tracee, calls()[index].number});
+    const Call& call = calls()[index];
+    if (call.action == Action::set_timer) supervisor_.timers_.note(call.number, tracee);
+    redirect(call, tracee, view_);
+    if (tracee.apply()) in_call_.emplace(thread, ChangedCall{tracee, call.number});
   }
 
   struct ChangedCall {
@@ -225,6 +227,13 @@ bool Supervisor::has_first_process() const {
 std::set<pid_t> Supervisor::threads() const {
   const std::scoped_lock lock(mutex_);
   return threads_;
+}
+
+bool Supervisor::may_act_within(double seconds) const {
+  const std::scoped_lock lock(mutex_);
+  return timers_.may_ring_within(seconds) || std::ranges::any_of(threads_, [&](pid_t thread) {
+           return may_wake_within(thread, seconds);
+         });
 }
 
 void Supervisor::kill(const std::set<pid_t>& threads) {

@@ -10,6 +10,7 @@
 
 #include "support/child.hpp"
 #include "view/descriptor.hpp"
+#include "view/timers.hpp"
 #include "view/view.hpp"
 
 namespace samebrot::view {
@@ -28,6 +29,8 @@ class Supervisor {
   [[nodiscard]] bool has_ended(int milliseconds) const;
   [[nodiscard]] bool has_first_process() const;
   [[nodiscard]] std::set<pid_t> threads() const;
+  /// Whether a thread is running, or a timeout or a timer may wake one that soon.
+  [[nodiscard]] bool may_act_within(double seconds) const;
   /// Ends the processes of those threads.
   void kill(const std::set<pid_t>& threads);
   void kill_all();
@@ -43,6 +46,7 @@ class Supervisor {
 
   mutable std::mutex mutex_;
   std::set<pid_t> threads_;
+  Timers timers_;
   /// 0 once it has ended.
   pid_t first_ = 0;
   bool is_ending_ = false;

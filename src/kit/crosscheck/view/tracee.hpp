@@ -25,6 +25,7 @@ class Tracee {
   [[nodiscard]] std::optional<std::string> path_of(int descriptor) const;
 
   // These refuse the call if the memory is not there.
+  [[nodiscard]] Word peek(Word address) const;
   [[nodiscard]] std::string read(Word address, std::size_t size) const;
   [[nodiscard]] std::string read_path(Word address) const;
   void write(Word address, std::string_view bytes) const;
@@ -45,8 +46,6 @@ class Tracee {
   bool restore(long number);
 
  private:
-  [[nodiscard]] Word peek(Word address) const;
-
   pid_t thread_;
   Registers given_{}, changed_{};
   Word free_stack_;

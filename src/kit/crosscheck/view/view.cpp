@@ -69,10 +69,8 @@ Setting::Setting(const fs::path& scratch_folder)
       exempt{"/proc", "/sys", "/dev/char", "/tmp/nvidia-mps", scratch},
       spares(scratch_folder) {
   std::error_code ignored;
-  for (const char* variable : {"CUDA_CACHE_PATH", "CUDA_MPS_PIPE_DIRECTORY"}) {
-    if (const char* folder = std::getenv(variable))
-      exempt.insert(fs::weakly_canonical(folder, ignored));
-  }
+  if (const char* folder = std::getenv("CUDA_MPS_PIPE_DIRECTORY"))
+    exempt.insert(fs::weakly_canonical(folder, ignored));
   if (const char* home = std::getenv("HOME"))
     exempt.insert(fs::weakly_canonical(fs::path(home) / ".nv", ignored));
   const fs::path memory = shared_memory;
@@ -97,6 +95,7 @@ View::View(Setting& setting) : setting_(setting), root_(std::make_unique<Node>()
 }
 
 View::~View() {
+  for (const auto& [identity, shared] : shared_copies_) unlink(shared.link.c_str());
   remove_scratch(setting_.shadow);
   if (has_memory_scratch_) remove_scratch(setting_.memory_scratch);
 }
@@ -201,6 +200,12 @@ std::string View::to_read(const Place& place) {
   return in_shadow(place.path);
 }
 
+std::string View::to_hold(const Place& place) {
+  if (place.original.empty() || place.is_exempt || !place.status) return to_read(place);
+  held_[{place.status->st_dev, place.status->st_ino}].insert(place.original);
+  return place.original;
+}
+
 std::string View::to_drain(const Place& place) {
   const bool is_users = !place.original.empty() && !place.is_exempt;
   return is_users && place.is(S_IFIFO) ? setting_.repeat_pipe(place.original) : to_read(place);
@@ -235,7 +240,47 @@ std::string View::to_write(const Place& place, Writing writing) {
   }
   copy_status(place.original, *place.status, copy);
   check(lstat(copy.c_str(), &node.history.before.emplace()), copy);
+  if (place.is(S_IFREG)) share_copy(place, node.history);
   return copy;
+}
+
+void View::share_copy(const Place& place, const History& history) {
+  const Status original = place.status.value_or(Status{});
+  const Identity identity{original.st_dev, original.st_ino};
+  for (const std::string& name : held_[identity]) {
+    if (setting_.copied_for_readers.insert(name).second) is_void_ = true;
+  }
+  if (original.st_nlink < 2) return;
+  const std::string copy = in_shadow(place.path);
+  const std::string& top =
+      below(setting_.shadow, copy) ? setting_.scratch : setting_.memory_scratch;
+  const std::string link = top + "/link-" + std::to_string(history.order);
+  check(::link(copy.c_str(), link.c_str()), "cannot link to the copy of " + place.original);
+  shared_copies_[identity] = {link, place.path, history};
+}
+
+bool View::turn_to_copy(const Place& place) {
+  if (place.error != 0 || place.original.empty() || place.is_exempt || !place.status ||
+      !place.is(S_IFREG))
+    return false;
+  const auto shared = shared_copies_.find({place.status->st_dev, place.status->st_ino});
+  if (shared == shared_copies_.end()) {
+    // Not only when it is opened, since programs compare that file's inode with the name's.
+    const bool is_for_readers = setting_.copied_for_readers.contains(place.original) &&
+                                access(place.original.c_str(), R_OK) == 0;
+    if (is_for_readers) to_write(place, Writing::status_only);
+    return is_for_readers;
+  }
+  const std::string copy = in_shadow(place.path);
+  Node& node = take(place.path);
+  node.history.before = shared->second.history.before;
+  node.history.only_adds = false;
+  node.copied = place.original;
+  node.of_copied = *place.status;
+  const Unlocked parent(parent_of(copy));
+  std::remove(copy.c_str());
+  check(link(shared->second.link.c_str(), copy.c_str()), copy);
+  return true;
 }
 
 std::string View::shortened(const std::string& path) {

@@ -65,6 +65,9 @@ struct Setting {
   std::string memory_scratch;
   std::set<std::string> exempt;
   SpareCopies spares;
+  /// The user's files that a run has opened for reading and then changed. A reader must get the
+  /// copy, or it would not see the change.
+  std::set<std::string> copied_for_readers;
   /// Gives the path of a pipe that repeats what comes through one of the user's named pipes.
   std::function<std::string(const std::string&)> repeat_pipe;
 };
@@ -98,7 +101,7 @@ class View {
   ~View();
 
   /// `path` is absolute, and may lie in the shadow. `thread` is who /proc/self stands for.
-  [[nodiscard]] Place find(const std::string& path, bool follows_link, pid_t thread) const;
+  [[nodiscard]] Place find(const std::string& path, bool follows_link, pid_t thread);
   /// The program's name for a path in the shadow; nothing for any other.
   [[nodiscard]] std::optional<std::string> unshadowed(const std::string& path) const;
   /// Where the program starts.
@@ -106,6 +109,8 @@ class View {
 
   // Each of these returns the path that the kernel is to use.
   std::string to_read(const Place& place);
+  /// For opening a regular file without the right to write.
+  std::string to_hold(const Place& place);
   /// For opening it with no more than O_RDONLY, which waits for a pipe's writer.
   std::string to_drain(const Place& place);
   /// Also for a name that is about to be made.
@@ -128,6 +133,8 @@ class View {
   Trail& trail() { return trail_; }
   /// How often the run has asked to change a file. For any thread.
   [[nodiscard]] std::uint64_t writes() const { return writes_; }
+  /// Whether a reader may have missed a change, so that the run must be made again. For any thread.
+  [[nodiscard]] bool is_void() const { return is_void_; }
   [[nodiscard]] bool has_used_shared_memory() const { return has_memory_scratch_; }
 
   /// Ends the view, and moves what the run wrote into `folder`. In the order of first change.
@@ -156,6 +163,17 @@ class View {
     std::map<std::string, std::unique_ptr<Node>> children;
   };
 
+  using Identity = std::pair<dev_t, ino_t>;
+
+  /// The copy of a file that has several hard links.
+  struct SharedCopy {
+    /// A link to it outside the shadow, which the program cannot remove.
+    std::string link;
+    /// The name that it was copied for.
+    std::string path;
+    History history;
+  };
+
   class Lookup;
   class Collector;
 
@@ -168,10 +186,18 @@ class View {
   void stand_in(const Place& place);
   /// From now on the shadow alone says what is there.
   Node& take(const std::string& path);
+  /// Lets the original's readers and its other names see the new copy.
+  void share_copy(const Place& place, const History& history);
+  /// True if it has put a copy there: that of another of the file's names, or one for its readers.
+  bool turn_to_copy(const Place& place);
 
   Setting& setting_;
   std::unique_ptr<Node> root_;
-  std::map<std::pair<dev_t, ino_t>, Descriptor> socket_folders_;
+  std::map<Identity, Descriptor> socket_folders_;
+  /// The names by which each original has been opened for reading.
+  std::map<Identity, std::set<std::string>> held_;
+  std::map<Identity, SharedCopy> shared_copies_;
+  std::atomic<bool> is_void_ = false;
   bool has_memory_scratch_ = false;
   Trail trail_;
   std::uint64_t changes_ = 0;
