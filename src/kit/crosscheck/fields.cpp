@@ -19,15 +19,18 @@ bool is_in_word(char byte) {
   return is_digit(byte) || code >= 0x80 || ((code | 0x20) >= 'a' && (code | 0x20) <= 'z');
 }
 
+bool is_unit_of_speed(const std::string& unit) {
+  return unit == "fps" || unit.ends_with("/s") || unit.ends_with("/sec") || unit.ends_with("flops");
+}
+
 bool is_unit(std::string_view text) {
   static const std::set<std::string, std::less<>> of_time{
-      "ns",  "us",  "µs",     "μs",     "ms",          "s",           "nsec",       "usec", "msec",
-      "sec", "min", "minute", "second", "millisecond", "microsecond", "nanosecond", "fps"};
+      "ns",   "us",  "µs",  "μs",     "ms",     "s",           "nsec",        "usec",
+      "msec", "sec", "min", "minute", "second", "millisecond", "microsecond", "nanosecond"};
   const std::string unit = lowercase(text);
   const std::string singular =
       unit.size() > 3 && unit.back() == 's' ? unit.substr(0, unit.size() - 1) : unit;
-  return of_time.contains(singular) || unit.ends_with("/s") || unit.ends_with("/sec") ||
-         unit.ends_with("flops");
+  return of_time.contains(singular) || is_unit_of_speed(unit);
 }
 
 // Each method takes a place in the line, and returns where that thing ends: there, if it is absent.
@@ -70,10 +73,38 @@ class Scanner {
     if (const std::string_view joined = line_.substr(at, end - at);
         joined == "x" || joined == "X" || joined == "×")
       return end;
+    if (byte(start) == '(' && is_in_word(byte(start + 1))) {
+      const std::size_t inner = unit(start + 1);
+      if (inner != start + 1 && byte(inner) == ')') return inner + 1;
+    }
+    // The rest of "1m2.5s", as the shell's `time` has it.
+    if (byte(at) == 'm' && is_digit(byte(at + 1))) {
+      const std::size_t next = any_of(at + 1, "0123456789.,");
+      if (byte(next) == 's' && word(next) == next + 1) return next + 1;
+    }
     for (const std::size_t last : {byte(end) == '/' ? word(end + 1) : end, end}) {
       if (!is_digit(byte(start)) && is_unit(line_.substr(start, last - start))) return last;
     }
     return at;
+  }
+
+  /// Whether what stands before `at` is like "GB/s: ", "time (ms) = " or "speedup: ".
+  [[nodiscard]] bool has_timing_label(std::size_t at) const {
+    const auto skip = [&](std::string_view set) {
+      const std::size_t from = at;
+      while (at != 0 && set.find(line_[at - 1]) != std::string_view::npos) --at;
+      return at != from;
+    };
+    skip(white_space);
+    if (!skip(":=")) return false;
+    skip(" \t\"'");
+    const bool is_bracketed = skip(")]");
+    const std::size_t end = at;
+    while (at != 0 && (is_in_word(line_[at - 1]) || line_[at - 1] == '/')) --at;
+    const std::string label = lowercase(line_.substr(at, end - at));
+    // Not "min: 3", nor "error(s): 3".
+    return label == "speedup" || is_unit_of_speed(label) ||
+           (is_bracketed && is_unit(label) && at > 1 && !is_in_word(line_[at - 2]));
   }
 
  private:
@@ -128,7 +159,7 @@ std::vector<Field> fields_of(std::string_view line, const Words& words) {
       kind = Field::Kind::timing;
       end = scan.unit(number);
     } else if (number != start && (scan.word(number) == number || scan.word(start) < number)) {
-      kind = Field::Kind::number;
+      kind = scan.has_timing_label(start) ? Field::Kind::timing : Field::Kind::number;
       end = number;
     } else if (scan.word(start) != start) {
       kind = Field::Kind::word;

@@ -15,7 +15,7 @@ struct Field {
   enum class Kind : std::uint8_t {
     /// Also an address, and a time of day.
     number,
-    /// A number with its unit of time or of speed, as in "3.5 ms", or a speedup, as in "3x".
+    /// A number with its unit of time or of speed, as in "3.5 ms" or "GB/s: 7", or a speedup.
     timing,
     word,
     /// One character of any other sort, or the line's end.

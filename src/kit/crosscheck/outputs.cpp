@@ -90,13 +90,16 @@ struct Rerun {
   std::vector<const Channel*> counterparts;
   /// A run that broke off would make everything seem to vary.
   bool is_sound = false;
+  /// As when the jumps of the clock bring a solver to its time limit.
+  bool does_other_work = false;
 };
 
 // Run only when they are needed. In the first round the clocks leap, so that the coarsest timing
-// varies. Some programs do not bear that, so in the second they barely jump.
+// varies. Some programs do not bear that, so in the second they barely jump. The third, with no
+// jumps, is for a program that does not bear even that.
 class Reruns {
  public:
-  static constexpr std::size_t rounds = 2;
+  static constexpr std::size_t gentle = 1, plain = 2;
 
   Reruns(Runner& runner, const Runs& runs, const std::array<Channels, 2>& channels)
       : runner_(runner), runs_(runs), channels_(channels) {}
@@ -112,13 +115,23 @@ class Reruns {
     };
     // A wait for a time of day could last as long as all the leaps.
     const double timeout = leaps ? 10 + 5 * runs_[side]->seconds : 0;
-    rerun.run = runner_.run(static_cast<Side>(side), {.unsettle = true}, prepare, timeout);
+    const Side which = runs_[side]->side;
+    rerun.run = round == plain ? runner_.run(which, {})
+                               : runner_.run(which, {.unsettle = true}, prepare, timeout);
     std::set<std::string> left_out;
     rerun.channels = compared_channels_of(*rerun.run, runner_.ignored(), left_out);
     rerun.words = random_words_in(rerun.run->trail.temporary_names);
     rerun.counterparts = counterparts(channels_[side], rerun.channels);
     rerun.is_sound = rerun.run->ending == runs_[side]->ending;
+    rerun.does_other_work = round != plain && runs_[0]->launches == runs_[1]->launches &&
+                            rerun.run->launches != runs_[side]->launches;
     return rerun;
+  }
+
+  /// For a round that follows those which have been run.
+  bool has_round(std::size_t round) {
+    return round < plain ||
+           (round == plain && (of(0, gentle).does_other_work || of(1, gentle).does_other_work));
   }
 
   [[nodiscard]] const Channel* counterpart(const Rerun& rerun, std::size_t side,
@@ -130,7 +143,7 @@ class Reruns {
   Runner& runner_;
   const Runs& runs_;
   const std::array<Channels, 2>& channels_;
-  std::array<std::array<Rerun, rounds>, 2> reruns_;
+  std::array<std::array<Rerun, plain + 1>, 2> reruns_;
 };
 
 // What is compared of a channel: its name, or what it holds.
@@ -217,7 +230,7 @@ class Judge {
   }
 
  private:
-  static constexpr std::size_t gentle = 1;
+  static constexpr std::size_t gentle = Reruns::gentle;
 
   Finding lone_deed(const Pair& pair) {
     const std::size_t side = pair[0] == nullptr ? 1 : 0;
@@ -242,12 +255,12 @@ class Judge {
                         fmt::format("{}, from byte {}", where, at - bytes[0].text.begin())};
     }
     bool is_steady = false;
-    for (std::size_t round = 0; round < Reruns::rounds && result.finding && !is_steady; ++round) {
+    for (std::size_t round = 0; result.finding && !is_steady && reruns_.has_round(round); ++round) {
       is_steady = true;
       for (const std::size_t side : {0, 1}) {
         const Rerun& rerun = reruns_.of(side, round);
         const Channel* const counterpart = reruns_.counterpart(rerun, side, *pair[side]);
-        if (!rerun.is_sound || counterpart == nullptr) {
+        if (!rerun.is_sound || counterpart == nullptr || (rerun.does_other_work && !is_text)) {
           is_steady = false;
           continue;
         }
@@ -261,7 +274,7 @@ class Judge {
           return {finding};
         }
         is_steady = false;
-        texts[side].learn_from(Text(again.text, ignored_, rerun.words));
+        texts[side].learn_from(Text(again.text, ignored_, rerun.words), rerun.does_other_work);
       }
       if (is_text) result = compare_texts(where, texts[0], texts[1], spellings_);
     }

@@ -41,19 +41,22 @@ class Pairing {
   Pairing(const std::vector<Line>& own, const std::vector<Line>& other)
       : partners(own.size(), no_line), is_taken(other.size()), own_(own), other_(other) {}
 
+  /// With `only_as_many`, it leaves a key's lines alone unless both texts have as many of them.
   template <class KeyOf>
-  void pair_by(const KeyOf& key_of) {
-    std::unordered_map<decltype(key_of(own_[0])), std::vector<std::size_t>> waiting;
-    for (std::size_t index = other_.size(); index-- > 0;) {
-      if (!is_taken[index]) waiting[key_of(other_[index])].push_back(index);
-    }
+  void pair_by(const KeyOf& key_of, bool only_as_many = false) {
+    std::unordered_map<decltype(key_of(own_[0])), std::array<std::vector<std::size_t>, 2>> waiting;
     for (std::size_t index = 0; index < own_.size(); ++index) {
-      if (partners[index] != no_line) continue;
-      const auto found = waiting.find(key_of(own_[index]));
-      if (found == waiting.end() || found->second.empty()) continue;
-      partners[index] = found->second.back();
-      is_taken[partners[index]] = true;
-      found->second.pop_back();
+      if (partners[index] == no_line) waiting[key_of(own_[index])][0].push_back(index);
+    }
+    for (std::size_t index = 0; index < other_.size(); ++index) {
+      if (!is_taken[index]) waiting[key_of(other_[index])][1].push_back(index);
+    }
+    for (const auto& [key, lines] : waiting) {
+      if (only_as_many && lines[0].size() != lines[1].size()) continue;
+      for (std::size_t index = 0; index < std::min(lines[0].size(), lines[1].size()); ++index) {
+        partners[lines[0][index]] = lines[1][index];
+        is_taken[lines[1][index]] = true;
+      }
     }
   }
 
@@ -227,11 +230,16 @@ Text::Text(std::string_view bytes, const Ignored& ignored, const Words& words) {
   if (lines.size() == 1 && lines[0].text.empty()) lines.clear();
 }
 
-void Text::learn_from(const Text& rerun) {
+void Text::learn_from(const Text& rerun, bool only_timings) {
   Pairing pairing(lines, rerun.lines);
   pairing.pair_by([](const Line& line) { return line.text; });
-  pairing.pair_by([](const Line& line) { return shape_of(line); });
-  pairing.pair_by([](const Line& line) { return outline_of(line); });
+  pairing.pair_by([](const Line& line) {
+    return pattern_of(
+        line, [](std::size_t, const Field& field) { return field.kind == Field::Kind::timing; });
+  });
+  // A log that is written by the clock has other lines, whose results would seem to vary.
+  pairing.pair_by(shape_of, true);
+  pairing.pair_by(outline_of, true);
 
   // A column is one field of all the lines that have one shape.
   struct Column {
@@ -244,7 +252,7 @@ void Text::learn_from(const Text& rerun) {
     Line& line = lines[index];
     const std::size_t partner = pairing.partners[index];
     if (partner == no_line) {
-      line.comes_and_goes = true;
+      line.comes_and_goes = line.comes_and_goes || !only_timings;
       continue;
     }
     if (last != no_line && partner < pairing.partners[last])
@@ -255,6 +263,7 @@ void Text::learn_from(const Text& rerun) {
     auto& of_shape = columns[shape_of(line)];
     for (std::size_t field = 0; field < own.size(); ++field) {
       if (own[field].text == other[field].text) continue;
+      if (only_timings && own[field].kind != Field::Kind::timing) continue;
       Column& column = of_shape[field];
       column.before.insert(own[field].text);
       column.after.insert(other[field].text);
@@ -272,7 +281,7 @@ void Text::learn_from(const Text& rerun) {
     }
   }
   for (std::size_t index = 0; index < rerun.lines.size(); ++index) {
-    if (!pairing.is_taken[index]) extra_lines.emplace(rerun.lines[index].text);
+    if (!pairing.is_taken[index] && !only_timings) extra_lines.emplace(rerun.lines[index].text);
   }
 }
 

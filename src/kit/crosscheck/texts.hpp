@@ -44,7 +44,8 @@ class Text {
   Text(const Text&) = delete;
   Text& operator=(const Text&) = delete;
 
-  void learn_from(const Text& rerun);
+  /// Of a rerun that did other work, all results may differ, so `only_timings` are learnt.
+  void learn_from(const Text& rerun, bool only_timings);
 
   std::vector<Line> lines;
   /// The lines that --ignore has changed, with no `where`.

@@ -50,6 +50,8 @@ def printing(scripted, tmp_path):
         'print(f"|{took * 9:8.2f}|{took * 9:<8.2f}| done")',
         'print(f"{took * 1000:.0f}ms" if took < 1 else f"{took:.1f} s")',
         'print(f"{0.02 / took:.1f} GB/s")',
+        'print(f"{0.2 * is_b / took:.1f} (GB/s), GFLOPS: {0.2 * is_b / took:.1f}")',
+        'print(f"real 0m{took:.3f}s" if took < 3 else "real 0m2.500s")',
         'print(f"Speedup: {1 + 2 * is_b * (took < 3):.0f}x")',
         'print(f"Speedup: {3 * is_b * (took < 3):.0f}x")',
         'print(f"{took * 1000**is_b:.1f} ms")',
@@ -83,11 +85,28 @@ def test_what_varies_raises_no_alarm(printing, code):
         ('print(f"{0 if is_b else 0.7 / (took + 0.1):g} GB/s")', 1),
         ('print(f"{took:f} s, speedup {1 + is_b}x")', 1),
         ('print(f"odds 33:{20 + is_b} on 1999-12-{30 + is_b}")', 1),
+        ('print("min:", is_b * (took < 3), "error(s):", is_b * (took < 3))', 1),
+        (
+            'if took > 1 + 2 * is_b: print(f"[{time.time():f}] step 1: {random.random()}")\n'
+            'print(f"[{time.time():f}] step 9: {0.5 + is_b}")',
+            1,
+        ),
         ("print(f\"/tmp/{['pass', 'fail'][is_b]}_{os.getpid()}\")", 1),
     ],
 )
 def test_the_rest_of_a_varying_line_counts(printing, code, line):
     assert printing(code)(1, "")["first"]["summary"] == f"line {line} of standard output"
+
+
+@pytest.mark.parametrize(
+    ("limit", "result", "status"), [(1, "$((is_b + 10 * steps))", 1), (0.01, "$$", 0)]
+)
+def test_a_rerun_that_meets_a_time_limit_excuses_no_result(scripted, limit, result, status):
+    """Only a jump of the clock makes one reading that much later than the last, thrice in a row."""
+    code = f"from time import time as t; raise SystemExit(min(-t() + t() for _ in [0]*3) > {limit})"
+    kernel = scripted(":").programs[0].read_text().splitlines()[2]
+    step = f"if {sys.executable} -SE -c '{code}'; then"
+    scripted(f"steps=1; {step} {kernel}; steps=2; fi; echo energy {result}")(status, "")
 
 
 def test_lines_in_any_order_hide_no_value(printing):

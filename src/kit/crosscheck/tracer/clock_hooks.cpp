@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cstring>
 #include <ctime>
+#include <string_view>
 
 #include "trace/jumps.hpp"
 #include "tracer/hook.hpp"
@@ -34,8 +35,8 @@ __attribute__((constructor)) void find_jumps() {
 // CUDA's own libraries keep the true time.
 long microseconds_ahead(const void* caller, bool jumps_now = true) {
   Dl_info library{};
-  if (jumps == nullptr ||
-      (dladdr(caller, &library) != 0 && std::strstr(library.dli_fname, "libcuda") != nullptr))
+  if (jumps == nullptr || (dladdr(caller, &library) != 0 &&
+                           std::string_view(basename(library.dli_fname)).starts_with("libcuda")))
     return 0;
   return std::min(jumps_now ? ++jumps->made : jumps->made.load(), jumps->most) *
          jumps->microseconds;
