@@ -9,6 +9,7 @@
 #endif
 
 #include "samebrot/cmath/names/list.hpp"
+#include "samebrot/cmath/names/set_aside.hpp"
 
 #if defined(SAMEBROT_CMATH_CLANG) && defined(__CUDA__)
 #include "samebrot/cmath/names/outrank.hpp"
@@ -32,4 +33,6 @@ with -include samebrot/cmath.hpp."
 #else
 #include "samebrot/cmath/names/replace.hpp"
 #endif
+
+#include "samebrot/cmath/names/restore_macros.hpp"
 #endif

@@ -163,6 +163,7 @@ SAMEBROT_MATH_FUNCTION void sincos(Real x, Real* sine, Real* cosine) {
 
 template <class Real>
 SAMEBROT_MATH_FUNCTION Real tan(Real x) {
+  if (SAMEBROT_MATH_AT_COMPILE_TIME && x == 0) return x;  // 1 / 0 is no constant.
   if (!detail::is_moderate_angle(x)) return detail::extreme_tan(x);
   const Real result = detail::tangent(detail::reduce_moderate_angle(x));
   return x == 0 ? x : result;

@@ -55,6 +55,7 @@ SAMEBROT_MATH_RARE double extreme_angle(double y, double x) {
     y = is_finite(y) ? 0 : 1;
   }
   if (y == 0) return has_sign(x) ? 2 * half_pi_hi : 0;
+  if (SAMEBROT_MATH_AT_COMPILE_TIME && x == 0) return half_pi_hi;  // 1 / 0 is no constant.
   const double ratio = magnitude(y / x);
   if (ratio < 0x1p-60) return has_sign(x) ? 2 * half_pi_hi : ratio;
   if (ratio > 0x1p60) return half_pi_hi;

@@ -30,6 +30,12 @@ add_executable(cmath_complex complex.cpp)
 _cmath_target(cmath_complex)
 add_test(NAME cmath_complex COMMAND cmath_complex)
 
+if(NOT MSVC)
+  add_executable(cmath_environment environment.cpp)
+  _cmath_target(cmath_environment)
+  add_test(NAME cmath_environment COMMAND cmath_environment)
+endif()
+
 samebrot_add_pytests(cmath)
 
 add_executable(cmath_sweep EXCLUDE_FROM_ALL sweep.cpp

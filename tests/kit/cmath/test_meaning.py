@@ -1,5 +1,6 @@
 """A source means with samebrot/cmath.hpp before it what it meant without."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -58,6 +59,21 @@ PROGRAMS = {
           return log2(8) != 42 || ::log2(8.0) != 3 || std::log2(8.0) != 3 || pow(2, 3) != 43 ||
                  ::pow(2.0, 3.0) != 8 || fminf(1, 2) != 44 || std::ilogb(0.0) != FP_ILOGB0;
         }""",
+    "macros_after_cmath": """
+        #include <cmath>
+        #if defined(fminf) || defined(fmaxf)
+        #error
+        #endif
+        namespace vectors {
+        using ::fminf;
+        struct Vector { Vector(float) {} };
+        Vector fminf(Vector a, Vector) { return a; }
+        static_assert(sizeof(fminf(1.0F, 2.0F)) == sizeof(float));
+        }
+        #define sqrt sqrtf
+        #define logf(...) 7
+        static_assert(sizeof(__builtin_sqrt(2.0)) == sizeof(double));
+        int main(int one, char**) { return __builtin_logf(one) != 0; }""",
     "errno_and_signgam": """
         #include <cerrno>
         #include <cmath>
@@ -96,6 +112,35 @@ def test_same_meaning(compiler, name):
         call("./a.out")
 
 
+def test_own_fminf_counts_as_it_did_with_builtins(compiler):
+    Path("main.cpp").write_text("""#include <cmath>
+        inline float fminf(float, float) { return 44; }
+        template <class Function> float apply(Function function) { return function(1, 2); }
+        int main(int one, char**) { return fminf(one, 2) + apply(fmaxf); }""")
+    statuses = []
+    for flags in ([], KIT):
+        call(*compiler[:-1], *flags, "main.cpp")
+        statuses.append(run("./a.out").returncode)
+    assert statuses[0] == statuses[1]
+
+
+def test_macros_of_the_command_line(compiler):
+    headers = [
+        *SOURCE.glob("include/samebrot/*math/**/*.hpp"),
+        SOURCE / "include/samebrot/math.hpp",
+    ]
+    code = re.sub(r"//.*", "", "".join(header.read_text() for header in headers))
+    names = sorted(set(re.findall(r"\b(?:[A-Z][a-z0-9]*|[a-z])\b", code)))
+    Path("main.cpp").write_text("".join(f"static_assert({name} == 5);" for name in names))
+    call(*compiler, *KIT, *(f"-D{name}=5" for name in names), "-fsyntax-only", "main.cpp")
+
+
+def test_what_gcc_takes_for_a_constant():
+    Path("main.cpp").write_text("""#include <cmath>
+        static_assert(std::atan2(1.0, 0.0) == M_PI / 2 && std::tan(0.0F) == 0);""")
+    call(need("g++"), "-std=c++17", *KIT, "-fsyntax-only", "main.cpp")
+
+
 @pytest.mark.parametrize("optimisation", ["-O0", "-O2"])
 def test_a_function_declared_again_is_ours(compiler, optimisation):
     Path("main.cpp").write_text(f"""#include <cmath>
@@ -114,6 +159,7 @@ def test_a_function_defined_again_is_not_passed_over(compiler):
 @pytest.mark.cuda
 def test_own_functions_in_cuda(cuda_compiler, build, device):
     Path("main.cu").write_text(f"""
+        #include <algorithm>
         extern "C" double erf(double);
         __host__ __device__ int log2(int) {{ return 42; }}
         double pow(double, int) {{ return 43; }}
@@ -121,6 +167,13 @@ def test_own_functions_in_cuda(cuda_compiler, build, device):
         double norm(int, const double*) {{ return 44; }}
         float max(float, float) {{ return 45; }}
         #endif
+        template <class To> __host__ __device__ To round(double x) {{ return x; }}
+        template <class T> __host__ __device__ char exp10(T) {{ return 0; }}
+        static_assert(sizeof(round<int>(2.5)) == 4 && sizeof(exp10<float>(2.5F)) == 1);
+        namespace with_std {{
+        using namespace std;
+        static_assert(sizeof(max<int>(1.5, 2.5)) == 4 && sizeof(max<long>(1, 2)) == sizeof(long));
+        }}
         __host__ __device__ int check(int argc) {{ {ERF_IS_OURS} return log2(8) != 42; }}
         __global__ void check_on_device(int argc, int* status) {{ *status = check(argc); }}
         int main(int argc, char**) {{
@@ -134,7 +187,7 @@ def test_own_functions_in_cuda(cuda_compiler, build, device):
           return cudaDeviceSynchronize() || *status || check(argc) || pow(2.0, 3) != 43;
         }}""")
     kit = shlex.split(call(*build.command, "flags"))
-    call(*cuda_compiler, "-std=c++17", "-arch=compute_75", *kit, "main.cu")
+    call(*cuda_compiler, "-std=c++17", "-arch=compute_75", "-DReal=double", *kit, "main.cu")
     call(*device.command("./a.out"))
 
 

@@ -35,10 +35,10 @@ static SAMEBROT_INLINE std::complex<Real> to_std(Complex<Real> z) {
   template <class T>                                                        \
   static SAMEBROT_HOST_DEVICE inline samebrot::detail::annex_g::__VA_ARGS__ \
       SAMEBROT_CMATH_PREFERRED
-#define SAMEBROT_CMATH_OUTRANK_COMPLEX(unused, name)                        \
-  SAMEBROT_CMATH_OUTRANK(IfOurs<T> __complex_##name(const complex<T>& z)) { \
-    namespace ours = samebrot::detail::annex_g;                             \
-    return ours::to_std(ours::name(ours::from_std(z)));                     \
+#define SAMEBROT_CMATH_OUTRANK_COMPLEX(unused, name)                             \
+  SAMEBROT_CMATH_OUTRANK(IfOurs<T> __complex_##name(const complex<T>& z)) {      \
+    namespace ours = samebrot::detail::annex_g;                                  \
+    return ours::to_std(SAMEBROT_CMATH_CALL_COMPLEX(name, (ours::from_std(z)))); \
   }
 
 namespace std {
@@ -46,21 +46,21 @@ namespace std {
 SAMEBROT_CMATH_COMPLEX(SAMEBROT_CMATH_OUTRANK_COMPLEX, )
 
 SAMEBROT_CMATH_OUTRANK(IfOurs<T, T> __complex_abs(const complex<T>& z)) {
-  return samebrot::detail::annex_g::abs(samebrot::detail::annex_g::from_std(z));
+  return SAMEBROT_CMATH_CALL_COMPLEX(abs, (samebrot::detail::annex_g::from_std(z)));
 }
 
 SAMEBROT_CMATH_OUTRANK(IfOurs<T> __complex_pow(const complex<T>& z, const complex<T>& w)) {
   namespace ours = samebrot::detail::annex_g;
-  return ours::to_std(ours::pow(ours::from_std(z), ours::from_std(w)));
+  return ours::to_std(SAMEBROT_CMATH_CALL_COMPLEX(pow, (ours::from_std(z), ours::from_std(w))));
 }
 
 // The library's own would take every power of zero for zero.
 SAMEBROT_CMATH_OUTRANK(IfOurs<T> pow(const complex<T>& z, const T& power)) {
   namespace ours = samebrot::detail::annex_g;
   if (z.imag() == 0 && z.real() > 0) return std::pow(z.real(), power);
-  const auto logarithm = ours::log(ours::from_std(z));
-  return ours::to_std(
-      ours::stretched(ours::on_unit_circle(power * logarithm.y), ours::exp(power * logarithm.x)));
+  const auto logarithm = SAMEBROT_CMATH_CALL_COMPLEX(log, (ours::from_std(z)));
+  const auto turn = SAMEBROT_CMATH_CALL_COMPLEX(on_unit_circle, (power * logarithm.y));
+  return ours::to_std(ours::stretched(turn, std::exp(power * logarithm.x)));
 }
 
 }  // namespace std

@@ -16,12 +16,8 @@
 #include "samebrot/cmath/names/builtins.hpp"
 #pragma push_macro("FP_ILOGB0")
 #pragma push_macro("FP_ILOGBNAN")
-#pragma push_macro("fminf")
-#pragma push_macro("fmaxf")
 #undef FP_ILOGB0
 #undef FP_ILOGBNAN
-#undef fminf
-#undef fmaxf
 
 #define SAMEBROT_CMATH_GLIBC_NAME(base, name) SAMEBROT_CMATH_IF_TAKEN(base, samebrot_hidden_##name, name)
 #define __MATH_PRECNAME(name, r) SAMEBROT_CMATH_GLIBC_NAME(name##r, name##f##r)
@@ -67,11 +63,5 @@ SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_DEFINE, float)
 #define __fpclassifyf(...) \
   __fpclassifyf(__VA_ARGS__) \
   _Pragma("pop_macro(\"__fpclassifyf\")") _Pragma("pop_macro(\"__MATH_PRECNAME\")")
-
-// libstdc++ undefines fminf and fmaxf after <math.h>, and uses this builtin later still.
-#pragma push_macro("__builtin_nexttowardl")
-#define __builtin_nexttowardl(...) \
-  __builtin_nexttowardl(__VA_ARGS__) _Pragma("pop_macro(\"__builtin_nexttowardl\")") \
-  _Pragma("pop_macro(\"fminf\")") _Pragma("pop_macro(\"fmaxf\")")
 // clang-format on
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

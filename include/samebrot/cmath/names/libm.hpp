@@ -3,6 +3,7 @@
 #pragma once
 
 #include "samebrot/cmath/names/list.hpp"
+#include "samebrot/cmath/names/taken.hpp"
 #include "samebrot/compat.hpp"
 #include "samebrot/math/constant_evaluation.hpp"
 
@@ -20,6 +21,10 @@
 #define SAMEBROT_CMATH_PREFERRED
 #endif
 
+// A template gives way to a source's own function. No template argument fits this one, so a call
+// such as round<int>(x) stays with the source's own template.
+#define SAMEBROT_CMATH_GIVES_WAY template <int&...>
+
 #define SAMEBROT_CMATH_ENTRY(...) \
   static SAMEBROT_CMATH_INLINE SAMEBROT_MATH_CONSTEXPR __VA_ARGS__ noexcept SAMEBROT_CMATH_PREFERRED
 
@@ -34,14 +39,34 @@
 #define SAMEBROT_CMATH_DECLARE_AS(name, ...) SAMEBROT_CMATH_ENTRY(__VA_ARGS__);
 #endif
 
+// C++ that is shared with CUDA often defines fminf and fmaxf for itself, as the helper_math.h of
+// NVIDIA's samples does. Ours give way, except where clang would pass over that definition anyway.
+#if !defined(__CUDACC__)
+#define SAMEBROT_CMATH_YIELDS_fmin ,  // NOLINT(readability-identifier-naming)
+#define SAMEBROT_CMATH_YIELDS_fmax ,  // NOLINT(readability-identifier-naming)
+#endif
+#define SAMEBROT_CMATH_YIELDING SAMEBROT_CMATH_GIVES_WAY
+#if defined(SAMEBROT_CMATH_CLANG)
+#if __has_builtin(fminf) || !defined(SAMEBROT_CMATH_GLIBC)
+#undef SAMEBROT_CMATH_YIELDING
+#define SAMEBROT_CMATH_YIELDING
+#endif
+#endif
+#define SAMEBROT_CMATH_IF_YIELDS(name, yes, no) \
+  SAMEBROT_CMATH_PICK(SAMEBROT_CMATH_YIELDS_##name, yes, no, )
+#define SAMEBROT_CMATH_DECLARE_YIELDING(Result, name, parameters, arguments) \
+  SAMEBROT_CMATH_YIELDING SAMEBROT_CMATH_ENTRY(Result name parameters);
+
 // What the lists of list.hpp can do with each function; those with _F add an f to its name.
 #define SAMEBROT_CMATH_DECLARE(Result, name, parameters, arguments) \
   SAMEBROT_CMATH_DECLARE_AS(#name, Result name parameters)
-#define SAMEBROT_CMATH_DECLARE_F(Result, name, parameters, arguments) \
-  SAMEBROT_CMATH_DECLARE(Result, name##f, parameters, arguments)
+#define SAMEBROT_CMATH_DECLARE_F(Result, name, parameters, arguments)                     \
+  SAMEBROT_CMATH_IF_YIELDS(name, SAMEBROT_CMATH_DECLARE_YIELDING, SAMEBROT_CMATH_DECLARE) \
+  (Result, name##f, parameters, arguments)
 #define SAMEBROT_CMATH_DEFINE(Result, name, parameters, arguments) \
   SAMEBROT_CMATH_ENTRY(Result name parameters) { return SAMEBROT_CMATH_CALL(name, arguments); }
 #define SAMEBROT_CMATH_DEFINE_F(Result, name, parameters, arguments) \
+  SAMEBROT_CMATH_IF_YIELDS(name, SAMEBROT_CMATH_YIELDING, )          \
   SAMEBROT_CMATH_ENTRY(Result name##f parameters) { return SAMEBROT_CMATH_CALL(name, arguments); }
 
 // From an inline namespace, a name joins a source's own overloads and clashes with no declaration.
@@ -69,10 +94,26 @@
     }                                                                \
   };                                                                 \
   }
-#define SAMEBROT_CMATH_BEFRIEND_F(Result, name, parameters, arguments) \
-  SAMEBROT_CMATH_BEFRIEND(Result, name##f, parameters, arguments)
+// This one only gives such a declaration its C linkage.
+#define SAMEBROT_CMATH_ACQUAINT(Result, name, parameters, arguments) \
+  extern "C" {                                                       \
+  struct samebrot_declares_##name {                                  \
+    friend Result name parameters noexcept;                          \
+  };                                                                 \
+  }
+#define SAMEBROT_CMATH_BEFRIEND_F(Result, name, parameters, arguments)             \
+  SAMEBROT_CMATH_IF_YIELDS(name, SAMEBROT_CMATH_ACQUAINT, SAMEBROT_CMATH_BEFRIEND) \
+  (Result, name##f, parameters, arguments)
+
+// For builtins.hpp, whose macros may expand after a source's own `#define expf __expf`.
+#define SAMEBROT_CMATH_ALIAS(Result, name, parameters, arguments) \
+  SAMEBROT_CMATH_ENTRY(Result builtin_##name parameters) { return name arguments; }
+#define SAMEBROT_CMATH_ALIAS_F(Result, name, parameters, arguments) \
+  SAMEBROT_CMATH_ALIAS(Result, name##f, parameters, arguments)
 
 namespace samebrot::libm {
 SAMEBROT_CMATH_ALL(SAMEBROT_CMATH_DECLARE, double)
 SAMEBROT_CMATH_ALL(SAMEBROT_CMATH_DECLARE_F, float)
+SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_ALIAS, double)
+SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_ALIAS_F, float)
 }  // namespace samebrot::libm

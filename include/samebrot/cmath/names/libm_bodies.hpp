@@ -29,22 +29,22 @@ SAMEBROT_CMATH_ALL(SAMEBROT_CMATH_DEFINE_F, float)
     __imag__ z = detail::with_one_nan(from.y);                                      \
     return z;                                                                       \
   }
-#define SAMEBROT_CMATH_DEFINE_C99(Real, suffix, name)                                \
-  SAMEBROT_CMATH_C99 __complex__ Real c##name##suffix(__complex__ Real z) noexcept { \
-    return to_c99(detail::annex_g::name(from_c99(z)));                               \
+#define SAMEBROT_CMATH_DEFINE_C99(Real, suffix, name)                                        \
+  SAMEBROT_CMATH_C99 __complex__ Real builtin_c##name##suffix(__complex__ Real z) noexcept { \
+    return to_c99(SAMEBROT_CMATH_CALL_COMPLEX(name, (from_c99(z))));                         \
   }
 #define SAMEBROT_CMATH_DEFINE_BOTH_C99(unused, name) \
   SAMEBROT_CMATH_DEFINE_C99(double, , name) SAMEBROT_CMATH_DEFINE_C99(float, f, name)
-#define SAMEBROT_CMATH_DEFINE_OTHER_C99(Real, suffix)                             \
-  SAMEBROT_CMATH_C99 Real cabs##suffix(__complex__ Real z) noexcept {             \
-    return detail::annex_g::abs(from_c99(z));                                     \
-  }                                                                               \
-  SAMEBROT_CMATH_C99 Real carg##suffix(__complex__ Real z) noexcept {             \
-    return detail::annex_g::arg(from_c99(z));                                     \
-  }                                                                               \
-  SAMEBROT_CMATH_C99 __complex__ Real cpow##suffix(__complex__ Real z,            \
-                                                   __complex__ Real w) noexcept { \
-    return to_c99(detail::annex_g::pow(from_c99(z), from_c99(w)));                \
+#define SAMEBROT_CMATH_DEFINE_OTHER_C99(Real, suffix)                                     \
+  SAMEBROT_CMATH_C99 Real builtin_cabs##suffix(__complex__ Real z) noexcept {             \
+    return SAMEBROT_CMATH_CALL_COMPLEX(abs, (from_c99(z)));                               \
+  }                                                                                       \
+  SAMEBROT_CMATH_C99 Real builtin_carg##suffix(__complex__ Real z) noexcept {             \
+    return SAMEBROT_CMATH_CALL_COMPLEX(arg, (from_c99(z)));                               \
+  }                                                                                       \
+  SAMEBROT_CMATH_C99 __complex__ Real builtin_cpow##suffix(__complex__ Real z,            \
+                                                           __complex__ Real w) noexcept { \
+    return to_c99(SAMEBROT_CMATH_CALL_COMPLEX(pow, (from_c99(z), from_c99(w))));          \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

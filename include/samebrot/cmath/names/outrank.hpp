@@ -63,16 +63,15 @@ SAMEBROT_CMATH_CUDA_ERFINV(SAMEBROT_CMATH_SHOW_F, float)
 // which give way to a source's own overloads.
 #define SAMEBROT_CMATH_ON_DEVICE(...) \
   static __device__ __forceinline__ constexpr __VA_ARGS__ noexcept SAMEBROT_CMATH_PREFERRED
-#define SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(signature, ...)                      \
-  SAMEBROT_CMATH_ON_DEVICE(signature) { return __VA_ARGS__; }                    \
-  template <class = void>                                                        \
-  static __host__ inline constexpr signature noexcept SAMEBROT_CMATH_PREFERRED { \
-    return __VA_ARGS__;                                                          \
-  }
-#define SAMEBROT_CMATH_DEFINE_TWICE(Result, name, parameters, arguments) \
-  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Result name parameters, SAMEBROT_CMATH_CALL(name, arguments))
-#define SAMEBROT_CMATH_DEFINE_TWICE_F(Result, name, parameters, arguments) \
-  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Result name##f parameters,           \
+#define SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(signature, on_device, on_host) \
+  SAMEBROT_CMATH_ON_DEVICE(signature) { return on_device; }                \
+  SAMEBROT_CMATH_GIVES_WAY                                                 \
+  static __host__ inline constexpr signature noexcept SAMEBROT_CMATH_PREFERRED { return on_host; }
+#define SAMEBROT_CMATH_DEFINE_TWICE(Result, name, parameters, arguments)                       \
+  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Result name parameters, samebrot::cmath::name arguments, \
+                                      SAMEBROT_CMATH_CALL(name, arguments))
+#define SAMEBROT_CMATH_DEFINE_TWICE_F(Result, name, parameters, arguments)                        \
+  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Result name##f parameters, samebrot::cmath::name arguments, \
                                       SAMEBROT_CMATH_CALL(name, arguments))
 
 #define SAMEBROT_CMATH_DEFINE_ON_DEVICE(Result, name, parameters, arguments) \
@@ -102,8 +101,10 @@ SAMEBROT_CMATH_ON_DEVICE(Real pow(Real x, T y)) {
 }
 
 #define SAMEBROT_CMATH_DEFINE_EXTREMES(Real, T, U)                                           \
-  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Real min(T x, U y), samebrot::cmath::fmin<Real>(x, y)) \
-  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Real max(T x, U y), samebrot::cmath::fmax<Real>(x, y))
+  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Real min(T x, U y), samebrot::cmath::fmin<Real>(x, y), \
+                                      samebrot::cmath::fmin<Real>(x, y))                     \
+  SAMEBROT_CMATH_DEFINE_FOR_EACH_SIDE(Real max(T x, U y), samebrot::cmath::fmax<Real>(x, y), \
+                                      samebrot::cmath::fmax<Real>(x, y))
 SAMEBROT_CMATH_DEFINE_EXTREMES(float, float, float)
 SAMEBROT_CMATH_DEFINE_EXTREMES(double, double, double)
 SAMEBROT_CMATH_DEFINE_EXTREMES(double, float, double)

@@ -33,16 +33,14 @@
 // nvcc would find a call ambiguous once a source declares the function again. A template gives way.
 #define SAMEBROT_CMATH_OVERLOAD(...) \
   inline namespace samebrot_names {  \
-  template <class = void>            \
+  SAMEBROT_CMATH_GIVES_WAY           \
   SAMEBROT_CMATH_DEFINE(__VA_ARGS__) \
   }
-#define SAMEBROT_CMATH_SHOW_DOUBLE(Result, name, parameters, arguments) \
-  inline namespace samebrot_names {                                     \
-  template <class = void>                                               \
-  SAMEBROT_CMATH_ENTRY(Result name parameters) {                        \
-    return ::samebrot::libm::name arguments;                            \
-  }                                                                     \
-  }                                                                     \
+#define SAMEBROT_CMATH_SHOW_DOUBLE(Result, name, parameters, arguments)                     \
+  inline namespace samebrot_names {                                                         \
+  SAMEBROT_CMATH_GIVES_WAY                                                                  \
+  SAMEBROT_CMATH_ENTRY(Result name parameters) { return ::samebrot::libm::name arguments; } \
+  }                                                                                         \
   SAMEBROT_CMATH_BEFRIEND(Result, name, parameters, arguments)
 #else
 #define SAMEBROT_CMATH_OVERLOAD SAMEBROT_CMATH_DEFINE

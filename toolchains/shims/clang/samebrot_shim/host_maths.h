@@ -2,8 +2,9 @@
 #pragma once
 #pragma GCC system_header
 
-#define SAMEBROT_HOST     \
-  template <class = void> \
+// No template argument fits this parameter, so max<int>(a, b) stays a call of std::max.
+#define SAMEBROT_HOST \
+  template <int&...>  \
   inline
 
 #define SAMEBROT_EXTREMES(min, max, Result, A, B)                                              \
