@@ -1,9 +1,11 @@
 // samebrot flags: the whole kit in nvcc's spelling, for builds that do not use CMake.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -17,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr bool host_is_gnu = SAMEBROT_NVCC_HOST_IS_GNU != 0;
+constexpr std::string_view shell_syntax = " \t&;|<>()[]{}*?#!";
 
 /// Double quotes are the ones that both a shell and NVCC_APPEND_FLAGS understand.
 std::string as_word(const fs::path& folder) {
@@ -25,7 +28,7 @@ std::string as_word(const fs::path& folder) {
     throw InputError(
         fmt::format("make or nvcc would misread the '{}' in {}: rename it", text[at], text));
   }
-  return text.find_first_of(" \t&;|<>()[]{}*?#!") == std::string::npos ? text : '"' + text + '"';
+  return text.find_first_of(shell_syntax) == std::string::npos ? text : '"' + text + '"';
 }
 
 fs::path find_headers(const fs::path& shims) {
@@ -50,6 +53,16 @@ std::string runtime_path_flag() {
   }
 }
 
+/// nvcc hands the host compiler's flags to a shell, and no quoting reaches that from both make and
+/// NVCC_APPEND_FLAGS. A wildcard does.
+std::string host_call_check(const fs::path& shims) {
+  std::string folder = as_word(shims / "../kit/gcc-hook");
+  std::erase(folder, '"');
+  std::ranges::replace_if(
+      folder, [](char letter) { return shell_syntax.find(letter) != std::string_view::npos; }, '?');
+  return " -Xcompiler=-B," + folder;
+}
+
 ExitStatus print_flags() {
   const fs::path shims = driver::find_shims();
   // These first ones undo a project's own fast-math, if they come after it.
@@ -57,8 +70,9 @@ ExitStatus print_flags() {
   if (host_is_gnu) flags += " -Xcompiler=-fno-fast-math";
   flags += " " SAMEBROT_NVCC_FLAGS " -I" + as_word(find_headers(shims));
   flags += " -include samebrot/compat/strict.hpp -include samebrot/cmath.hpp";
-  // Without CMake's launcher to tell which calls of host code a kernel reaches, all are errors.
+  // Only GCC has a hook for the check of calls of host code, so nvcc's own warnings are errors too.
   flags += " --diag-error=20011 --diag-error=20014";
+  if (host_is_gnu) flags += host_call_check(shims);
   flags += " -lineinfo -cudart shared";
   if (host_is_gnu) flags += " -I" + as_word(shims / "glibc") + runtime_path_flag();
   print(flags + '\n');

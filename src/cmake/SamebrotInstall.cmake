@@ -27,7 +27,8 @@ function(samebrot_trim_link_interface target packages)
   set(${packages} "${needed}" PARENT_SCOPE)
 endfunction()
 
-install(DIRECTORY toolchains DESTINATION "${samebrot_data_dir}")
+install(DIRECTORY toolchains DESTINATION "${samebrot_data_dir}" PATTERN gcc-hook EXCLUDE)
+install(PROGRAMS toolchains/kit/gcc-hook/cc1plus DESTINATION "${samebrot_data_dir}/toolchains/kit/gcc-hook")
 install(DIRECTORY src/kit/audit src/kit/ptx DESTINATION "${samebrot_data_dir}/src/kit"
   FILES_MATCHING PATTERN "*.?pp")
 # Projects may include these by their older paths.

@@ -40,6 +40,12 @@ def consumer(
 
 
 @pytest.fixture
+def nvcc_on_path(build: Build, monkeypatch: pytest.MonkeyPatch) -> None:
+    root = build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit")
+    monkeypatch.setenv("PATH", f"{root}/bin", prepend=":")
+
+
+@pytest.fixture
 def install_rules(build: Build) -> None:
     if not build.is_on("SAMEBROT_INSTALL"):
         pytest.skip("SAMEBROT_INSTALL is off")

@@ -1,73 +1,6 @@
 # A compiler launcher for nvcc: cmake -Dnvcc=<nvcc> -P <this file> -- <command>
-#
-# Where a __host__ __device__ or constexpr function calls host code, nvcc calls address 0 instead, and
-# then optimises away all that leads there. Its warning proves nothing: it comes too where only the
-# host runs that function, and Thrust and others silence it. So this also compiles each file to PTX
-# without optimisation, and fails if the GPU can reach such a call.
+# It also compiles the file to PTX without optimisation, for SamebrotReachesHost.cmake.
 cmake_minimum_required(VERSION 3.25)
-
-# Sets <result> to the names that lead from a kernel in the file <ptx> to a call of address 0. Taking
-# a function's address counts as a call. If <separable>, other files may call what this one exports.
-function(find_host_call result ptx separable)
-  set(name_pattern "[A-Za-z_$][A-Za-z0-9_$]*")
-  set(header "^(\\.[a-z]+ )?\\.(entry|func) +(\\([^)]*\\) *)?([^ (]+)")
-  set(table "^(\\.[a-z]+ )?\\.(global|const) .*\\.[ub](8|64) (${name_pattern})[^ ]* = (.*[A-Za-z_].*);")
-  set(zero "^\tmov\\.[ub]64[ \t]+(%rd[0-9]+), 0;")
-  set(address "^\tmov\\.[ub]64[ \t]+%rd[0-9]+, (${name_pattern});")
-  set(callee "^\t([^ \t]+), $")
-
-  set(${result} "" PARENT_SCOPE)
-  file(STRINGS "${ptx}" indirect REGEX "\\.callprototype" LIMIT_COUNT 1)
-  if(indirect STREQUAL "")
-    return()
-  endif()
-
-  file(STRINGS "${ptx}" lines REGEX "^\\.|${zero}|${address}|${callee}")
-  set(broken "")
-  foreach(line IN LISTS lines)
-    if(line MATCHES "${callee}")
-      list(APPEND "users_${CMAKE_MATCH_1}" "${name}")
-      if(CMAKE_MATCH_1 IN_LIST zeros)
-        list(APPEND broken "${name}")
-        set("path_${name}" "${name}")
-      endif()
-    elseif(line MATCHES "${zero}")
-      list(APPEND zeros "${CMAKE_MATCH_1}")
-    elseif(line MATCHES "${address}")
-      list(APPEND "users_${CMAKE_MATCH_1}" "${name}")
-    elseif(line MATCHES "${header}")
-      set(name "${CMAKE_MATCH_4}")
-      set(zeros "")
-      if(CMAKE_MATCH_2 STREQUAL "entry" OR (separable AND CMAKE_MATCH_1 STREQUAL ".visible "))
-        set("is_start_${name}" TRUE)
-      endif()
-    elseif(line MATCHES "${table}")
-      set(variable "${CMAKE_MATCH_4}")
-      string(REGEX MATCHALL "${name_pattern}" entries "${CMAKE_MATCH_5}")
-      foreach(entry IN LISTS entries)
-        list(APPEND "users_${entry}" "${variable}")
-      endforeach()
-      # The host can read any variable but a table of virtual functions, and pass a kernel the pointer.
-      if(NOT variable MATCHES "^_ZT")
-        set("is_start_${variable}" TRUE)
-      endif()
-    endif()
-  endforeach()
-
-  while(NOT broken STREQUAL "")
-    list(POP_FRONT broken name)
-    if(DEFINED "is_start_${name}")
-      set(${result} "${path_${name}}" PARENT_SCOPE)
-      return()
-    endif()
-    foreach(user IN LISTS "users_${name}")
-      if(NOT DEFINED "path_${user}")
-        set("path_${user}" "${user};${path_${name}}")
-        list(APPEND broken "${user}")
-      endif()
-    endforeach()
-  endwhile()
-endfunction()
 
 # Commands are kept as CMake code, since a list would split or join words at ; and [.
 set(command "")
@@ -122,22 +55,20 @@ samebrot_glob(files "${folder}" *.ptx)
 if(EXISTS "${folder}/probe" AND files STREQUAL "") # With -ptx, the output is the only one.
   set(files "${folder}/probe")
 endif()
-set(path "")
 foreach(ptx IN LISTS files)
-  if(path STREQUAL "")
-    find_host_call(path "${ptx}" ${separable})
+  execute_process(RESULT_VARIABLE status COMMAND "${CMAKE_COMMAND}" "-Dptx=${ptx}"
+    -Dseparable=${separable} -P "${CMAKE_CURRENT_LIST_DIR}/SamebrotReachesHost.cmake")
+  if(NOT status EQUAL 0)
+    break()
   endif()
 endforeach()
 file(REMOVE_RECURSE "${folder}" ${dependencies})
 
-if(NOT path STREQUAL "")
-  file(REMOVE "${object}")
-  list(JOIN path "\n  " path)
-  message(FATAL_ERROR "Device code reaches a __host__ function, and nvcc would silently drop that "
-    "part of it. The last of these makes the call, and c++filt spells them out:\n  ${path}\n"
-    "Mark the function that it calls __host__ __device__.")
-elseif(files STREQUAL "")
+if(files STREQUAL "")
   file(REMOVE "${object}")
   message(FATAL_ERROR "The check for calls of host code could not compile this file with -G. "
     "SAMEBROT_CHECK_HOST_CALLS=OFF builds without it.\n${output}")
+elseif(NOT status EQUAL 0)
+  file(REMOVE "${object}")
+  message(FATAL_ERROR "The check for calls of host code refuses ${object}.")
 endif()

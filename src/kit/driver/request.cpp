@@ -68,7 +68,8 @@ std::string from_visual_cpp(const std::string& option) {
 void read_host_options(Request& request, const Words& options) {
   for (std::size_t i = 0; i < options.size(); ++i) {
     std::string option = options[i];
-    const bool is_value = i > 0 && is_one_of(options[i - 1], {"-include", "-isystem", "-I", "-L"});
+    const bool is_value =
+        i > 0 && is_one_of(options[i - 1], {"-include", "-isystem", "-I", "-L", "-B"});
     if (option.starts_with('/') && !is_value && !std::filesystem::exists(to_path(option))) {
       option = from_visual_cpp(option);
     }

@@ -1,5 +1,6 @@
 """nvcc drops what leads to a call of host code. The kit finds each one that the GPU can reach."""
 
+import shlex
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,13 @@ THRUST = """
       const thrust::counting_iterator<int> numbers(0);
       seventh<<<1, 1>>>(thrust::make_transform_iterator(numbers, Times6()), out);
     }"""
+HALF_VIRTUAL = """
+    struct Shape { virtual int print(int x) { return x; } __device__ Shape(Base* b) : base(b) {}
+                   __device__ Base* get_base() { return base; }  Base* base; };
+    #pragma nv_exec_check_disable
+    template <class T> __host__ __device__ int print(T* shape) { return shape->print(1); }
+    template <class T> __device__ int use(T* t) { return t->base->get(1) + t->get_base()->get(2); }
+"""
 KERNEL = "__global__ void kernel(int* p) "
 
 REFUSED = {
@@ -32,15 +40,19 @@ REFUSED = {
     "constexpr": f"""int on_host(int);
         constexpr int outer(int x) {{ return x > 0 ? on_host(x) : 0; }}
         {KERNEL}{{ *p = outer(*p); }}""",
+    "system_header": f"""#include <algorithm>
+        struct Less {{ bool operator()(int a, int b) const {{ return a < b; }} }};
+        {KERNEL}{{ *p = std::min(p[1], p[2], Less()); }}""",
+    "host_virtual": QUIET + HALF_VIRTUAL + KERNEL + "{ Shape shape(nullptr); *p = print(&shape); }",
     "virtual": QUIET + KERNEL + "{ Derived object; Base* base = &object; *p = base->get(*p); }",
     "pointer": QUIET + KERNEL + "{ auto* function = exported; *p = function(*p); }",
     "table": QUIET + "__device__ int (*table[])(int) = {exported};",
     "one_architecture": QUIET + KERNEL + "{\n#if __CUDA_ARCH__ == 750\n*p = quiet(*p);\n#endif\n}",
     "separable": QUIET,
 }
-SOUND = f"""{QUIET}
+SOUND = f"""{QUIET}{HALF_VIRTUAL}
     int on_host_alone() {{ return Derived().get(1) + exported(2); }}
-    {KERNEL}{{ Base object; Base* base = &object; *p = base->get(*p); }}"""
+    {KERNEL}{{ Base object; Shape shape(&object); *p = use(&shape); }}"""
 
 
 def test_every_way_to_host_code(consumer):
@@ -57,3 +69,23 @@ def test_every_way_to_host_code(consumer):
     call("cmake", "--build", "build", "-t", "sound")
     for name in REFUSED:
         fails(run("cmake", "--build", "build", "-t", name), "reaches a __host__ function")
+
+
+@pytest.mark.usefixtures("nvcc_on_path")
+def test_flags_alone_find_them(moved_prefix, monkeypatch):
+    flags = call(moved_prefix / "bin/samebrot", "flags").strip()
+
+    def compile_with(source, *options):
+        Path("file.cu").write_text(source)
+        return run("nvcc", "-std=c++17", "-diag-suppress=20011", *options, "file.cu")
+
+    message = "reaches a __host__ function"
+    fails(compile_with(REFUSED["system_header"], *shlex.split(flags), "-c"), message)
+    monkeypatch.setenv("NVCC_APPEND_FLAGS", flags)
+    fails(compile_with(THRUST, "-ptx", "-arch=sm_90a"), message)
+    fails(compile_with(QUIET, "-dc"), message)
+    sound = compile_with(SOUND, "-c", "--extended-lambda")
+    assert (sound.returncode, sound.stdout) == (0, "")
+    fails(compile_with("int broken = nothing;", "-c"), 'file.cu(1): error: identifier "nothing"')
+    monkeypatch.setenv("SAMEBROT_CHECK_HOST_CALLS", "OFF")
+    assert compile_with(QUIET, "-dc").returncode == 0

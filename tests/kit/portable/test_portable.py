@@ -15,12 +15,6 @@ UNEDITED = Path(__file__).resolve().parent / "unedited"
 RESULTS = "0x0p+0 0x0p+0 0x0p+0 0x1p-2 0x1.78p-142 0x1.0c7ebcp+0 0x1.808884p+1"
 
 
-@pytest.fixture
-def nvcc_on_path(build, monkeypatch):
-    root = build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit")
-    monkeypatch.setenv("PATH", f"{root}/bin", prepend=":")
-
-
 def configure(toolchain, *options):
     result = run(
         "cmake",
@@ -156,7 +150,10 @@ def test_ptx_for_a_project_that_names_its_own_code():
 @pytest.mark.linux
 @pytest.mark.project
 @pytest.mark.usefixtures("nvcc_on_path")
-def test_flags_refuse_host_calls(build):
+def test_flags_refuse_host_calls(build, monkeypatch):
     flags = shlex.split(call(*build.command, "flags"))
     source = SOURCE / "tests/kit/consumer/flags/host_call.cu"
-    fails(run("nvcc", *flags, "-DREACHES_HOST", "-ptx", source), "error", "__host__ function")
+    command = ["nvcc", *flags, "-DREACHES_HOST", "-ptx", str(source)]
+    fails(run(*command), "reaches a __host__ function", "host_call.cu(")
+    monkeypatch.setenv("SAMEBROT_CHECK_HOST_CALLS", "OFF")  # As with another host compiler.
+    fails(run(*command), "error", "__host__ function")
