@@ -40,6 +40,12 @@ std::optional<std::string> doubt_from_guesses(Runner& runner, const Runs& runs,
     if (doubt == nullptr) continue;
     const auto what = Reruns(runner, run).what_changes({.other_guess = true});
     if (!what) continue;
+    if (doubt->place.empty()) {
+      return fmt::format(
+          "two different NaNs meet in {}'s {}, it cannot be known which ptxas passes on, and {} "
+          "hangs on that; compare on a GPU",
+          letter_of(run.side), doubt->kernel, *what);
+    }
     return fmt::format(
         "it cannot be known whether ptxas rounds the result at {} in {}'s {}, and {} hangs on "
         "that; compare on a GPU, or build with -DSAMEBROT_PORTABLE=ON or `samebrot flags`",

@@ -31,7 +31,9 @@ constexpr const char* letter_of(Side side) { return side == Side::a ? "A" : "B";
 struct Doubt {
   /// Equal for equal code.
   std::string digest;
-  std::string kernel, place;
+  std::string kernel;
+  /// Of a result that ptxas may round or not. Empty if the choice is between two NaNs.
+  std::string place;
 };
 
 /// Its folder is removed with it.

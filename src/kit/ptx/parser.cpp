@@ -53,7 +53,7 @@ class Parser {
     module_ = {};
     module_.origin = lexer_.origin();
     frame_ = LineTable::no_frame;
-    lexer_.advance();
+    module_.version = lexer_.take();
     if (!lexer_.at(".target")) lexer_.fail("not PTX: .target must follow .version");
     while (!lexer_.at_end() && !lexer_.at(".version")) {
       if (lexer_.accept(';')) continue;

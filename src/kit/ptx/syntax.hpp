@@ -122,8 +122,8 @@ struct Alias {
 struct Module {
   /// Names it in messages.
   std::string origin;
-  /// As in "sm_90a".
-  std::string target;
+  /// As in "9.0" and "sm_90a".
+  std::string version, target;
   std::uint32_t address_bits = 64;
   std::vector<Variable> variables;
   std::vector<Function> functions;

@@ -106,10 +106,16 @@ Bits rounded_result(Form form, const FloatFormat& format, double a, double b, do
 Bits nan_result(Form form, const FloatFormat& format, std::initializer_list<Bits> by_priority) {
   if (form.type != Type::f64) return format.nan();
   const Bits quiet = format.smallest_normal() / 2;
+  Bits first = 0;
   for (const Bits source : by_priority) {
-    if (format.is_nan(source)) return source | quiet;
+    if (!format.is_nan(source) || (source | quiet) == first) continue;
+    if (first == 0) {
+      first = source | quiet;
+    } else if (form.op != Op::div && takes_other_nan != nullptr && takes_other_nan()) {
+      return source | quiet;
+    }
   }
-  return format.sign() | format.infinity() | quiet;
+  return first != 0 ? first : format.sign() | format.infinity() | quiet;
 }
 
 Bits source(Form form, const FloatFormat& format, Bits x) {

@@ -48,6 +48,10 @@ struct Operation {
 std::optional<Operation> find_operation(std::string_view opcode, unsigned results,
                                         unsigned sources);
 
+/// If set, it is called where two different NaNs meet in a double instruction whose operands ptxas
+/// may swap, on any thread. True passes the other one on.
+inline bool (*takes_other_nan)() = nullptr;
+
 /// The first words of the opcodes that find_operation knows.
 std::vector<std::string_view> known_families();
 

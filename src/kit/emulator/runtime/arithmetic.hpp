@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <map>
-#include <set>
 #include <string>
 #include <string_view>
 
@@ -18,14 +17,17 @@ class Arithmetic {
   void note_launch(const machine::Kernel& kernel);
 
  private:
-  struct Doubt {
+  struct Function {
     /// Equal for two functions that ptxas would treat alike.
     std::size_t digest = 0;
+    /// Of its first result in doubt, if it has one.
     std::string place;
   };
 
-  std::map<std::string, Doubt> by_function_;
-  std::set<std::string> noted_kernels_;
+  /// Those with a doubt or with doubles.
+  std::map<std::string, Function> functions_;
+  /// By kernel, what to tell if two NaNs meet in it. Empty once that is told.
+  std::map<std::string, std::string> nan_notices_;
 };
 
 }  // namespace samebrot::runtime

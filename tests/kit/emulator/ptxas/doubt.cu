@@ -1,6 +1,7 @@
 // A product that is added in the loop's next turn. Whether ptxas fuses the two depends on how it
 // unrolls the loop, unless ROUNDED or FUSED says which it is to be.
 #include <array>
+#include <cmath>
 #include <cstdlib>
 
 __global__ void decay(float* values, float factor, unsigned turns) {
@@ -19,13 +20,25 @@ __global__ void decay(float* values, float factor, unsigned turns) {
   values[threadIdx.x] = sum;
 }
 
+// An infinite factor makes two NaNs that differ in sign, and an undefined one two alike.
+__global__ void blend(double* values, double factor) {
+  const double nan = __longlong_as_double(0x7FF8'0000'0000'0000 + __double_as_longlong(*values));
+#if defined(ROUNDED)
+  *values = __dadd_rn(__dmul_rn(*values, factor), nan) * 2;
+#else
+  *values = __dadd_rn(__dmul_rn(*values, factor), nan);
+#endif
+}
+
 int main(int /*count*/, char** arguments) {
   std::array<float, 32> values{};
   float* device = nullptr;
   cudaMalloc(&device, sizeof values);
   cudaMemset(device, 0, sizeof values);
-  for (int launch = 0; launch < 2; ++launch) {
-    decay<<<1, values.size()>>>(device, std::strtof(arguments[1], nullptr), 5);
+  const float factor = std::strtof(arguments[1], nullptr);
+  if (!std::isfinite(factor)) blend<<<1, 1>>>(reinterpret_cast<double*>(device), factor);
+  for (int launch = 0; launch < 2 && std::isfinite(factor); ++launch) {
+    decay<<<1, values.size()>>>(device, factor, 5);
   }
   return cudaMemcpy(values.data(), device, sizeof values, cudaMemcpyDeviceToHost);
 }

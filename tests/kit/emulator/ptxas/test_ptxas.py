@@ -41,12 +41,12 @@ def test_a_verdict_that_hangs_on_a_guess_is_withheld(build):
         flags = ["-arch=sm_90", "-cudart=shared", "-lineinfo", f"-D{name}"]
         call(nvcc, *flags, HERE / "doubt.cu", "-o", name)
 
-    def verdict(a, b, factor):
+    def verdict(a, b, factor, doubt="whether ptxas rounds"):
         words = ["crosscheck", "--backend", "emulator", "--json", f"./{a}", f"./{b}", "--", factor]
         result = run(build.program, *words)
         report = json.loads(result.stdout)
         assert result.returncode == {True: 0, False: 1, None: 2}[report["same"]]
-        assert ("whether ptxas rounds" in report["report"]) == (report["same"] is None)
+        assert (doubt in report["report"]) == (report["same"] is None)
         return report["same"]
 
     assert verdict("OPEN", "ROUNDED", "0.3") is None
@@ -54,6 +54,9 @@ def test_a_verdict_that_hangs_on_a_guess_is_withheld(build):
     assert verdict("OPEN", "ROUNDED", "0.5") is True  # Every product is exact.
     assert verdict("OPEN", "OPEN", "0.3") is True
     assert verdict("ROUNDED", "FUSED", "0.3") is False
+    assert verdict("OPEN", "ROUNDED", "inf", "two different NaNs") is None
+    assert verdict("OPEN", "ROUNDED", "nan") is True
+    assert verdict("OPEN", "OPEN", "inf") is True
 
     assert call(build.program, "emulate", "--", "./ROUNDED", "0.3") == ""
     (warning,) = call(build.program, "emulate", "--", "./OPEN", "0.3").splitlines()
