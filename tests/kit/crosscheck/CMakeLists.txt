@@ -9,6 +9,7 @@ function(add_traced_program name source)
   target_compile_definitions(crosscheck_${name} PRIVATE ${ARGN})
   target_compile_options(crosscheck_${name} PRIVATE
     $<IF:$<CUDA_COMPILER_ID:Clang>,-gline-tables-only,$<$<NOT:$<CONFIG:Debug>>:-lineinfo>>)
+  target_link_libraries(crosscheck_${name} PRIVATE ${CMAKE_DL_LIBS})
   set_target_properties(crosscheck_${name} PROPERTIES CUDA_ARCHITECTURES 75)
 endfunction()
 

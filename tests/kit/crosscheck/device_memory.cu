@@ -1,5 +1,6 @@
 // Built twice, with IS_B as 0 and as 1: the ways in which a host comes to see a kernel's results.
 // The first argument picks one. None prints what it reads.
+#include <dlfcn.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -216,6 +217,18 @@ void graph(float* to) {
   used = *waited(to);
 }
 
+// Opened by name, so that the program builds without cuBLAS.
+void through_cublas() {
+  const std::string library = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
+  if (dlopen(library.c_str(), RTLD_NOW | RTLD_GLOBAL) == nullptr) std::exit(77);
+  using Sum = int (*)(void*, int, const float*, int, float*);
+  void* handle = nullptr;
+  reinterpret_cast<int (*)(void**)>(dlsym(RTLD_DEFAULT, "cublasCreate_v2"))(&handle);
+  float sum = 0;
+  reinterpret_cast<Sum>(dlsym(RTLD_DEFAULT, "cublasSasum_v2"))(handle, count,
+                                                               differing(on_device()), 1, &sum);
+}
+
 void through_array(bool is_3d) {
   const cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   cudaArray_t array = nullptr;
@@ -329,6 +342,7 @@ Scenarios ways_to_a_result() {
           {"other-offset", [] { pointer_to(is_b ? 3 : 4); }},
           {"graph-pinned", [] { graph(mapped()); }},
           {"graph-pageable", [] { graph(pageable.data()); }},
+          {"cublas-number", through_cublas},
           {"array-2d", [] { through_array(false); }},
           {"array-3d", [] { through_array(true); }}};
 }

@@ -1,6 +1,7 @@
 """Whether crosscheck's verdict on device memory is true, on two builds of device_memory.cu."""
 
 import pytest
+from commands import run
 from test_scenarios import Crosscheck
 
 pytestmark = [pytest.mark.cuda, pytest.mark.linux]
@@ -67,6 +68,13 @@ def test_so_are_those_that_only_a_gpu_has(build, device, scenario):
     if device.prefix:
         pytest.skip("the emulator has no graphs or arrays")
     assert crosscheck_on(build, [], "cuda").first(scenario, "kernel")["launch"] == 1
+
+
+def test_so_is_a_number_that_cublas_returns(build, device):
+    check = crosscheck_on(build, [], "cuda")
+    if device.prefix or run(check.programs[0], "cublas-number").returncode == 77:
+        pytest.skip("it needs a GPU and cuBLAS")
+    assert check.first("cublas-number", "kernel")["launch"] == 1
 
 
 def test_pointers_differ_by_their_offsets_alone(either):

@@ -38,6 +38,15 @@ Copy copy_of_matrix(int rows, int columns, int size, const void* from, int from_
   return {{to, bytes(to_step)}, {from, bytes(from_step)}, bytes(rows), count, 1, stream};
 }
 
+// With cuBLAS's other pointer mode the number stays on the device, like any result.
+cudaError returned(cudaError status, void* number, std::size_t size) {
+  with_tracer([&](Tracer& tracer) {
+    if (status == cudaSuccess && !is_device_memory(number))
+      tracer.copied({{number}, {}, size, 1, 1, Handle::none, true}, true);
+  });
+  return status;
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
@@ -113,14 +122,44 @@ SAMEBROT_HOOK_COPY(cublasGetMatrix, cublasGetMatrixAsync, Handle::none,
                    (rows, columns, size, from, from_step, to, to_step),
                    copy_of_matrix(rows, columns, size, from, from_step, to, to_step, queue))
 
-// Calls that may bring results to the host, and are not followed. Each takes up to nine integers
-// or pointers, which one signature passes on whatever their number.
+// Any integer or pointer among a function's arguments.
 using Word = std::uintptr_t;
+
+// cuBLAS's routines that return a number, from one vector or from two.
+#define SAMEBROT_HOOK_NUMBER(function, size, parameters, arguments)                            \
+  SAMEBROT_HOOK cudaError function(SAMEBROT_UNWRAP parameters, void* number) {                 \
+    return returned(SAMEBROT_REAL(function)(SAMEBROT_UNWRAP arguments, number), number, size); \
+  }
+#define SAMEBROT_HOOK_OF_ONE(function, size) \
+  SAMEBROT_HOOK_NUMBER(function, size, (Word a, Word b, Word c, Word d), (a, b, c, d))
+#define SAMEBROT_HOOK_OF_TWO(function, size)                                             \
+  SAMEBROT_HOOK_NUMBER(function, size, (Word a, Word b, Word c, Word d, Word e, Word f), \
+                       (a, b, c, d, e, f))
+#define SAMEBROT_HOOK_NUMBERS(Real, real, Complex, complex, size, version, index_size) \
+  SAMEBROT_HOOK_OF_TWO(cublas##Real##dot##version, size)                               \
+  SAMEBROT_HOOK_OF_TWO(cublas##Complex##dotu##version, 2UL * size)                     \
+  SAMEBROT_HOOK_OF_TWO(cublas##Complex##dotc##version, 2UL * size)                     \
+  SAMEBROT_HOOK_OF_ONE(cublas##Real##nrm2##version, size)                              \
+  SAMEBROT_HOOK_OF_ONE(cublas##Real##complex##nrm2##version, size)                     \
+  SAMEBROT_HOOK_OF_ONE(cublas##Real##asum##version, size)                              \
+  SAMEBROT_HOOK_OF_ONE(cublas##Real##complex##asum##version, size)                     \
+  SAMEBROT_HOOK_OF_ONE(cublasI##real##amax##version, index_size)                       \
+  SAMEBROT_HOOK_OF_ONE(cublasI##complex##amax##version, index_size)                    \
+  SAMEBROT_HOOK_OF_ONE(cublasI##real##amin##version, index_size)                       \
+  SAMEBROT_HOOK_OF_ONE(cublasI##complex##amin##version, index_size)
+
+SAMEBROT_HOOK_NUMBERS(S, s, C, c, 4, _v2, 4)
+SAMEBROT_HOOK_NUMBERS(D, d, Z, z, 8, _v2, 4)
+SAMEBROT_HOOK_NUMBERS(S, s, C, c, 4, _v2_64, 8)
+SAMEBROT_HOOK_NUMBERS(D, d, Z, z, 8, _v2_64, 8)
+
+// Calls that may bring results to the host, and are not followed. Each takes up to eleven words,
+// which one signature passes on whatever their number.
 #define SAMEBROT_HOOK_UNFOLLOWED(function)                                                         \
   SAMEBROT_HOOK cudaError function(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, \
-                                   Word i) {                                                       \
+                                   Word i, Word j, Word k) {                                       \
     with_tracer([](Tracer& tracer) { tracer.not_following(#function); });                          \
-    return SAMEBROT_REAL(function)(a, b, c, d, e, f, g, h, i);                                     \
+    return SAMEBROT_REAL(function)(a, b, c, d, e, f, g, h, i, j, k);                               \
   }
 #define SAMEBROT_HOOK_UNFOLLOWED_COPIES(ptds, ptsz)      \
   SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpyBatchAsync##ptsz)   \
@@ -142,6 +181,17 @@ SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecMemcpyNodeSetParams1D)
 SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecMemcpyNodeSetParamsFromSymbol)
 SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecChildGraphNodeSetParams)
 SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecNodeSetParams)
+
+#define SAMEBROT_HOOK_UNFOLLOWED_NUMBERS(width)  \
+  SAMEBROT_HOOK_UNFOLLOWED(cublasDotEx##width)   \
+  SAMEBROT_HOOK_UNFOLLOWED(cublasDotcEx##width)  \
+  SAMEBROT_HOOK_UNFOLLOWED(cublasNrm2Ex##width)  \
+  SAMEBROT_HOOK_UNFOLLOWED(cublasAsumEx##width)  \
+  SAMEBROT_HOOK_UNFOLLOWED(cublasIamaxEx##width) \
+  SAMEBROT_HOOK_UNFOLLOWED(cublasIaminEx##width)
+SAMEBROT_HOOK_UNFOLLOWED_NUMBERS()
+SAMEBROT_HOOK_UNFOLLOWED_NUMBERS(_64)
+SAMEBROT_HOOK_UNFOLLOWED(cusparseSpVV)
 
 #define SAMEBROT_HOOK_INSTANTIATE(function)                                           \
   SAMEBROT_HOOK cudaError function(Handle* executable, Handle graph, Word settings) { \

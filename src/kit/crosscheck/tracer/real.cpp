@@ -43,7 +43,7 @@ void* real_symbol(const char* name) {
   if (void* found = dlsym(RTLD_NEXT, name)) return found;
   // A library that the program opened later keeps its runtime to itself.
   for (const char* library : {"libcudart.so.13", "libcudart.so.12", "libcuda.so.1",
-                              "libcublas.so.13", "libcublas.so.12"}) {
+                              "libcublas.so.13", "libcublas.so.12", "libcusparse.so.12"}) {
     void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
     if (void* found = handle == nullptr ? nullptr : dlsym(handle, name)) return found;
   }
