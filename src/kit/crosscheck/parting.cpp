@@ -208,7 +208,8 @@ Reason explain_parting(const std::string& opcode_a, const std::string& opcode_b)
   if (const auto is_b = one([](const std::string& opcode) { return !opcode.empty(); })) {
     return {"only " + letter(*is_b) + " has " + opcode_a + opcode_b, everything, *is_b};
   }
-  const std::string both = "A has " + opcode_a + " and B has " + opcode_b;
+  const std::string both = opcode_a == opcode_b ? "both have " + opcode_a + ", with other operands"
+                                                : "A has " + opcode_a + " and B has " + opcode_b;
   if (is_open(opcode_a) || is_open(opcode_b)) {
     return {both, "no flag helps: C++ leaves a conversion or a shift open when it is out of range"};
   }
