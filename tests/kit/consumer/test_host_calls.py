@@ -44,13 +44,33 @@ REFUSED = {
         struct Less {{ bool operator()(int a, int b) const {{ return a < b; }} }};
         {KERNEL}{{ *p = std::min(p[1], p[2], Less()); }}""",
     "host_virtual": QUIET + HALF_VIRTUAL + KERNEL + "{ Shape shape(nullptr); *p = print(&shape); }",
+    "nested_virtual": f"""namespace n {{ template <class T> struct Tag {{}};
+        template <class T> struct Nested {{ virtual int get() const {{ return 1; }} }}; }}
+        #pragma nv_exec_check_disable
+        template <class T> __host__ __device__ int use(const T& t) {{ return t.get(); }}
+        {KERNEL}{{ n::Nested<n::Tag<int>> object; *p = use(object); }}""",
+    "in_a_case": QUIET + KERNEL + "{ while (p[1]--) switch (*p) { case 2: *p = quiet(*p); } }",
     "virtual": QUIET + KERNEL + "{ Derived object; Base* base = &object; *p = base->get(*p); }",
     "pointer": QUIET + KERNEL + "{ auto* function = exported; *p = function(*p); }",
     "table": QUIET + "__device__ int (*table[])(int) = {exported};",
     "one_architecture": QUIET + KERNEL + "{\n#if __CUDA_ARCH__ == 750\n*p = quiet(*p);\n#endif\n}",
     "separable": QUIET,
 }
-SOUND = f"""{QUIET}{HALF_VIRTUAL}
+SOUND = f"""#include <array>
+    #include <optional>
+    {QUIET}{HALF_VIRTUAL}
+    __global__ void throwing(int* p) {{
+      *p = std::array<int, 2>{{1, 2}}.at(*p) + std::optional<int>(*p).value();
+    }}
+    template <int (*Callback)(int)> __global__ void guarded(int* p) {{
+      if (Callback) *p = Callback(*p);
+      if (Callback == nullptr) return;
+      *p = quiet(*p);
+    }}
+    template __global__ void guarded<nullptr>(int*);
+    struct Abstract {{ __device__ virtual int get() const = 0; }};
+    __device__ int beside(Shape&, const Abstract* other) {{ return other->get(); }}
+    __global__ void two(int* p, Abstract* other) {{ Shape s(nullptr); *p = beside(s, other); }}
     int on_host_alone() {{ return Derived().get(1) + exported(2); }}
     {KERNEL}{{ Base object; Shape shape(&object); *p = use(&shape); }}"""
 
