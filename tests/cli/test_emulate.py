@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from commands import call
+from commands import call, fails, run
 from program import execute
 
 PROGRAMS = "tests/kit/emulator/runtime"
@@ -180,6 +180,15 @@ def test_a_program_without_ptx_gets_the_cure(emulate, built):
 def test_a_static_runtime_gets_the_cure_through_a_script(emulate, built):
     _, errors = emulate("sh", "-c", '"$0"; exit $?', built("runtime_scenarios_static"), status=2)
     assert all(word in errors for word in ["scenarios_static", "-cudart shared", "=Shared"])
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+def test_crosscheck_passes_that_cure_on_in_one_line(build, built):
+    program = built("runtime_scenarios_static")
+    result = run(build.program, "crosscheck", "--backend", "emulator", program, program)
+    fails(result, "runtime: nvcc:  -cudart shared; clang: -lcudart")
+    assert result.returncode == 2
 
 
 @pytest.mark.cuda

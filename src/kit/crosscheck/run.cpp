@@ -43,6 +43,16 @@ Doubt read_doubt(std::string_view lines) {
   return {digest, kernel, std::string(lines)};
 }
 
+// An error is printed as one line, and some of the emulator's list their cures on several.
+std::string error_text(const Run& run, std::string_view lines) {
+  std::string text = run.program + ':';
+  while (!lines.empty()) {
+    text += text.ends_with(':') || text.ends_with('.') ? " " : "; ";
+    text += trim(take_until(lines, '\n'));
+  }
+  return text;
+}
+
 // Each begins with the exit status that it stands for, or 0.
 void read_notices(Run& run) {
   const trace::MappedFile notices(run.folder / "notices");
@@ -51,8 +61,8 @@ void read_notices(Run& run) {
     if (record.front() == launcher::doubt_notice) run.doubts.push_back(read_doubt(message));
     if (record.front() == '0') run.warnings.push_back(message);
     if (record.front() == '1' && !run.fault) run.fault = message;
-    if (record.front() == '2') throw InputError(run.program + ": " + message);
-    if (record.front() == '3') throw MachineError(run.program + ": " + message);
+    if (record.front() == '2') throw InputError(error_text(run, message));
+    if (record.front() == '3') throw MachineError(error_text(run, message));
   }
 }
 
