@@ -13,7 +13,7 @@ static void exponentiate(double* x) { *x = exp(*x); }
 #include "spellings.hpp"
 
 // As the helper_math.h of NVIDIA's samples has it.
-inline float fminf(float a, float b) { return a < b ? a : b; }
+inline float fminf(float x, float y) { return x < y ? x : y; }
 inline float rsqrtf(float x) { return 1 / sqrtf(x); }
 
 static int check_plain(float one) {
