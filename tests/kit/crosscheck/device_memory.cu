@@ -1,6 +1,7 @@
 // Built twice, with IS_B as 0 and as 1: the ways in which a host comes to see a kernel's results.
 // The first argument picks one. None prints what it reads.
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -217,6 +218,14 @@ void graph(float* to) {
   used = *waited(to);
 }
 
+// Unlike a std::thread, it starts in the program's own code.
+void in_a_posix_thread() {
+  const auto work = [](void*) -> void* { return read_back(differing(on_device())), nullptr; };
+  pthread_t thread{};
+  pthread_create(&thread, nullptr, work, nullptr);
+  pthread_join(thread, nullptr);
+}
+
 // Opened by name, so that the program builds without cuBLAS.
 void through_cublas() {
   const std::string library = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
@@ -373,6 +382,7 @@ Scenarios other_verdicts() {
           {"threads", [] { own_tasks(false, 0); }},
           {"threads-managed", [] { own_tasks(true, 0); }},
           {"threads-differ", [] { own_tasks(false, 3); }},
+          {"posix-thread", in_a_posix_thread},
           {"pool", shared_tasks},
 
           {"pageable", [] { pointer_to(0, std::vector<float>(count).data()); }},

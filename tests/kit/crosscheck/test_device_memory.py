@@ -1,5 +1,9 @@
 """Whether crosscheck's verdict on device memory is true, on two builds of device_memory.cu."""
 
+from functools import partial
+from pathlib import Path
+from shutil import copy
+
 import pytest
 from commands import run
 from test_scenarios import Crosscheck
@@ -7,11 +11,7 @@ from test_scenarios import Crosscheck
 pytestmark = [pytest.mark.cuda, pytest.mark.linux]
 
 
-def crosscheck_on(build, prefix, backend):
-    check = Crosscheck(build, prefix, backend)
-    folder = check.programs[0].parent
-    check.programs = [folder / f"crosscheck_device_memory_{is_b}" for is_b in (0, 1)]
-    return check
+crosscheck_on = partial(Crosscheck, source="device_memory")
 
 
 @pytest.fixture(autouse=True)
@@ -107,6 +107,12 @@ def test_a_launch_is_found_within_its_thread(either):
     first = either.first("threads-differ", "kernel")
     assert first["summary"].startswith("launch 14 of thread 3, ")
     assert (first["parted"] is not None) == either.has_lines
+
+
+def test_a_folder_named_like_cudas_libraries_hides_no_thread(emulated):
+    Path("libcudacxx").mkdir()
+    emulated.programs = [copy(program, "libcudacxx") for program in emulated.programs]
+    assert emulated.first("posix-thread", "kernel")["summary"].startswith("launch 1 of thread 1, ")
 
 
 def test_launches_that_fail_give_no_verdict(either):

@@ -19,9 +19,9 @@ def line_of(remark):
 
 
 class Crosscheck:
-    def __init__(self, build, prefix, backend):
+    def __init__(self, build, prefix, backend, source="scenarios"):
         folder = build.folder / "tests/kit/crosscheck"
-        self.programs = [folder / f"crosscheck_scenarios_{is_b}" for is_b in (0, 1)]
+        self.programs = [folder / f"crosscheck_{source}_{is_b}" for is_b in (0, 1)]
         self.start = [*prefix, build.program, "crosscheck", "--backend", backend]
         self.has_lines = backend == "emulator"
 

@@ -1,5 +1,4 @@
 // In an unsettled run the clocks jump, so that a timing cannot come out the same by chance.
-#include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/resource.h>
@@ -8,9 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 #include <ctime>
-#include <string_view>
 
 #include "trace/jumps.hpp"
 #include "tracer/hook.hpp"
@@ -34,10 +31,7 @@ __attribute__((constructor)) void find_jumps() {
 
 // CUDA's own libraries keep the true time.
 long microseconds_ahead(const void* caller, bool jumps_now = true) {
-  Dl_info library{};
-  if (jumps == nullptr || (dladdr(caller, &library) != 0 &&
-                           std::string_view(basename(library.dli_fname)).starts_with("libcuda")))
-    return 0;
+  if (jumps == nullptr || is_cudas(caller)) return 0;
   return std::min(jumps_now ? ++jumps->made : jumps->made.load(), jumps->most) *
          jumps->microseconds;
 }

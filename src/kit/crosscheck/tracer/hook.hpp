@@ -6,6 +6,8 @@ namespace samebrot::tracer {
 
 /// What the program would have called. Null if there is no such function.
 void* real_symbol(const char* name);
+/// Whether that code is in CUDA's runtime or driver.
+bool is_cudas(const void* code);
 
 }  // namespace samebrot::tracer
 

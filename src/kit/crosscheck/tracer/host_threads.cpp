@@ -1,11 +1,8 @@
 #include "tracer/host_threads.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstring>
 #include <new>
 
 #include "tracer/hook.hpp"
@@ -38,12 +35,6 @@ void* start_named(void* given) {
   return start.routine(start.argument);
 }
 
-bool is_cudas(Routine routine) {
-  Dl_info library{};
-  return dladdr(reinterpret_cast<void*>(routine), &library) != 0 &&
-         std::strstr(library.dli_fname, "libcuda") != nullptr;
-}
-
 }  // namespace
 
 std::string host_thread_name() {
@@ -63,7 +54,7 @@ SAMEBROT_HOOK int hook_pthread_create(void* thread, const void* attributes, Rout
 int hook_pthread_create(void* thread, const void* attributes, Routine routine, void* argument) {
   static const auto real =
       reinterpret_cast<decltype(&hook_pthread_create)>(real_symbol("pthread_create"));
-  if (calls_into_runtime != 0 || is_cudas(routine))
+  if (calls_into_runtime != 0 || is_cudas(reinterpret_cast<void*>(routine)))
     return real(thread, attributes, routine, argument);
   auto* const start = new (std::nothrow) Start{routine, argument, {lineage.numbers}};
   if (start == nullptr) return EAGAIN;

@@ -9,6 +9,7 @@
 #include <array>
 #include <cstring>
 #include <memory>
+#include <string_view>
 
 #include "tracer/hook.hpp"
 #include "tracer/recorder.hpp"
@@ -48,6 +49,12 @@ void* real_symbol(const char* name) {
     if (void* found = handle == nullptr ? nullptr : dlsym(handle, name)) return found;
   }
   return nullptr;
+}
+
+bool is_cudas(const void* code) {
+  Dl_info library{};
+  return dladdr(code, &library) != 0 &&
+         std::string_view(basename(library.dli_fname)).starts_with("libcuda");
 }
 
 machine::Emulator* emulator() {
