@@ -49,7 +49,7 @@ endif()
 set(folder "${object}.probe")
 file(MAKE_DIRECTORY "${folder}")
 cmake_language(EVAL CODE "execute_process(COMMAND ${probe} -w -G --keep --keep-dir [==[${folder}]==]
-  RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)")
+  OUTPUT_VARIABLE output ERROR_VARIABLE output)")
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotGlob.cmake")
 samebrot_glob(files "${folder}" *.ptx)
 if(EXISTS "${folder}/probe" AND files STREQUAL "") # With -ptx, the output is the only one.

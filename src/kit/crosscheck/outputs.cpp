@@ -97,11 +97,11 @@ struct Rerun {
 // Run only when they are needed. In the first round the clocks leap, so that the coarsest timing
 // varies. Some programs do not bear that, so in the second they barely jump. The third, with no
 // jumps, is for a program that does not bear even that.
-class Reruns {
+class OutputReruns {
  public:
   static constexpr std::size_t gentle = 1, plain = 2;
 
-  Reruns(Runner& runner, const Runs& runs, const std::array<Channels, 2>& channels)
+  OutputReruns(Runner& runner, const Runs& runs, const std::array<Channels, 2>& channels)
       : runner_(runner), runs_(runs), channels_(channels) {}
 
   const Rerun& of(std::size_t side, std::size_t round) {
@@ -230,7 +230,7 @@ class Judge {
   }
 
  private:
-  static constexpr std::size_t gentle = Reruns::gentle;
+  static constexpr std::size_t gentle = OutputReruns::gentle;
 
   Finding lone_deed(const Pair& pair) {
     const std::size_t side = pair[0] == nullptr ? 1 : 0;
@@ -289,7 +289,7 @@ class Judge {
   const Ignored& ignored_;
   Spellings spellings_;
   std::array<Words, 2> words_;
-  Reruns reruns_;
+  OutputReruns reruns_;
 };
 
 std::vector<Pair> pairs_of(const std::array<Channels, 2>& channels) {

@@ -8,21 +8,10 @@
 #include <cerrno>
 #include <system_error>
 
+#include "trace/descriptor.hpp"
+
 namespace samebrot::trace {
 namespace {
-
-class Descriptor {
- public:
-  Descriptor(const std::filesystem::path& file, int flags)
-      : number(open(file.c_str(), flags | O_CLOEXEC, 0600)) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() {
-    if (number >= 0) close(number);
-  }
-
-  const int number;
-};
 
 [[noreturn]] void fail(const std::filesystem::path& file) {
   throw std::system_error(errno, std::generic_category(), file.string());
@@ -31,10 +20,10 @@ class Descriptor {
 }  // namespace
 
 void append(const std::filesystem::path& file, std::span<const std::byte> bytes) {
-  const Descriptor output(file, O_WRONLY | O_CREAT | O_APPEND);
-  if (output.number < 0) fail(file);
+  const Descriptor output(open(file.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600),
+                          file);
   while (!bytes.empty()) {
-    const ssize_t written = write(output.number, bytes.data(), bytes.size());
+    const ssize_t written = write(output.number(), bytes.data(), bytes.size());
     if (written < 0 && errno != EINTR) fail(file);
     if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
   }
@@ -45,13 +34,14 @@ void append_record(const std::filesystem::path& file, const std::string& text) {
 }
 
 MappedFile::MappedFile(const std::filesystem::path& file, bool writable) {
-  const Descriptor input(file, writable ? O_RDWR : O_RDONLY);
-  if (input.number < 0 && errno == ENOENT) return;
-  const off_t size = input.number < 0 ? -1 : lseek(input.number, 0, SEEK_END);
+  const int opened = open(file.c_str(), (writable ? O_RDWR : O_RDONLY) | O_CLOEXEC);
+  if (opened < 0 && errno == ENOENT) return;
+  const Descriptor input(opened, file);
+  const off_t size = lseek(input.number(), 0, SEEK_END);
   if (size < 0) fail(file);
   if (size == 0) return;
   void* start = mmap(nullptr, static_cast<std::size_t>(size),
-                     PROT_READ | (writable ? PROT_WRITE : 0), MAP_SHARED, input.number, 0);
+                     PROT_READ | (writable ? PROT_WRITE : 0), MAP_SHARED, input.number(), 0);
   if (start == MAP_FAILED) fail(file);
   bytes_ = {static_cast<std::byte*>(start), static_cast<std::size_t>(size)};
   // Reading ahead would fill the holes of the events file.

@@ -1,4 +1,4 @@
-// Owns a file descriptor.
+// The descriptors of the view, and both ends of a pipe.
 #pragma once
 
 #include <fcntl.h>
@@ -6,33 +6,13 @@
 
 #include <array>
 #include <cerrno>
-#include <string>
 #include <system_error>
-#include <utility>
+
+#include "trace/descriptor.hpp"
 
 namespace samebrot::view {
 
-class Descriptor {
- public:
-  Descriptor() = default;
-  /// Takes what open() returned. Throws std::system_error with `what` if that failed.
-  Descriptor(int number, const std::string& what) : number_(number) {
-    if (number < 0) throw std::system_error(errno, std::generic_category(), what);
-  }
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor() {
-    if (number_ >= 0) close(number_);
-  }
-
-  [[nodiscard]] int number() const { return number_; }
-
- private:
-  int number_ = -1;
-};
+using trace::Descriptor;
 
 struct Pipe {
   Pipe() {

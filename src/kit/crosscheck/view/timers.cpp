@@ -16,7 +16,7 @@ namespace {
 
 using Unit = TimedCall::Unit;
 
-std::optional<TimedCall> timed_call(long number) {
+std::vector<TimedCall> list_timed_calls() {
   using enum Unit;
   constexpr int futex_command = 0xf;
   std::vector<TimedCall> all = older_timed_calls();
@@ -35,6 +35,11 @@ std::optional<TimedCall> timed_call(long number) {
         SYS_accept4, SYS_openat, SYS_flock, SYS_wait4, SYS_waitid, SYS_rt_sigsuspend}) {
     all.push_back({untimed});
   }
+  return all;
+}
+
+std::optional<TimedCall> timed_call(long number) {
+  static const std::vector<TimedCall> all = list_timed_calls();
   const auto found = std::ranges::find(all, number, &TimedCall::number);
   return found == all.end() ? std::nullopt : std::optional(*found);
 }

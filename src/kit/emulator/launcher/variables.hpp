@@ -11,9 +11,10 @@ inline constexpr const char* threads_variable = "SAMEBROT_EMULATOR_THREADS";
 /// the exit status or 0 for a warning, the text, and a NUL.
 inline constexpr const char* notices_variable = "SAMEBROT_EMULATOR_NOTICES";
 /// In place of that digit, it marks the first launch of a kernel whose bits ptxas may change. The
-/// text has three lines: a digest of the code in doubt, the kernel's signature, and the place.
+/// text has three lines: a digest of the code in doubt, the kernel's signature, and the place,
+/// which is empty where the doubt is between two NaNs.
 inline constexpr char doubt_notice = 'd';
-/// If it is set, the results that are in doubt are rounded the other way.
+/// If it is set, the results that are in doubt are rounded the other way, or take the other NaN.
 inline constexpr const char* other_guess_variable = "SAMEBROT_EMULATOR_OTHER_GUESS";
 
 }  // namespace samebrot::launcher
