@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
+
 SOURCE = Path(__file__).resolve().parents[2]
 
 
@@ -26,6 +28,11 @@ class Build:
 
     def is_on(self, option: str) -> bool:
         return self.cached(option).upper() in {"1", "ON", "TRUE", "YES", "Y"}
+
+    @property
+    def toolkit(self) -> Path:
+        """Skips the test if the build has none."""
+        return Path(self.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit"))
 
     @property
     def emulator(self) -> list[str]:

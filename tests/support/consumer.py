@@ -41,8 +41,7 @@ def consumer(
 
 @pytest.fixture
 def nvcc_on_path(build: Build, monkeypatch: pytest.MonkeyPatch) -> None:
-    root = build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit")
-    monkeypatch.setenv("PATH", f"{root}/bin", prepend=":")
+    monkeypatch.setenv("PATH", f"{build.toolkit}/bin", prepend=":")
 
 
 @pytest.fixture

@@ -72,7 +72,7 @@ def test_what_ordinary_programs_do_leads_to_its_line(build, build_both):
 
 def test_static_names_match_under_separable_compilation(build):
     need("clang++-22")
-    root = Path(build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit"))
+    root = build.toolkit
     clang = [build.folder / "clang-nvcc", f"--cuda-path={root}"]
     compilers: dict[str, list[str | Path]] = {"nvcc": [root / "bin/nvcc"], "clang": clang}
     for result, (name, compiler) in enumerate(compilers.items(), 7):

@@ -13,7 +13,7 @@ SOURCE = Path(__file__).with_name("explained.cu")
 
 def test_the_instruction_that_differs_is_the_one_named(build):
     need("clang++-22")
-    root = Path(build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit"))
+    root = build.toolkit
     flags: list[str | Path] = ["-arch=sm_90", "-O3", "-lineinfo", "-cudart=shared", SOURCE]
     call(root / "bin/nvcc", *flags, "-o", "a")
     call(build.folder / "clang-nvcc", f"--cuda-path={root}", *flags, "-o", "b")

@@ -21,8 +21,7 @@ __global__ void compute(float* x) { x[0] = sqrtf(x[1]); x[2] = x[3] / x[4]; x[5]
 
 @pytest.fixture
 def nvcc(build, monkeypatch):
-    root = build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit")
-    monkeypatch.setenv("CUDAToolkit_ROOT", root)
+    monkeypatch.setenv("CUDAToolkit_ROOT", str(build.toolkit))
     Path("k.cu").write_text(ARITHMETIC)
     return build.folder / "clang-nvcc"
 
@@ -35,7 +34,7 @@ def steps(nvcc, line: str) -> list[list[str]]:
 
 def test_knows_every_option_of_nvcc(nvcc, build):
     names = r"(?m)^(--[\w-]+).*\((-[\w-]+)\)"
-    theirs = set(re.findall(names, call(Path(build.cached("CUDAToolkit_ROOT"), "bin/nvcc"), "-h")))
+    theirs = set(re.findall(names, call(build.toolkit / "bin/nvcc", "-h")))
     ours = call(nvcc, "--help")
     assert len(theirs) > 100
     assert theirs - set(re.findall(names, ours)) == set()

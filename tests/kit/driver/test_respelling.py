@@ -15,8 +15,8 @@ pytestmark = [
 
 @pytest.fixture
 def nvcc(build):
-    root = build.cached("CUDAToolkit_ROOT") or pytest.skip("the build names no toolkit")
-    return [build.folder / "clang-nvcc", f"--cuda-path={root}", "-arch=sm_90", "-cudart=shared"]
+    toolkit = f"--cuda-path={build.toolkit}"
+    return [build.folder / "clang-nvcc", toolkit, "-arch=sm_90", "-cudart=shared"]
 
 
 def printed(nvcc, build, *arguments: str) -> list[str]:

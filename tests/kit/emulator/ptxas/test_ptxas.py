@@ -36,7 +36,7 @@ def test_all_kernels_give_the_gpus_digests(build, name):
 
 
 def test_a_verdict_that_hangs_on_a_guess_is_withheld(build):
-    nvcc = Path(build.cached("CUDAToolkit_ROOT") or pytest.skip("no toolkit"), "bin/nvcc")
+    nvcc = build.toolkit / "bin/nvcc"
     for name in ("OPEN", "ROUNDED", "FUSED"):
         flags = ["-arch=sm_90", "-cudart=shared", "-lineinfo", f"-D{name}"]
         call(nvcc, *flags, HERE / "doubt.cu", "-o", name)

@@ -40,7 +40,7 @@ def scenarios(build):
 @pytest.fixture
 def nvcc(build):
     """Builds the scenarios. A pair is what to compile from, and what to keep."""
-    toolkit = Path(build.cached("CUDAToolkit_ROOT"))
+    toolkit = build.toolkit
 
     def build_with(*options):
         flags = [
