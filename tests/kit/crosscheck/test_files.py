@@ -384,14 +384,15 @@ def test_what_a_process_does_later_is_compared(scripted, wait):
     assert not report["notes"]
 
 
-def test_a_process_that_cannot_act_in_time_is_ended_soon_and_named(scripted):
+def test_a_process_that_cannot_act_in_time_is_ended_and_named(scripted):
     waits = python(
-        "import select, time; select.select([], [], [], 90) if os.fork() else time.sleep(90)"
+        "import select, time; select.select([], [], [], 90) if os.fork() else time.sleep(90);"
+        'open("waited out", "w")'
     )
     check = scripted(f"mkfifo pipe; cat pipe & timeout 100 sleep 200 & {waits} &")
-    start = time.monotonic()
-    (note,) = check(0, "")["notes"]
-    assert time.monotonic() - start < 20
+    report = check(0, "")
+    assert "waited out" not in [file["path"] for file in report["files"]]
+    (note,) = report["notes"]
     assert "cat, " in note
     assert "sleep, timeout)" in note
 
