@@ -141,8 +141,9 @@ std::optional<Quantity> quantity_of(std::string_view field) {
   const std::size_t point = number.find('.');
   const double decimals = point < end ? static_cast<double>(end - point - 1) : 0;
   const double exponent = end < number.size() ? std::strtod(&number[end + 1], nullptr) : 0;
-  return Quantity{std::abs(std::strtod(number.c_str(), nullptr)), std::pow(10, exponent - decimals),
-                  trim(field.substr(number.size()))};
+  const std::string_view unit = trim(field.substr(number.size()));
+  return Quantity{std::strtod(number.c_str(), nullptr), std::pow(10, exponent - decimals), unit,
+                  is_unit(unit) && !is_unit_of_speed(lowercase(unit))};
 }
 
 std::vector<Field> fields_of(std::string_view line, const Words& words) {
@@ -159,7 +160,9 @@ std::vector<Field> fields_of(std::string_view line, const Words& words) {
       kind = Field::Kind::timing;
       end = scan.unit(number);
     } else if (number != start && (scan.word(number) == number || scan.word(start) < number)) {
-      kind = scan.has_timing_label(start) ? Field::Kind::timing : Field::Kind::number;
+      const bool is_time_of_day = line.substr(start, number - start).find(':') != line.npos;
+      kind = is_time_of_day || scan.has_timing_label(start) ? Field::Kind::timing
+                                                            : Field::Kind::number;
       end = number;
     } else if (scan.word(start) != start) {
       kind = Field::Kind::word;

@@ -13,9 +13,10 @@ namespace samebrot::crosscheck {
 
 struct Field {
   enum class Kind : std::uint8_t {
-    /// Also an address, and a time of day.
+    /// Also an address.
     number,
-    /// A number with its unit of time or of speed, as in "3.5 ms" or "GB/s: 7", or a speedup.
+    /// A number with its unit of time or of speed, as in "3.5 ms" or "GB/s: 7", a speedup, or
+    /// a time of day.
     timing,
     word,
     /// One character of any other sort, or the line's end.
@@ -39,9 +40,10 @@ Words random_words_in(const std::set<std::string>& temporary_names);
 std::vector<Field> fields_of(std::string_view line, const Words& words);
 
 struct Quantity {
-  /// Without its sign, and what 1 in its last digit stands for.
-  double size = 0, step = 0;
+  /// `step` is what 1 in its last digit stands for.
+  double value = 0, step = 0;
   std::string_view unit;
+  bool is_duration = false;
 };
 
 /// Nothing for a field that is an address, a time of day, infinite or no number.

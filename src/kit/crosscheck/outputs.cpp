@@ -90,16 +90,17 @@ struct Rerun {
   std::vector<const Channel*> counterparts;
   /// A run that broke off would make everything seem to vary.
   bool is_sound = false;
-  /// As when the jumps of the clock bring a solver to its time limit.
-  bool does_other_work = false;
+  /// Of the clocks.
+  long readings = 0;
+  Text::Trust trust = Text::Trust::all;
 };
 
-// Run only when they are needed. In the first round the clocks leap, so that the coarsest timing
-// varies. Some programs do not bear that, so in the second they barely jump. The third, with no
-// jumps, is for a program that does not bear even that.
+// Run only when they are needed. In the first round the clocks keep time. In the next they leap, so
+// that the coarsest timing varies, and then they barely jump, for programs that do not bear that.
+// In the last they leap further, which moves a timing again, but not what a time limit decides.
 class OutputReruns {
  public:
-  static constexpr std::size_t gentle = 1, plain = 2;
+  static constexpr std::size_t plain = 0, leaping = 1, further = 3, rounds = 4;
 
   OutputReruns(Runner& runner, const Runs& runs, const std::array<Channels, 2>& channels)
       : runner_(runner), runs_(runs), channels_(channels) {}
@@ -107,31 +108,30 @@ class OutputReruns {
   const Rerun& of(std::size_t side, std::size_t round) {
     Rerun& rerun = reruns_[side][round];
     if (rerun.run) return rerun;
-    const bool leaps = round == 0;
-    const trace::Jumps jumps{leaps ? 1'113'037 * static_cast<long>(side + 1) : 13'037,
+    const bool leaps = round == leaping || round == further;
+    const long leap = 1'113'037 * static_cast<long>(side + round);
+    const trace::Jumps jumps{std::array{0L, leap, 13'037L, leap}.at(round),
                              leaps ? std::numeric_limits<int>::max() : 64};
     const auto prepare = [&](const fs::path& folder) {
       trace::save_all<trace::Jumps>(folder / trace::Jumps::file, {&jumps, 1});
     };
     // A wait for a time of day could last as long as all the leaps.
     const double timeout = leaps ? 10 + 5 * runs_[side]->seconds : 0;
-    const Side which = runs_[side]->side;
-    rerun.run = round == plain ? runner_.run(which, {})
-                               : runner_.run(which, {.unsettle = true}, prepare, timeout);
+    rerun.run = runner_.run(runs_[side]->side, {.unsettle = true}, prepare, timeout);
+    rerun.readings =
+        trace::MappedFile(rerun.run->folder / trace::Jumps::file).as<trace::Jumps>()[0].made;
     std::set<std::string> left_out;
     rerun.channels = compared_channels_of(*rerun.run, runner_.ignored(), left_out);
     rerun.words = random_words_in(rerun.run->trail.temporary_names);
     rerun.counterparts = counterparts(channels_[side], rerun.channels);
     rerun.is_sound = rerun.run->ending == runs_[side]->ending;
-    rerun.does_other_work = round != plain && runs_[0]->launches == runs_[1]->launches &&
-                            rerun.run->launches != runs_[side]->launches;
+    if (round == plain) return rerun;
+    // A loop that the jumps bring to its time limit looks at the clock less often.
+    const bool does_other_work =
+        rerun.readings < reruns_[side][plain].readings ||
+        (runs_[0]->launches == runs_[1]->launches && rerun.run->launches != runs_[side]->launches);
+    rerun.trust = does_other_work ? Text::Trust::coarse_timings : Text::Trust::if_moved_twice;
     return rerun;
-  }
-
-  /// For a round that follows those which have been run.
-  bool has_round(std::size_t round) {
-    return round < plain ||
-           (round == plain && (of(0, gentle).does_other_work || of(1, gentle).does_other_work));
   }
 
   [[nodiscard]] const Channel* counterpart(const Rerun& rerun, std::size_t side,
@@ -143,7 +143,7 @@ class OutputReruns {
   Runner& runner_;
   const Runs& runs_;
   const std::array<Channels, 2>& channels_;
-  std::array<std::array<Rerun, plain + 1>, 2> reruns_;
+  std::array<std::array<Rerun, rounds>, 2> reruns_;
 };
 
 // What is compared of a channel: its name, or what it holds.
@@ -225,19 +225,19 @@ class Judge {
     if (runs_[0]->ending == runs_[1]->ending) return std::nullopt;
     const Finding finding{Cause::output, fmt::format("A exits with {}, and B with {}",
                                                      runs_[0]->ending.code, runs_[1]->ending.code)};
-    const bool repeats = reruns_.of(0, gentle).is_sound && reruns_.of(1, gentle).is_sound;
+    const bool repeats = reruns_.of(0, plain).is_sound && reruns_.of(1, plain).is_sound;
     return repeats ? finding : unrepeatable(finding);
   }
 
  private:
-  static constexpr std::size_t gentle = OutputReruns::gentle;
+  static constexpr std::size_t plain = OutputReruns::plain;
 
   Finding lone_deed(const Pair& pair) {
     const std::size_t side = pair[0] == nullptr ? 1 : 0;
     const Channel& channel = *pair[side];
     const Finding finding{
         Cause::output, fmt::format("only {} {}", letter_of(runs_[side]->side), deed_of(channel))};
-    const Rerun& rerun = reruns_.of(side, gentle);
+    const Rerun& rerun = reruns_.of(side, plain);
     const bool is_gone = rerun.is_sound && reruns_.counterpart(rerun, side, channel) == nullptr;
     return is_gone ? unrepeatable(finding) : finding;
   }
@@ -254,13 +254,14 @@ class Judge {
       result.finding = {Cause::output,
                         fmt::format("{}, from byte {}", where, at - bytes[0].text.begin())};
     }
-    bool is_steady = false;
-    for (std::size_t round = 0; result.finding && !is_steady && reruns_.has_round(round); ++round) {
-      is_steady = true;
+    for (std::size_t round = 0; result.finding && round < OutputReruns::rounds; ++round) {
+      if (round == OutputReruns::further && result.finding->cause != Cause::unrepeatable) break;
+      bool is_steady = round == OutputReruns::leaping;
       for (const std::size_t side : {0, 1}) {
         const Rerun& rerun = reruns_.of(side, round);
         const Channel* const counterpart = reruns_.counterpart(rerun, side, *pair[side]);
-        if (!rerun.is_sound || counterpart == nullptr || (rerun.does_other_work && !is_text)) {
+        if (!rerun.is_sound || counterpart == nullptr ||
+            (rerun.trust == Text::Trust::coarse_timings && !is_text)) {
           is_steady = false;
           continue;
         }
@@ -274,8 +275,9 @@ class Judge {
           return {finding};
         }
         is_steady = false;
-        texts[side].learn_from(Text(again.text, ignored_, rerun.words), rerun.does_other_work);
+        texts[side].learn_from(Text(again.text, ignored_, rerun.words), rerun.trust);
       }
+      if (is_steady) break;
       if (is_text) result = compare_texts(where, texts[0], texts[1], spellings_);
     }
     if (result.finding && result.finding->cause == Cause::unrepeatable) {

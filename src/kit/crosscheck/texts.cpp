@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <cstdlib>
 #include <unordered_map>
 #include <utility>
 
@@ -72,34 +74,56 @@ const Variation* variation_of(const Line& line, std::size_t field) {
   return found == line.variations.end() ? nullptr : &found->second;
 }
 
-// Whether the builds' numbers are orders of magnitude apart, however they vary.
+// Whether the builds' numbers are orders of magnitude further apart than they vary.
 bool lie_far_apart(const Field& a, const Field& b,
                    const std::array<const Variation*, 2>& variations) {
-  constexpr double far = 100;
+  constexpr double far = 100, far_beyond_noise = 1000;
   const std::array quantities{quantity_of(a.text), quantity_of(b.text)};
   if (!a.is_numeric() || !b.is_numeric() || !quantities[0] || !quantities[1] ||
       quantities[0]->unit != quantities[1]->unit) {
     return false;
   }
-  std::array least{quantities[0]->size, quantities[1]->size}, most = least;
   if (a.kind == Field::Kind::timing) {
     // One build may well be far slower, but then the clock's jumps move both.
     if (variations[0] != nullptr && variations[1] != nullptr) return false;
     // A 0 may have been rounded from a tenth of the last digit that either build prints.
     const double rounded_away = std::min(quantities[0]->step, quantities[1]->step) / 10;
-    for (double& size : most) size = std::max(size, rounded_away);
-  } else {
-    for (const std::size_t side : {0, 1}) {
-      if (variations[side] == nullptr) return false;
-      for (const std::string& value : variations[side]->values) {
-        const std::optional<Quantity> quantity = quantity_of(value);
-        if (!quantity) return false;
-        least[side] = std::min(least[side], quantity->size);
-        most[side] = std::max(most[side], quantity->size);
-      }
+    const auto [less, more] =
+        std::minmax({std::abs(quantities[0]->value), std::abs(quantities[1]->value)});
+    return more > far * std::max(less, rounded_away);
+  }
+  std::array least{std::abs(quantities[0]->value), std::abs(quantities[1]->value)}, most = least;
+  double noise = 0;
+  for (const std::size_t side : {0, 1}) {
+    if (variations[side] == nullptr) return false;
+    for (const std::string& value : variations[side]->values) {
+      const std::optional<Quantity> quantity = quantity_of(value);
+      if (!quantity) return false;
+      least[side] = std::min(least[side], std::abs(quantity->value));
+      most[side] = std::max(most[side], std::abs(quantity->value));
+      noise = std::max(noise, std::abs(quantity->value - quantities[side]->value));
     }
   }
-  return least[0] > far * most[1] || least[1] > far * most[0];
+  return least[0] > far * most[1] || least[1] > far * most[0] ||
+         std::abs(quantities[0]->value - quantities[1]->value) > far_beyond_noise * noise;
+}
+
+// Whether only the clock's jumps can have moved it. A timing with more digits varies by itself,
+// unlike "3.1415 m/s", and a simulated time falls where its loop is cut short.
+bool is_coarse_timing(const Field& field, const Field& later) {
+  const Quantity was = quantity_of(field.text).value_or(Quantity{}),
+                 is = quantity_of(later.text).value_or(Quantity{});
+  return field.kind == Field::Kind::timing &&
+         std::strtod(fmt::format("{:.4g}", was.value).c_str(), nullptr) == was.value &&
+         !(was.is_duration && was.unit == is.unit && is.value < was.value);
+}
+
+// Each size of jump gives a timing another value, unless it is a speed that has fallen to 0.
+bool is_decided_by_limit(const Variation* variation) {
+  const std::string& first = variation->values.front();
+  const std::optional<Quantity> quantity = quantity_of(first);
+  return !variation->is_by_itself && (!quantity || quantity->value != 0) &&
+         std::ranges::count(variation->values, first) == std::ssize(variation->values);
 }
 
 // Noise varies in both builds, and takes new values. A result that flips between two is none.
@@ -112,7 +136,8 @@ bool is_noise(const Field& a, const Field& b, const std::array<const Variation*,
     if (variation == nullptr || !variation->is_fresh) return false;
     values.insert(variation->values.begin(), variation->values.end());
   }
-  if (a.is_numeric() && b.is_numeric()) return values.size() > 2;
+  if (a.is_numeric() && b.is_numeric())
+    return values.size() > 2 && std::ranges::none_of(variations, is_decided_by_limit);
   // Words must never repeat, as in the name of a temporary file.
   return a.kind != Field::Kind::mark && b.kind != Field::Kind::mark &&
          values.size() == 2 + variations[0]->values.size() + variations[1]->values.size();
@@ -230,7 +255,8 @@ Text::Text(std::string_view bytes, const Ignored& ignored, const Words& words) {
   if (lines.size() == 1 && lines[0].text.empty()) lines.clear();
 }
 
-void Text::learn_from(const Text& rerun, bool only_timings) {
+void Text::learn_from(const Text& rerun, Trust trust) {
+  const bool only_timings = trust == Trust::coarse_timings;
   Pairing pairing(lines, rerun.lines);
   pairing.pair_by([](const Line& line) { return line.text; });
   pairing.pair_by([](const Line& line) {
@@ -255,7 +281,7 @@ void Text::learn_from(const Text& rerun, bool only_timings) {
       line.comes_and_goes = line.comes_and_goes || !only_timings;
       continue;
     }
-    if (last != no_line && partner < pairing.partners[last])
+    if (!only_timings && last != no_line && partner < pairing.partners[last])
       moving_shapes.insert({shape_of(line), shape_of(lines[last])});
     last = index;
     if (line.text == rerun.lines[partner].text) continue;
@@ -263,12 +289,13 @@ void Text::learn_from(const Text& rerun, bool only_timings) {
     auto& of_shape = columns[shape_of(line)];
     for (std::size_t field = 0; field < own.size(); ++field) {
       if (own[field].text == other[field].text) continue;
-      if (only_timings && own[field].kind != Field::Kind::timing) continue;
+      if (only_timings && !is_coarse_timing(own[field], other[field])) continue;
       Column& column = of_shape[field];
       column.before.insert(own[field].text);
       column.after.insert(other[field].text);
       column.variations.push_back(&line.variations[field]);
       column.variations.back()->values.emplace_back(other[field].text);
+      column.variations.back()->is_by_itself |= trust == Trust::all;
     }
   }
   for (const auto& [shape, of_shape] : columns) {

@@ -24,7 +24,13 @@ class Text {
     std::vector<std::string> values;
     /// Whether its column got values that it did not have before. If not, lines only moved.
     bool is_fresh = false;
+    /// Whether it varies where no clock jumps.
+    bool is_by_itself = false;
   };
+
+  /// Which of a rerun's changes show noise. The jumps of its clocks may have brought it to a time
+  /// limit, and if it is known to have done other work, then any result may differ.
+  enum class Trust : std::uint8_t { all, if_moved_twice, coarse_timings };
 
   struct Line {
     [[nodiscard]] std::vector<Field> fields() const { return fields_of(text, *words); }
@@ -44,8 +50,7 @@ class Text {
   Text(const Text&) = delete;
   Text& operator=(const Text&) = delete;
 
-  /// Of a rerun that did other work, all results may differ, so `only_timings` are learnt.
-  void learn_from(const Text& rerun, bool only_timings);
+  void learn_from(const Text& rerun, Trust trust);
 
   std::vector<Line> lines;
   /// The lines that --ignore has changed, with no `where`.

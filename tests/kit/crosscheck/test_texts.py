@@ -81,6 +81,8 @@ def test_what_varies_raises_no_alarm(printing, code):
         ('for n in range(3 + is_b): print(f"[{time.time():f}] step")', 4),
         ('print("nan" if is_b else took)', 1),
         ('print("max error", (1 + random.random()) * [2e-8, 1e3][is_b])', 1),
+        ('print("sum", 1.5 + is_b / 10 + random.random() * 1e-7)', 1),
+        ('print("sum", (1 + random.random() * 1e-7) * (1 - 2 * is_b))', 1),
         ('print(f"{0 if is_b else 50 / took:.0f} GB/s")', 1),
         ('print(f"{0 if is_b else 0.7 / (took + 0.1):g} GB/s")', 1),
         ('print(f"{took:f} s, speedup {1 + is_b}x")', 1),
@@ -107,6 +109,32 @@ def test_a_rerun_that_meets_a_time_limit_excuses_no_result(scripted, limit, resu
     kernel = scripted(":").programs[0].read_text().splitlines()[2]
     step = f"if {sys.executable} -SE -c '{code}'; then"
     scripted(f"steps=1; {step} {kernel}; steps=2; fi; echo energy {result}")(status, "")
+
+
+# No run comes near the limit unless its clock jumps.
+SOLVER = """
+turns = 0
+while turns < 300 + is_b and time.monotonic() - start < 60: turns += 1
+"""
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        SOLVER + 'print("turns", turns)',
+        SOLVER + 'print(f"wind {turns / 11:f} m/s")',
+        SOLVER + 'print(f"at rest after {turns / 100} s")',
+        SOLVER + 'print(*["up", "down"][:: 1 if turns == 300 else -1], sep="\\n")',
+        "for _ in range(70): now = time.monotonic()\nprint(is_b + (5 if now < start + 60 else 7))",
+    ],
+)
+def test_a_time_limit_on_the_host_excuses_no_result(printing, code):
+    assert printing(code)(1, "")["first"]["summary"] == "line 1 of standard output"
+
+
+def test_a_time_limit_on_the_host_leaves_coarse_timings_aside(printing):
+    stamp = 'time.strftime("%H:%M:%S", time.gmtime(took))'
+    assert printing(SOLVER + f'print({stamp}, f"took {{took:.1f}} s")')(0, "")["set_aside"]
 
 
 def test_lines_in_any_order_hide_no_value(printing):

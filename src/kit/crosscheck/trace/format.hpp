@@ -20,7 +20,7 @@ struct Plan {
   /// Whether to find what each launch writes. Without it, only what is read back gets a digest.
   bool survey = false;
   bool emulated = false;
-  /// Makes clocks jump and addresses move, so that output which depends on them shows itself.
+  /// Makes addresses move, so that output which depends on them shows itself.
   bool unsettle = false;
   /// Whether the last launch gets the inputs that are in the subfolder `given`.
   bool transplant = false;

@@ -11,6 +11,7 @@
 
 #include "trace/jumps.hpp"
 #include "tracer/hook.hpp"
+#include "tracer/real.hpp"
 #include "tracer/recorder.hpp"
 
 namespace samebrot::tracer {
@@ -31,7 +32,11 @@ __attribute__((constructor)) void find_jumps() {
 
 // CUDA's own libraries keep the true time.
 long microseconds_ahead(const void* caller, bool jumps_now = true) {
-  if (jumps == nullptr || is_cudas(caller)) return 0;
+  if (jumps == nullptr) return 0;
+  // The search is slow enough to bring a tight loop to its time limit.
+  thread_local const void* last_other = nullptr;
+  if (caller != last_other && is_cudas(caller)) return 0;
+  last_other = caller;
   return std::min(jumps_now ? ++jumps->made : jumps->made.load(), jumps->most) *
          jumps->microseconds;
 }
@@ -55,6 +60,14 @@ timespec true_deadline(timespec deadline, const void* caller) {
 }
 
 }  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+SAMEBROT_HOOK cudaError cudaEventElapsedTime(float* milliseconds, Handle start, Handle end) {
+  const cudaError result = SAMEBROT_REAL(cudaEventElapsedTime)(milliseconds, start, end);
+  if (result == runtime::cudaSuccess && jumps != nullptr && jumps->microseconds != 0)
+    *milliseconds = *milliseconds * 1.5F + 1113 + static_cast<float>(jumps->microseconds) / 1000;
+  return result;
+}
 
 // The C library's headers give these functions attributes, so each hook has a name of its own here,
 // and the real one only in the assembly.

@@ -161,12 +161,6 @@ SAMEBROT_HOOK cudaError cudaEventQuery(Handle event) {
   return waited(SAMEBROT_REAL(cudaEventQuery)(event), {Handle::none, true});
 }
 
-SAMEBROT_HOOK cudaError cudaEventElapsedTime(float* milliseconds, Handle start, Handle end) {
-  const cudaError result = SAMEBROT_REAL(cudaEventElapsedTime)(milliseconds, start, end);
-  if (result == cudaSuccess && plan().unsettle) *milliseconds = *milliseconds * 1.5F + 1113;
-  return result;
-}
-
 #define SAMEBROT_HOOK_LAUNCH(function, default_stream)                                          \
   SAMEBROT_HOOK cudaError function(const void* kernel, dim3 grid, dim3 block, void** arguments, \
                                    std::size_t shared, Handle stream) {                         \
