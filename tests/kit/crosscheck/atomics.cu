@@ -62,6 +62,18 @@ __global__ void chain(float* results, float* done) {
   atomicAdd(turn, 1U);
 }
 
+__global__ void borrow(float* results, float*) {
+  void* volatile piece = malloc(1 << 16);
+  results[number()] = piece == nullptr ? 0 : 1;
+}
+
+// The heap has room for the large piece only if the small ones lie together.
+__global__ void large_after_small(float* results, float* done) {
+  [[maybe_unused]] void* volatile piece = malloc(64);
+  if (atomicAdd(reinterpret_cast<unsigned*>(done), 1U) + 1 == gridDim.x * blockDim.x)
+    *results = (piece = malloc(4 << 20)) == nullptr ? 0 : 1;
+}
+
 }  // namespace
 
 int main(int, char** arguments) {
@@ -75,6 +87,8 @@ int main(int, char** arguments) {
       {"add_exactly", add_exactly},
       {"add_in_scratch", add_in_scratch},
       {"take_tasks", take_tasks},
+      {"borrow", borrow},
+      {"large_after_small", large_after_small},
       {"chain", chain}};
   std::array<float, 1024> copy{};
   float *results = nullptr, *scratch = nullptr;

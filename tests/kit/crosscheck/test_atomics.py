@@ -31,6 +31,8 @@ def crosscheck(build):
         "add_in_block 1 1024",
         "append 2 1",
         "print_ticket 1 2",
+        "borrow 100 1",
+        "large_after_small 64 32",
     ],
 )
 def test_an_order_that_shows_gives_no_verdict(crosscheck, arguments):
@@ -52,6 +54,8 @@ def test_the_atomic_is_named(crosscheck):
         "add_in_scratch 8 64",
         "take_tasks 131 7",
         "chain 30 1",
+        "borrow 70 1",
+        "large_after_small 1 32",
         "add_exactly 8 64",
     ],
 )

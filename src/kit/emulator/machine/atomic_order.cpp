@@ -27,7 +27,10 @@ bool atomics_commute(const KernelCode& code, bool counts_shared) {
 }
 
 std::optional<OrderedAtomic> find_ordered_atomic(const KernelCode& code) {
-  if (atomics_commute(code, true)) return std::nullopt;
+  if (atomics_commute(code, true)) {
+    if (code.malloc_place.empty()) return std::nullopt;
+    return OrderedAtomic{"the malloc at " + code.malloc_place};
+  }
   std::optional<OrderedAtomic> first;
   for (const Routine& routine : code.routines) {
     for (const Atomic& atomic : routine.atomics) {

@@ -4,6 +4,7 @@
 
 #include "machine/access.hpp"
 #include "machine/families.hpp"
+#include "machine/position.hpp"
 #include "machine/printf.hpp"
 #include "ptx/symbol.hpp"
 
@@ -92,13 +93,11 @@ bool allocate(Warp& warp, const Step& step, Mask lanes) {
   if (!take_turn(warp, step, lanes)) return false;
   const Grid& grid = warp.block->grid;
   const bool aligned = warp.frame->routine->calls[step.detail].arguments.size() > 1;
+  const std::uint64_t scatter = grid.order.is_own() ? 0 : warp.block->number;
   for_each_lane(lanes, [&](unsigned lane) {
     const Caller caller(warp, step, lane);
-    const std::uint64_t size = caller.argument(0), heap = grid.launch.heap_bytes;
-    const bool fits =
-        size <= heap && grid.memory.bytes_in_use(Allocation::Kind::heap) <= heap - size;
     const std::uint64_t alignment = aligned ? caller.argument(1) : 1;
-    caller.give(fits ? grid.memory.allocate(size, Allocation::Kind::heap, {}, alignment) : 0);
+    caller.give(grid.launch.heap->allocate(grid.memory, caller.argument(0), alignment, scatter));
   });
   return true;
 }
@@ -108,9 +107,7 @@ bool release(Warp& warp, const Step& step, Mask lanes) {
   Memory& memory = warp.block->grid.memory;
   for_each_lane(lanes, [&](unsigned lane) {
     const Address address = Caller(warp, step, lane).argument(0);
-    const auto allocation = memory.find(address);
-    const bool is_other = allocation && allocation->kind != Allocation::Kind::heap;
-    if (address != 0 && (is_other || !memory.release(address))) {
+    if (address != 0 && !warp.block->grid.launch.heap->release(memory, address)) {
       warp.stop(
           Outcome::Kind::fault, step, lane,
           "frees a pointer that a kernel's malloc did not give: it is " + memory.describe(address));
@@ -143,6 +140,8 @@ Action built_in(Builder& builder, const std::string& symbol, const Call& call) {
   if (function->action == allocate || function->action == release) {
     builder.layout.code.order_matters = builder.layout.code.uses_heap = true;
   }
+  if (function->action == allocate && builder.layout.code.malloc_place.empty())
+    builder.layout.code.malloc_place = position_of(builder.routine, builder.instruction());
   if (function->action == print) builder.layout.code.prints = true;
   return function->action;
 }

@@ -166,6 +166,8 @@ struct KernelCode {
   /// Whether it has alloca.
   bool allocates = false;
   bool prints = false, uses_heap = false;
+  /// Of its first call of malloc, if it has any.
+  std::string malloc_place;
   std::uint32_t dynamic_shared_start = reserved_shared_bytes;
   bool uses_reserved_shared = false;
   /// Whether what blocks do to global memory by atomics and volatile access depends on their order.

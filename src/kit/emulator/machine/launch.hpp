@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 
+#include "machine/heap.hpp"
 #include "machine/memory.hpp"
 #include "machine/observer.hpp"
 #include "machine/program.hpp"
@@ -21,8 +22,8 @@ struct Launch {
   std::uint32_t dynamic_shared_bytes = 0;
   /// Laid out as Kernel::parameters says.
   std::span<const std::byte> parameters;
-  /// How much malloc may hand out in all.
-  std::uint64_t heap_bytes = std::uint64_t{8} << 20;
+  /// For a kernel that uses one.
+  Heap* heap = nullptr;
   bool cooperative = false;
   Observer* observer = nullptr;
   Witness* witness = nullptr;

@@ -99,6 +99,7 @@ struct Resources {
       {cudaLimitStackSize, 1024},           {cudaLimitPrintfFifoSize, 8650752},
       {cudaLimitMallocHeapSize, 8U << 20U}, {cudaLimitDevRuntimePendingLaunchCount, 2048},
       {cudaLimitMaxL2FetchGranularity, 64}, {cudaLimitPersistingL2CacheSize, 9830400}};
+  std::optional<machine::Heap> heap;
   unsigned flags = 0;
   int cache_config = 0;
 };

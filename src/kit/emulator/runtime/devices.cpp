@@ -154,6 +154,7 @@ extern "C" cudaError cudaDeviceReset() {
     for (const auto& [address, holding] : context.resources.holdings) {
       context.memory.release(address);
     }
+    if (auto& heap = context.resources.heap) heap->release_all(context.memory);
     context.resources = {};
     for (Module& module : context.modules) module.reset();
   });

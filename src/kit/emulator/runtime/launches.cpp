@@ -156,9 +156,9 @@ void launch(Context& context, const void* handle, const cudaLaunchConfig_t& conf
   launch.parameters = parameters;
   launch.observer = context.observer;
   launch.witness = context.witness;
-  launch.heap_bytes = context.resources.limits[cudaLimitMallocHeapSize];
   if (context.unreported != cudaSuccess) return;
   note_launch(context, handle, function.kernel);
+  if (auto& heap = context.resources.heap) launch.heap = &*heap;
   if (function.kernel.may_overflow) {
     launch.frame_bytes = function.footprint().frame_bytes;
     launch.stack_bytes = static_cast<std::uint32_t>(stack_limit(context));

@@ -37,7 +37,8 @@ void note_launch(Context& context, const void* host_function, const machine::Ker
   }
   context.resources.launched.insert(host_function);
   if (kernel.prints) context.resources.fixed_limits.insert(cudaLimitPrintfFifoSize);
-  if (kernel.uses_heap) context.resources.fixed_limits.insert(cudaLimitMallocHeapSize);
+  if (kernel.uses_heap && context.resources.fixed_limits.insert(cudaLimitMallocHeapSize).second)
+    context.resources.heap.emplace(context.resources.limits[cudaLimitMallocHeapSize]);
 }
 
 std::size_t stack_limit(Context& context) {

@@ -1,6 +1,8 @@
 // Every address space, and the faults that a GPU would let pass.
 #include <doctest/doctest.h>
 
+#include <random>
+
 #include <samebrot/error.hpp>
 
 #include "rig.hpp"
@@ -103,12 +105,32 @@ TEST_CASE("malloc gives memory up to its limit, and a use after free is caught")
   const std::string release = "{ .param .b64 p; st.param.b64 [p], %rd0; call free, (p); }";
   const std::string report =
       "setp.ne.u64 %p0, %rd0, 0; selp.u32 %r0, 1, 2, %p0; st.u32 [%own], %r0;";
-  CHECK(words_after(allocate("8388608") + release + allocate("8388608") + report, setup)[0] == 1);
-  CHECK(words_after(allocate("8388608") + allocate("1") + report, setup)[0] == 2);
+  CHECK(words_after(allocate("7000000") + release + allocate("7000000") + report, setup)[0] == 1);
+  CHECK(words_after(allocate("7000000") + allocate("1000000") + report, setup)[0] == 2);
   CHECK(message_of(fault, allocate("8") + "st.u32 [%rd0], 1;" + release + "ld.u32 %r0, [%rd0+4];",
                    setup)
             .ends_with("4 bytes into an allocation of 8 bytes that was freed: out of bounds"));
   CHECK(message_of(fault, allocate("8") + release + release, setup).ends_with("that was freed"));
+}
+
+TEST_CASE("the heap is whole again, in whatever order its pieces were taken and freed") {
+  Memory memory;
+  Heap heap(8U << 20U);
+  std::mt19937 random(1);
+  std::vector<Address> pieces;
+  for (unsigned turn = 0; turn < 5000; ++turn) {
+    const std::uint64_t size = random() % (std::uint64_t{1} << random() % 21);
+    if (const Address piece = heap.allocate(memory, size, 1, random() % 8)) pieces.push_back(piece);
+    if (turn % 3 != 0) continue;
+    std::swap(pieces[random() % pieces.size()], pieces.back());
+    REQUIRE(heap.release(memory, pieces.back()));
+    pieces.pop_back();
+  }
+  CHECK(memory.bytes_in_use(Allocation::Kind::heap) < 8U << 20U);
+  heap.release_all(memory);
+  int count = 0;
+  while (heap.allocate(memory, 1024, 1, random() % 8) != 0) ++count;
+  CHECK(count == 3778);
 }
 
 TEST_CASE("freeing leaves the neighbours' bytes, and no address comes twice") {

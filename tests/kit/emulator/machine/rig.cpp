@@ -17,8 +17,9 @@ Result run(const std::string& body, const Setup& setup) {
   Words words(setup.words != 0 ? setup.words : std::size_t{setup.grid[0]} * setup.block[0]);
   const std::size_t bytes = words.size() * sizeof words[0];
   const Address array = memory.allocate(bytes, Allocation::Kind::device);
+  Heap heap(8U << 20U);
   const Launch launch{setup.grid, setup.block, setup.dynamic_shared_bytes,
-                      std::as_bytes(std::span(&array, 1))};
+                      std::as_bytes(std::span(&array, 1)), &heap};
   Outcome outcome = Processor(memory, setup.threads).run(*program.find_kernel("test"), launch);
   std::memcpy(words.data(), bytes_at(array), bytes);
   return {std::move(outcome), std::move(words)};

@@ -83,6 +83,22 @@ __global__ void use_heap(std::uintptr_t* kept) {
   *kept = reinterpret_cast<std::uintptr_t>(malloc(16));
 }
 
+// Each piece holds the address of the one before it.
+__global__ void fill_heap(std::size_t size, int* count) {
+  void* last = nullptr;
+  while (void* piece = malloc(size)) {
+    *static_cast<void**>(piece) = last;
+    last = piece;
+    atomicAdd(count, 1);
+  }
+  // What an early thread freed, a late one would count again.
+  __syncthreads();
+  while (void* piece = last) {
+    last = *static_cast<void**>(piece);
+    free(piece);
+  }
+}
+
 __global__ void maybe_print(bool prints) {
   if (prints) printf("\n");
 }
@@ -222,6 +238,35 @@ TEST_CASE("the limits of printf and the heap are rounded, and fixed by a kernel 
   REQUIRE(on_heap != nullptr);
   char copy = 0;
   GIVES(cudaErrorInvalidValue, cudaMemcpy(&copy, on_heap, 1, cudaMemcpyDeviceToHost));
+}
+
+TEST_CASE("the heap holds as many pieces of each size as the card's, and again after a reset") {
+  for (int round = 0; round < 2; ++round) {
+    OK(cudaDeviceReset());
+    for (const auto [size, wanted] : {std::array{7674033, 0},
+                                      {7674032, 1},
+                                      {2558001, 2},
+                                      {2558000, 3},
+                                      {1048576, 6},
+                                      {106545, 52},
+                                      {106544, 78},
+                                      {32768, 157},
+                                      {10000, 629},
+                                      {4401, 1259},
+                                      {4400, 1888},
+                                      {2192, 3777},
+                                      {1024, 3778},
+                                      {145, 30223},
+                                      {64, 90670}}) {
+      if (round == 1 && size < 4000) break;
+      CAPTURE(size);
+      auto* count = zeros<int>(1);
+      fill_heap<<<1, 512>>>(size, count);
+      CHECK(fetch(count, 1) == Ints{wanted});
+    }
+    use_heap<<<1, 256>>>(zeros<std::uintptr_t>(1));
+  }
+  OK(cudaDeviceReset());
 }
 
 TEST_CASE("an atomic add in global memory leaves a double's NaN as it is") {
