@@ -155,6 +155,8 @@ class Search {
         if (auto finding = examine_launches(surveys)) return finding;
       }
       if (!whole) continue;
+      if (!is_known_to_show) doubt = doubt_from(surveys, buffer);
+      if (doubt) return std::nullopt;
       if (!buffer) return seen_once(surveys);
       return Finding{Cause::output,
                      *buffer + " reads back differently, and " +
@@ -163,7 +165,27 @@ class Search {
     }
   }
 
+  /// Why nothing was found, where it cannot be known whether a result differs.
+  std::optional<std::string> doubt;
+
  private:
+  static std::optional<std::string> doubt_from(const Runs& surveys,
+                                               const std::optional<std::string>& read_back) {
+    if (read_back) {
+      if (!has_unknown_writer(*surveys[0], *read_back) &&
+          !has_unknown_writer(*surveys[1], *read_back))
+        return std::nullopt;
+      return *read_back +
+             " differs, and it cannot be known whether the host or a closed library wrote those "
+             "bytes";
+    }
+    const auto buffer = first_other_unsure_write(*surveys[0], *surveys[1]);
+    if (!buffer) return std::nullopt;
+    return "kernels write other values to " + *buffer +
+           ", and beside other threads or a closed library it cannot be known whether the host "
+           "reads them";
+  }
+
   std::optional<Finding> examine_launches(const Runs& surveys) {
     const std::vector<LaunchPair> pairs = pair_launches(*surveys[0], *surveys[1]);
     for (; cleared_ < pairs.size(); ++cleared_) {
@@ -223,8 +245,10 @@ std::optional<Finding> find_difference(Runner& runner, const Runs& runs, Report&
   const auto other_kernel = first_other_kernel(*runs[0], *runs[1]);
   std::optional<Finding> found;
   if (const auto read_back = first_other_read_back(*runs[0], *runs[1], true)) {
-    found = Search(runner, runs).find(shown.has_value());
-    if (!found && !shown) {
+    Search search(runner, runs);
+    found = search.find(shown.has_value());
+    report.no_verdict = search.doubt;
+    if (!found && !shown && !search.doubt) {
       report.notes.push_back(*read_back +
                              " differs only in pointers, in bytes that no kernel wrote or the host "
                              "did not read, or in the order of the host's threads");
@@ -292,7 +316,7 @@ Report crosscheck(const Options& options) {
   }
 
   report.first = find_difference(runner, runs, report);
-  report.no_verdict = doubt_from_guesses(runner, runs, report.first);
+  if (!report.no_verdict) report.no_verdict = doubt_from_guesses(runner, runs, report.first);
   if (report.no_verdict && report.first) {
     report.notes.push_back("as the emulator has them, " + report.first->summary);
     report.notes.insert(report.notes.end(), report.first->details.begin(),

@@ -11,7 +11,9 @@ namespace {
 
 using Events = std::vector<const Event*>;
 
-bool is_unread(const Event* event) { return event->sight == Event::Sight::unread; }
+bool is_unread(const Event* event) {
+  return event->sight == Event::Sight::unread || event->sight == Event::Sight::unsure;
+}
 
 // Events with one key keep the order of their file.
 template <class KeyOf>
@@ -94,6 +96,24 @@ std::optional<std::string> first_other_read_back(const Run& a, const Run& b, boo
     return std::nullopt;
   }
   return a_ended ? b.names.at((*in_b)->subject) : a.names.at((*in_a)->subject);
+}
+
+std::optional<std::string> first_other_unsure_write(const Run& a, const Run& b) {
+  for (const auto& [run, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    std::set<std::uint64_t> known;
+    for (const Event* event : read_backs_of(*other, true)) known.insert(event->values[2]);
+    for (const Event* event : read_backs_of(*run, true)) {
+      if (event->sight == Event::Sight::unsure && !known.contains(event->values[2]))
+        return run->names.at(event->subject);
+    }
+  }
+  return std::nullopt;
+}
+
+bool has_unknown_writer(const Run& survey, const std::string& buffer) {
+  return std::ranges::any_of(survey.events(), [&](const Event& event) {
+    return event.kind == Event::Kind::unknown_writer && survey.names.at(event.subject) == buffer;
+  });
 }
 
 BufferNames with_other_bytes(const Run& a, const Run& b, bool racing) {

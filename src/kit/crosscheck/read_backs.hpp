@@ -13,6 +13,12 @@ namespace samebrot::crosscheck {
 /// cut short.
 std::optional<std::string> first_other_read_back(const Run& a, const Run& b, bool whole);
 
+/// Of surveys: the first buffer that holds other results, which the host may have read unnoticed.
+std::optional<std::string> first_other_unsure_write(const Run& a, const Run& b);
+
+/// Whether the host's own writes there may have been taken for a closed library's results.
+bool has_unknown_writer(const Run& survey, const std::string& buffer);
+
 using BufferNames = std::set<std::string>;
 
 /// The buffers that one run read back with bytes that the other never had, be they pointers or

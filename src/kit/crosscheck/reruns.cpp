@@ -17,6 +17,7 @@ std::uint64_t printed_by(const Run& run) {
 // All else that the program shows follows from these.
 std::optional<std::string> what_differs(const Run& a, const Run& b) {
   if (auto buffer = first_other_read_back(a, b, true)) return buffer;
+  if (auto buffer = first_other_unsure_write(a, b)) return buffer;
   if (printed_by(a) != printed_by(b)) return "what a kernel prints";
   if (a.ending != b.ending || device_failure(a) != device_failure(b)) return "how the program ends";
   return std::nullopt;

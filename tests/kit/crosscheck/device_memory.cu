@@ -12,6 +12,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <future>
 #include <map>
 #include <string>
 #include <thread>
@@ -72,6 +73,11 @@ __global__ void publish(float* values, volatile int* done, int round) {
   *done = round;
 }
 
+__global__ void await(const volatile int* go) {
+  while (*go == 0) {
+  }
+}
+
 __device__ float table[count];
 __device__ float* sink;
 __global__ void differ_in_sink() { sink[threadIdx.x] = is_b ? 2 : 1; }
@@ -109,16 +115,61 @@ void rounds(std::size_t size, int total, const std::function<void(float*)>& look
   cudaDeviceSynchronize();
 }
 
-void poll() {
-  float* values = mapped();
-  volatile int* done = mapped<int>();
+void poll(float* values, volatile int* done) {
   *done = 0;
   for (int round = 1; round <= 3; ++round) {
     publish<<<1, 1>>>(values, done, round);
     while (*done != round) {
     }
     used = *values;
+    *values = 0;
   }
+}
+
+void hand_over(volatile int* go) {
+  for (int round = 0; round < 20; ++round) {
+    *go = 0;
+    await<<<1, 1>>>(go);
+    *go = 1;
+    cudaDeviceSynchronize();
+  }
+}
+
+void prefetch(const float* values) {
+#if CUDART_VERSION >= 13000
+  cudaMemPrefetchAsync(values, bytes, {cudaMemLocationTypeDevice, 0}, 0);
+#else
+  cudaMemPrefetchAsync(values, bytes, 0);
+#endif
+}
+
+// The device takes the pages back after the host has read them.
+void read_and_then(void (*take_back)(float*)) {
+  float* values = differing(managed());
+  used = *waited(values);
+  take_back(values);
+  set<<<1, count>>>(waited(values), 3);
+}
+
+// More than are given pages of their own, or are digested in one launch.
+void crowded() {
+  std::vector<float*> all(600);
+  for (float*& values : all) values = managed();
+  volatile int* done = mapped<int>();
+  publish<<<1, 1>>>(all[598], done, 2);
+  while (*done != 2) {
+  }
+  used = std::exchange(*all[598], 0.0F);
+  cudaMemset(all[599], 0, bytes);
+  set<<<1, 1>>>(waited(all[598]), 3);
+}
+
+void beside_a_thread(void (*work)()) {
+  std::promise<void> done;
+  std::thread other([&] { done.get_future().wait(); });
+  work();
+  done.set_value();
+  other.join();
 }
 
 void read_two(bool threaded) {
@@ -272,88 +323,98 @@ ReadsAtExit last;
 using Scenarios = std::map<std::string, void (*)()>;
 
 Scenarios ways_to_a_result() {
-  return {{"copy-to-managed",
-           [] {
-             float* values = managed();
-             cudaMemcpy(values, waited(differing(on_device())), bytes, cudaMemcpyDefault);
-             used = *values;
-           }},
-          {"peer-copy",
-           [] {
-             float* values = on_device();
-             cudaMemcpyPeer(values, 0, differing(on_device()), 0, bytes);
-             read_back(values);
-           }},
-          {"mapped-by-variable",
-           [] {
-             float* values = mapped();
-             cudaMemcpyToSymbol(sink, static_cast<void*>(&values), sizeof values);
-             differ_in_sink<<<1, count>>>();
-             used = *waited(values);
-           }},
-          {"mapped-by-buffer", [] { through_pointer(mapped(), on_device<float*>()); }},
-          {"mapped-by-managed",
-           [] {
-             auto* place = managed<float*>();
-             float* values = *place = mapped();
-             differ_through<<<1, count>>>(place);
-             used = *waited(values);
-           }},
-          {"registered",
-           [] {
-             cudaHostRegister(pageable.data(), bytes, cudaHostRegisterMapped);
-             through_pointer(pageable.data(), on_device<float*>());
-           }},
+  return {
+      {"copy-to-managed",
+       [] {
+         float* values = managed();
+         cudaMemcpy(values, waited(differing(on_device())), bytes, cudaMemcpyDefault);
+         used = *values;
+       }},
+      {"peer-copy",
+       [] {
+         float* values = on_device();
+         cudaMemcpyPeer(values, 0, differing(on_device()), 0, bytes);
+         read_back(values);
+       }},
+      {"mapped-by-variable",
+       [] {
+         float* values = mapped();
+         cudaMemcpyToSymbol(sink, static_cast<void*>(&values), sizeof values);
+         differ_in_sink<<<1, count>>>();
+         used = *waited(values);
+       }},
+      {"mapped-by-buffer", [] { through_pointer(mapped(), on_device<float*>()); }},
+      {"mapped-by-managed",
+       [] {
+         auto* place = managed<float*>();
+         float* values = *place = mapped();
+         differ_through<<<1, count>>>(place);
+         used = *waited(values);
+       }},
+      {"registered",
+       [] {
+         cudaHostRegister(pageable.data(), bytes, cudaHostRegisterMapped);
+         through_pointer(pageable.data(), on_device<float*>());
+       }},
 #ifdef __NVCC__
-          {"managed-variable",
-           [] { differ_in_variable<<<1, count>>>(), used = *waited(shared_values); }},
+      {"managed-variable",
+       [] { differ_in_variable<<<1, count>>>(), used = *waited(shared_values); }},
 #endif
-          {"symbol-address",
-           [] {
-             void* address = nullptr;
-             cudaGetSymbolAddress(&address, table);
-             read_back(differing(static_cast<float*>(address)));
-           }},
-          {"large",
-           [] { rounds(std::size_t{32} << 20, 4, [](float* values) { used = *waited(values); }); }},
-          {"late", [] { rounds(bytes, 1100, [](float* values) { used = *waited(values); }); }},
-          {"queried",
-           [] {
-             rounds(bytes, 3, [](float* values) {
-               while (cudaStreamQuery(nullptr) == cudaErrorNotReady) {
-               }
-               used = *values;
-             });
-           }},
-          {"called-back",
-           [] {
-             rounds(bytes, 3, [](float* values) {
-               cudaLaunchHostFunc(
-                   nullptr, [](void* given) { used = *static_cast<float*>(given); }, values);
-             });
-           }},
-          {"polled", poll},
-          {"system-call",
-           [] {
-             std::array<int, 2> ends{};
-             if (pipe(ends.data()) != 0) std::exit(9);
-             if (syscall(SYS_write, ends[1], waited(differing(managed())), bytes) < 0) std::exit(8);
-           }},
-          {"fwrite",
-           [] {
-             constexpr std::size_t size = 65536;
-             std::fwrite(waited(differing(managed(size))), 1, size, std::tmpfile());
-           }},
-          {"at-exit", [] { last.values = waited(differing(managed())); }},
-          {"no-exit-handlers", [] { used = *waited(differing(managed())), _exit(0); }},
-          {"swapped", [] { read_two(false); }},
-          {"swapped-threads", [] { read_two(true); }},
-          {"other-offset", [] { pointer_to(is_b ? 3 : 4); }},
-          {"graph-pinned", [] { graph(mapped()); }},
-          {"graph-pageable", [] { graph(pageable.data()); }},
-          {"cublas-number", through_cublas},
-          {"array-2d", [] { through_array(false); }},
-          {"array-3d", [] { through_array(true); }}};
+      {"symbol-address",
+       [] {
+         void* address = nullptr;
+         cudaGetSymbolAddress(&address, table);
+         read_back(differing(static_cast<float*>(address)));
+       }},
+      {"large",
+       [] { rounds(std::size_t{32} << 20, 4, [](float* values) { used = *waited(values); }); }},
+      {"late", [] { rounds(bytes, 1100, [](float* values) { used = *waited(values); }); }},
+      {"queried",
+       [] {
+         rounds(bytes, 3, [](float* values) {
+           while (cudaStreamQuery(nullptr) == cudaErrorNotReady) {
+           }
+           used = *values;
+         });
+       }},
+      {"called-back",
+       [] {
+         rounds(bytes, 3, [](float* values) {
+           cudaLaunchHostFunc(
+               nullptr, [](void* given) { used = *static_cast<float*>(given); }, values);
+         });
+       }},
+      {"polled", [] { poll(mapped(), mapped<int>()); }},
+      {"polled-managed", [] { poll(managed(), managed<int>()); }},
+      {"polled-in-a-crowd", crowded},
+      {"prefetched-back", [] { read_and_then([](float* values) { prefetch(values); }); }},
+      {"set-in-2d", [] { read_and_then([](float* values) { cudaMemset2D(values, 8, 0, 8, 4); }); }},
+      {"copied-on",
+       [] {
+         read_and_then(
+             [](float* values) { cudaMemcpy(on_device(), values + 1, 4, cudaMemcpyDefault); });
+       }},
+      {"system-call",
+       [] {
+         std::array<int, 2> ends{};
+         if (pipe(ends.data()) != 0) std::exit(9);
+         if (syscall(SYS_write, ends[1], waited(differing(managed())), bytes) < 0) std::exit(8);
+       }},
+      {"fwrite",
+       [] {
+         constexpr std::size_t size = 65536;
+         std::fwrite(waited(differing(managed(size))), 1, size, std::tmpfile());
+       }},
+      {"at-exit", [] { last.values = waited(differing(managed())); }},
+      {"no-exit-handlers", [] { used = *waited(differing(managed())), _exit(0); }},
+      {"swapped", [] { read_two(false); }},
+      {"swapped-threads", [] { read_two(true); }},
+      {"other-offset", [] { pointer_to(is_b ? 3 : 4); }},
+      {"graph-pinned", [] { graph(mapped()); }},
+      {"graph-pageable", [] { graph(pageable.data()); }},
+      {"cublas-number", through_cublas},
+      {"array-2d", [] { through_array(false); }},
+      {"array-3d", [] { through_array(true); }}};
 }
 
 Scenarios other_verdicts() {
@@ -375,6 +436,16 @@ Scenarios other_verdicts() {
            }},
           {"managed-scratch", [] { scratch(managed()); }},
           {"mapped-scratch", [] { differing(mapped()), read_in_either_order(); }},
+          {"scratch-beside-results",
+           [] {
+             const std::array all{managed(), managed(), mapped(), mapped()};
+             differing(all[0]), differing(all[2]);
+             for (float* values : {all[1], all[3]})
+               set<<<1, 1>>>(values, 3), used = *waited(values);
+           }},
+          {"scratch-beside-a-thread", [] { beside_a_thread([] { scratch(managed()); }); }},
+
+          {"hand-over", [] { hand_over(mapped<int>()), hand_over(managed<int>()); }},
 
           {"once-managed", [] { used = *waited(differing_once(managed())); }},
           {"once-beside-pointers", [] { pointer_to(3), read_back(differing_once(on_device())); }},
@@ -398,7 +469,9 @@ Scenarios other_verdicts() {
 
 }  // namespace
 
+// A test may put a library in the folder that passes for a closed one.
 int main(int, char** arguments) {
+  dlopen("./libcublas.so", RTLD_NOW);
   Scenarios scenarios = ways_to_a_result();
   scenarios.merge(other_verdicts());
   scenarios.at(arguments[1])();

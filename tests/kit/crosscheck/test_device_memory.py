@@ -1,11 +1,12 @@
 """Whether crosscheck's verdict on device memory is true, on two builds of device_memory.cu."""
 
+import os
 from functools import partial
 from pathlib import Path
 from shutil import copy
 
 import pytest
-from commands import run
+from commands import call, run
 from test_scenarios import Crosscheck
 
 pytestmark = [pytest.mark.cuda, pytest.mark.linux]
@@ -44,6 +45,11 @@ def either(request, build, device):
         ("queried", 2),
         ("called-back", 2),
         ("polled", 2),
+        ("polled-managed", 2),
+        ("polled-in-a-crowd", 1),
+        ("prefetched-back", 1),
+        ("set-in-2d", 1),
+        ("copied-on", 1),
         ("system-call", 1),
         ("fwrite", 1),
         ("at-exit", 1),
@@ -77,6 +83,12 @@ def test_so_is_a_number_that_cublas_returns(build, device):
     assert check.first("cublas-number", "kernel")["launch"] == 1
 
 
+def test_a_kernel_may_wait_for_the_host(build, device):
+    if device.prefix:
+        pytest.skip("in the emulator a launch ends before its call returns")
+    assert crosscheck_on(build, [], "cuda")(0, "hand-over", "--timeout=60")["launches"] == 40
+
+
 def test_pointers_differ_by_their_offsets_alone(either):
     either(0, "same-offset")
     assert either.first("other-offset", "input")["input"]["buffer"] == "argument 3"
@@ -87,9 +99,22 @@ def test_what_is_no_result_raises_no_alarm(either, scenario):
     either(0, scenario)
 
 
-@pytest.mark.parametrize("scenario", ["managed-scratch", "mapped-scratch"])
-def test_nor_does_memory_that_the_host_could_read_and_does_not(emulated, scenario):
-    assert "did not read" in emulated(0, scenario)["report"]
+@pytest.mark.parametrize("scenario", ["managed-scratch", "mapped-scratch", "scratch-beside-results"])
+def test_nor_does_memory_that_the_host_could_read_and_does_not(either, scenario):
+    assert "did not read" in either(0, scenario)["report"]
+
+
+def test_a_read_that_could_go_unnoticed_gives_no_verdict(either):
+    assert "whether the host reads" in either(2, "scratch-beside-a-thread")["report"]
+
+
+@pytest.mark.needs("g++")
+def test_so_does_what_a_closed_library_hides(build, device):
+    call("g++", "-shared", "-xc++", os.devnull, "-o", "libcublas.so")
+    check = crosscheck_on(build, device.prefix, "cuda")
+    assert "whether the host reads" in check(2, "managed-scratch")["report"]
+    assert "the host or a closed library" in check(2, "host-written")["report"]
+    assert check.first("late", "kernel")["launch"] == 1099
 
 
 @pytest.mark.parametrize("scenario", ["once-managed", "once-beside-pointers"])

@@ -68,6 +68,8 @@ struct Event {
     /// `subject` says what the program does, as in "calls f", that may bring results to the host
     /// unseen.
     unfollowed,
+    /// `subject` is a buffer that the host or a closed library has written.
+    unknown_writer,
   };
 
   /// Of a read-back.
@@ -75,6 +77,8 @@ struct Event {
     certain,
     /// Managed or pinned memory that the host did not touch after all.
     unread,
+    /// The same, but a touch may have gone unnoticed.
+    unsure,
     /// Its bytes may have been changing.
     racing,
   };

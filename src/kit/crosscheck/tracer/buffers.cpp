@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fstream>
 
 #include "tracer/host_threads.hpp"
+#include "tracer/mappings.hpp"
 #include "tracer/real.hpp"
 #include "tracer/recorder.hpp"
+#include "tracer/tripwire.hpp"
 
 namespace samebrot::tracer {
 namespace {
@@ -17,12 +18,10 @@ constexpr std::uint64_t part_bytes = std::uint64_t{16} << 20;
 
 std::vector<trace::AddressRange> mapped_ranges() {
   std::vector<trace::AddressRange> ranges;
-  std::ifstream maps("/proc/self/maps");
-  for (std::string line; std::getline(maps, line);) {
-    const std::uint64_t first = std::stoull(line, nullptr, 16);
-    const std::uint64_t end = std::stoull(line.substr(line.find('-') + 1), nullptr, 16);
+  for (const Mapping& mapping : mappings()) {
     // A program that is not position independent lies where small integers do.
-    if (first >> 32 != 0 && first >> 48 == 0) ranges.push_back({first, end});
+    if (mapping.first >> 32 != 0 && mapping.first >> 48 == 0)
+      ranges.push_back({mapping.first, mapping.end});
   }
   return ranges;
 }
@@ -66,11 +65,10 @@ Buffer& Buffers::insert(std::uint64_t address, std::uint64_t size, Buffer::Kind 
   uses_of_host_ranges_ = 0;
   if (kind == Buffer::Kind::device) return buffer;
   shared_.insert(&buffer);
-  if (!plan().emulated) return buffer;
-  if (!plan().survey) {
-    buffer.is_chunk_stored.resize(size / ByteSet::chunk_bytes + 1);
-  } else if (kind != Buffer::Kind::registered) {
+  if (plan().survey) {
     buffer.exposure.watch(buffer);
+  } else if (plan().emulated) {
+    buffer.is_chunk_stored.resize(size / ByteSet::chunk_bytes + 1);
   }
   return buffer;
 }
@@ -93,6 +91,20 @@ Buffer* Buffers::look_up(std::uint64_t address) {
   if (after == all_.begin()) return nullptr;
   Buffer& buffer = std::prev(after)->second;
   return buffer.holds(address) ? &buffer : nullptr;
+}
+
+void Buffers::note_looks() {
+  for (Buffer* buffer : shared_) buffer->exposure.before_use(*buffer);
+}
+
+void Buffers::note_looks_around(const Buffer& used) {
+  const auto is_before = [](const Buffer& one, const Buffer& other) {
+    return one.last_address() / page_block_bytes < other.address / page_block_bytes;
+  };
+  for (Buffer* buffer : shared_) {
+    if (!is_before(*buffer, used) && !is_before(used, *buffer))
+      buffer->exposure.before_use(*buffer);
+  }
 }
 
 // The emulator tells of every store, and needs no such guess.

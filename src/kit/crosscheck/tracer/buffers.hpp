@@ -23,6 +23,11 @@ struct Buffer {
   enum class Kind : std::uint8_t { device, managed, pinned, registered };
 
   [[nodiscard]] bool holds(std::uint64_t byte) const { return byte - address < size; }
+  [[nodiscard]] std::uint64_t last_address() const { return address + size - 1; }
+  /// The host can reach them unless it is device memory on a GPU.
+  [[nodiscard]] std::span<std::byte> bytes() const {
+    return {reinterpret_cast<std::byte*>(address), size};  // NOLINT(performance-no-int-to-ptr)
+  }
   [[nodiscard]] bool is_pinned() const { return kind >= Kind::pinned; }
   /// Whether this thread's kernels may write managed or pinned memory that is no argument of
   /// theirs.
@@ -79,6 +84,10 @@ class Buffers {
   /// Those that are managed or pinned.
   [[nodiscard]] const std::set<Buffer*, ByName>& shared() const { return shared_; }
   [[nodiscard]] bool any_shared() const { return !shared_.empty(); }
+
+  /// Before the device uses any of those, or one: notes which the host has touched meanwhile.
+  void note_looks();
+  void note_looks_around(const Buffer& used);
 
   /// For bytes that the device can read: finds the addresses of pinned memory among them.
   void note_pointers_in(std::span<const std::byte> bytes);

@@ -1,4 +1,5 @@
 // The tracer's part in copies: one to the host is a read-back, and others carry results along.
+#include <array>
 #include <set>
 
 #include "tracer/tracer.hpp"
@@ -10,8 +11,9 @@ using trace::ByteSet;
 
 std::uint64_t digest_of_copy(const Copy& copy) {
   std::uint64_t digest = 0;
-  copy.for_each_row(
-      [&](const std::byte* to, const std::byte*) { digest = digest_of({to, copy.width}, digest); });
+  copy.for_each_row([&](const std::byte* to, const std::byte*) {
+    digest = digest_of({to, copy.width}, digest);
+  });
   return digest;
 }
 
@@ -19,8 +21,11 @@ std::uint64_t digest_of_copy(const Copy& copy) {
 
 void Tracer::copying(const Copy& copy) {
   for (const Rows& rows : {copy.from, copy.to}) {
-    if (Buffer* buffer = buffers_.find(address_of(rows.start)))
-      buffer->exposure.before_use(*buffer);
+    const Buffer* buffer = buffers_.find(address_of(rows.start));
+    if (!plan().survey || buffer == nullptr || buffer->kind == Buffer::Kind::device) continue;
+    // A callback may be yet to look.
+    if (!is_capturing(copy.stream)) wait_for(copy.stream);
+    buffers_.note_looks_around(*buffer);
   }
 }
 
@@ -45,7 +50,8 @@ void Tracer::copied(const Copy& copy, bool has_waited) {
     if (to != nullptr) carry_results(copy, *to, from, is_from_device);
   }
   // A copy from pinned memory counts as a look at it.
-  for (const Buffer* buffer : {from, to}) {
+  if (from != nullptr && from->is_pinned() && plan().survey) from->exposure.show();
+  for (Buffer* buffer : {from, to}) {
     if (buffer != nullptr && !buffer->is_pinned()) buffer->exposure.after_use(*buffer);
   }
 }
@@ -73,7 +79,8 @@ void Tracer::carry_results(const Copy& copy, Buffer& to, Buffer* from, bool is_f
   const bool may_bring_results = is_from_device || (from != nullptr && from->is_in_reach());
   const bool is_exposed =
       to.kind == Buffer::Kind::managed && (may_bring_results || to.exposure.is_pending());
-  if (!plan().survey && !plan().emulated) to.fresh = to.fresh || is_exposed;
+  if (!plan().survey && !plan().emulated && is_exposed)
+    waits_.may_write(std::array{&to}, copy.stream);
   if (!plan().survey && !(plan().emulated && is_exposed)) return;
 
   wait_for(copy.stream);

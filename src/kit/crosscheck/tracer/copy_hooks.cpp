@@ -72,6 +72,19 @@ cudaError returned(cudaError status, void* number, std::size_t size) {
   SAMEBROT_HOOK_COPY(cudaMemset##ptds, cudaMemsetAsync##ptsz, default_stream,                      \
                      (void* to, int value, std::size_t size), (to, value, size),                   \
                      (Copy{{to}, {}, size, 1, 1, queue}))                                          \
+  SAMEBROT_HOOK_COPY(                                                                              \
+      cudaMemset2D##ptds, cudaMemset2DAsync##ptsz, default_stream,                                 \
+      (void* to, std::size_t pitch, int value, std::size_t width, std::size_t height),             \
+      (to, pitch, value, width, height), (Copy{{to, pitch}, {}, width, height, 1, queue}))         \
+  SAMEBROT_HOOK_COPY(cudaMemset3D##ptds, cudaMemset3DAsync##ptsz, default_stream,                  \
+                     (runtime::cudaPitchedPtr to, int value, runtime::cudaExtent size),            \
+                     (to, value, size),                                                            \
+                     (Copy{{to.ptr, to.pitch, to.pitch * to.ysize},                                \
+                           {},                                                                     \
+                           size.width,                                                             \
+                           size.height,                                                            \
+                           size.depth,                                                             \
+                           queue}))                                                                \
   SAMEBROT_HOOK_COPY(cudaMemcpy2D##ptds, cudaMemcpy2DAsync##ptsz, default_stream,                  \
                      (void* to, std::size_t to_pitch, const void* from, std::size_t from_pitch,    \
                       std::size_t width, std::size_t height, cudaMemcpyKind kind),                 \
@@ -153,14 +166,33 @@ SAMEBROT_HOOK_NUMBERS(D, d, Z, z, 8, _v2, 4)
 SAMEBROT_HOOK_NUMBERS(S, s, C, c, 4, _v2_64, 8)
 SAMEBROT_HOOK_NUMBERS(D, d, Z, z, 8, _v2_64, 8)
 
-// Calls that may bring results to the host, and are not followed. Each takes up to eleven words,
-// which one signature passes on whatever their number.
-#define SAMEBROT_HOOK_UNFOLLOWED(function)                                                         \
+// Tells the tracer of a call that takes up to eleven words, which one signature passes on whatever
+// their number.
+#define SAMEBROT_HOOK_BEFORE(function, news)                                                       \
   SAMEBROT_HOOK cudaError function(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, \
                                    Word i, Word j, Word k) {                                       \
-    with_tracer([](Tracer& tracer) { tracer.not_following(#function); });                          \
+    with_tracer([](Tracer& tracer) { tracer.news; });                                              \
     return SAMEBROT_REAL(function)(a, b, c, d, e, f, g, h, i, j, k);                               \
   }
+
+#define SAMEBROT_HOOK_MOVE(function) SAMEBROT_HOOK_BEFORE(function, moving_pages())
+#define SAMEBROT_HOOK_MOVES(ptds, ptsz)                         \
+  SAMEBROT_HOOK_MOVE(cudaMemPrefetchAsync##ptsz)                \
+  SAMEBROT_HOOK_MOVE(cudaMemPrefetchAsync_v2##ptsz)             \
+  SAMEBROT_HOOK_MOVE(cudaMemPrefetchBatchAsync##ptsz)           \
+  SAMEBROT_HOOK_MOVE(cudaMemDiscardBatchAsync##ptsz)            \
+  SAMEBROT_HOOK_MOVE(cudaMemDiscardAndPrefetchBatchAsync##ptsz) \
+  SAMEBROT_HOOK_MOVE(cudaMemcpy2DToArray##ptds)                 \
+  SAMEBROT_HOOK_MOVE(cudaMemcpy2DToArrayAsync##ptsz)            \
+  SAMEBROT_HOOK_MOVE(cuMemPrefetchAsync##ptsz)                  \
+  SAMEBROT_HOOK_MOVE(cuMemPrefetchAsync_v2##ptsz)               \
+  SAMEBROT_HOOK_MOVE(cuLaunchKernel##ptsz)                      \
+  SAMEBROT_HOOK_MOVE(cuLaunchKernelEx##ptsz)
+SAMEBROT_HOOK_MOVES(, )
+SAMEBROT_HOOK_MOVES(_ptds, _ptsz)
+
+// Calls that may bring results to the host, and are not followed.
+#define SAMEBROT_HOOK_UNFOLLOWED(function) SAMEBROT_HOOK_BEFORE(function, not_following(#function))
 #define SAMEBROT_HOOK_UNFOLLOWED_COPIES(ptds, ptsz)      \
   SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpyBatchAsync##ptsz)   \
   SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpy3DBatchAsync##ptsz) \

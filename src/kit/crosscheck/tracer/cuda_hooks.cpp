@@ -17,8 +17,9 @@ cudaError waited(cudaError result, const Wait& wait) {
   return result;
 }
 
-void calling_back(Handle stream) {
-  with_tracer([&](Tracer& tracer) { tracer.calling_back(stream); });
+std::size_t room_for(std::size_t size) {
+  with_tracer([&](Tracer& tracer) { size = tracer.room_for(size); });
+  return size;
 }
 
 cudaError launch(const void* kernel, const cudaLaunchConfig_t& config, void** arguments,
@@ -60,25 +61,27 @@ SAMEBROT_HOOK void __cudaRegisterFunction(void** module, const char* host_functi
                                           void* thread, void* block, void* block_size,
                                           void* grid_size, int* warp_size) {
   with_tracer([&](Tracer& tracer) { tracer.add_kernel(host_function, symbol); });
-  SAMEBROT_REAL(__cudaRegisterFunction)(module, host_function, device_function, symbol, limit,
-                                        thread, block, block_size, grid_size, warp_size);
+  SAMEBROT_REAL(__cudaRegisterFunction)
+  (module, host_function, device_function, symbol, limit, thread, block, block_size, grid_size,
+   warp_size);
 }
 
 SAMEBROT_HOOK void __cudaRegisterVar(void** module, char* host_variable, char* device_address,
                                      const char* symbol, int external, std::size_t size,
                                      int constant, int global) {
   with_tracer([&](Tracer& tracer) { tracer.add_variable(host_variable, {module, symbol, size}); });
-  SAMEBROT_REAL(__cudaRegisterVar)(module, host_variable, device_address, symbol, external, size,
-                                   constant, global);
+  SAMEBROT_REAL(__cudaRegisterVar)
+  (module, host_variable, device_address, symbol, external, size, constant, global);
 }
 
 SAMEBROT_HOOK void __cudaRegisterManagedVar(void** module, void** address, char* device_address,
                                             const char* symbol, int external, std::size_t size,
                                             int constant, int global) {
-  with_tracer(
-      [&](Tracer& tracer) { tracer.add_variable(address, {module, symbol, size, address}); });
-  SAMEBROT_REAL(__cudaRegisterManagedVar)(module, address, device_address, symbol, external, size,
-                                          constant, global);
+  with_tracer([&](Tracer& tracer) {
+    tracer.add_variable(address, {module, symbol, size, address});
+  });
+  SAMEBROT_REAL(__cudaRegisterManagedVar)
+  (module, address, device_address, symbol, external, size, constant, global);
 }
 
 SAMEBROT_HOOK void __cudaUnregisterFatBinary(void** module) {
@@ -118,16 +121,18 @@ SAMEBROT_HOOK cudaError cudaMalloc3D(runtime::cudaPitchedPtr* memory, runtime::c
 
 SAMEBROT_HOOK cudaError cudaMallocManaged(void** address, std::size_t size, unsigned flags) {
   move_addresses();
-  return allocated(SAMEBROT_REAL(cudaMallocManaged)(address, size, flags), address, size,
+  return allocated(SAMEBROT_REAL(cudaMallocManaged)(address, room_for(size), flags), address, size,
                    Kind::managed);
 }
 
 SAMEBROT_HOOK cudaError cudaMallocHost(void** address, std::size_t size) {
-  return allocated(SAMEBROT_REAL(cudaMallocHost)(address, size), address, size, Kind::pinned);
+  return allocated(SAMEBROT_REAL(cudaMallocHost)(address, room_for(size)), address, size,
+                   Kind::pinned);
 }
 
 SAMEBROT_HOOK cudaError cudaHostAlloc(void** address, std::size_t size, unsigned flags) {
-  return allocated(SAMEBROT_REAL(cudaHostAlloc)(address, size, flags), address, size, Kind::pinned);
+  return allocated(SAMEBROT_REAL(cudaHostAlloc)(address, room_for(size), flags), address, size,
+                   Kind::pinned);
 }
 
 SAMEBROT_HOOK cudaError cudaHostRegister(void* address, std::size_t size, unsigned flags) {
@@ -196,15 +201,6 @@ SAMEBROT_HOOK cudaError cudaEventQuery(Handle event) {
   SAMEBROT_HOOK cudaError cudaStreamQuery##ptsz(Handle stream) {                                   \
     return waited(SAMEBROT_REAL(cudaStreamQuery##ptsz)(stream),                                    \
                   {or_default(stream, default_stream), true});                                     \
-  }                                                                                                \
-  SAMEBROT_HOOK cudaError cudaLaunchHostFunc##ptsz(Handle stream, void* function, void* data) {    \
-    calling_back(or_default(stream, default_stream));                                              \
-    return SAMEBROT_REAL(cudaLaunchHostFunc##ptsz)(stream, function, data);                        \
-  }                                                                                                \
-  SAMEBROT_HOOK cudaError cudaStreamAddCallback##ptsz(Handle stream, void* function, void* data,   \
-                                                      unsigned flags) {                            \
-    calling_back(or_default(stream, default_stream));                                              \
-    return SAMEBROT_REAL(cudaStreamAddCallback##ptsz)(stream, function, data, flags);              \
   }                                                                                                \
   SAMEBROT_HOOK cudaError cudaMallocAsync##ptsz(void** address, std::size_t size, Handle stream) { \
     return allocated(SAMEBROT_REAL(cudaMallocAsync##ptsz)(address, size, stream), address, size,   \

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "tracer/buffers.hpp"
+#include "tracer/host_threads.hpp"
 #include "tracer/real.hpp"
 #include "tracer/recorder.hpp"
 #include "tracer/tripwire.hpp"
@@ -17,15 +18,10 @@ namespace {
 constexpr unsigned most_tripwires = 16384;
 unsigned tripwires = 0;
 
-std::span<std::byte> bytes_of(const Buffer& buffer) {
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return {reinterpret_cast<std::byte*>(buffer.address), buffer.size};
-}
-
 }  // namespace
 
 void Exposure::watch(const Buffer& buffer) {
-  has_tripwire_ = tripwires < most_tripwires && lay_tripwire(bytes_of(buffer), buffer.is_variable);
+  has_tripwire_ = tripwires < most_tripwires && lay_tripwire(buffer);
   if (has_tripwire_) ++tripwires;
 }
 
@@ -49,10 +45,9 @@ void Exposure::record_write(Buffer& buffer, std::span<const std::uint64_t> chunk
   Event& event = record({Event::Kind::read_back, name(buffer.name),
                          plan().survey ? sums_ : trace::Digests{sums_[0]}});
   if (!plan().survey) return;
-  if (latest_ != nullptr) latest_->sight = Event::Sight::unread;
+  take_back(buffer);
   latest_ = &event;
-  // A GPU's managed memory is shown when the host waits. Pinned memory is polled with no wait.
-  if (plan().emulated ? !has_tripwire_ : buffer.is_pinned()) show();
+  if (!has_tripwire_) show();
 }
 
 void Exposure::record_results(Buffer& buffer, const trace::ByteSet& written, Buffers& buffers) {
@@ -64,24 +59,34 @@ void Exposure::record_results(Buffer& buffer, const trace::ByteSet& written, Buf
 
 void Exposure::show() {
   latest_ = nullptr;
+  may_have_missed_ = false;
   unseen = {};
   masked_.clear();
   sums_[1] = sums_[2] = 1;
 }
 
 void Exposure::before_use(const Buffer& buffer) {
-  if (is_pending() && has_tripwire_ && is_tripped(bytes_of(buffer))) show();
+  if (is_pending() && is_tripped(buffer)) show();
 }
 
-void Exposure::after_use(const Buffer& buffer) const {
-  if (is_pending() && has_tripwire_) arm_tripwire(bytes_of(buffer));
+void Exposure::after_use(const Buffer& buffer) {
+  if (!is_pending()) return;
+  arm_tripwire(buffer);
+  // One that polls may have read it already.
+  may_have_missed_ = may_have_missed_ || has_several_threads();
 }
 
 void Exposure::end(const Buffer& buffer) {
   before_use(buffer);
-  if (!std::exchange(has_tripwire_, false)) return;
-  --tripwires;
-  if (is_pending()) std::exchange(latest_, nullptr)->sight = Event::Sight::unread;
+  take_back(buffer);
+  if (std::exchange(has_tripwire_, false)) --tripwires;
+}
+
+void Exposure::take_back(const Buffer& buffer) {
+  if (!is_pending()) return;
+  // A library's kernels take managed pages back, and with them the signs of a touch.
+  const bool is_unsure = may_have_missed_ || (!buffer.is_pinned() && has_closed_library());
+  std::exchange(latest_, nullptr)->sight = is_unsure ? Event::Sight::unsure : Event::Sight::unread;
 }
 
 }  // namespace samebrot::tracer

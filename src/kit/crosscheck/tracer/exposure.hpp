@@ -18,7 +18,7 @@ class Buffers;
 
 class Exposure {
  public:
-  /// In a survey in the emulator, for a new buffer that has its pages to itself.
+  /// In a survey, for a new buffer.
   void watch(const Buffer& buffer);
 
   /// `chunks` are the numbers of those that have changed.
@@ -29,7 +29,7 @@ class Exposure {
   void show();
   /// Around the device's own use of the buffer, which is no look by the host.
   void before_use(const Buffer& buffer);
-  void after_use(const Buffer& buffer) const;
+  void after_use(const Buffer& buffer);
   void end(const Buffer& buffer);
 
   [[nodiscard]] bool is_pending() const { return latest_ != nullptr; }
@@ -38,13 +38,15 @@ class Exposure {
   trace::ByteSet unseen;
 
  private:
+  void take_back(const Buffer& buffer);
+
   /// By the chunk, and their sums. The first kind is of the chunk's last write, seen or not.
   std::map<std::uint64_t, std::uint64_t> plain_;
   std::map<std::uint64_t, trace::Digests> masked_;
   trace::Digests sums_{1, 1, 1};
   /// The read-back that the host has not been seen to make.
   trace::Event* latest_ = nullptr;
-  bool has_tripwire_ = false;
+  bool has_tripwire_ = false, may_have_missed_ = false;
 };
 
 }  // namespace samebrot::tracer

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <new>
 
@@ -20,6 +21,16 @@ struct Lineage {
 thread_local Lineage lineage;
 thread_local unsigned calls_into_runtime = 0;
 
+std::atomic<unsigned> living_threads = 0;
+
+// pthread_exit destroys it too.
+struct Life {
+  Life() = default;
+  Life(const Life&) = delete;
+  Life& operator=(const Life&) = delete;
+  ~Life() { --living_threads; }
+};
+
 using Routine = void* (*)(void*);
 
 struct Start {
@@ -32,6 +43,7 @@ void* start_named(void* given) {
   const Start start = *static_cast<Start*>(given);
   delete static_cast<Start*>(given);
   lineage = start.lineage;
+  thread_local const Life life;
   return start.routine(start.argument);
 }
 
@@ -45,6 +57,8 @@ std::string host_thread_name() {
   }
   return text;
 }
+
+bool has_several_threads() { return living_threads != 0; }
 
 InsideRuntime::InsideRuntime() { ++calls_into_runtime; }
 InsideRuntime::~InsideRuntime() { --calls_into_runtime; }
@@ -61,8 +75,11 @@ int hook_pthread_create(void* thread, const void* attributes, Routine routine, v
   auto& numbers = start->lineage.numbers;
   if (auto* last = std::ranges::find(numbers, 0U); last != numbers.end())
     *last = ++lineage.children;
+  ++living_threads;
   const int result = real(thread, attributes, start_named, start);
-  if (result != 0) delete start;
+  if (result == 0) return 0;
+  --living_threads;
+  delete start;
   return result;
 }
 

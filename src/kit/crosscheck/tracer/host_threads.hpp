@@ -8,6 +8,9 @@ namespace samebrot::tracer {
 /// As in "thread 3", or "thread 3.1" for the first that it started. Empty for the main thread.
 std::string host_thread_name();
 
+/// Whether any thread that the program started is still there.
+bool has_several_threads();
+
 /// While one lives, the threads that this one starts are the runtime's, and take no number.
 class InsideRuntime {
  public:

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -38,6 +39,14 @@ bool try_call(const char* function, Arguments... arguments) {
   return false;
 }
 
+template <class... Arguments>
+bool try_driver(const char* function, Arguments... arguments) {
+  // real_symbol would first search the disk for the other libraries.
+  static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  void* const found = driver == nullptr ? nullptr : dlsym(driver, function);
+  return found != nullptr && reinterpret_cast<int (*)(Arguments...)>(found)(arguments...) == 0;
+}
+
 }  // namespace
 
 void* real_symbol(const char* name) {
@@ -63,6 +72,11 @@ machine::Emulator* emulator() {
   return found;
 }
 
+bool is_stand_in() {
+  static const bool is = real_symbol("__cudaSamebrotEmulator") != nullptr;
+  return is;
+}
+
 bool is_capturing(Handle stream) {
   static const auto ask =
       reinterpret_cast<cudaError (*)(Handle, int*)>(real_symbol("cudaStreamIsCapturing"));
@@ -74,6 +88,22 @@ bool is_capturing(Handle stream) {
 // The emulator does all work at the call.
 void wait_for(Handle stream) {
   if (!plan().emulated) try_call("cudaStreamSynchronize", stream);
+}
+
+bool wait_for(Handle stream, std::chrono::microseconds patience) {
+  static const auto ask = reinterpret_cast<cudaError (*)(Handle)>(real_symbol("cudaStreamQuery"));
+  // The C library's clocks may be made to jump.
+  const auto now = [] {
+    timespec time{};
+    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  };
+  constexpr int not_ready = 600;
+  const auto end = now() + patience;
+  while (ask(stream) == not_ready) {
+    if (now() > end) return false;
+  }
+  return true;
 }
 
 bool when_reached(Handle stream, std::function<void()> work) {
@@ -112,6 +142,37 @@ void put(std::uint64_t address, std::span<const std::byte> bytes) {
   try_call("cudaMemcpy", pointer_to(address), bytes.data(), bytes.size(),
            runtime::cudaMemcpyDefault);
   wait_for_device();
+}
+
+void* allocate_managed(std::size_t size) {
+  constexpr unsigned for_any_stream = 1;
+  void* address = nullptr;
+  if (!try_call("cudaMallocManaged", &address, size, for_any_stream)) return nullptr;
+  zero(address, size, Handle::none);
+  return address;
+}
+
+// The runtime's function has other parameters in each release.
+void move_to_device(std::span<const std::byte> bytes) {
+  int device = 0;
+  if (try_driver("cuCtxGetDevice", &device))
+    try_driver("cuMemPrefetchAsync", bytes.data(), bytes.size(), device, Handle::none);
+  wait_for(Handle::none);
+}
+
+void* load_kernel(const char* ptx, const char* name) {
+  void *library = nullptr, *kernel = nullptr, *loaded = nullptr;
+  const bool is_loaded =
+      try_driver("cuLibraryLoadData", &library, ptx, nullptr, nullptr, 0U, nullptr, nullptr, 0U) &&
+      try_driver("cuLibraryGetKernel", &kernel, library, name) &&
+      try_driver("cuKernelGetFunction", &loaded, kernel);
+  return is_loaded ? kernel : nullptr;
+}
+
+bool launch_kernel(void* kernel, runtime::dim3 grid, unsigned threads, void** arguments,
+                   Handle stream) {
+  return try_driver("cuLaunchKernel", kernel, grid.x, grid.y, grid.z, threads, 1U, 1U, 0U, stream,
+                    arguments, nullptr);
 }
 
 std::uint64_t address_of_variable(const void* host_variable) {

@@ -1,6 +1,7 @@
 // Calls into the CUDA runtime that the program has loaded, be it NVIDIA's or the stand-in.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -28,10 +29,15 @@ inline Handle or_default(Handle stream, Handle default_stream) {
 /// Null unless the plan says that the runtime is the stand-in.
 machine::Emulator* emulator();
 
+/// It may be, even where the plan is that for a GPU.
+bool is_stand_in();
+
 /// Work on such a stream goes into a graph, and is not done yet.
 bool is_capturing(Handle stream);
 void wait_for(Handle stream);
 void wait_for_device();
+/// False if its work is not done in time.
+bool wait_for(Handle stream, std::chrono::microseconds patience);
 /// Has a GPU's stream call `work` in its turn, on a thread of the runtime's. False if it will not.
 bool when_reached(Handle stream, std::function<void()> work);
 
@@ -40,6 +46,16 @@ void zero(void* address, std::size_t size, Handle stream);
 std::span<const std::byte> fetch(std::uint64_t address, std::size_t size,
                                  std::vector<std::byte>& room);
 void put(std::uint64_t address, std::span<const std::byte> bytes);
+
+/// Zeroed, or null.
+void* allocate_managed(std::size_t size);
+/// Of managed memory.
+void move_to_device(std::span<const std::byte> bytes);
+
+/// A kernel of the tracer's own, for a GPU. Null if the driver cannot compile it.
+void* load_kernel(const char* ptx, const char* name);
+bool launch_kernel(void* kernel, runtime::dim3 grid, unsigned threads, void** arguments,
+                   Handle stream);
 
 /// 0 if the variable cannot be had.
 std::uint64_t address_of_variable(const void* host_variable);

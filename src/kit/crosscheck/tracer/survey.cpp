@@ -62,7 +62,7 @@ Survey::Survey(Buffers& buffers, bool is_last, Arguments& arguments)
       targets_(arguments.targets(buffers)),
       numbers_(arguments.digest_of_numbers(buffers)) {
   wait_for_device();
-  for (Buffer* buffer : buffers.shared()) buffer->exposure.before_use(*buffer);
+  buffers.note_looks();
   if (is_last_) prepare_last(arguments);
   if (emulator() != nullptr) {
     emulator()->observe(this);
@@ -168,7 +168,7 @@ void Survey::finish() {
   if (!is_last_) return;
   std::vector<trace::AddressRange> ranges;
   for (const auto& [address, buffer] : buffers_.all())
-    ranges.push_back({address, address + buffer.size - 1});
+    ranges.push_back({address, buffer.last_address()});
   trace::save_all<trace::AddressRange>(folder() / file::buffers, ranges);
   trace::save_all(folder() / file::pointers, buffers_.pointer_ranges());
   trace::save_all<machine::Computation>(folder() / file::computed, computations_);

@@ -11,6 +11,7 @@
 #include "ptx/symbol.hpp"
 #include "tracer/host_threads.hpp"
 #include "tracer/survey.hpp"
+#include "tracer/tripwire.hpp"
 #include "tracer/witness.hpp"
 
 namespace samebrot::tracer {
@@ -102,6 +103,14 @@ const std::byte* Tracer::variable_address(const void* host_variable) {
   return reinterpret_cast<const std::byte*>(locate(host_variable, entry->second));
 }
 
+// A touch of one buffer would look like a touch of its neighbours too.
+std::size_t Tracer::room_for(std::size_t size) const {
+  constexpr std::size_t most_set_apart = 512;
+  const bool sets_apart =
+      plan().survey && !is_stand_in() && buffers_.shared().size() < most_set_apart;
+  return sets_apart && size != 0 ? std::max(size, page_block_bytes) : size;
+}
+
 void Tracer::allocated(void* address, std::size_t size, Buffer::Kind kind, Handle stream) {
   if (address == nullptr || is_capturing(stream)) return;
   buffers_.add(address_of(address), size, kind);
@@ -120,6 +129,7 @@ void Tracer::freeing_all() {
   while (buffers_.any_shared()) release(**buffers_.shared().begin());
   while (!buffers_.all().empty()) release(buffers_.all().begin()->second);
   for (auto& [host_variable, variable] : variables_) variable.address = 0;
+  waits_.resetting();
   if (process_ != 0) note_failure(device_failure());
 }
 
@@ -128,8 +138,17 @@ void Tracer::release(Buffer& buffer) {
   buffers_.remove(buffer);
 }
 
+void Tracer::leaving_gpu() {
+  if (process_ != getpid()) return;
+  for (Buffer* buffer : buffers_.shared()) waits_.ending(*buffer);
+  buffers_.note_looks();
+  note_failure(device_failure());
+}
+
 void Tracer::exiting() {
-  if (process_ == getpid() && plan().emulated) freeing_all();
+  if (process_ != getpid()) return;
+  while (buffers_.any_shared()) buffers_.remove(**buffers_.shared().begin());
+  if (plan().emulated) note_failure(device_failure());
 }
 
 cudaError Tracer::launch(const void* kernel, const runtime::cudaLaunchConfig_t& config,
@@ -147,16 +166,16 @@ cudaError Tracer::launch(Kernel& kernel, const runtime::cudaLaunchConfig_t& conf
     freeing_all();
     std::_Exit(0);
   }
-  waits_.note_library_writes();
   Event& event =
       record({Event::Kind::launch, kernel.name, {pack(config.gridDim), pack(config.blockDim)}});
   // By now a GPU's runtime has set its own exit handler, so this one runs first.
   if (std::exchange(process_, event.process) == 0 && !plan().emulated)
-    std::atexit([] { with_tracer([](Tracer& tracer) { tracer.freeing_all(); }); });
+    std::atexit([] { with_tracer([](Tracer& tracer) { tracer.leaving_gpu(); }); });
 
   for (auto& [host_variable, variable] : variables_) {
     if (plan().survey || variable.managed_address != nullptr) locate(host_variable, variable);
   }
+  waits_.launching();
   if (!kernel.parameters && kernel.host_function != nullptr && (plan().survey || !plan().emulated))
     kernel.parameters = parameters_of(kernel.host_function);
   Arguments packed(kernel.parameters ? *kernel.parameters : std::span<const trace::Parameter>(),
@@ -240,15 +259,6 @@ void Tracer::note_failure(cudaError result) {
 void Tracer::waited(cudaError result, const Wait& wait) {
   note_failure(result);
   if (result == cudaSuccess && !plan().emulated) waits_.waited(wait);
-}
-
-void Tracer::calling_back(Handle stream) {
-  const bool may_show = std::ranges::any_of(buffers_.shared(), [](const Buffer* buffer) {
-    return !buffer->is_pinned() && (buffer->fresh || buffer->exposure.is_pending());
-  });
-  if (plan().emulated || !may_show || is_capturing(stream)) return;
-  wait_for(stream);
-  waits_.waited({stream});
 }
 
 }  // namespace samebrot::tracer

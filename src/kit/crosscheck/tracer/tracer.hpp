@@ -38,9 +38,11 @@ class Tracer {
   /// Null if it is unknown.
   const std::byte* variable_address(const void* host_variable);
 
+  /// How much to allocate for that many managed or pinned bytes.
+  [[nodiscard]] std::size_t room_for(std::size_t size) const;
   void allocated(void* address, std::size_t size, Buffer::Kind kind, Handle stream = Handle::none);
   void freeing(const void* address);
-  /// Before a reset, and at the program's end.
+  /// As before a reset.
   void freeing_all();
 
   using Start = std::function<cudaError(void** arguments)>;
@@ -54,8 +56,8 @@ class Tracer {
   void not_following(const char* call);
   /// The program has waited for the device, so it may look at managed and pinned memory.
   void waited(cudaError result, const Wait& wait);
-  /// The stream is about to call a function of the program's, which may look too.
-  void calling_back(Handle stream);
+  /// Before a call that is not traced, and may take managed pages from the host.
+  void moving_pages() { buffers_.note_looks(); }
   /// After all of the program's exit handlers.
   void exiting();
 
@@ -72,6 +74,8 @@ class Tracer {
 
   std::uint64_t locate(const void* host_variable, Variable& variable);
   void release(Buffer& buffer);
+  /// Before a GPU's runtime ends. The program's later exit handlers may still read results.
+  void leaving_gpu();
   void note_failure(cudaError result);
   cudaError launch(Kernel& kernel, const runtime::cudaLaunchConfig_t& config, void** arguments,
                    const Start& start);

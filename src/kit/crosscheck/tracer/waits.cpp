@@ -1,22 +1,54 @@
 #include "tracer/waits.hpp"
 
+#include <algorithm>
+#include <vector>
+
 #include "tracer/recorder.hpp"
 
 namespace samebrot::tracer {
+namespace {
+
+constexpr std::chrono::microseconds least_patience{1000};
+
+void digest_when_reached(const Buffer& buffer, Handle stream) {
+  Event& event = record({Event::Kind::read_back, name(buffer.name)});
+  event.sight = Event::Sight::racing;
+  when_reached(stream, [&event, bytes = buffer.bytes()] { event.values[0] = digest_of(bytes, 0); });
+}
+
+}  // namespace
+
+void Waits::launching() {
+  if (plan().emulated) return;
+  note_library_writes();
+  if (!plan().survey && !std::ranges::all_of(buffers_.shared(), &Buffer::is_pinned))
+    history_.load();
+}
 
 void Waits::launched(Handle stream, const Targets& targets) {
   if (stream > Handle::legacy_stream) busy_.insert(stream);
   have_threads_launched_ = have_threads_launched_ || host_thread() != 0;
+  std::vector<Buffer*> in_reach;
   for (Buffer* buffer : buffers_.shared()) {
-    if (!buffer->is_in_reach() && !targets.contains(buffer)) continue;
+    if (buffer->is_in_reach() || targets.contains(buffer)) in_reach.push_back(buffer);
+  }
+  if (in_reach.empty()) return;
+  may_write(in_reach, stream);
+  // A host that polls could read and clear a result before its digest is taken. But the kernel may
+  // be waiting for the host.
+  if (!wait_for(stream, patience_)) patience_ = std::max(patience_ / 2, least_patience);
+}
+
+// The host may poll them or read them in a callback, and never wait.
+void Waits::may_write(std::span<Buffer* const> written, Handle stream) {
+  std::vector<trace::AddressRange> managed;
+  for (Buffer* buffer : written) {
     buffer->fresh = true;
-    if (!buffer->is_pinned()) continue;
-    // The host may poll it, and never wait.
-    Event& event = record({Event::Kind::read_back, name(buffer->name)});
-    event.sight = Event::Sight::racing;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    const std::span bytes(reinterpret_cast<const std::byte*>(buffer->address), buffer->size);
-    when_reached(stream, [&event, bytes] { event.values[0] = digest_of(bytes, 0); });
+    if (!buffer->is_pinned()) managed.push_back({buffer->address, buffer->last_address()});
+  }
+  const bool is_in_history = history_.add(managed, stream);
+  for (const Buffer* buffer : written) {
+    if (buffer->is_pinned() || !is_in_history) digest_when_reached(*buffer, stream);
   }
 }
 
@@ -27,34 +59,39 @@ void Waits::waited(const Wait& wait) {
     busy_.clear();
   }
   note_library_writes();
-  for (Buffer* buffer : buffers_.shared()) look(*buffer, wait.is_query);
+  bool any = false;
+  for (Buffer* buffer : buffers_.shared()) any = look(*buffer, wait.is_query) || any;
+  if (any) history_.record();
 }
 
 void Waits::note_library_writes() {
   if (!buffers_.any_shared() || !has_closed_library()) return;
+  buffers_.note_looks();
   for (Buffer* buffer : buffers_.shared()) {
     if (buffer->is_pinned() || !buffer->is_in_reach()) continue;
     buffer->fresh = !plan().survey;
     if (!plan().survey) continue;
     const trace::ByteSet changes = take_changes(*buffer);
+    if (!changes.chunks().empty()) record({Event::Kind::unknown_writer, name(buffer->name)});
     buffer->written.add(changes);
     buffer->exposure.record_results(*buffer, changes, buffers_);
+    buffer->exposure.after_use(*buffer);
   }
 }
 
 void Waits::ending(Buffer& buffer) {
-  if (buffer.fresh) wait_for_device();
-  look(buffer, false);
+  if (buffer.fresh || buffer.exposure.is_pending()) wait_for_device();
+  if (look(buffer, false)) history_.record();
 }
 
-void Waits::look(Buffer& buffer, bool is_query) {
-  if (buffer.exposure.is_pending()) buffer.exposure.show();
-  if (!buffer.fresh) return;
+bool Waits::look(Buffer& buffer, bool is_query) {
+  if (!buffer.fresh) return false;
   const bool is_at_rest = busy_.empty() && !have_threads_launched_;
   buffer.fresh = !is_at_rest;
   Event& event =
       record({Event::Kind::read_back, name(buffer.name), {plain_digest(buffer, buffers_)}});
   if (is_query || !is_at_rest) event.sight = Event::Sight::racing;
+  return true;
 }
 
 }  // namespace samebrot::tracer

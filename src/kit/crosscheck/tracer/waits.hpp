@@ -1,13 +1,15 @@
-// A GPU does not say which managed or pinned memory the host reads. So all that a launch could
-// write counts as read, each time the host waits.
+// What a run on a GPU records of managed and pinned memory: all that a launch could write, after
+// that launch and when the host next waits. Only a survey finds out what the host reads of it.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <set>
 #include <span>
 
 #include "tracer/buffers.hpp"
+#include "tracer/history.hpp"
 #include "tracer/real.hpp"
 
 namespace samebrot::tracer {
@@ -24,18 +26,27 @@ class Waits {
  public:
   explicit Waits(Buffers& buffers) : buffers_(buffers) {}
 
-  /// After a launch that is not surveyed.
+  /// Before any launch.
+  void launching();
+  /// After one that is not surveyed.
   void launched(Handle stream, const Targets& targets);
+  /// The work that was last queued on the stream may write these.
+  void may_write(std::span<Buffer* const> written, Handle stream);
   void waited(const Wait& wait);
-  /// A closed library's writes to managed memory cannot be told from the host's, so both count.
-  void note_library_writes();
   /// The host may have read it, and is about to free it.
   void ending(Buffer& buffer);
+  /// The device is about to be reset.
+  void resetting() { history_ = {}; }
 
  private:
-  void look(Buffer& buffer, bool is_query);
+  /// A closed library's writes to managed memory cannot be told from the host's.
+  void note_library_writes();
+  /// False if no work has written it since the last look.
+  bool look(Buffer& buffer, bool is_query);
 
   Buffers& buffers_;
+  History history_;
+  std::chrono::microseconds patience_ = std::chrono::seconds(1);
   /// Streams whose kernels may still be writing.
   std::set<Handle> busy_;
   bool have_threads_launched_ = false;
