@@ -13,10 +13,6 @@ namespace {
 
 using machine::Opcode;
 
-bool is_literal(const ptx::Operand& operand) {
-  return operand.name.empty() && operand.items.empty();
-}
-
 bool is_tiny(float value) { return std::fabs(value) < std::numeric_limits<float>::min(); }
 
 float flushed(float value, const Opcode& opcode) {

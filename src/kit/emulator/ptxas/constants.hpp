@@ -42,6 +42,10 @@ struct Divisor {
 };
 Divisor split_divisor(const ptx::Instruction& quotient, float divisor);
 
+inline bool is_literal(const ptx::Operand& operand) {
+  return operand.name.empty() && operand.items.empty();
+}
+
 inline float float_of(std::uint64_t bits) {
   return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
 }

@@ -62,6 +62,17 @@ class Doubter {
                                [](const Use& use) { return use.is_negated && !use.is_sum; });
   }
 
+  // Once its loop is unrolled, a rival that multiplies by the counter is gone in the turn where
+  // that is 1, and the sum takes this product.
+  [[nodiscard]] bool may_lose_rival(Index index, const Product& product) const {
+    return std::ranges::any_of(product.uses, [&](const Use& use) {
+      const auto taken = choice_.fused.find(use.read->reader);
+      if (taken == choice_.fused.end() || taken->second.product == index) return false;
+      return std::ranges::any_of(flow_.reads_of(taken->second.product),
+                                 [&](const Read& factor) { return is_counter(factor); });
+    });
+  }
+
   // ptxas drops two reciprocals in a row.
   [[nodiscard]] bool may_cancel(Index index) const {
     if (!is_one_of(name_of(flow_[index]), {"rcp", "div"})) return false;
@@ -81,6 +92,29 @@ class Doubter {
     return comes_round || std::ranges::any_of(read.writers, [&](Index writer) {
              return writer != nowhere && constants_.result(writer);
            });
+  }
+
+  // Whether it is made of constants alone, and of its own earlier values.
+  [[nodiscard]] bool is_counter(const Read& value) const {
+    std::vector<Index> open = value.writers;
+    std::set<Index> seen;
+    bool comes_round = false;
+    while (!open.empty()) {
+      const Index writer = open.back();
+      open.pop_back();
+      if (writer == nowhere) return false;
+      if (constants_.result(writer) || !seen.insert(writer).second) continue;
+      for (std::size_t operand = 1; operand < flow_[writer].operands.size(); ++operand) {
+        if (const Read* read = flow_.read_of(writer, operand)) {
+          open.insert(open.end(), read->writers.begin(), read->writers.end());
+          comes_round = comes_round || (read->writers.size() > 1 &&
+                                        graph_.blocks()[graph_.block_of(writer)].loop != nowhere);
+        } else if (!is_literal(flow_[writer].operands[operand])) {
+          return false;
+        }
+      }
+    }
+    return comes_round;
   }
 
   [[nodiscard]] bool adds_constant(Index sum) const {
@@ -133,7 +167,8 @@ std::vector<Index> find_doubts(const Dataflow& flow, const Constants& constants,
     const auto product = products.find(index);
     if ((product != products.end() &&
          (doubter.may_meet_sum(index, product->second) || doubter.may_be_split(product->second) ||
-          doubter.may_be_repeated(index, product->second))) ||
+          doubter.may_be_repeated(index, product->second) ||
+          doubter.may_lose_rival(index, product->second))) ||
         (folds_exactly(flow[index]) && !constants.result(index) && doubter.may_cancel(index))) {
       doubts.push_back(index);
     }

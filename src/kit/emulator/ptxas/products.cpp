@@ -1,6 +1,7 @@
 #include "ptxas/products.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "machine/types.hpp"
@@ -10,20 +11,19 @@ namespace {
 
 using machine::Opcode;
 
-/// Whether the bits are those of 1 (false) or -1 (true).
-std::optional<bool> as_unit(std::optional<std::uint64_t> bits, std::string_view type) {
-  static const std::map<std::string_view, std::pair<std::uint64_t, std::uint64_t>> units{
-      {"f32", {0x3f80'0000, 0xbf80'0000}},
-      {"f64", {0x3ff0'0000'0000'0000, 0xbff0'0000'0000'0000}},
-      {"f16", {0x3c00, 0xbc00}},
-      {"bf16", {0x3f80, 0xbf80}},
-      {"f16x2", {0x3c00'3c00, 0xbc00'bc00}},
-      {"bf16x2", {0x3f80'3f80, 0xbf80'bf80}}};
-  const auto found = units.find(type);
-  if (found == units.end() || (bits != found->second.first && bits != found->second.second)) {
-    return std::nullopt;
-  }
-  return bits == found->second.second;
+/// Whether the bits are those of `size` (false) or its negative (true). `size` is 1 or 2.
+std::optional<bool> sign_if(unsigned size, std::optional<std::uint64_t> bits,
+                            std::string_view type) {
+  // Of 1, of 2, and of the sign.
+  static const std::map<std::string_view, std::array<std::uint64_t, 3>> patterns{
+      {"f32", {0x3f80'0000, 0x4000'0000, 0x8000'0000}},
+      {"f64", {0x3ff0ULL << 48, 0x4000ULL << 48, 0x8000ULL << 48}},
+      {"f16", {0x3c00, 0x4000, 0x8000}},
+      {"bf16", {0x3f80, 0x4000, 0x8000}}};
+  const auto found = patterns.find(type);
+  if (found == patterns.end() || !bits) return std::nullopt;
+  const std::uint64_t sign = *bits ^ found->second[size - 1];
+  return sign == 0 || sign == found->second[2] ? std::optional(sign != 0) : std::nullopt;
 }
 
 // The last step of an approximate quotient is a multiply. So is that of a reciprocal which keeps
@@ -38,7 +38,7 @@ bool ends_in_multiply(const ptx::Instruction& instruction) {
 
 bool is_left_without_multiply(const Dataflow& flow, const Constants& constants, Index index) {
   const auto is_unit = [&](std::size_t operand) {
-    return as_unit(constants.source(index, operand), "f32").has_value();
+    return sign_if(1, constants.source(index, operand), "f32").has_value();
   };
   return is_approximate_quotient(flow[index]) &&
          (is_unit(2) || (flow[index].opcode == "div.approx.ftz.f32" && is_unit(1)));
@@ -63,6 +63,27 @@ bool holds_latest(const Dataflow& flow, Index product, Index copy) {
          std::ranges::all_of(flow.readers_of(copy), [&](const Read* read) {
            return graph.block_of(read->reader) == block;
          });
+}
+
+// The read that this one is a copy of within its block, and whether it is negated.
+std::pair<const Read*, bool> origin_of(const Dataflow& flow, const Constants& constants,
+                                       const Read& read) {
+  const Index writer = read.writer();
+  if (writer < read.reader && flow.graph().block_of(writer) == flow.graph().block_of(read.reader)) {
+    for (const Read& source : flow.reads_of(writer)) {
+      if (const auto negates = passes_on(flow, constants, source)) {
+        const auto [origin, is_negated] = origin_of(flow, constants, source);
+        return {origin, is_negated != *negates};
+      }
+    }
+  }
+  return {&read, false};
+}
+
+bool hold_the_same(const Graph& graph, const Read& a, const Read& b) {
+  return a.operand->name == b.operand->name && a.writers == b.writers &&
+         (graph.block_of(a.reader) == graph.block_of(b.reader) ||
+          (a.is_single && graph.blocks()[graph.block_of(a.writer())].loop == nowhere));
 }
 
 void find_uses(const Dataflow& flow, const Constants& constants, Index index, Product& product) {
@@ -108,12 +129,12 @@ std::optional<bool> passes_on(const Dataflow& flow, const Constants& constants, 
   }
   const bool is_first = read.operand == &reader.operands[1];
   if (name == "mov" && is_first) return false;
-  if (name == "neg" && open_format(reader)) return true;
+  if (name == "neg" && open_format(reader) && reader.opcode != "neg.bf16x2") return true;
   if (is_one_of(reader.opcode, {"cvt.f32.f32", "cvt.f64.f64"})) return false;
   if (name != "mul" || reader.operands.size() != 3) return std::nullopt;
   const Opcode opcode(reader.opcode);
   if (opcode.has("sat")) return std::nullopt;
-  return as_unit(constants.source(read.reader, is_first ? 2 : 1), opcode.type_name());
+  return sign_if(1, constants.source(read.reader, is_first ? 2 : 1), opcode.type_name());
 }
 
 bool needs_no_register(const Dataflow& flow, const Constants& constants, Index index,
@@ -135,6 +156,21 @@ bool needs_no_register(const Dataflow& flow, const Constants& constants, Index i
     read = copied == reads.end() ? nullptr : &*copied;
   }
   return false;
+}
+
+std::optional<bool> doubles(const Dataflow& flow, const Constants& constants, Index product,
+                            const Read* value) {
+  if (value == nullptr || name_of(flow[product]) != "mul") return std::nullopt;
+  const auto [wanted, is_negated] = origin_of(flow, constants, *value);
+  for (const Read& factor : flow.reads_of(product)) {
+    const auto other =
+        constants.source(product, factor.operand == &flow[product].operands[1] ? 2 : 1);
+    const auto sign = sign_if(2, other, Opcode(flow[product].opcode).type_name());
+    const auto [origin, negates] = origin_of(flow, constants, factor);
+    if (sign && hold_the_same(flow.graph(), *origin, *wanted))
+      return *sign != (is_negated != negates);
+  }
+  return std::nullopt;
 }
 
 Products find_products(const Dataflow& flow, const Constants& constants) {

@@ -52,6 +52,10 @@ bool needs_no_register(const Dataflow& flow, const Constants& constants, Index i
 /// Whether the reader passes this operand on as it is (false) or negated (true).
 std::optional<bool> passes_on(const Dataflow& flow, const Constants& constants, const Read& read);
 
+/// Whether the product is twice what `value` holds (false), or twice its negative (true).
+std::optional<bool> doubles(const Dataflow& flow, const Constants& constants, Index product,
+                            const Read* value);
+
 /// Whether the instruction adds or subtracts in this format, and leaves its rounding open.
 bool is_open_sum(const ptx::Instruction& instruction, const Format& format);
 

@@ -59,8 +59,15 @@ class Rewriter {
     const bool subtracts = name_of(sum) == "sub";
     ptx::Operand addend = sum.operands[is_first ? 2 : 1];
     if (subtracts && is_first) addend = negated(index, addend, format);
-    if (merger.use.is_negated != (subtracts && !is_first)) left = negated(index, left, format);
     const std::string saturation = machine::Opcode(sum.opcode).has("sat") ? ".sat" : "";
+    // `x - 2 * x` becomes `-x`, which differs for zeros and infinities.
+    const Read* const other = flow_.read_of(index, is_first ? 2 : 1);
+    if (saturation.empty() &&
+        doubles(flow_, constants_, merger.product, other) == (merger.use.is_negated == subtracts)) {
+      editor_.replace(index, "neg" + format.suffix(), {addend});
+      return;
+    }
+    if (merger.use.is_negated != (subtracts && !is_first)) left = negated(index, left, format);
     editor_.replace(index, "fma.rn" + saturation + format.suffix(), {left, right, addend});
   }
 

@@ -46,10 +46,10 @@ class Recipe:
 
 
 RECIPES = {
-    "nvcc-13": Recipe(1000, "13.0", misses=(605, 673)),
-    "nvcc-12": Recipe(1000, "12.4", misses=(605, 673)),
-    "clang-22-cuda-13": Recipe(1000, "13.0", "clang++-22", misses=(673,)),
-    "clang-19-cuda-12": Recipe(1000, "12.4", "clang++-19", misses=(673, 962)),
+    "nvcc-13": Recipe(1000, "13.0", misses=(605,)),
+    "nvcc-12": Recipe(1000, "12.4", misses=(605,)),
+    "clang-22-cuda-13": Recipe(1000, "13.0", "clang++-22"),
+    "clang-19-cuda-12": Recipe(1000, "12.4", "clang++-19", misses=(962,)),
     "nvcc-13-fast-math": Recipe(500, "13.0", flags="-arch=sm_90 --use_fast_math", misses=(221,)),
     "clang-22-fast-math": Recipe(500, "13.0", "clang++-22", "-arch=sm_90 --use_fast_math"),
     "nvcc-13-by-the-driver": Recipe(200, "13.0", flags="-arch=sm_75"),

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <random>
 #include <string>
@@ -144,6 +145,24 @@ TEST_CASE("exact arithmetic gives the same after the rewriting") {
     }
   }
   CHECK(fused > kernels / 4);
+}
+
+TEST_CASE("x - 2 * x is -x, and other multiples are fused") {
+  std::vector<ptx::Module> modules = ptx::parse(R"(.version 8.0
+.target sm_90
+.address_size 64
+.visible .entry test(.param .u64 array) {
+  .reg .f32 %x, %two, %three; .reg .b64 %out;
+  ld.param.u64 %out, [array]; st.global.f32 [%out], 0f7F800000; ld.global.f32 %x, [%out];
+  mul.f32 %two, %x, 0f40000000; sub.f32 %two, %x, %two; st.global.f32 [%out + 4], %two;
+  mul.f32 %three, %x, 0f40400000; sub.f32 %three, %x, %three; st.global.f32 [%out + 8], %three;
+  ret;
+})",
+                                                "test.ptx");
+  rewrite(modules.front().functions.front(), {}, Guess::as_written);
+  const Results results = results_of(std::move(modules));
+  CHECK(results[1] == -results[0]);
+  CHECK(std::isnan(results[2]));
 }
 
 }  // namespace

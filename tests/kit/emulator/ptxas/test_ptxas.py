@@ -1,26 +1,33 @@
 """The emulator gives the bits that a GPU gives after ptxas, or says that it cannot know them."""
 
 import json
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from builds import HERE, RECIPES, recorded
+from builds import FIRST, HERE, RECIPES, recorded
 from commands import call, need, run
 
 pytestmark = [pytest.mark.cuda, pytest.mark.linux, pytest.mark.project]
 
 
 def wrong_kernels(build, name, count):
-    """The places of those whose digest is not the GPU's."""
+    """The places of those whose digest is not the GPU's. The emulator must warn of each."""
     recipe = RECIPES[name]
     need(str(recipe.toolkit / "bin/nvcc"))
     need(recipe.clang or "g++")
     recipe.build(build.folder / "clang-nvcc", count, Path(name).absolute())
-    emulated = [build.program, "emulate", "--", f"./{name}"]
-    digests = subprocess.check_output(emulated, text=True).split()
+    # It prints only its first warning, but files them all.
+    notices = Path("notices").absolute()
+    notices.touch()
+    emulated = [build.program, "emulate", "--", "env", f"SAMEBROT_EMULATOR_NOTICES={notices}"]
+    digests = subprocess.check_output([*emulated, f"./{name}"], text=True).split()
     pairs = zip(digests, recorded(name)[:count], strict=True)
-    return [place for place, (ours, gpus) in enumerate(pairs) if ours != gpus]
+    wrong = [place for place, (ours, gpus) in enumerate(pairs) if ours != gpus]
+    warned = re.findall(r"\nk(\d+)\(.*\n[^\0]", notices.read_text())
+    assert {str(FIRST + place) for place in wrong} <= set(warned)
+    return wrong
 
 
 @pytest.mark.parametrize("name", RECIPES)
