@@ -98,6 +98,17 @@ PROGRAMS = {
         int main() { return y1 + (x n != 101) + (sqrt(4) != 2); }""",
 }
 
+OWN_DEFINITIONS = [
+    "double round(double) { return 7; }  double a = round(1.0);",
+    "inline float log2f(float) { return 7; }  float b = log2f(1);",
+    "double exp10(double) { return 7; }  double c = exp10(1.0);",
+    "float j0f(float) { return 7; }  float d = j0f(1);",
+]
+
+
+def lines_with_errors(result):
+    return {int(line) for line in re.findall(r"main\.cu[:(](\d+)[:)].*error", result.stdout)}
+
 
 @pytest.fixture(params=["g++", "clang++-22"])
 def compiler(request):
@@ -193,9 +204,20 @@ def test_own_functions_in_cuda(cuda_compiler, build, device):
 
 @pytest.mark.cuda
 def test_a_function_defined_again_in_cuda(cuda_compiler, build):
-    Path("main.cu").write_text("double round(double) { return 7; }")
+    Path("main.cu").write_text("\n".join(OWN_DEFINITIONS))
     kit = shlex.split(call(*build.command, "flags"))
-    fails(run(*cuda_compiler, "-std=c++17", *kit, "-c", "main.cu"), "round")
+    result = run(*cuda_compiler, "-std=c++17", *kit, "-c", "main.cu")
+    assert lines_with_errors(result) == {1, 2, 3, 4}
+
+
+@pytest.mark.cuda
+def test_a_function_defined_again_in_cuda_on_mingw(build):
+    need("x86_64-w64-mingw32-g++-posix")
+    Path("main.cu").write_text("\n".join([*OWN_DEFINITIONS, 'extern "C" double erf(double);']))
+    compiler = [need("clang++-22"), "--target=x86_64-w64-mingw32", "-std=c++17", "-O2", "-Werror"]
+    compiler += [f"-I{SOURCE / 'toolchains/shims' / name}" for name in ("mingw", "clang")]
+    compiler += [f"--cuda-path={build.toolkit}", "-Wno-unknown-cuda-version", "--cuda-host-only"]
+    assert lines_with_errors(run(*compiler, *KIT, "-fsyntax-only", "main.cu")) == {1, 2, 3, 4}
 
 
 def test_names_are_taken_late_on_mingw():

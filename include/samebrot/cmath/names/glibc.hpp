@@ -31,7 +31,6 @@
 #undef __SIMD_DECL
 
 // A function that the source has renamed, as with `#define y1 other`, is left alone.
-#define SAMEBROT_CMATH_LEAVE(...)
 #define SAMEBROT_CMATH_TAKE_AS_IT_IS(...) SAMEBROT_CMATH_SHOW(__VA_ARGS__) SAMEBROT_CMATH_BEFRIEND(__VA_ARGS__)
 #define SAMEBROT_CMATH_TAKE_WITH_F(...) SAMEBROT_CMATH_SHOW_F(__VA_ARGS__) SAMEBROT_CMATH_BEFRIEND_F(__VA_ARGS__)
 #define SAMEBROT_CMATH_TAKE(Result, name, ...) \

@@ -58,6 +58,7 @@
   SAMEBROT_CMATH_YIELDING SAMEBROT_CMATH_ENTRY(Result name parameters);
 
 // What the lists of list.hpp can do with each function; those with _F add an f to its name.
+#define SAMEBROT_CMATH_LEAVE(...)
 #define SAMEBROT_CMATH_DECLARE(Result, name, parameters, arguments) \
   SAMEBROT_CMATH_DECLARE_AS(#name, Result name parameters)
 #define SAMEBROT_CMATH_DECLARE_F(Result, name, parameters, arguments)                     \

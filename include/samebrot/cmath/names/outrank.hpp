@@ -24,10 +24,21 @@ using IfPromoted = std::enable_if_t<
 SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_SHOW, double)
 SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_SHOW_F, float)
 SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_DEFINE, float)
+
+// Ours would outrank a source's own definition too, so that must be an error. Windows' headers
+// define some of these inline, which rules out a second body. But a naked function can have no body
+// in C++, and clang ignores the attribute on one that is already defined.
 #if defined(SAMEBROT_CMATH_GLIBC)
-SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_BEFRIEND, double)
-SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_BEFRIEND_F, float)
+#define SAMEBROT_CMATH_CANNOT_BE_DEFINED SAMEBROT_CMATH_BEFRIEND
+#else
+#define SAMEBROT_CMATH_CANNOT_BE_DEFINED(Result, name, parameters, arguments) \
+  extern "C" __attribute__((naked)) Result name parameters;
 #endif
+#define SAMEBROT_CMATH_CANNOT_BE_DEFINED_F(Result, name, parameters, arguments)          \
+  SAMEBROT_CMATH_IF_YIELDS(name, SAMEBROT_CMATH_LEAVE, SAMEBROT_CMATH_CANNOT_BE_DEFINED) \
+  (Result, name##f, parameters, arguments)
+SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_CANNOT_BE_DEFINED, double)
+SAMEBROT_CMATH_STANDARD(SAMEBROT_CMATH_CANNOT_BE_DEFINED_F, float)
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define SAMEBROT_CMATH_DEFINE_INTEGER(Result, name, parameters, arguments)  \
@@ -53,6 +64,8 @@ SAMEBROT_CMATH_ENTRY(samebrot::detail::IfPromoted<double, T, U, V> fma(T x, U y,
 #if defined(__CUDACC__)
 SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_SHOW, double)
 SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_SHOW_F, float)
+SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_CANNOT_BE_DEFINED, double)
+SAMEBROT_CMATH_GNU(SAMEBROT_CMATH_CANNOT_BE_DEFINED_F, float)
 SAMEBROT_CMATH_CUDA_HOST(SAMEBROT_CMATH_SHOW, double)
 SAMEBROT_CMATH_CUDA_HOST(SAMEBROT_CMATH_SHOW_F, float)
 SAMEBROT_CMATH_CUDA_HOST(SAMEBROT_CMATH_DEFINE, float)
