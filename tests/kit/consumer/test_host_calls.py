@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from build_folder import SOURCE
-from commands import call, fails, run
+from commands import call, fails, need, run
 
 pytestmark = [pytest.mark.linux, pytest.mark.cuda, pytest.mark.project]
 
@@ -33,6 +33,18 @@ HALF_VIRTUAL = """
     template <class T> __host__ __device__ int print(T* shape) { return shape->print(1); }
     template <class T> __device__ int use(T* t) { return t->base->get(1) + t->get_base()->get(2); }
 """
+ABSTRACT = """
+    struct Solid { __device__ Solid() {}  __device__ virtual int hit(int) const = 0; };
+    struct Ball : Solid { __device__ int hit(int x) const override { return x; } };
+    template <class T> __device__ int trace(const T* solid) { return solid->hit(1); }
+    __global__ void render(int* p) { *p = trace<Solid>(new Ball); }
+"""
+# The slot of area is that of Ball::hit.
+HELD = """
+    struct Square { virtual int area() const { return 4; } };
+    struct Holder { const Square* square; };
+    template <class T> constexpr int area(T holder) { return holder.square->area(); }
+"""
 KERNEL = "__global__ void kernel(int* p) "
 
 REFUSED = {
@@ -44,6 +56,9 @@ REFUSED = {
         struct Less {{ bool operator()(int a, int b) const {{ return a < b; }} }};
         {KERNEL}{{ *p = std::min(p[1], p[2], Less()); }}""",
     "host_virtual": QUIET + HALF_VIRTUAL + KERNEL + "{ Shape shape(nullptr); *p = print(&shape); }",
+    "beside_its_like": f"""{QUIET}{HALF_VIRTUAL}
+        {KERNEL}{{ Base base; Shape shape(&base); *p = print(&shape); }}""",
+    "held_virtual": ABSTRACT + HELD + KERNEL + "{ Square square; *p = area(Holder{&square}); }",
     "nested_virtual": f"""namespace n {{ template <class T> struct Tag {{}};
         template <class T> struct Nested {{ virtual int get() const {{ return 1; }} }}; }}
         #pragma nv_exec_check_disable
@@ -58,9 +73,11 @@ REFUSED = {
 }
 SOUND = f"""#include <array>
     #include <optional>
-    {QUIET}{HALF_VIRTUAL}
+    #include <variant>
+    {QUIET}{HALF_VIRTUAL}{ABSTRACT}
     __global__ void throwing(int* p) {{
       *p = std::array<int, 2>{{1, 2}}.at(*p) + std::optional<int>(*p).value();
+      *p = std::get<int>(std::variant<int, float>(*p));
     }}
     template <int (*Callback)(int)> __global__ void guarded(int* p) {{
       if (Callback) *p = Callback(*p);
@@ -104,8 +121,23 @@ def test_flags_alone_find_them(moved_prefix, monkeypatch):
     monkeypatch.setenv("NVCC_APPEND_FLAGS", flags)
     fails(compile_with(THRUST, "-ptx", "-arch=sm_90a"), message)
     fails(compile_with(QUIET, "-dc"), message)
-    sound = compile_with(SOUND, "-c", "--extended-lambda")
+    deep = """template <int N> const int deep = deep<N - 1>;
+        template <> const int deep<0> = 0;  int bottom = deep<1100>;"""
+    sound = compile_with(SOUND + deep, "-c", "--extended-lambda", "--ftemplate-depth=1200")
     assert (sound.returncode, sound.stdout) == (0, "")
     fails(compile_with("int broken = nothing;", "-c"), 'file.cu(1): error: identifier "nothing"')
+    # The hook cannot see the option that makes this file valid.
+    private = QUIET + "class Box { int x; }; __device__ int open(Box box) { return box.x; }"
+    options = ["-diag-suppress=265", "-ptx", "-rdc=true"]
+    fails(compile_with(private, *options), "could not compile this file with -G")
     monkeypatch.setenv("SAMEBROT_CHECK_HOST_CALLS", "OFF")
-    assert compile_with(QUIET, "-dc").returncode == 0
+    assert compile_with(private, *options).returncode == 0
+
+
+@pytest.mark.usefixtures("nvcc_on_path")
+def test_flags_refuse_a_host_compiler_without_the_hook(build):
+    Path("file.cu").write_text(REFUSED["constexpr"])
+    command = ["nvcc", "-ccbin", need("clang++-22"), "-allow-unsupported-compiler"]
+    command += shlex.split(call(*build.command, "flags"))
+    fails(run(*command, "-ptx", "file.cu"), "only where nvcc's host compiler is GCC")
+    call(*command, "-DSAMEBROT_HOST_CALLS_ARE_CHECKED", "-ptx", "file.cu")
