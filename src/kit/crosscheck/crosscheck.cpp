@@ -136,6 +136,14 @@ bool launches_from_threads(const Run& run) {
                              [](const Launch& launch) { return launch.host_thread() != 0; });
 }
 
+std::optional<std::string> stalled_kernel(const Runs& surveys) {
+  for (const auto& survey : surveys) {
+    const auto event = std::ranges::find(survey->events(), Event::Kind::stalled, &Event::kind);
+    if (event != survey->events().end()) return survey->names.at(event->subject);
+  }
+  return std::nullopt;
+}
+
 // For first runs that read back different bytes.
 class Search {
  public:
@@ -150,9 +158,17 @@ class Search {
     for (std::uint64_t horizon = 256;; horizon *= 32) {
       const bool whole = horizon >= launches || !may_cut;
       const Runs surveys = runner_.run_both({.survey = true, .last_launch = whole ? 0 : horizon});
-      const auto buffer = first_other_read_back(*surveys[0], *surveys[1], whole);
+      const auto stalled = stalled_kernel(surveys);
+      const auto buffer = first_other_read_back(*surveys[0], *surveys[1], whole && !stalled);
       if (buffer || is_known_to_show) {
         if (auto finding = examine_launches(surveys)) return finding;
+      }
+      if (stalled) {
+        doubt =
+            "the builds read back different bytes, and their launches cannot be examined one by "
+            "one, since " +
+            *stalled + " waits for the host or for a later launch";
+        return std::nullopt;
       }
       if (!whole) continue;
       if (!is_known_to_show) doubt = doubt_from(surveys, buffer);
@@ -247,8 +263,15 @@ std::optional<Finding> find_difference(Runner& runner, const Runs& runs, Report&
   if (const auto read_back = first_other_read_back(*runs[0], *runs[1], true)) {
     Search search(runner, runs);
     found = search.find(shown.has_value());
-    report.no_verdict = search.doubt;
-    if (!found && !shown && !search.doubt) {
+    if (search.doubt) {
+      if (shown) {
+        shown->details.push_back(*search.doubt);
+      } else {
+        report.no_verdict = search.doubt;
+      }
+      return shown;
+    }
+    if (!found && !shown) {
       report.notes.push_back(*read_back +
                              " differs only in pointers, in bytes that no kernel wrote or the host "
                              "did not read, or in the order of the host's threads");

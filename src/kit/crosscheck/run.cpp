@@ -162,6 +162,7 @@ std::unique_ptr<const Run> Runner::attempt(Side side, trace::Plan plan, const Pr
   run->folder = folder_ / std::to_string(++runs_);
   fs::create_directory(run->folder);
   plan.emulated = emulated_;
+  plan.patience_seconds = static_cast<std::uint32_t>(3 + 4 * longest_plain_seconds_);
   trace::save_all<trace::Plan>(run->folder / trace::file::events, {&plan, 1});
   fs::resize_file(run->folder / trace::file::events, trace::events_file_bytes);
   if (prepare) prepare(run->folder);
@@ -177,6 +178,7 @@ std::unique_ptr<const Run> Runner::attempt(Side side, trace::Plan plan, const Pr
       run_program(invocation_for(*run, plan), streams_, view, run->folder, timeout_seconds);
   if (view.is_void()) return nullptr;
   run->seconds = stopwatch.seconds();
+  if (!plan.survey) longest_plain_seconds_ = std::max(longest_plain_seconds_, run->seconds);
   // time() lags behind the finer clocks.
   run->ended = std::time(nullptr) + 1;
   run->trail = std::move(view.trail());

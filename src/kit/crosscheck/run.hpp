@@ -99,6 +99,7 @@ class Runner {
   std::filesystem::path folder_;
   view::Setting setting_;
   unsigned runs_ = 0;
+  double longest_plain_seconds_ = 0;
 };
 
 }  // namespace samebrot::crosscheck

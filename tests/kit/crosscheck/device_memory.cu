@@ -418,53 +418,54 @@ Scenarios ways_to_a_result() {
 }
 
 Scenarios other_verdicts() {
-  return {{"same-offset", [] { pointer_to(3); }},
-          {"either-order", read_in_either_order},
-          {"garbage", garbage},
-          {"overwritten",
-           [] {
-             float* values = differing(managed());
-             set<<<1, count>>>(values, 3);
-             used = *waited(values);
-           }},
-          {"host-written",
-           [] {
-             float* values = managed();
-             values[1] = static_cast<float>(getpid());
-             set<<<1, 1>>>(values, 3);
-             used = *waited(values);
-           }},
-          {"managed-scratch", [] { scratch(managed()); }},
-          {"mapped-scratch", [] { differing(mapped()), read_in_either_order(); }},
-          {"scratch-beside-results",
-           [] {
-             const std::array all{managed(), managed(), mapped(), mapped()};
-             differing(all[0]), differing(all[2]);
-             for (float* values : {all[1], all[3]})
-               set<<<1, 1>>>(values, 3), used = *waited(values);
-           }},
-          {"scratch-beside-a-thread", [] { beside_a_thread([] { scratch(managed()); }); }},
+  return {
+      {"same-offset", [] { pointer_to(3); }},
+      {"either-order", read_in_either_order},
+      {"garbage", garbage},
+      {"overwritten",
+       [] {
+         float* values = differing(managed());
+         set<<<1, count>>>(values, 3);
+         used = *waited(values);
+       }},
+      {"host-written",
+       [] {
+         float* values = managed();
+         values[1] = static_cast<float>(getpid());
+         set<<<1, 1>>>(values, 3);
+         used = *waited(values);
+       }},
+      {"managed-scratch", [] { scratch(managed()); }},
+      {"mapped-scratch", [] { differing(mapped()), read_in_either_order(); }},
+      {"scratch-beside-results",
+       [] {
+         const std::array all{managed(), managed(), mapped(), mapped()};
+         differing(all[0]), differing(all[2]);
+         for (float* values : {all[1], all[3]}) set<<<1, 1>>>(values, 3), used = *waited(values);
+       }},
+      {"scratch-beside-a-thread", [] { beside_a_thread([] { scratch(managed()); }); }},
 
-          {"hand-over", [] { hand_over(mapped<int>()), hand_over(managed<int>()); }},
+      {"hand-over", [] { hand_over(mapped<int>()), hand_over(managed<int>()); }},
+      {"hand-over-differs", [] { hand_over(mapped<int>()), read_back(differing(on_device())); }},
 
-          {"once-managed", [] { used = *waited(differing_once(managed())); }},
-          {"once-beside-pointers", [] { pointer_to(3), read_back(differing_once(on_device())); }},
+      {"once-managed", [] { used = *waited(differing_once(managed())); }},
+      {"once-beside-pointers", [] { pointer_to(3), read_back(differing_once(on_device())); }},
 
-          {"threads", [] { own_tasks(false, 0); }},
-          {"threads-managed", [] { own_tasks(true, 0); }},
-          {"threads-differ", [] { own_tasks(false, 3); }},
-          {"posix-thread", in_a_posix_thread},
-          {"pool", shared_tasks},
+      {"threads", [] { own_tasks(false, 0); }},
+      {"threads-managed", [] { own_tasks(true, 0); }},
+      {"threads-differ", [] { own_tasks(false, 3); }},
+      {"posix-thread", in_a_posix_thread},
+      {"pool", shared_tasks},
 
-          {"pageable", [] { pointer_to(0, std::vector<float>(count).data()); }},
-          {"too-wide", [] { differ<<<1, 2048>>>(on_device(), true); }},
-          {"too-wide-abort", [] { differ<<<1, 2048>>>(on_device(), true), std::abort(); }},
-          {"too-wide-in-b", [] { set<<<1, is_b ? 2048 : 1>>>(on_device(), 1); }},
-          {"assert", [] { insist<<<1, 1>>>(on_device()), cudaDeviceSynchronize(); }},
-          {"assert-abort",
-           [] { insist<<<1, 1>>>(on_device()), cudaDeviceSynchronize(), std::abort(); }},
-          {"assert-unheard", [] { insist<<<1, 1>>>(on_device()); }},
-          {"fault", [] { set<<<1, 1>>>(nullptr, 1), cudaDeviceSynchronize(); }}};
+      {"pageable", [] { pointer_to(0, std::vector<float>(count).data()); }},
+      {"too-wide", [] { differ<<<1, 2048>>>(on_device(), true); }},
+      {"too-wide-abort", [] { differ<<<1, 2048>>>(on_device(), true), std::abort(); }},
+      {"too-wide-in-b", [] { set<<<1, is_b ? 2048 : 1>>>(on_device(), 1); }},
+      {"assert", [] { insist<<<1, 1>>>(on_device()), cudaDeviceSynchronize(); }},
+      {"assert-abort",
+       [] { insist<<<1, 1>>>(on_device()), cudaDeviceSynchronize(), std::abort(); }},
+      {"assert-unheard", [] { insist<<<1, 1>>>(on_device()); }},
+      {"fault", [] { set<<<1, 1>>>(nullptr, 1), cudaDeviceSynchronize(); }}};
 }
 
 }  // namespace

@@ -86,7 +86,9 @@ def test_so_is_a_number_that_cublas_returns(build, device):
 def test_a_kernel_may_wait_for_the_host(build, device):
     if device.prefix:
         pytest.skip("in the emulator a launch ends before its call returns")
-    assert crosscheck_on(build, [], "cuda")(0, "hand-over", "--timeout=60")["launches"] == 40
+    check = crosscheck_on(build, [], "cuda")
+    assert check(0, "hand-over", "--timeout=60")["launches"] == 40
+    assert "waits for the host" in check(2, "hand-over-differs", timeout=120)["report"]
 
 
 def test_pointers_differ_by_their_offsets_alone(either):

@@ -30,6 +30,8 @@ struct Plan {
   bool other_guess = false;
   /// In which threads reach their atomics, in the emulator; 0 is its own.
   std::uint32_t order = 0;
+  /// A survey on a GPU runs each launch to its end. One that takes longer must wait for something.
+  std::uint32_t patience_seconds = 0;
   /// The program ends at this launch of this host thread, if it is not 0.
   std::uint64_t last_launch = 0;
   Key host_thread = 0;
@@ -70,6 +72,8 @@ struct Event {
     unfollowed,
     /// `subject` is a buffer that the host or a closed library has written.
     unknown_writer,
+    /// `subject` is a kernel that a survey gave up on.
+    stalled,
   };
 
   /// Of a read-back.

@@ -181,9 +181,11 @@ SAMEBROT_HOOK cudaError cudaEventQuery(Handle event) {
   SAMEBROT_HOOK_LAUNCH(cudaLaunchCooperativeKernel##ptsz, default_stream)                          \
   SAMEBROT_HOOK cudaError cudaLaunchKernelExC##ptsz(const cudaLaunchConfig_t* config,              \
                                                     const void* kernel, void** arguments) {        \
-    return launch(kernel, *config, arguments, [&](void** given) {                                  \
-      return SAMEBROT_REAL(cudaLaunchKernelExC##ptsz)(config, kernel, given);                      \
-    });                                                                                            \
+    const Handle stream = or_default(config->stream, default_stream);                              \
+    return launch(kernel, {config->gridDim, config->blockDim, 0, stream}, arguments,               \
+                  [&](void** given) {                                                              \
+                    return SAMEBROT_REAL(cudaLaunchKernelExC##ptsz)(config, kernel, given);        \
+                  });                                                                              \
   }                                                                                                \
   SAMEBROT_HOOK cudaError cudaGraphLaunch##ptsz(Handle graph, Handle stream) {                     \
     cudaError result = cudaSuccess;                                                                \

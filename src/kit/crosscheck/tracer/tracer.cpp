@@ -193,6 +193,11 @@ cudaError Tracer::launch(Kernel& kernel, const runtime::cudaLaunchConfig_t& conf
   std::optional<LaunchWitness> witness;
   if (plan().emulated) witness.emplace(buffers_);
   const cudaError result = start(repacked.empty() ? arguments : repacked.data());
+  if (survey && !plan().emulated &&
+      !wait_for(config.stream, std::chrono::seconds(plan().patience_seconds))) {
+    record({Event::Kind::stalled, name(ptx::readable_name(kernel.symbol))});
+    std::_Exit(0);
+  }
   if (survey) survey->finish();
   if (witness) witness->finish();
   if (is_last && (plan().focus || plan().watch || plan().follow)) std::_Exit(0);
