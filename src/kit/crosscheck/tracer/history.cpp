@@ -61,37 +61,55 @@ end:
 }
 )";
 
+std::uint64_t value_of(const std::uint64_t* on_device) {
+  std::vector<std::byte> room;
+  std::uint64_t value = 0;
+  std::memcpy(&value, fetch(address_of(on_device), sizeof value, room).data(), sizeof value);
+  return value;
+}
+
 }  // namespace
 
 void History::load() {
   if (std::exchange(is_loaded_, true) || is_stand_in()) return;
-  sum_ = allocate_managed(sizeof(std::uint64_t));
-  if (sum_ != nullptr) kernel_ = load_kernel(source, "digest");
+  sums_ = static_cast<std::uint64_t*>(allocate_managed(2 * sizeof *sums_));
+  if (sums_ != nullptr) kernel_ = load_kernel(source, "digest");
+}
+
+bool History::queue(std::span<const trace::AddressRange> ranges, std::uint64_t turn,
+                    const std::uint64_t* sum, Handle stream) {
+  std::array<trace::AddressRange, ranges_in_a_launch> table{};
+  std::ranges::copy(ranges, table.begin());
+  std::uint64_t widest = 0;
+  for (const auto [first, last] : ranges) widest = std::max(widest, last - first);
+  const auto blocks = static_cast<unsigned>(std::min<std::uint64_t>(widest >> 14, most_blocks));
+  const runtime::dim3 grid{blocks + 1, static_cast<unsigned>(ranges.size()), 1};
+  std::array<void*, 3> arguments{table.data(), &turn, static_cast<void*>(&sum)};
+  return kernel_ != nullptr && launch_kernel(kernel_, grid, threads, arguments.data(), stream);
 }
 
 bool History::add(std::span<const trace::AddressRange> ranges, Handle stream) {
-  while (kernel_ != nullptr && !ranges.empty()) {
-    std::array<trace::AddressRange, ranges_in_a_launch> part{};
-    const auto count = static_cast<unsigned>(std::min(ranges.size(), part.size()));
-    std::ranges::copy(ranges.first(count), part.begin());
-    std::uint64_t widest = 0;
-    for (const auto [first, last] : part) widest = std::max(widest, last - first);
-    const auto blocks = static_cast<unsigned>(std::min<std::uint64_t>(widest >> 14, most_blocks));
-    std::array<void*, 3> arguments{part.data(), &turns_, static_cast<void*>(&sum_)};
-    if (!launch_kernel(kernel_, {blocks + 1, count, 1}, threads, arguments.data(), stream)) break;
+  while (!ranges.empty()) {
+    const std::size_t count = std::min<std::size_t>(ranges.size(), ranges_in_a_launch);
+    if (!queue(ranges.first(count), turns_, sums_, stream)) return false;
     turns_ += count;
     ranges = ranges.subspan(count);
   }
-  return ranges.empty();
+  return true;
 }
 
 void History::record() {
   if (turns_ == 0) return;
   if (event_ == nullptr) event_ = &tracer::record({Event::Kind::read_back, name("managed memory")});
   event_->sight = Event::Sight::racing;
-  std::vector<std::byte> room;
-  std::memcpy(event_->values.data(), fetch(address_of(sum_), sizeof(std::uint64_t), room).data(),
-              sizeof(std::uint64_t));
+  event_->values[0] = value_of(sums_);
+}
+
+std::optional<std::uint64_t> History::digest_now(trace::AddressRange range) {
+  if (kernel_ == nullptr) return std::nullopt;
+  const std::uint64_t before = value_of(sums_ + 1);
+  if (!queue({&range, 1}, 0, sums_ + 1, Handle::none)) return std::nullopt;
+  return value_of(sums_ + 1) - before;
 }
 
 }  // namespace samebrot::tracer

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "trace/format.hpp"
@@ -20,10 +21,17 @@ class History {
   bool add(std::span<const trace::AddressRange> ranges, Handle stream);
   /// Brings its read-back up to date.
   void record();
+  /// Of one range as it is, apart from the history. Far quicker than a copy to the host.
+  std::optional<std::uint64_t> digest_now(trace::AddressRange range);
 
  private:
+  bool queue(std::span<const trace::AddressRange> ranges, std::uint64_t turn,
+             const std::uint64_t* sum, Handle stream);
+
   bool is_loaded_ = false;
-  void *kernel_ = nullptr, *sum_ = nullptr;
+  void* kernel_ = nullptr;
+  /// The history's, and digest_now's.
+  std::uint64_t* sums_ = nullptr;
   std::uint64_t turns_ = 0;
   trace::Event* event_ = nullptr;
 };

@@ -84,12 +84,25 @@ void Waits::ending(Buffer& buffer) {
   if (look(buffer, false)) history_.record();
 }
 
+std::uint64_t Waits::digest(const Buffer& buffer) {
+  constexpr std::uint64_t worth_a_launch = 256 << 10;
+  // The host searches the bytes for the addresses of those.
+  const auto is_sought = [](const Buffer* other) {
+    return other->is_pinned() && !other->is_pointed_at;
+  };
+  if (!buffer.is_pinned() && buffer.size >= worth_a_launch &&
+      std::ranges::none_of(buffers_.shared(), is_sought)) {
+    if (const auto digest = history_.digest_now({buffer.address, buffer.last_address()}))
+      return *digest;
+  }
+  return plain_digest(buffer, buffers_);
+}
+
 bool Waits::look(Buffer& buffer, bool is_query) {
   if (!buffer.fresh) return false;
   const bool is_at_rest = busy_.empty() && !have_threads_launched_;
   buffer.fresh = !is_at_rest;
-  Event& event =
-      record({Event::Kind::read_back, name(buffer.name), {plain_digest(buffer, buffers_)}});
+  Event& event = record({Event::Kind::read_back, name(buffer.name), {digest(buffer)}});
   if (is_query || !is_at_rest) event.sight = Event::Sight::racing;
   return true;
 }

@@ -41,6 +41,7 @@ class Waits {
  private:
   /// A closed library's writes to managed memory cannot be told from the host's.
   void note_library_writes();
+  std::uint64_t digest(const Buffer& buffer);
   /// False if no work has written it since the last look.
   bool look(Buffer& buffer, bool is_query);
 
