@@ -70,8 +70,8 @@ ExitStatus print_flags() {
   if (host_is_gnu) flags += " -Xcompiler=-fno-fast-math";
   flags += " " SAMEBROT_NVCC_FLAGS " -I" + as_word(find_headers(shims));
   flags += " -include samebrot/compat/strict.hpp -include samebrot/cmath.hpp";
-  // Only GCC has a hook for the check of calls of host code. strict.hpp stops nvcc with any other.
-  flags += " -DSAMEBROT_NEEDS_GCC_HOOK --diag-error=20011 --diag-error=20014";
+  // Only GCC has a hook for the check of calls of host code, so nvcc's own warnings are errors too.
+  flags += " --diag-error=20011 --diag-error=20014";
   if (host_is_gnu) flags += host_call_check(shims);
   flags += " -lineinfo -cudart shared";
   if (host_is_gnu) flags += " -I" + as_word(shims / "glibc") + runtime_path_flag();

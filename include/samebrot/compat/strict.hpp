@@ -20,15 +20,6 @@ target that does not link samebrot::portable."
 a register. Compile with -msse2 -mfpmath=sse."
 #endif
 
-/* `samebrot flags` defines the first of these, and its hook into GCC the second. */
-#if defined(SAMEBROT_NEEDS_GCC_HOOK) && !defined(SAMEBROT_HOST_CALLS_ARE_CHECKED) && \
-    defined(__NVCC__) && defined(__CUDA_ARCH__)
-#error \
-    "nvcc silently drops a kernel that reaches host code, and `samebrot flags` can check for that \
-only where nvcc's host compiler is GCC. Use GCC, CMake or clang-nvcc. If clang's CUDA also builds \
-this project, and so makes the check, add -DSAMEBROT_HOST_CALLS_ARE_CHECKED."
-#endif
-
 /* Before Visual Studio 2022, /fp:precise allowed contraction. */
 #if defined(_MSC_VER) && _MSC_VER < 1930 && !defined(__clang__) && !defined(__CUDA_ARCH__)
 #pragma fp_contract(off)

@@ -135,9 +135,18 @@ def test_flags_alone_find_them(moved_prefix, monkeypatch):
 
 
 @pytest.mark.usefixtures("nvcc_on_path")
-def test_flags_refuse_a_host_compiler_without_the_hook(build):
-    Path("file.cu").write_text(REFUSED["constexpr"])
-    command = ["nvcc", "-ccbin", need("clang++-22"), "-allow-unsupported-compiler"]
+def test_flags_serve_another_host_compiler(build):
+    command = [
+        "nvcc",
+        "-ccbin",
+        need("clang++-22"),
+        "-allow-unsupported-compiler",
+        "-ptx",
+        "file.cu",
+    ]
     command += shlex.split(call(*build.command, "flags"))
-    fails(run(*command, "-ptx", "file.cu"), "only where nvcc's host compiler is GCC")
-    call(*command, "-DSAMEBROT_HOST_CALLS_ARE_CHECKED", "-ptx", "file.cu")
+    Path("file.cu").write_text(KERNEL + "{ *p = 1; }")
+    call(*command)
+    calls = "int on_host(); __host__ __device__ int both() { return on_host(); }"
+    Path("file.cu").write_text(calls + KERNEL + "{ *p = both(); }")
+    fails(run(*command), "calling a __host__ function")
