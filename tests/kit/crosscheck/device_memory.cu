@@ -449,6 +449,7 @@ Scenarios other_verdicts() {
       {"hand-over-differs", [] { hand_over(mapped<int>()), read_back(differing(on_device())); }},
 
       {"once-managed", [] { used = *waited(differing_once(managed())); }},
+      {"once-large", [] { used = *waited(differing_once(managed(1 << 20) + 200000)); }},
       {"once-beside-pointers", [] { pointer_to(3), read_back(differing_once(on_device())); }},
 
       {"threads", [] { own_tasks(false, 0); }},

@@ -101,7 +101,9 @@ def test_what_is_no_result_raises_no_alarm(either, scenario):
     either(0, scenario)
 
 
-@pytest.mark.parametrize("scenario", ["managed-scratch", "mapped-scratch", "scratch-beside-results"])
+@pytest.mark.parametrize(
+    "scenario", ["managed-scratch", "mapped-scratch", "scratch-beside-results"]
+)
 def test_nor_does_memory_that_the_host_could_read_and_does_not(either, scenario):
     assert "did not read" in either(0, scenario)["report"]
 
@@ -119,7 +121,7 @@ def test_so_does_what_a_closed_library_hides(build, device):
     assert check.first("late", "kernel")["launch"] == 1099
 
 
-@pytest.mark.parametrize("scenario", ["once-managed", "once-beside-pointers"])
+@pytest.mark.parametrize("scenario", ["once-managed", "once-large", "once-beside-pointers"])
 def test_a_difference_that_does_not_come_back_is_unrepeatable(either, scenario):
     assert "in the first runs" in either.first(scenario, "unrepeatable")["summary"]
 
