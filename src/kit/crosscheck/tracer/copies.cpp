@@ -11,9 +11,8 @@ using trace::ByteSet;
 
 std::uint64_t digest_of_copy(const Copy& copy) {
   std::uint64_t digest = 0;
-  copy.for_each_row([&](const std::byte* to, const std::byte*) {
-    digest = digest_of({to, copy.width}, digest);
-  });
+  copy.for_each_row(
+      [&](const std::byte* to, const std::byte*) { digest = digest_of({to, copy.width}, digest); });
   return digest;
 }
 

@@ -77,9 +77,8 @@ SAMEBROT_HOOK void __cudaRegisterVar(void** module, char* host_variable, char* d
 SAMEBROT_HOOK void __cudaRegisterManagedVar(void** module, void** address, char* device_address,
                                             const char* symbol, int external, std::size_t size,
                                             int constant, int global) {
-  with_tracer([&](Tracer& tracer) {
-    tracer.add_variable(address, {module, symbol, size, address});
-  });
+  with_tracer(
+      [&](Tracer& tracer) { tracer.add_variable(address, {module, symbol, size, address}); });
   SAMEBROT_REAL(__cudaRegisterManagedVar)
   (module, address, device_address, symbol, external, size, constant, global);
 }
