@@ -62,14 +62,21 @@ class Doubter {
                                [](const Use& use) { return use.is_negated && !use.is_sum; });
   }
 
-  // Once its loop is unrolled, a rival that multiplies by the counter is gone in the turn where
-  // that is 1, and the sum takes this product.
-  [[nodiscard]] bool may_lose_rival(Index index, const Product& product) const {
+  // In an unrolled loop, the counter is a constant. Its product with another is then rounded, and
+  // where it is 1, a multiply by it no longer keeps this product from a sum.
+  [[nodiscard]] bool may_hang_on_counter(Index index, const Product& product) const {
+    const bool is_folded =
+        product.format.type == "f32" && has_counter(index) &&
+        (constants_.source(index, 1) || constants_.source(index, flow_[index].operands.size() - 1));
     return std::ranges::any_of(product.uses, [&](const Use& use) {
-      const auto taken = choice_.fused.find(use.read->reader);
-      if (taken == choice_.fused.end() || taken->second.product == index) return false;
-      return std::ranges::any_of(flow_.reads_of(taken->second.product),
-                                 [&](const Read& factor) { return is_counter(factor); });
+      if (choice_.merges(index, use)) return is_folded;
+      const auto rival = choice_.fused.find(use.read->reader);
+      if (rival != choice_.fused.end()) return has_counter(rival->second.product);
+      return name_of(flow_[use.read->reader]) == "mul" && !is_counter(*use.read) &&
+             has_counter(use.read->reader) &&
+             std::ranges::any_of(flow_.readers_of(use.read->reader), [&](const Read* read) {
+               return is_open_sum(flow_[read->reader], product.format);
+             });
     });
   }
 
@@ -115,6 +122,11 @@ class Doubter {
       }
     }
     return comes_round;
+  }
+
+  [[nodiscard]] bool has_counter(Index product) const {
+    return std::ranges::any_of(flow_.reads_of(product),
+                               [&](const Read& factor) { return is_counter(factor); });
   }
 
   [[nodiscard]] bool adds_constant(Index sum) const {
@@ -168,7 +180,7 @@ std::vector<Index> find_doubts(const Dataflow& flow, const Constants& constants,
     if ((product != products.end() &&
          (doubter.may_meet_sum(index, product->second) || doubter.may_be_split(product->second) ||
           doubter.may_be_repeated(index, product->second) ||
-          doubter.may_lose_rival(index, product->second))) ||
+          doubter.may_hang_on_counter(index, product->second))) ||
         (folds_exactly(flow[index]) && !constants.result(index) && doubter.may_cancel(index))) {
       doubts.push_back(index);
     }

@@ -8,8 +8,8 @@
 
 namespace samebrot::ptxas {
 
-/// The multiplies that ptxas may fuse although `choice` does not, and the approximate instructions
-/// that it may work out although `constants` does not.
+/// The multiplies that ptxas may treat otherwise than `choice` does, and the approximate
+/// instructions that it may work out although `constants` does not.
 std::vector<Index> find_doubts(const Dataflow& flow, const Constants& constants,
                                const Products& products, const Choice& choice);
 

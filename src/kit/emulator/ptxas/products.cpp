@@ -46,7 +46,9 @@ bool is_left_without_multiply(const Dataflow& flow, const Constants& constants, 
 
 bool has_constant_factor(const Dataflow& flow, const Constants& constants, Index index) {
   const auto is_constant = [&](std::size_t operand) {
-    return needs_no_register(flow, constants, index, operand);
+    // ptxas keeps a pair of constants in a register.
+    return needs_no_register(flow, constants, index, operand) &&
+           !(flow[index].opcode.ends_with("x2") && constants.source(index, operand));
   };
   if (name_of(flow[index]) == "mul") return is_constant(1) || is_constant(2);
   if (name_of(flow[index]) == "rcp") return false;

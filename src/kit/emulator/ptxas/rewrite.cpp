@@ -21,13 +21,22 @@ class Rewriter {
         factors_(flow_, constants_, editor_) {}
 
   std::optional<ptx::Instruction> rewrite(Guess guess) {
+    const std::vector<Index> doubts = find_doubts(flow_, constants_, products_, choice_);
     for (const Index index : flow_.live()) fold(index);
+    for (const Index index : doubts) {
+      if (guess == Guess::as_written) break;
+      if (!is_merged(index)) {
+        round_the_other_way(index);
+        continue;
+      }
+      std::erase_if(choice_.fused, [&](const auto& sum) { return sum.second.product == index; });
+    }
     for (const auto& [sum, merger] : choice_.fused) fuse(sum, merger);
     for (const auto& [index, merger] : choice_.scaled) scale(index, merger);
-    for (const auto& [index, product] : products_) remove_if_merged(index, product);
-    const std::vector<Index> doubts = find_doubts(flow_, constants_, products_, choice_);
-    if (guess == Guess::other_way) {
-      for (const Index index : doubts) round_the_other_way(index);
+    for (const auto& [index, product] : products_) {
+      if (!is_merged(index)) continue;
+      editor_.remove(index);
+      for (const Index copy : product.copies) editor_.remove(copy);
     }
     auto first = doubts.empty() ? std::nullopt : std::optional(flow_[doubts.front()]);
     editor_.apply();
@@ -62,10 +71,9 @@ class Rewriter {
     const std::string saturation = machine::Opcode(sum.opcode).has("sat") ? ".sat" : "";
     // `x - 2 * x` becomes `-x`, which differs for zeros and infinities.
     const Read* const other = flow_.read_of(index, is_first ? 2 : 1);
-    if (saturation.empty() &&
-        doubles(flow_, constants_, merger.product, other) == (merger.use.is_negated == subtracts)) {
-      editor_.replace(index, "neg" + format.suffix(), {addend});
-      return;
+    if (doubles(flow_, constants_, merger.product, other) == (merger.use.is_negated == subtracts)) {
+      if (saturation.empty()) return editor_.replace(index, "neg" + format.suffix(), {addend});
+      return editor_.replace(index, "sub.rn.sat" + format.suffix(), {ptx::Operand(), addend});
     }
     if (merger.use.is_negated != (subtracts && !is_first)) left = negated(index, left, format);
     editor_.replace(index, "fma.rn" + saturation + format.suffix(), {left, right, addend});
@@ -87,11 +95,11 @@ class Rewriter {
     editor_.replace(index, "cvt.rn" + flush + ".f32.f64", {times(scaled, widened(right))});
   }
 
-  void remove_if_merged(Index index, const Product& product) {
-    const auto is_merged = [&](const Use& use) { return choice_.merges(index, use); };
-    if (product.uses.empty() || !std::ranges::all_of(product.uses, is_merged)) return;
-    editor_.remove(index);
-    for (const Index copy : product.copies) editor_.remove(copy);
+  [[nodiscard]] bool is_merged(Index index) const {
+    const auto product = products_.find(index);
+    return product != products_.end() && !product->second.uses.empty() &&
+           std::ranges::all_of(product->second.uses,
+                               [&](const Use& use) { return choice_.merges(index, use); });
   }
 
   // As integers, the other neighbour of the exact product is the sum of both less the nearest.
@@ -121,7 +129,7 @@ class Rewriter {
   const Dataflow flow_;
   const Constants constants_;
   const Products products_;
-  const Choice choice_;
+  Choice choice_;
   Editor editor_;
   Factors factors_;
 };

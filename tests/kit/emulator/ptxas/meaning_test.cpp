@@ -165,5 +165,23 @@ TEST_CASE("x - 2 * x is -x, and other multiples are fused") {
   CHECK(std::isnan(results[2]));
 }
 
+TEST_CASE("a counter's product with a constant is in doubt") {
+  for (const Guess guess : {Guess::as_written, Guess::other_way}) {
+    std::vector<ptx::Module> modules = ptx::parse(R"(.version 8.0
+.target sm_90
+.func test() {
+  .reg .f32 %i, %product, %sum; .reg .pred %p;
+  mov.f32 %i, 0f00000000; ld.global.f32 %sum, [0];
+L: mul.f32 %product, %i, 0f3E99999A; sub.f32 %sum, %sum, %product; st.global.f32 [0], %sum;
+  add.f32 %i, %i, 0f3F800000; setp.lt.f32 %p, %i, 0f41000000; @%p bra L;
+})",
+                                                  "test.ptx");
+    ptx::Function& function = modules.front().functions.front();
+    CHECK(rewrite(function, {}, guess).has_value());
+    CHECK(std::ranges::count(function.instructions, "fma.rn.f32", &ptx::Instruction::opcode) ==
+          (guess == Guess::as_written ? 1 : 0));
+  }
+}
+
 }  // namespace
 }  // namespace samebrot::ptxas
