@@ -48,7 +48,8 @@ std::optional<Heap::Piece> Heap::find(Shape shape, Piece range) const {
 
 Address Heap::allocate(Memory& memory, std::uint64_t size, std::uint64_t alignment,
                        std::uint64_t scatter) {
-  if (std::max(size, alignment) > whole_.end * smallest_bytes) return 0;
+  // More than the whole tree holds, headers and all.
+  if (std::max(size, alignment) > 2 * whole_.end * smallest_bytes) return 0;
   const Shape shape = shape_of(size + std::max(alignment, piece_header));
   std::optional<Piece> piece;
   if (scatter != 0 && shape.unit < scattered_unit) {
@@ -80,7 +81,10 @@ bool Heap::release(Memory& memory, Address address) {
   if (const auto after = free_.upper_bound(end); after != free_.end() && after->second == end)
     end = after->first;
   free_[end] = first;
-  for (auto& [length, from] : search_from_) from = std::min(from, first);
+  for (auto& [length, from] : search_from_) {
+    if (length > end - first) break;
+    from = std::min(from, first);
+  }
   return memory.release(address);
 }
 

@@ -133,6 +133,12 @@ TEST_CASE("the heap is whole again, in whatever order its pieces were taken and 
   CHECK(count == 3778);
 }
 
+TEST_CASE("one piece may fill a heap that is just short of a larger unit") {
+  Memory memory;
+  CHECK(Heap(30'000'000).allocate(memory, 29'000'000, 1, 0) != 0);
+  CHECK(Heap(30'000'000).allocate(memory, 30'000'000, 1, 0) == 0);
+}
+
 TEST_CASE("freeing leaves the neighbours' bytes, and no address comes twice") {
   Memory memory;
   std::vector<Address> addresses;
