@@ -136,9 +136,9 @@ bool launches_from_threads(const Run& run) {
                              [](const Launch& launch) { return launch.host_thread() != 0; });
 }
 
-std::optional<std::string> stalled_kernel(const Runs& surveys) {
+std::optional<std::string> first_subject(const Runs& surveys, Event::Kind kind) {
   for (const auto& survey : surveys) {
-    const auto event = std::ranges::find(survey->events(), Event::Kind::stalled, &Event::kind);
+    const auto event = std::ranges::find(survey->events(), kind, &Event::kind);
     if (event != survey->events().end()) return survey->names.at(event->subject);
   }
   return std::nullopt;
@@ -158,10 +158,14 @@ class Search {
     for (std::uint64_t horizon = 256;; horizon *= 32) {
       const bool whole = horizon >= launches || !may_cut;
       const Runs surveys = runner_.run_both({.survey = true, .last_launch = whole ? 0 : horizon});
-      const auto stalled = stalled_kernel(surveys);
+      const auto stalled = first_subject(surveys, Event::Kind::stalled);
       const auto buffer = first_other_read_back(*surveys[0], *surveys[1], whole && !stalled);
       if (buffer || is_known_to_show) {
-        if (auto finding = examine_launches(surveys)) return finding;
+        auto finding = examine_launches(surveys);
+        // A thread that writes beside a kernel looks like a race.
+        if (finding && finding->cause == Cause::unrepeatable) doubt = doubt_from_threads(surveys);
+        if (doubt) return std::nullopt;
+        if (finding) return finding;
       }
       if (stalled) {
         doubt =
@@ -185,12 +189,20 @@ class Search {
   std::optional<std::string> doubt;
 
  private:
+  static std::optional<std::string> doubt_from_threads(const Runs& surveys) {
+    const auto buffer = first_subject(surveys, Event::Kind::contested);
+    if (!buffer) return std::nullopt;
+    return "results differ, and it cannot be known whether a kernel or a thread of the host "
+           "writes " +
+           *buffer + " during a launch";
+  }
+
   static std::optional<std::string> doubt_from(const Runs& surveys,
                                                const std::optional<std::string>& read_back) {
     if (read_back) {
       if (!has_unknown_writer(*surveys[0], *read_back) &&
           !has_unknown_writer(*surveys[1], *read_back))
-        return std::nullopt;
+        return doubt_from_threads(surveys);
       return *read_back +
              " differs, and it cannot be known whether the host or a closed library wrote those "
              "bytes";

@@ -83,6 +83,22 @@ bool same_work_shared_otherwise(const Run& a, const Run& b) {
          (digests(of_a, 0) == digests(of_b, 0) || digests(of_a, 2) == digests(of_b, 2));
 }
 
+// The run's read-backs, read or not, whose digest of that kind the other lacks or has elsewhere.
+Events unmatched(const Run& run, const Run& other, std::size_t kind) {
+  const Events own = read_backs_of(run, true), others = read_backs_of(other, true);
+  const bool in_order =
+      !has_several_readers(own) && own.size() == others.size() && !same_in_each_place(own, others);
+  std::set<std::uint64_t> known;
+  for (const Event* event : others) known.insert(event->values[kind]);
+  Events found;
+  for (std::size_t index = 0; index < own.size(); ++index) {
+    const std::uint64_t digest = own[index]->values[kind];
+    if (!known.contains(digest) || (in_order && digest != others[index]->values[kind]))
+      found.push_back(own[index]);
+  }
+  return found;
+}
+
 }  // namespace
 
 std::optional<std::string> first_other_read_back(const Run& a, const Run& b, bool whole) {
@@ -100,11 +116,8 @@ std::optional<std::string> first_other_read_back(const Run& a, const Run& b, boo
 
 std::optional<std::string> first_other_unsure_write(const Run& a, const Run& b) {
   for (const auto& [run, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-    std::set<std::uint64_t> known;
-    for (const Event* event : read_backs_of(*other, true)) known.insert(event->values[2]);
-    for (const Event* event : read_backs_of(*run, true)) {
-      if (event->sight == Event::Sight::unsure && !known.contains(event->values[2]))
-        return run->names.at(event->subject);
+    for (const Event* event : unmatched(*run, *other, 2)) {
+      if (event->sight == Event::Sight::unsure) return run->names.at(event->subject);
     }
   }
   return std::nullopt;
@@ -119,17 +132,9 @@ bool has_unknown_writer(const Run& survey, const std::string& buffer) {
 BufferNames with_other_bytes(const Run& a, const Run& b, bool racing) {
   BufferNames names;
   for (const auto& [run, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
-    const Events own = read_backs_of(*run, true), others = read_backs_of(*other, true);
-    const bool in_order = !has_several_readers(own) && own.size() == others.size() &&
-                          !same_in_each_place(own, others);
-    std::set<std::uint64_t> known;
-    for (const Event* event : others) known.insert(event->values[0]);
-    for (std::size_t index = 0; index < own.size(); ++index) {
-      const std::uint64_t digest = own[index]->values[0];
-      const bool differs =
-          !known.contains(digest) || (in_order && digest != others[index]->values[0]);
-      if (differs && (racing || own[index]->sight != Event::Sight::racing))
-        names.insert(run->names.at(own[index]->subject));
+    for (const Event* event : unmatched(*run, *other, 0)) {
+      if (racing || event->sight != Event::Sight::racing)
+        names.insert(run->names.at(event->subject));
     }
   }
   return names;

@@ -73,6 +73,13 @@ __global__ void publish(float* values, volatile int* done, int round) {
   *done = round;
 }
 
+__global__ void publish_early(float* low, float* high, volatile int* done, bool swaps) {
+  *low = is_b ? 9 : 1;
+  *high = is_b && swaps ? 1 : 9;
+  __threadfence_system();
+  for (int turn = 1; turn < 300000; ++turn) *done = turn;
+}
+
 __global__ void await(const volatile int* go) {
   while (*go == 0) {
   }
@@ -170,6 +177,52 @@ void beside_a_thread(void (*work)()) {
   work();
   done.set_value();
   other.join();
+}
+
+// The thread has read, and ended, before the kernel ends.
+void poll_in_a_thread(bool swaps) {
+  float *low = mapped(), *high = mapped();
+  volatile int* done = mapped<int>();
+  *done = 0;
+  const auto read = [=] {
+    while (*done == 0) {
+    }
+    used = *low + *high;
+  };
+  std::thread reader(read);
+  publish_early<<<1, 1>>>(low, high, done, swaps);
+  reader.join();
+}
+
+void loaded_by_a_thread() {
+  float* values = nullptr;
+  auto* place = on_device<float*>();
+  std::thread([&] {
+    values = mapped();
+    cudaMemcpy(static_cast<void*>(place), static_cast<void*>(&values), sizeof values,
+               cudaMemcpyDefault);
+  }).join();
+  differ_through<<<1, count>>>(place);
+  used = *waited(values);
+}
+
+void made_by_a_thread() {
+  float* values = nullptr;
+  std::thread([&] { values = managed(); }).join();
+  through_pointer(values, on_device<float*>());
+}
+
+// It fills one buffer while kernels work on another.
+void filled_by_a_thread() {
+  volatile int* next = managed<int>();
+  float* values = managed();
+  std::atomic<bool> is_done = false;
+  std::thread filler([&] {
+    for (int turn = 0; !is_done; ++turn) *next = turn;
+  });
+  for (int round = 0; round < 200; ++round) set<<<1, count>>>(values, 1), used = *waited(values);
+  is_done = true;
+  filler.join();
 }
 
 void read_two(bool threaded) {
@@ -351,6 +404,8 @@ Scenarios ways_to_a_result() {
          differ_through<<<1, count>>>(place);
          used = *waited(values);
        }},
+      {"loaded-by-a-thread", loaded_by_a_thread},
+      {"made-by-a-thread", [] { beside_a_thread(made_by_a_thread); }},
       {"registered",
        [] {
          cudaHostRegister(pageable.data(), bytes, cudaHostRegisterMapped);
@@ -437,6 +492,7 @@ Scenarios other_verdicts() {
        }},
       {"managed-scratch", [] { scratch(managed()); }},
       {"mapped-scratch", [] { differing(mapped()), read_in_either_order(); }},
+      {"mapped-scratch-set", [] { scratch(mapped()); }},
       {"scratch-beside-results",
        [] {
          const std::array all{managed(), managed(), mapped(), mapped()};
@@ -444,6 +500,9 @@ Scenarios other_verdicts() {
          for (float* values : {all[1], all[3]}) set<<<1, 1>>>(values, 3), used = *waited(values);
        }},
       {"scratch-beside-a-thread", [] { beside_a_thread([] { scratch(managed()); }); }},
+      {"filled-by-a-thread", filled_by_a_thread},
+      {"polled-by-a-thread", [] { poll_in_a_thread(false); }},
+      {"swaps-polled-by-a-thread", [] { beside_a_thread([] { poll_in_a_thread(true); }); }},
 
       {"hand-over", [] { hand_over(mapped<int>()), hand_over(managed<int>()); }},
       {"hand-over-differs", [] { hand_over(mapped<int>()), read_back(differing(on_device())); }},

@@ -38,6 +38,8 @@ def either(request, build, device):
         ("mapped-by-variable", 1),
         ("mapped-by-buffer", 1),
         ("mapped-by-managed", 1),
+        ("loaded-by-a-thread", 1),
+        ("made-by-a-thread", 1),
         ("registered", 1),
         ("symbol-address", 1),
         ("large", 3),
@@ -102,7 +104,8 @@ def test_what_is_no_result_raises_no_alarm(either, scenario):
 
 
 @pytest.mark.parametrize(
-    "scenario", ["managed-scratch", "mapped-scratch", "scratch-beside-results"]
+    "scenario",
+    ["managed-scratch", "mapped-scratch", "mapped-scratch-set", "scratch-beside-results"],
 )
 def test_nor_does_memory_that_the_host_could_read_and_does_not(either, scenario):
     assert "did not read" in either(0, scenario)["report"]
@@ -110,6 +113,18 @@ def test_nor_does_memory_that_the_host_could_read_and_does_not(either, scenario)
 
 def test_a_read_that_could_go_unnoticed_gives_no_verdict(either):
     assert "whether the host reads" in either(2, "scratch-beside-a-thread")["report"]
+
+
+@pytest.mark.parametrize("scenario", ["polled-by-a-thread", "swaps-polled-by-a-thread"])
+def test_a_read_during_the_launch_is_not_taken_for_none(either, scenario):
+    # A thread that is slow to read is seen to.
+    result = run(*either.command(scenario))
+    assert "whether the host reads" in result.stdout or "unequal outputs" in result.stdout
+
+
+def test_a_write_during_the_launch_is_not_taken_for_the_kernels(either):
+    result = run(*either.command("filled-by-a-thread"))
+    assert result.returncode == 0 or "a kernel or a thread of the host" in result.stdout
 
 
 @pytest.mark.needs("g++")

@@ -72,6 +72,8 @@ struct Event {
     unfollowed,
     /// `subject` is a buffer that the host or a closed library has written.
     unknown_writer,
+    /// `subject` is a buffer that changed during a launch, perhaps by another thread of the host's.
+    contested,
     /// `subject` is a kernel that a survey gave up on.
     stalled,
   };

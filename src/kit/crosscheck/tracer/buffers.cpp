@@ -31,7 +31,8 @@ std::vector<trace::AddressRange> mapped_ranges() {
 // Managed memory is often reached through other managed memory. But what another thread has made
 // for itself changes under that thread's hands.
 bool Buffer::is_in_reach() const {
-  if (host_thread != 0 && host_thread != tracer::host_thread()) return false;
+  if (host_thread != 0 && has_several_threads() && host_thread != tracer::host_thread())
+    return false;
   return kind == Kind::managed || is_pointed_at;
 }
 
@@ -108,11 +109,11 @@ void Buffers::note_looks_around(const Buffer& used) {
 }
 
 // The emulator tells of every store, and needs no such guess.
-void Buffers::note_pointers_in(std::span<const std::byte> bytes) {
+void Buffers::note_pointers_in(std::span<const std::byte> bytes, bool are_arguments) {
   if (plan().emulated) return;
   std::uint64_t lowest = UINT64_MAX, end = 0;
   for (const Buffer* buffer : shared_) {
-    if (!buffer->is_pinned() || buffer->is_pointed_at) continue;
+    if (buffer->is_in_reach()) continue;
     lowest = std::min(lowest, buffer->address);
     end = std::max(end, buffer->address + buffer->size);
   }
@@ -120,8 +121,10 @@ void Buffers::note_pointers_in(std::span<const std::byte> bytes) {
   for (std::size_t at = 0; end != 0 && at + sizeof word <= bytes.size(); at += sizeof word) {
     std::memcpy(&word, &bytes[at], sizeof word);
     Buffer* const buffer = word - lowest < end - lowest ? find(word) : nullptr;
-    if (buffer == nullptr || !buffer->is_pinned() || buffer->is_pointed_at) continue;
+    if (buffer == nullptr || buffer->kind == Buffer::Kind::device || buffer->is_in_reach())
+      continue;
     buffer->is_pointed_at = true;
+    if (!are_arguments && buffer->host_thread != host_thread()) buffer->host_thread = 0;
     // A launch may have used the pointer already.
     buffer->fresh = !plan().survey;
   }

@@ -51,7 +51,7 @@ void Tracer::copied(const Copy& copy, bool has_waited) {
   // A copy from pinned memory counts as a look at it.
   if (from != nullptr && from->is_pinned() && plan().survey) from->exposure.show();
   for (Buffer* buffer : {from, to}) {
-    if (buffer != nullptr && !buffer->is_pinned()) buffer->exposure.after_use(*buffer);
+    if (buffer != nullptr) buffer->exposure.after_use(*buffer);
   }
 }
 

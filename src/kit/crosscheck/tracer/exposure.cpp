@@ -67,13 +67,14 @@ void Exposure::show() {
 
 void Exposure::before_use(const Buffer& buffer) {
   if (is_pending() && is_tripped(buffer)) show();
+  has_company = has_several_threads();
 }
 
 void Exposure::after_use(const Buffer& buffer) {
   if (!is_pending()) return;
   arm_tripwire(buffer);
-  // One that polls may have read it already.
-  may_have_missed_ = may_have_missed_ || has_several_threads();
+  // One that polls may have read it already, and ended.
+  may_have_missed_ = may_have_missed_ || has_company;
 }
 
 void Exposure::end(const Buffer& buffer) {

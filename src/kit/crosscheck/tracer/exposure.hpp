@@ -36,6 +36,8 @@ class Exposure {
 
   /// In a survey, the bytes that kernels have written since the host last looked.
   trace::ByteSet unseen;
+  /// Whether there were other threads when the device's last use began.
+  bool has_company = false;
 
  private:
   void take_back(const Buffer& buffer);

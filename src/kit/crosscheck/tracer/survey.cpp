@@ -161,6 +161,9 @@ void Survey::finish() {
   // The launch's outputs come in one run of events.
   for (Buffer* buffer : in_reach_) {
     const trace::ByteSet written = std::exchange(buffer->launch_written, {});
+    if (!plan().emulated && buffer->exposure.has_company && !written.chunks().empty() &&
+        !targets_.contains(buffer))
+      record({Event::Kind::contested, name(buffer->name)});
     if (buffer->kind != Buffer::Kind::device)
       buffer->exposure.record_results(*buffer, written, buffers_);
     buffer->exposure.after_use(*buffer);
