@@ -25,6 +25,7 @@ constexpr bool is_b = IS_B;
 constexpr int count = 32;
 constexpr std::size_t bytes = count * sizeof(float);
 volatile float used;
+std::array<float, count> pageable;
 
 template <class Value = float>
 Value* on_device() {
@@ -307,7 +308,23 @@ void shared_tasks() {
   });
 }
 
-void graph(float* to) {
+void read_slowly(void* values) {
+  usleep(20000);
+  used = *static_cast<float*>(values);
+}
+
+// The copy is still queued when the host has waited for another stream.
+void copy_late() {
+  float *from = waited(differing(on_device())), *values = managed();
+  std::array<cudaStream_t, 2> streams{};
+  for (cudaStream_t& stream : streams) cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  cudaLaunchHostFunc(streams[0], read_slowly, pageable.data());
+  cudaMemcpyAsync(values, from, bytes, cudaMemcpyDefault, streams[0]);
+  cudaStreamSynchronize(streams[1]);
+  used = *waited(values);
+}
+
+void graph(float* to, bool calls_host = false) {
   cudaStream_t stream = nullptr;
   cudaGraph_t recorded = nullptr;
   cudaGraphExec_t executable = nullptr;
@@ -316,10 +333,12 @@ void graph(float* to) {
   cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
   differ<<<1, count, 0, stream>>>(values, true);
   cudaMemcpyAsync(to, values, bytes, cudaMemcpyDeviceToHost, stream);
+  if (calls_host) cudaLaunchHostFunc(stream, read_slowly, to);
   cudaStreamEndCapture(stream, &recorded);
   cudaGraphInstantiate(&executable, recorded, 0);
   cudaGraphLaunch(executable, stream);
-  used = *waited(to);
+  cudaDeviceSynchronize();
+  if (!calls_host) used = *to;
 }
 
 // Unlike a std::thread, it starts in the program's own code.
@@ -331,15 +350,16 @@ void in_a_posix_thread() {
 }
 
 // Opened by name, so that the program builds without cuBLAS.
-void through_cublas() {
+void through_cublas(const char* routine, float* to) {
   const std::string library = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
   if (dlopen(library.c_str(), RTLD_NOW | RTLD_GLOBAL) == nullptr) std::exit(77);
-  using Sum = int (*)(void*, int, const float*, int, float*);
+  // A sum takes no last argument, and ignores it.
+  using Routine = int (*)(void*, int, const float*, int, float*, int);
   void* handle = nullptr;
   reinterpret_cast<int (*)(void**)>(dlsym(RTLD_DEFAULT, "cublasCreate_v2"))(&handle);
-  float sum = 0;
-  reinterpret_cast<Sum>(dlsym(RTLD_DEFAULT, "cublasSasum_v2"))(handle, count,
-                                                               differing(on_device()), 1, &sum);
+  reinterpret_cast<Routine>(dlsym(RTLD_DEFAULT, routine))(handle, count, differing(on_device()), 1,
+                                                          to, 1);
+  used = *waited(to);
 }
 
 void through_array(bool is_3d) {
@@ -368,8 +388,6 @@ struct ReadsAtExit {
 
   const float* values = nullptr;
 };
-
-std::array<float, count> pageable;
 
 ReadsAtExit last;
 
@@ -444,6 +462,13 @@ Scenarios ways_to_a_result() {
       {"polled-in-a-crowd", crowded},
       {"prefetched-back", [] { read_and_then([](float* values) { prefetch(values); }); }},
       {"set-in-2d", [] { read_and_then([](float* values) { cudaMemset2D(values, 8, 0, 8, 4); }); }},
+      {"called-back-and-prefetched",
+       [] {
+         float* values = differing(managed());
+         cudaLaunchHostFunc(nullptr, read_slowly, values);
+         prefetch(values), waited(values);
+       }},
+      {"copied-late", copy_late},
       {"copied-on",
        [] {
          read_and_then(
@@ -467,7 +492,10 @@ Scenarios ways_to_a_result() {
       {"other-offset", [] { pointer_to(is_b ? 3 : 4); }},
       {"graph-pinned", [] { graph(mapped()); }},
       {"graph-pageable", [] { graph(pageable.data()); }},
-      {"cublas-number", through_cublas},
+      {"graph-host-node", [] { graph(managed(), true); }},
+      {"cublas-number", [] { through_cublas("cublasSasum_v2", pageable.data()); }},
+      {"cublas-mapped", [] { through_cublas("cublasScopy_v2", mapped()); }},
+      {"cublas-managed", [] { through_cublas("cublasScopy_v2", managed()); }},
       {"array-2d", [] { through_array(false); }},
       {"array-3d", [] { through_array(true); }}};
 }

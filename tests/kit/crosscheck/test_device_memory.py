@@ -51,6 +51,8 @@ def either(request, build, device):
         ("polled-in-a-crowd", 1),
         ("prefetched-back", 1),
         ("set-in-2d", 1),
+        ("called-back-and-prefetched", 1),
+        ("copied-late", 1),
         ("copied-on", 1),
         ("system-call", 1),
         ("fwrite", 1),
@@ -71,18 +73,21 @@ def test_so_is_a_managed_variable(either):
     assert "shared_values" in either.first("managed-variable", "kernel")["element"]["buffer"]
 
 
-@pytest.mark.parametrize("scenario", ["graph-pinned", "graph-pageable", "array-2d", "array-3d"])
+@pytest.mark.parametrize(
+    "scenario", ["graph-pinned", "graph-pageable", "graph-host-node", "array-2d", "array-3d"]
+)
 def test_so_are_those_that_only_a_gpu_has(build, device, scenario):
     if device.prefix:
         pytest.skip("the emulator has no graphs or arrays")
     assert crosscheck_on(build, [], "cuda").first(scenario, "kernel")["launch"] == 1
 
 
-def test_so_is_a_number_that_cublas_returns(build, device):
+@pytest.mark.parametrize("scenario", ["cublas-number", "cublas-mapped", "cublas-managed"])
+def test_so_is_what_cublas_returns(build, device, scenario):
     check = crosscheck_on(build, [], "cuda")
-    if device.prefix or run(check.programs[0], "cublas-number").returncode == 77:
+    if device.prefix or run(check.programs[0], scenario).returncode == 77:
         pytest.skip("it needs a GPU and cuBLAS")
-    assert check.first("cublas-number", "kernel")["launch"] == 1
+    assert check.first(scenario, "kernel")["launch"] == 1
 
 
 def test_a_kernel_may_wait_for_the_host(build, device):

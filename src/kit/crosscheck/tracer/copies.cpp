@@ -21,10 +21,8 @@ std::uint64_t digest_of_copy(const Copy& copy) {
 void Tracer::copying(const Copy& copy) {
   for (const Rows& rows : {copy.from, copy.to}) {
     const Buffer* buffer = buffers_.find(address_of(rows.start));
-    if (!plan().survey || buffer == nullptr || buffer->kind == Buffer::Kind::device) continue;
-    // A callback may be yet to look.
-    if (!is_capturing(copy.stream)) wait_for(copy.stream);
-    buffers_.note_looks_around(*buffer);
+    if (plan().survey && buffer != nullptr && buffer->kind != Buffer::Kind::device)
+      buffers_.note_looks_around(*buffer);
   }
 }
 

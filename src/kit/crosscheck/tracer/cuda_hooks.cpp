@@ -17,6 +17,11 @@ cudaError waited(cudaError result, const Wait& wait) {
   return result;
 }
 
+cudaError calling_back(cudaError result, Handle stream) {
+  with_tracer([&](Tracer& tracer) { tracer.calling_back(stream); });
+  return result;
+}
+
 std::size_t room_for(std::size_t size) {
   with_tracer([&](Tracer& tracer) { size = tracer.room_for(size); });
   return size;
@@ -202,6 +207,15 @@ SAMEBROT_HOOK cudaError cudaEventQuery(Handle event) {
   SAMEBROT_HOOK cudaError cudaStreamQuery##ptsz(Handle stream) {                                   \
     return waited(SAMEBROT_REAL(cudaStreamQuery##ptsz)(stream),                                    \
                   {or_default(stream, default_stream), true});                                     \
+  }                                                                                                \
+  SAMEBROT_HOOK cudaError cudaLaunchHostFunc##ptsz(Handle stream, void* function, void* data) {    \
+    return calling_back(SAMEBROT_REAL(cudaLaunchHostFunc##ptsz)(stream, function, data),           \
+                        or_default(stream, default_stream));                                       \
+  }                                                                                                \
+  SAMEBROT_HOOK cudaError cudaStreamAddCallback##ptsz(Handle stream, void* function, void* data,   \
+                                                      unsigned flags) {                            \
+    return calling_back(SAMEBROT_REAL(cudaStreamAddCallback##ptsz)(stream, function, data, flags), \
+                        or_default(stream, default_stream));                                       \
   }                                                                                                \
   SAMEBROT_HOOK cudaError cudaMallocAsync##ptsz(void** address, std::size_t size, Handle stream) { \
     return allocated(SAMEBROT_REAL(cudaMallocAsync##ptsz)(address, size, stream), address, size,   \

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <fstream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,13 @@ inline std::vector<Mapping> mappings() {
                    line.ends_with(" /dev/zero (deleted)")});
   }
   return all;
+}
+
+inline std::optional<Mapping> mapping_of(std::uint64_t address) {
+  for (const Mapping& mapping : mappings()) {
+    if (mapping.first <= address && address < mapping.end) return mapping;
+  }
+  return std::nullopt;
 }
 
 }  // namespace samebrot::tracer

@@ -186,7 +186,7 @@ bool has_closed_library() {
   const auto is_closed = [](dl_phdr_info* library, std::size_t, void*) -> int {
     return std::ranges::any_of(
                std::array{"/libcublas", "/libcudnn", "/libcufft", "/libcurand", "/libcusolver",
-                          "/libcusparse", "/libnpp"},
+                          "/libcusparse", "/libcutensor", "/libnccl", "/libnpp", "/libnvjpeg"},
                [&](const char* name) { return std::strstr(library->dlpi_name, name) != nullptr; })
                ? 1
                : 0;
@@ -249,9 +249,9 @@ Copy copy_of(const runtime::cudaMemcpy3DParms* given, Handle stream) {
   return copy;
 }
 
-std::vector<Copy> copies_in(Handle graph) {
-  constexpr int copy_node = 1, graph_node = 4;
-  std::vector<Copy> copies;
+GraphContents contents_of(Handle graph) {
+  constexpr int copy_node = 1, host_node = 3, graph_node = 4;
+  GraphContents contents;
   for (std::vector<Handle> graphs{graph}; !graphs.empty();) {
     graph = graphs.back();
     graphs.pop_back();
@@ -264,12 +264,13 @@ std::vector<Copy> copies_in(Handle graph) {
       try_call("cudaGraphNodeGetType", node, &type);
       runtime::cudaMemcpy3DParms given{};
       if (type == copy_node && try_call("cudaGraphMemcpyNodeGetParams", node, &given))
-        copies.push_back(copy_of(&given, Handle::none));
+        contents.copies.push_back(copy_of(&given, Handle::none));
+      if (type == host_node) contents.calls_host = true;
       if (type == graph_node && try_call("cudaGraphChildGraphNodeGetGraph", node, &graph))
         graphs.push_back(graph);
     }
   }
-  return copies;
+  return contents;
 }
 
 }  // namespace samebrot::tracer

@@ -74,7 +74,13 @@ bool is_device_memory(const void* pointer);
 /// Whether this number is an address that the host can read.
 bool is_hosts_memory(std::uint64_t address);
 Copy copy_of(const runtime::cudaMemcpy3DParms* given, Handle stream);
-/// Those of the graph, and of the graphs within it.
-std::vector<Copy> copies_in(Handle graph);
+
+struct GraphContents {
+  std::vector<Copy> copies;
+  bool calls_host = false;
+};
+
+/// With those of the graphs within it.
+GraphContents contents_of(Handle graph);
 
 }  // namespace samebrot::tracer

@@ -231,28 +231,34 @@ void Tracer::note_reach(Kernel& kernel, const Arguments& arguments) {
   }
 }
 
-// Other copies are to pinned or managed memory, which counts as written by the graph.
 void Tracer::add_graph(Handle executable, Handle graph) {
-  std::vector<Copy>& copies = graph_copies_[executable] = copies_in(graph);
-  std::erase_if(copies, [&](const Copy& copy) {
-    return buffers_.find(address_of(copy.to.start)) != nullptr || is_device_memory(copy.to.start);
-  });
+  graphs_[executable] = contents_of(graph);
 }
 
 cudaError Tracer::launch_graph(Handle executable, Handle stream, const Start& start) {
   if (is_capturing(stream)) return start(nullptr);
   const cudaError result = launch(graph_, {{}, {}, 0, stream}, nullptr, start);
   if (result != cudaSuccess) return result;
-  for (Copy copy : graph_copies_[executable]) {
+  const GraphContents& graph = graphs_[executable];
+  for (Copy copy : graph.copies) {
     copy.stream = stream;
-    read_back(copy, nullptr, false);
+    // What it copies to pinned or managed memory counts as written by the graph.
+    if (Buffer* to = buffers_.find(address_of(copy.to.start))) {
+      if (to->is_pinned() && plan().survey) to->exposure.show();
+    } else if (!is_device_memory(copy.to.start)) {
+      read_back(copy, nullptr, false);
+    }
+  }
+  // A touch during a launch leaves no sign.
+  if (graph.calls_host && plan().survey) {
+    for (Buffer* buffer : buffers_.shared()) buffer->exposure.show();
   }
   return result;
 }
 
 void Tracer::not_following(const char* call) {
   // The call may have moved them.
-  graph_copies_.clear();
+  graphs_.clear();
   record({Event::Kind::unfollowed, name(std::string("calls ") + call)});
 }
 
@@ -264,6 +270,17 @@ void Tracer::note_failure(cudaError result) {
 void Tracer::waited(cudaError result, const Wait& wait) {
   note_failure(result);
   if (result == cudaSuccess && !plan().emulated) waits_.waited(wait);
+}
+
+// Later work could take the pages back before their touch is noted.
+void Tracer::calling_back(Handle stream) {
+  const auto is_pending = [](const Buffer* buffer) { return buffer->exposure.is_pending(); };
+  if (plan().emulated || std::ranges::none_of(buffers_.shared(), is_pending) ||
+      is_capturing(stream))
+    return;
+  // It may wait for this thread, and look at any time after.
+  if (wait_for(stream, std::chrono::seconds(plan().patience_seconds))) return;
+  for (Buffer* buffer : buffers_.shared()) buffer->exposure.show();
 }
 
 }  // namespace samebrot::tracer

@@ -56,6 +56,8 @@ class Tracer {
   void not_following(const char* call);
   /// The program has waited for the device, so it may look at managed and pinned memory.
   void waited(cudaError result, const Wait& wait);
+  /// The stream has been given a function of the program's, which may look too.
+  void calling_back(Handle stream);
   /// Before a call that is not traced, and may take managed pages from the host.
   void moving_pages() { buffers_.note_looks(); }
   /// After all of the program's exit handlers.
@@ -87,8 +89,7 @@ class Tracer {
   Buffers buffers_;
   Waits waits_{buffers_};
   Kernel graph_{"a graph"};
-  /// Each graph's copies to pageable memory.
-  std::map<Handle, std::vector<Copy>> graph_copies_;
+  std::map<Handle, GraphContents> graphs_;
   std::unordered_map<const void*, Kernel> kernels_;
   std::map<const void*, Variable> variables_;
   std::map<std::string, unsigned> namesakes_;

@@ -38,10 +38,8 @@ bool make_shared(const Buffer& buffer) {
 
 // Pages of any other kind might lose their bytes if they were dropped.
 bool is_shared(const Buffer& buffer) {
-  return std::ranges::any_of(mappings(), [&](const Mapping& mapping) {
-    return mapping.is_shared_memory && mapping.first <= buffer.address &&
-           buffer.last_address() < mapping.end;
-  });
+  const std::optional<Mapping> mapping = mapping_of(buffer.address);
+  return mapping && mapping->is_shared_memory && buffer.last_address() < mapping->end;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "tracer/mappings.hpp"
 #include "tracer/recorder.hpp"
 
 namespace samebrot::tracer {
@@ -26,14 +27,12 @@ void Waits::launching() {
 }
 
 void Waits::launched(Handle stream, const Targets& targets) {
-  if (stream > Handle::legacy_stream) busy_.insert(stream);
-  have_threads_launched_ = have_threads_launched_ || host_thread() != 0;
   std::vector<Buffer*> in_reach;
   for (Buffer* buffer : buffers_.shared()) {
     if (buffer->is_in_reach() || targets.contains(buffer)) in_reach.push_back(buffer);
   }
-  if (in_reach.empty()) return;
   may_write(in_reach, stream);
+  if (in_reach.empty()) return;
   // A host that polls could read and clear a result before its digest is taken. But the kernel may
   // be waiting for the host.
   if (!wait_for(stream, patience_)) patience_ = std::max(patience_ / 2, least_patience);
@@ -41,6 +40,8 @@ void Waits::launched(Handle stream, const Targets& targets) {
 
 // The host may poll them or read them in a callback, and never wait.
 void Waits::may_write(std::span<Buffer* const> written, Handle stream) {
+  if (stream > Handle::legacy_stream) busy_.insert(stream);
+  have_threads_launched_ = have_threads_launched_ || host_thread() != 0;
   std::vector<trace::AddressRange> managed;
   for (Buffer* buffer : written) {
     buffer->fresh = true;
@@ -68,28 +69,37 @@ void Waits::note_library_writes() {
   if (!buffers_.any_shared() || !has_closed_library()) return;
   buffers_.note_looks();
   for (Buffer* buffer : buffers_.shared()) {
-    if (buffer->is_pinned() || !buffer->is_in_reach()) continue;
-    buffer->fresh = !plan().survey;
-    if (!plan().survey) continue;
-    const trace::ByteSet changes = take_changes(*buffer);
-    if (!changes.chunks().empty()) record({Event::Kind::unknown_writer, name(buffer->name)});
-    buffer->written.add(changes);
-    buffer->exposure.record_results(*buffer, changes, buffers_);
-    buffer->exposure.after_use(*buffer);
+    if (!buffer->is_pinned() && buffer->is_in_reach()) note_library_writes(*buffer);
   }
 }
 
+bool Waits::note_library_writes(Buffer& buffer) {
+  buffer.fresh = !plan().survey;
+  if (!plan().survey) return false;
+  const trace::ByteSet changes = take_changes(buffer);
+  if (!changes.chunks().empty()) record({Event::Kind::unknown_writer, name(buffer.name)});
+  buffer.written.add(changes);
+  buffer.exposure.record_results(buffer, changes, buffers_);
+  buffer.exposure.after_use(buffer);
+  return !changes.chunks().empty();
+}
+
 void Waits::ending(Buffer& buffer) {
-  if (buffer.fresh || buffer.exposure.is_pending()) wait_for_device();
+  // Pinned memory mostly holds what the host is filling for a copy, so it is left until now. By
+  // then the program may have freed what it registered.
+  if (buffer.is_pinned() && has_closed_library() && mapping_of(buffer.address) &&
+      mapping_of(buffer.last_address())) {
+    buffers_.note_looks_around(buffer);
+    if (note_library_writes(buffer)) buffer.exposure.show();
+  }
+  if (buffer.fresh) wait_for_device();
   if (look(buffer, false)) history_.record();
 }
 
 std::uint64_t Waits::digest(const Buffer& buffer) {
   constexpr std::uint64_t worth_a_launch = 256 << 10;
   // The host searches the bytes for the addresses of those.
-  const auto is_sought = [](const Buffer* other) {
-    return other->is_pinned() && !other->is_pointed_at;
-  };
+  const auto is_sought = [](const Buffer* other) { return !other->is_in_reach(); };
   if (!buffer.is_pinned() && buffer.size >= worth_a_launch &&
       std::ranges::none_of(buffers_.shared(), is_sought)) {
     if (const auto digest = history_.digest_now({buffer.address, buffer.last_address()}))

@@ -39,8 +39,10 @@ class Waits {
   void resetting() { history_ = {}; }
 
  private:
-  /// A closed library's writes to managed memory cannot be told from the host's.
+  /// A closed library's writes cannot be told from the host's.
   void note_library_writes();
+  /// True if a survey finds any.
+  bool note_library_writes(Buffer& buffer);
   std::uint64_t digest(const Buffer& buffer);
   /// False if no work has written it since the last look.
   bool look(Buffer& buffer, bool is_query);
