@@ -1,6 +1,7 @@
 #include "crosscheck/atomics.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>
@@ -24,6 +25,18 @@ const Event* telling_atomic(const Run& run) {
   return found;
 }
 
+// Each kernel has one place, and it is not known which kernel's order shows.
+std::string places_like(const Event& atomic, const Run& run) {
+  constexpr std::size_t most = 4;
+  std::vector<std::string> places;
+  for (const Event& event : run.events()) {
+    if (event.kind == Event::Kind::atomic && event.values[0] == atomic.values[0] &&
+        places.size() < most)
+      places.push_back(run.names.at(event.subject));
+  }
+  return fmt::to_string(fmt::join(places, " or "));
+}
+
 }  // namespace
 
 std::optional<std::string> doubt_from_atomics(Runner& runner, const Runs& runs) {
@@ -40,7 +53,7 @@ std::optional<std::string> doubt_from_atomics(Runner& runner, const Runs& runs) 
     return fmt::format(
         "the builds agree in the emulator, but {} changes when threads reach atomics in another "
         "order, as they may on a GPU; look at {}{}",
-        *what, run.names.at(atomic->subject),
+        *what, places_like(*atomic, run),
         atomic->values[0] == 0 ? "" : ", and add floats with samebrot::Sum");
   }
   return std::nullopt;

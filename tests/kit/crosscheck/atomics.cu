@@ -1,5 +1,5 @@
 // Atomics whose results do and do not hang on their order. The arguments are a kernel's name, and
-// the number of blocks and of threads.
+// the number of blocks and of threads. A fourth names a kernel to run before it.
 #include <array>
 #include <cstdio>
 #include <map>
@@ -34,6 +34,7 @@ __global__ void add_in_block(float* sums, float*) {
 }
 
 __global__ void append(float* list, float* length) {
+  // appends
   list[atomicAdd(reinterpret_cast<unsigned*>(length), 1U)] = term();
 }
 
@@ -76,7 +77,7 @@ __global__ void large_after_small(float* results, float* done) {
 
 }  // namespace
 
-int main(int, char** arguments) {
+int main(int argument_count, char** arguments) {
   const std::map<std::string, void (*)(float*, float*)> kernels{
       {"add", add},
       {"add_by_swapping", add_by_swapping},
@@ -96,6 +97,7 @@ int main(int, char** arguments) {
     cudaMalloc(buffer, sizeof copy);
     cudaMemset(*buffer, 0, sizeof copy);
   }
+  if (argument_count > 4) kernels.at(arguments[4])<<<1, 1>>>(scratch, scratch);
   kernels.at(arguments[1])<<<std::stoi(arguments[2]), std::stoi(arguments[3])>>>(results, scratch);
   cudaMemcpy(copy.data(), results, sizeof copy, cudaMemcpyDeviceToHost);
 }

@@ -44,6 +44,8 @@ def test_an_order_that_shows_gives_no_verdict(crosscheck, arguments):
 def test_the_atomic_is_named(crosscheck):
     lines = Path(__file__).with_name("atomics.cu").read_text().splitlines()
     assert f"atomics.cu:{lines.index('  // adds') + 2}," in crosscheck("add 8 64")[2]
+    after_another = crosscheck("append 2 1 borrow")[2]
+    assert f"atomics.cu:{lines.index('  // appends') + 2}" in after_another
 
 
 @pytest.mark.parametrize(
