@@ -424,6 +424,7 @@ Scenarios ways_to_a_result() {
        }},
       {"loaded-by-a-thread", loaded_by_a_thread},
       {"made-by-a-thread", [] { beside_a_thread(made_by_a_thread); }},
+      {"loaded-beside-a-thread", [] { beside_a_thread(loaded_by_a_thread); }},
       {"registered",
        [] {
          cudaHostRegister(pageable.data(), bytes, cudaHostRegisterMapped);

@@ -39,6 +39,7 @@ def either(request, build, device):
         ("mapped-by-buffer", 1),
         ("mapped-by-managed", 1),
         ("loaded-by-a-thread", 1),
+        ("loaded-beside-a-thread", 1),
         ("made-by-a-thread", 1),
         ("registered", 1),
         ("symbol-address", 1),

@@ -109,11 +109,15 @@ void Buffers::note_looks_around(const Buffer& used) {
 }
 
 // The emulator tells of every store, and needs no such guess.
-void Buffers::note_pointers_in(std::span<const std::byte> bytes, bool are_arguments) {
+void Buffers::note_pointers_in(std::span<const std::byte> bytes, Source source) {
   if (plan().emulated) return;
+  // Any thread's kernels may follow a pointer in device memory.
+  const auto is_sought = [&](const Buffer& buffer) {
+    return !buffer.is_in_reach() || (source == Source::upload && buffer.host_thread != 0);
+  };
   std::uint64_t lowest = UINT64_MAX, end = 0;
   for (const Buffer* buffer : shared_) {
-    if (buffer->is_in_reach()) continue;
+    if (!is_sought(*buffer)) continue;
     lowest = std::min(lowest, buffer->address);
     end = std::max(end, buffer->address + buffer->size);
   }
@@ -121,10 +125,11 @@ void Buffers::note_pointers_in(std::span<const std::byte> bytes, bool are_argume
   for (std::size_t at = 0; end != 0 && at + sizeof word <= bytes.size(); at += sizeof word) {
     std::memcpy(&word, &bytes[at], sizeof word);
     Buffer* const buffer = word - lowest < end - lowest ? find(word) : nullptr;
-    if (buffer == nullptr || buffer->kind == Buffer::Kind::device || buffer->is_in_reach())
-      continue;
+    if (buffer == nullptr || buffer->kind == Buffer::Kind::device || !is_sought(*buffer)) continue;
     buffer->is_pointed_at = true;
-    if (!are_arguments && buffer->host_thread != host_thread()) buffer->host_thread = 0;
+    if (source == Source::upload ||
+        (source == Source::memory && buffer->host_thread != host_thread()))
+      buffer->host_thread = 0;
     // A launch may have used the pointer already.
     buffer->fresh = !plan().survey;
   }
@@ -150,7 +155,7 @@ std::uint64_t plain_digest(const Buffer& buffer, Buffers& buffers) {
     const auto part =
         fetch(buffer.address + offset, std::min(part_bytes, buffer.size - offset), room);
     digest = digest_of(part, digest);
-    buffers.note_pointers_in(part);
+    buffers.note_pointers_in(part, Buffers::Source::memory);
   }
   return digest;
 }

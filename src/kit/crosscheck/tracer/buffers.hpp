@@ -39,7 +39,7 @@ struct Buffer {
   std::string name;
   bool is_variable = false;
 
-  /// The thread that allocated it, until another finds its address in memory.
+  /// The thread that allocated it, until its address is uploaded, or another finds it in memory.
   trace::Key host_thread = 0;
   /// Whether the device has been given its address.
   bool is_pointed_at = false;
@@ -89,8 +89,9 @@ class Buffers {
   void note_looks();
   void note_looks_around(const Buffer& used);
 
+  enum class Source : std::uint8_t { arguments, upload, memory };
   /// For bytes that the device can read: brings in reach the buffers that they point into.
-  void note_pointers_in(std::span<const std::byte> bytes, bool are_arguments = false);
+  void note_pointers_in(std::span<const std::byte> bytes, Source source);
 
   /// Every address that a pointer could hold, on the host or the device.
   std::span<const trace::AddressRange> pointer_ranges();

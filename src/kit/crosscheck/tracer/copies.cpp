@@ -41,7 +41,7 @@ void Tracer::copied(const Copy& copy, bool has_waited) {
   } else {
     if (!is_from_device && copy.from.start != nullptr) {
       copy.for_each_row([&](const std::byte*, const std::byte* row) {
-        buffers_.note_pointers_in({row, copy.width});
+        buffers_.note_pointers_in({row, copy.width}, Buffers::Source::upload);
       });
     }
     if (to != nullptr) carry_results(copy, *to, from, is_from_device);

@@ -83,7 +83,7 @@ Survey::Survey(Buffers& buffers, bool is_last, Arguments& arguments)
       if (!(buffer->is_in_reach() || targets_.contains(buffer)) || !in_reach_.insert(buffer).second)
         continue;
       buffer->written.remove(take_changes(*buffer));
-      buffers.note_pointers_in(buffer->snapshot);
+      buffers.note_pointers_in(buffer->snapshot, Buffers::Source::memory);
     }
   }
 }

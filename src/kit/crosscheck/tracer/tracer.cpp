@@ -212,7 +212,7 @@ cudaError Tracer::launch(Kernel& kernel, const runtime::cudaLaunchConfig_t& conf
 }
 
 void Tracer::note_reach(Kernel& kernel, const Arguments& arguments) {
-  buffers_.note_pointers_in(arguments.bytes, true);
+  buffers_.note_pointers_in(arguments.bytes, Buffers::Source::arguments);
   // Those of a graph are not known.
   if (!kernel.parameters) {
     for (Buffer* buffer : buffers_.shared()) buffer->is_pointed_at = true;
