@@ -8,7 +8,7 @@ add_subdirectory(tracer)
 add_subdirectory(view)
 samebrot_add_layer(crosscheck
   SOURCES atomics.cpp crosscheck.cpp descendants.cpp examine.cpp fields.cpp guesses.cpp
-    launches.cpp outputs.cpp parting.cpp process.cpp read_backs.cpp report.cpp reruns.cpp run.cpp
+    launches.cpp outputs.cpp parting.cpp process.cpp read_backs.cpp report.cpp reruns.cpp run.cpp search.cpp
     source_lines.cpp spellings.cpp streams.cpp texts.cpp values.cpp
   USES launcher machine trace view
   LIBRARIES fmt::fmt ${CMAKE_DL_LIBS})

@@ -108,6 +108,10 @@ void Buffers::note_looks_around(const Buffer& used) {
   }
 }
 
+void Buffers::assume_looks() {
+  for (Buffer* buffer : shared_) buffer->exposure.show();
+}
+
 // The emulator tells of every store, and needs no such guess.
 void Buffers::note_pointers_in(std::span<const std::byte> bytes, Source source) {
   if (plan().emulated) return;

@@ -88,6 +88,8 @@ class Buffers {
   /// Before the device uses any of those, or one: notes which the host has touched meanwhile.
   void note_looks();
   void note_looks_around(const Buffer& used);
+  /// Where a touch would leave no sign.
+  void assume_looks();
 
   enum class Source : std::uint8_t { arguments, upload, memory };
   /// For bytes that the device can read: brings in reach the buffers that they point into.

@@ -26,8 +26,8 @@ inline std::vector<Mapping> mappings() {
   return all;
 }
 
-inline std::optional<Mapping> mapping_of(std::uint64_t address) {
-  for (const Mapping& mapping : mappings()) {
+inline std::optional<Mapping> mapping_of(const std::vector<Mapping>& all, std::uint64_t address) {
+  for (const Mapping& mapping : all) {
     if (mapping.first <= address && address < mapping.end) return mapping;
   }
   return std::nullopt;

@@ -232,7 +232,8 @@ void Tracer::note_reach(Kernel& kernel, const Arguments& arguments) {
 }
 
 void Tracer::add_graph(Handle executable, Handle graph) {
-  graphs_[executable] = contents_of(graph);
+  GraphContents& contents = graphs_[executable] = contents_of(graph);
+  std::erase_if(contents.copies, [](const Copy& copy) { return is_device_memory(copy.to.start); });
 }
 
 cudaError Tracer::launch_graph(Handle executable, Handle stream, const Start& start) {
@@ -242,17 +243,15 @@ cudaError Tracer::launch_graph(Handle executable, Handle stream, const Start& st
   const GraphContents& graph = graphs_[executable];
   for (Copy copy : graph.copies) {
     copy.stream = stream;
-    // What it copies to pinned or managed memory counts as written by the graph.
+    // What it copies to pinned memory counts as written by the graph.
     if (Buffer* to = buffers_.find(address_of(copy.to.start))) {
-      if (to->is_pinned() && plan().survey) to->exposure.show();
-    } else if (!is_device_memory(copy.to.start)) {
+      if (plan().survey) to->exposure.show();
+    } else {
       read_back(copy, nullptr, false);
     }
   }
   // A touch during a launch leaves no sign.
-  if (graph.calls_host && plan().survey) {
-    for (Buffer* buffer : buffers_.shared()) buffer->exposure.show();
-  }
+  if (graph.calls_host && plan().survey) buffers_.assume_looks();
   return result;
 }
 
@@ -279,8 +278,7 @@ void Tracer::calling_back(Handle stream) {
       is_capturing(stream))
     return;
   // It may wait for this thread, and look at any time after.
-  if (wait_for(stream, std::chrono::seconds(plan().patience_seconds))) return;
-  for (Buffer* buffer : buffers_.shared()) buffer->exposure.show();
+  if (!wait_for(stream, std::chrono::seconds(plan().patience_seconds))) buffers_.assume_looks();
 }
 
 }  // namespace samebrot::tracer

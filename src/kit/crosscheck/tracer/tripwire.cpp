@@ -15,10 +15,10 @@
 namespace samebrot::tracer {
 namespace {
 
-const auto page = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+std::size_t page_bytes() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
 
 std::span<std::byte> pages_of(const Buffer& buffer) {
-  const std::size_t before = buffer.address % page;
+  const std::size_t page = page_bytes(), before = buffer.address % page;
   return {buffer.bytes().data() - before, (before + buffer.size + page - 1) / page * page};
 }
 
@@ -38,7 +38,7 @@ bool make_shared(const Buffer& buffer) {
 
 // Pages of any other kind might lose their bytes if they were dropped.
 bool is_shared(const Buffer& buffer) {
-  const std::optional<Mapping> mapping = mapping_of(buffer.address);
+  const std::optional<Mapping> mapping = mapping_of(mappings(), buffer.address);
   return mapping && mapping->is_shared_memory && buffer.last_address() < mapping->end;
 }
 
@@ -64,11 +64,11 @@ void arm_tripwire(const Buffer& buffer) {
 }
 
 bool is_tripped(const Buffer& buffer) {
-  std::vector<std::uint64_t> entries(pages_of(buffer).size() / page);
+  std::vector<std::uint64_t> entries(pages_of(buffer).size() / page_bytes());
   const std::size_t size = entries.size() * sizeof entries[0];
   const int table = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
   if (table < 0) return true;
-  const auto offset = static_cast<off_t>(buffer.address / page * sizeof entries[0]);
+  const auto offset = static_cast<off_t>(buffer.address / page_bytes() * sizeof entries[0]);
   const ssize_t count = pread(table, entries.data(), size, offset);
   close(table);
   constexpr std::uint64_t present_or_swapped = std::uint64_t{3} << 62;

@@ -17,6 +17,13 @@ void digest_when_reached(const Buffer& buffer, Handle stream) {
   when_reached(stream, [&event, bytes = buffer.bytes()] { event.values[0] = digest_of(bytes, 0); });
 }
 
+// The program may have freed what it registered.
+bool is_still_there(const Buffer& buffer) {
+  if (buffer.kind != Buffer::Kind::registered) return true;
+  const std::vector<Mapping> all = mappings();
+  return mapping_of(all, buffer.address) && mapping_of(all, buffer.last_address());
+}
+
 }  // namespace
 
 void Waits::launching() {
@@ -85,10 +92,8 @@ bool Waits::note_library_writes(Buffer& buffer) {
 }
 
 void Waits::ending(Buffer& buffer) {
-  // Pinned memory mostly holds what the host is filling for a copy, so it is left until now. By
-  // then the program may have freed what it registered.
-  if (buffer.is_pinned() && has_closed_library() && mapping_of(buffer.address) &&
-      mapping_of(buffer.last_address())) {
+  // Pinned memory mostly holds what the host is filling for a copy, so it is left until now.
+  if (buffer.is_pinned() && has_closed_library() && is_still_there(buffer)) {
     buffers_.note_looks_around(buffer);
     if (note_library_writes(buffer)) buffer.exposure.show();
   }
