@@ -496,6 +496,13 @@ Scenarios ways_to_a_result() {
       {"graph-host-node", [] { graph(managed(), true); }},
       {"cublas-number", [] { through_cublas("cublasSasum_v2", pageable.data()); }},
       {"cublas-mapped", [] { through_cublas("cublasScopy_v2", mapped()); }},
+      {"cublas-overwritten",
+       [] {
+         float* values = mapped();
+         through_cublas("cublasScopy_v2", values);
+         *values = 0;
+         cudaMemset(values, 0, bytes);
+       }},
       {"cublas-managed", [] { through_cublas("cublasScopy_v2", managed()); }},
       {"array-2d", [] { through_array(false); }},
       {"array-3d", [] { through_array(true); }}};

@@ -83,7 +83,9 @@ def test_so_are_those_that_only_a_gpu_has(build, device, scenario):
     assert crosscheck_on(build, [], "cuda").first(scenario, "kernel")["launch"] == 1
 
 
-@pytest.mark.parametrize("scenario", ["cublas-number", "cublas-mapped", "cublas-managed"])
+@pytest.mark.parametrize(
+    "scenario", ["cublas-number", "cublas-mapped", "cublas-managed", "cublas-overwritten"]
+)
 def test_so_is_what_cublas_returns(build, device, scenario):
     check = crosscheck_on(build, [], "cuda")
     if device.prefix or run(check.programs[0], scenario).returncode == 77:

@@ -67,8 +67,16 @@ void Waits::waited(const Wait& wait) {
     busy_.clear();
   }
   note_library_writes();
+  const bool has_library = buffers_.any_shared() && has_closed_library();
   bool any = false;
-  for (Buffer* buffer : buffers_.shared()) any = look(*buffer, wait.is_query) || any;
+  for (Buffer* buffer : buffers_.shared()) {
+    // Only here, and not at each launch, since most pinned memory merely serves copies. One of
+    // those may be under way.
+    const bool is_for_library =
+        has_library && buffer->is_pinned() && !buffer->fresh && is_still_there(*buffer);
+    if (is_for_library) note_library_writes(*buffer);
+    any = look(*buffer, wait.is_query || is_for_library) || any;
+  }
   if (any) history_.record();
 }
 
@@ -92,7 +100,7 @@ bool Waits::note_library_writes(Buffer& buffer) {
 }
 
 void Waits::ending(Buffer& buffer) {
-  // Pinned memory mostly holds what the host is filling for a copy, so it is left until now.
+  // A library may have waited by itself, unseen.
   if (buffer.is_pinned() && has_closed_library() && is_still_there(buffer)) {
     buffers_.note_looks_around(buffer);
     if (note_library_writes(buffer)) buffer.exposure.show();
@@ -113,12 +121,12 @@ std::uint64_t Waits::digest(const Buffer& buffer) {
   return plain_digest(buffer, buffers_);
 }
 
-bool Waits::look(Buffer& buffer, bool is_query) {
+bool Waits::look(Buffer& buffer, bool may_race) {
   if (!buffer.fresh) return false;
   const bool is_at_rest = busy_.empty() && !have_threads_launched_;
   buffer.fresh = !is_at_rest;
   Event& event = record({Event::Kind::read_back, name(buffer.name), {digest(buffer)}});
-  if (is_query || !is_at_rest) event.sight = Event::Sight::racing;
+  if (may_race || !is_at_rest) event.sight = Event::Sight::racing;
   return true;
 }
 

@@ -45,7 +45,7 @@ class Waits {
   bool note_library_writes(Buffer& buffer);
   std::uint64_t digest(const Buffer& buffer);
   /// False if no work has written it since the last look.
-  bool look(Buffer& buffer, bool is_query);
+  bool look(Buffer& buffer, bool may_race);
 
   Buffers& buffers_;
   History history_;
