@@ -1,6 +1,6 @@
 // The functions of <cmath>, and CUDA's additions to them, under their usual names and with the same
 // bits from every compiler, CPU and GPU. samebrot::cmath puts this before every C++ and CUDA
-// source; it cannot be included later. See docs/cmath.md.
+// source; it cannot be included later. See docs/kit/cmath.md.
 #pragma once
 
 #if defined(__cplusplus)

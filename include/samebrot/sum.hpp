@@ -1,4 +1,4 @@
-// Sums that do not depend on order: the exact sum, rounded once. See docs/sum.md.
+// Sums that do not depend on order: the exact sum, rounded once. See docs/kit/sum.md.
 #pragma once
 
 #include "samebrot/sum/accumulator.hpp"

@@ -105,7 +105,7 @@ def test_a_file_that_asks_for_a_fit_is_told_the_flag(samebrot):
 
 @pytest.mark.project
 def test_the_manuals_examples_lead_to_pictures(samebrot):
-    manual = (Path(__file__).parents[2] / "docs/finding.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs/renderer/finding.md").read_text(encoding="utf-8")
     for line in manual.splitlines():
         if line.startswith("samebrot "):
             command, _, file = line.partition(" > ")

@@ -45,7 +45,7 @@ def test_ffmpeg_makes_a_video_of_a_pipe_or_a_folder(samebrot, start):
 @pytest.mark.needs("ffmpeg", "ffprobe")
 def test_the_documented_video_is_tagged_and_keeps_its_colours(samebrot):
     video_filter = re.findall(r"-vf (\S+)", samebrot("zoom", "--help"))[0]
-    manual = Path(__file__).parents[2] / "docs/films-and-clusters.md"
+    manual = Path(__file__).parents[2] / "docs/renderer/films-and-clusters.md"
     assert f"bt709={video_filter}\n" in manual.read_text(encoding="utf-8")
     samebrot(*FILM, "--palette", "#1ec83c", "-o", "film")
     encode = ["-i", "film/frame-%06d.png", "-vf", video_filter, "film.mp4"]

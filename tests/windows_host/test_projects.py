@@ -31,7 +31,7 @@ def test_tutorial(build):
     succeeds(typed("cmake", "-B", "clang", "--toolchain", toolchain, *options))
     succeeds(typed("cmake", "--build", "clang"))
 
-    both_builds = next(b.text for b in code_blocks("tutorial.md") if b.label == "with the kit")
+    both_builds = next(b.text for b in code_blocks("kit/tutorial.md") if b.label == "with the kit")
     assert emulated(build, "clang/nbody.exe") * 2 == both_builds
     succeeds(typed("ctest", "--test-dir", "clang", "-V"), "100% tests passed")
     source = Path("nbody.cu")

@@ -1,4 +1,4 @@
-// hash_picture(). Users store identities, so the bytes hashed here are fixed: see docs/compare.md.
+// hash_picture(). Users store identities, so these bytes are fixed: see docs/kit/compare.md.
 #include "image/identity.hpp"
 
 #include <fmt/format.h>

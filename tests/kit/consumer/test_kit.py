@@ -27,7 +27,9 @@ def answers(output):
 
 
 def promised_answers():
-    return answers(next(b.text for b in code_blocks("tutorial.md") if b.label == "with the kit"))
+    return answers(
+        next(b.text for b in code_blocks("kit/tutorial.md") if b.label == "with the kit")
+    )
 
 
 def configure(project, folder, toolchain, *options):
@@ -65,7 +67,7 @@ def test_tutorial(monkeypatch):
         require(compiler)
     monkeypatch.setenv("SAMEBROT", str(SOURCE))
     outputs = {}
-    for block in code_blocks("tutorial.md"):
+    for block in code_blocks("kit/tutorial.md"):
         if block.language == "sh":
             output = call("sh", "-ec", block.text)
         elif block.language == "text":

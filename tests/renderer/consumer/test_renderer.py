@@ -34,7 +34,7 @@ def test_library(build, moved_prefix):
     call("cmake", *options, "-DCMAKE_DISABLE_FIND_PACKAGE_GMP=OFF")
     call("cmake", "--build", "build")
     assert call("build/draw").strip() == digest_from(*build.command)
-    assert (DRAW / "main.cpp").read_text() in [b.text for b in code_blocks("library.md")]
+    assert (DRAW / "main.cpp").read_text() in [b.text for b in code_blocks("renderer/library.md")]
 
 
 def check_package(build, outside, generator, pattern, *unpack):

@@ -5,7 +5,7 @@ samebrot_add_doctest(scene
 target_compile_definitions(scene_tests PRIVATE
   "SAMEBROT_CORPUS=\"${CMAKE_CURRENT_SOURCE_DIR}/corpus\"")
 
-# docs/scenes.md gives the commands.
+# docs/renderer/scenes.md gives the commands.
 option(SAMEBROT_FUZZER "Build scene_fuzzer with clang's libFuzzer" OFF)
 if(SAMEBROT_FUZZER)
   add_executable(scene_fuzzer fuzz_target.cpp)

@@ -1,0 +1,1 @@
+samebrot_add_pytests(docs SHORT_NAMES)
