@@ -27,7 +27,7 @@ include(toolchains/kit/SamebrotPortable.cmake)
 samebrot_define_portable("${PROJECT_SOURCE_DIR}/include")
 include(toolchains/kit/SamebrotCmath.cmake)
 samebrot_define_cmath("${PROJECT_SOURCE_DIR}/include")
-add_subdirectory(src/kit/driver)
+add_subdirectory(src/kit/clang_nvcc)
 
 if(SAMEBROT_TOOLS)
   include(SamebrotLibraries)

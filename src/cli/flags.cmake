@@ -7,7 +7,7 @@ target_sources(samebrot PRIVATE flags.cpp)
 set_property(SOURCE flags.cpp PROPERTY COMPILE_DEFINITIONS "SAMEBROT_NVCC_FLAGS=\"${kit_flags}\""
   "SAMEBROT_NVCC_HOST_IS_GNU=$<NOT:$<PLATFORM_ID:Windows>>")
 
-samebrot_driver_sources(search_sources "${WIN32}")
+samebrot_clang_nvcc_sources(search_sources "${WIN32}")
 list(FILTER search_sources INCLUDE REGEX "/(session|system_[a-z]+|text|tools)\\.cpp$")
 add_library(samebrot_toolkit_search STATIC ${search_sources})
 samebrot_configure_target(samebrot_toolkit_search)

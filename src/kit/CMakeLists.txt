@@ -1,4 +1,4 @@
-add_subdirectory(fatbin)
+add_subdirectory(binary)
 add_subdirectory(ptx)
 add_subdirectory(audit)
 add_subdirectory(emulator)

@@ -5,7 +5,7 @@ set(api allocations.cpp copies.cpp devices.cpp errors.cpp functions.cpp launches
 samebrot_add_layer(runtime EMULATOR
   SOURCES ${api} arithmetic.cpp context.cpp footprint.cpp host_${system}.cpp images.cpp module.cpp occupancy.cpp
     stop.cpp
-  USES machine fatbin ptxas
+  USES machine binary ptxas
   LIBRARIES ${CMAKE_DL_LIBS})
 # The lists of exports hide the rest.
 set_target_properties(samebrot_runtime PROPERTIES CXX_VISIBILITY_PRESET default)

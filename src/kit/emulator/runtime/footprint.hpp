@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "fatbin/cubin.hpp"
-#include "fatbin/fatbin.hpp"
+#include "binary/cubin.hpp"
+#include "binary/fatbin.hpp"
 #include "machine/program.hpp"
 
 namespace samebrot::runtime {

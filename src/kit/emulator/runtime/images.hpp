@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "fatbin/cubin.hpp"
-#include "fatbin/fatbin.hpp"
+#include "binary/cubin.hpp"
+#include "binary/fatbin.hpp"
 
 namespace samebrot::runtime {
 

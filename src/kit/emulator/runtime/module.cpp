@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-#include "fatbin/fatbin.hpp"
+#include "binary/fatbin.hpp"
 #include "ptx/parser.hpp"
 #include "ptx/symbol.hpp"
 #include "runtime/context.hpp"

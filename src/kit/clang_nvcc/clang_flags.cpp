@@ -1,0 +1,159 @@
+#include "clang_flags.hpp"
+
+#include <algorithm>
+
+#include "relocatable.hpp"
+
+namespace samebrot::clang_nvcc {
+namespace {
+
+void add_for_device(Words& flags, const Words& device_flags) {
+  for (const std::string& flag : device_flags) append(flags, {"-Xarch_device", flag});
+}
+
+// Machine code for each that nvcc lists, and PTX of the newest generation.
+Words every_code(Session& session, const Toolkit& toolkit, bool majors_only) {
+  Words codes;
+  int lowest = 0;
+  int newest = 0;
+  for (const std::string& code :
+       split(session.output_of({toolkit.program("nvcc"), "--list-gpu-code"}), "\r\n")) {
+    const int number = number_after(code, "sm_");
+    if (lowest == 0) lowest = number;
+    if (number % 10 == 0) newest = std::max(newest, number);
+    if (!majors_only || number % 10 == 0 || number == lowest) codes.push_back(code);
+  }
+  codes.push_back("compute_" + std::to_string(newest));
+  return codes;
+}
+
+Words codes_of_architecture(Session& session, const Toolkit& toolkit, const std::string& name) {
+  if (name.starts_with("all")) return every_code(session, toolkit, name == "all-major");
+  if (name.starts_with("sm_")) return {"compute_" + name.substr(3)};
+  if (name != "native") return {name};
+  Words codes = split(session.output_of({toolkit.program("__nvcc_device_query")}), ", \r\n");
+  if (codes.empty()) throw Refusal("-arch=native needs a GPU in this machine: name an sm_NN");
+  for (std::string& code : codes) code.insert(0, "sm_");
+  return codes;
+}
+
+}  // namespace
+
+Words toolkit_flags(const Toolkit& toolkit, const Clang& clang, bool is_cuda) {
+  Words flags;
+  const Path headers = toolkit.headers();
+  if (headers != "/usr/include") flags.push_back("-isystem" + to_text(headers));
+  if (std::filesystem::exists(headers / "cccl")) {
+    flags.push_back("-isystem" + to_text(headers / "cccl"));
+  }
+  if (clang.emulates_tls) append(flags, {"-Xarch_host", "-femulated-tls"});
+  if (!is_cuda) return flags;
+
+  const Path shims = find_shims();
+  append(flags, {"--cuda-path=" + to_text(toolkit.root()), "-Wno-unknown-cuda-version",
+                 "-D_ALLOW_UNSUPPORTED_LIBCPP", "-I" + to_text(shims / "clang")});
+  if (std::filesystem::exists(toolkit.root() / "conda-meta")) {
+    flags.push_back("-B" + to_text(toolkit.root() / "bin"));
+  }
+  if (clang.targets_mingw()) flags.push_back("-I" + to_text(shims / "mingw"));
+  return flags;
+}
+
+Words architecture_flags(Session& session, const Toolkit& toolkit, const DeviceRequest& device) {
+  Words codes = device.codes;
+  // With -code, a virtual -arch only says what to compile from.
+  if (!device.architecture.empty() &&
+      (codes.empty() || !device.architecture.starts_with("compute_"))) {
+    append(codes, codes_of_architecture(session, toolkit, device.architecture));
+  }
+  Words flags;
+  const auto add = [&](const std::string& flag) {
+    if (!has_word(flags, flag)) flags.push_back(flag);
+  };
+  for (const std::string& code : codes) {
+    if (!starts_with_any(code, {"sm_", "compute_", "lto_"})) {
+      throw Refusal("'" + code + "' is no GPU architecture: write it as sm_80 or compute_80");
+    }
+    const std::string real = "sm" + code.substr(code.find('_'));
+    add("--cuda-gpu-arch=" + real);
+    if (code.starts_with("compute_")) add("--cuda-include-ptx=" + real);
+  }
+  return flags;
+}
+
+Words source_flags(const Request& request, bool is_cuda) {
+  // nvcc and GCC let these pass, or know warnings that clang does not.
+  Words flags = {"-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-error=c++11-narrowing",
+                 "-Wno-error=register", "-Wno-reserved-user-defined-literal"};
+  // Neither warns of a `#pragma unroll` that fails, or of `x / RAND_MAX`, which -Werror would stop.
+  append(flags, {"-Wno-pass-failed", "-Wno-implicit-const-int-float-conversion"});
+  // Otherwise an error of ptxas comes with a request for a bug report.
+  flags.emplace_back("-fno-crash-diagnostics");
+  if (request.keeps_files) flags.emplace_back("-save-temps");
+  append(flags, request.compile);
+  append(flags, request.general);
+  for (const std::string& flag : request.host) {
+    if (is_cuda) flags.emplace_back("-Xarch_host");
+    flags.push_back(flag);
+  }
+  return flags;
+}
+
+Words old_c_flags() {
+  return {"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
+          "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
+          "-Wno-error=return-type"};
+}
+
+Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
+  Words flags;
+  const bool is_optimised = !device.is_debug || device.optimises_debug;
+  add_for_device(flags, {is_optimised ? "-O3" : "-O0"});
+  if (device.is_debug) flags.emplace_back("-D__CUDACC_DEBUG__");
+  // ptxas rejects the full debug information of older clangs.
+  if (!is_optimised && clang.version >= 22) {
+    add_for_device(flags, {"-g"});
+  } else if (device.is_debug || device.has_line_tables) {
+    add_for_device(flags, {"-gline-tables-only"});
+  }
+  if (device.is_relocatable) flags.emplace_back("-fgpu-rdc");
+
+  if (!device.contracts) {
+    // ptxas would still fuse halves, and the pairs of floats that the vectoriser forms.
+    add_for_device(flags, {"-ffp-contract=off", "-fno-slp-vectorize"});
+    append(flags, {"-Xcuda-ptxas", "--fmad=false"});
+    // So would the driver, where it compiles the PTX for a newer GPU.
+    append(flags, {"-Xcuda-fatbinary", "--cmdline=--fmad=false"});
+  }
+  if (device.flushes_subnormals) flags.emplace_back("-fgpu-flush-denormals-to-zero");
+  if (device.is_fast_math) flags.emplace_back("-fgpu-approx-transcendentals");
+  if (!device.has_precise_division) {
+    append(flags,
+           {"-mllvm", device.is_fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1"});
+  }
+  if (!device.has_precise_sqrt) {
+    append(flags, {"-mllvm", "-nvptx-prec-sqrtf32=0"});
+  } else if (clang.version >= 21) {
+    append(flags, {"-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"});
+  } else {
+    flags.emplace_back("-D__nv_sqrtf=__nv_fsqrt_rn");
+  }
+  for (const std::string& option : device.ptxas) append(flags, {"-Xcuda-ptxas", option});
+  return flags;
+}
+
+void complete_cuda_command(const Toolkit& toolkit, Words& command) {
+  // The older driver writes relocatable code as nvcc does: a fatbin, PTX included, for nvlink.
+  if (has_word(command, "-fgpu-rdc") && !has_word(command, "--offload-new-driver")) {
+    append(command, {"--no-offload-new-driver", "-D__CUDACC_RDC__"});
+    append(command, relocatable_flags(toolkit, command));
+  }
+  // clang 22 knows these architectures, but asks for a PTX version that does not.
+  const bool needs_ptx_9 = std::any_of(command.begin(), command.end(), [](const std::string& word) {
+    return starts_with_any(word, {"--cuda-gpu-arch=", "--offload-arch="}) &&
+           (word.find("sm_88") != std::string::npos || word.find("sm_110") != std::string::npos);
+  });
+  if (needs_ptx_9) command.emplace_back("--cuda-feature=+ptx90");
+}
+
+}  // namespace samebrot::clang_nvcc

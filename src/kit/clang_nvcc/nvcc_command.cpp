@@ -1,0 +1,242 @@
+#include "nvcc_command.hpp"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "clang_flags.hpp"
+#include "device_link.hpp"
+#include "object_code.hpp"
+#include "relocatable.hpp"
+#include "stand_ins.hpp"
+
+namespace samebrot::clang_nvcc {
+namespace {
+
+class NvccCommand {
+ public:
+  NvccCommand(Session& session, const Toolkit& toolkit, const Clang& clang, const Request& request)
+      : session_(session), toolkit_(toolkit), clang_(clang), request_(request) {}
+
+  void run() {
+    if (request_.goal == Goal::version) {
+      // Build scripts read the toolkit's version from nvcc's own lines.
+      std::printf("clang-nvcc: clang %d (%s), with the toolkit of\n", clang_.version,
+                  clang_.program.c_str());
+      session_.run({toolkit_.program("nvcc"), "--version"});
+    } else if (request_.goal == Goal::architecture_list) {
+      session_.run({toolkit_.program("nvcc"), request_.goal_flag});
+    } else if (request_.inputs.empty()) {
+      throw Refusal("no input files; see --help");
+    } else if (request_.goal >= Goal::object) {
+      translate_each();
+    } else if (request_.goal == Goal::library) {
+      archive(compile_all());
+    } else if (request_.goal == Goal::device_link) {
+      DeviceLink(with_link_flags(compile_all()))
+          .write(session_, toolkit_, clang_, request_.nvlink,
+                 to_path(output_or(std::string("a_dlink") + conventions().object_suffix)));
+    } else {
+      link(compile_all());
+    }
+  }
+
+ private:
+  // clang's name for it, or nothing if the input is for the linker.
+  std::string language_of(const std::string& input) const {
+    if (input.starts_with('-')) return "";
+    const std::string extension = to_text(to_path(input).extension());
+    if (is_one_of(extension, {".ptx", ".cubin", ".fatbin", ".gpu"})) {
+      throw Refusal(input + ": clang takes no device code as input; use ptxas or fatbinary");
+    }
+    if (is_object_file(input) || is_one_of(extension, {".a", ".lib", ".so", ".dll"})) return "";
+    if (!request_.language.empty()) return request_.language == "cu" ? "cuda" : request_.language;
+    if (extension == ".cu") return "cuda";
+    if (extension == ".c") return "c";
+    return is_one_of(extension, {".cc", ".cpp", ".cxx", ".C", ".c++"}) ? "c++" : "";
+  }
+
+  std::string output_or(const std::string& name) const {
+    const Path output = to_path(request_.output.empty() ? name : request_.output);
+    return to_text(to_path(request_.output_folder) / output);
+  }
+
+  Words cuda_flags() {
+    DeviceRequest device = request_.device;
+    const bool is_chosen = !device.architecture.empty() || !device.codes.empty() ||
+                           !flag_value(request_.general, "--cuda-gpu-arch").empty() ||
+                           !flag_value(request_.general, "--offload-arch").empty();
+    if (!is_chosen) device.architecture = toolkit_.major_version() >= 13 ? "sm_75" : "sm_52";
+    Words flags = {"--no-cuda-include-ptx=all"};
+    append(flags, architecture_flags(session_, toolkit_, device));
+    append(flags, kernel_flags(device, clang_));
+    return flags;
+  }
+
+  void compile(const std::string& source, const Words& stage, const std::string& output) {
+    const std::string language = language_of(source);
+    const bool is_cuda = language == "cuda";
+    Words command;
+    if (!request_.standard.empty() && language != "c")
+      command.push_back("-std=" + request_.standard);
+    if (is_cuda) append(command, cuda_flags());
+    if (language == "c") append(command, old_c_flags());
+    append(command, source_flags(request_, is_cuda));
+    append(command, toolkit_flags(toolkit_, clang_, is_cuda));
+    if (is_cuda) {
+      complete_cuda_command(toolkit_, command);
+      add_respelled_files(session_, clang_.program, toolkit_, source, command);
+    }
+    command.insert(command.begin(), clang_.program);
+    append(command, stage);
+    append(command, {"-x", language, source});
+    if (!output.empty()) append(command, {"-o", output});
+    session_.run(command);
+    if (is_cuda && request_.device.is_relocatable && stage == Words{"-c"} && !session_.is_dry) {
+      mend_relocatable(session_, command, source, to_path(output));
+    }
+  }
+
+  void translate(const std::string& source) {
+    const std::string stem = to_text(to_path(source).stem());
+    const Goal goal = request_.goal;
+    if (goal == Goal::object) {
+      compile(source, {"-c"}, output_or(stem + conventions().object_suffix));
+    } else if (goal == Goal::dependencies || goal == Goal::preprocessed) {
+      Words stage = {"--cuda-host-only", request_.goal_flag};
+      if (goal == Goal::dependencies && !request_.output_folder.empty()) {
+        const Path object = to_path(request_.output_folder) / to_path(stem + ".o");
+        append(stage, {"-MT", to_text(object)});
+      }
+      compile(source, stage, request_.output);
+    } else if (language_of(source) != "cuda") {
+      throw Refusal(request_.goal_flag + " needs a CUDA source, not " + source);
+    } else if (goal == Goal::ptx) {
+      compile(source, {"--cuda-device-only", "-S"}, output_or(stem + ".ptx"));
+    } else if (goal == Goal::cubin) {
+      compile(source, {"--cuda-device-only", "--no-offload-new-driver", "-c"},
+              output_or(stem + ".cubin"));
+    } else {
+      const Path object = session_.temporary("fatbin.o");
+      compile(source, {"-c"}, to_text(object));
+      if (session_.is_dry) return;
+      const std::string bytes = read_file(object);
+      const auto found = fatbins(bytes);
+      if (found.empty()) throw Refusal(source + " has no kernel or device variable for a fatbin");
+      write_file(to_path(output_or(stem + ".fatbin")), found.front());
+    }
+  }
+
+  void translate_each() {
+    Words sources = request_.inputs;
+    std::erase_if(sources, [&](const std::string& input) { return language_of(input).empty(); });
+    if (sources.empty()) throw Refusal(request_.goal_flag + " needs a .cu, .cpp or .c file, or -x");
+    if (sources.size() > 1 && !request_.output.empty()) {
+      throw Refusal("-o names one file, but " + request_.goal_flag + " has several sources");
+    }
+    for (const std::string& source : sources) translate(source);
+  }
+
+  // The inputs, with an object in the place of each source.
+  Words compile_all() {
+    Words inputs = request_.inputs;
+    int count = 0;
+    for (std::string& input : inputs) {
+      if (language_of(input).empty()) continue;
+      const std::string name = std::to_string(++count) + '-' + to_text(to_path(input).stem());
+      const std::string object = to_text(session_.temporary(name + conventions().object_suffix));
+      compile(input, {"-c"}, object);
+      input = object;
+    }
+    return inputs;
+  }
+
+  void archive(const Words& inputs) {
+    const std::string library = output_or(clang_.targets_windows() ? "a.lib" : "a.a");
+    if (!session_.is_dry) std::filesystem::remove(to_path(library));
+    Words command = {request_.archiver, "qcs"};
+    append(command, request_.archive);
+    command.push_back(library);
+    std::copy_if(inputs.begin(), inputs.end(), std::back_inserter(command), is_object_file);
+    session_.run(command);
+  }
+
+  Words with_link_flags(const Words& inputs) const {
+    Words arguments = request_.link;
+    append(arguments, inputs);
+    for (const std::string& folder : toolkit_.library_folders()) arguments.push_back("-L" + folder);
+    return arguments;
+  }
+
+  Words runtime_libraries() const {
+    if (request_.is_partial_link) return {};
+    Words libraries;
+    if (clang_.targets_mingw()) {
+      Words folders;
+      for (const std::string& flag : request_.link) {
+        if (flag.starts_with("-L")) folders.push_back(flag.substr(2));
+      }
+      if (request_.runtime != "none") libraries = {to_text(toolkit_.windows_runtime(folders))};
+      append(libraries, {"-static", "-pthread"});
+      return libraries;
+    }
+    if (request_.has_device_runtime) libraries.emplace_back("-lcudadevrt");
+    if (request_.runtime == "static") libraries.emplace_back("-lcudart_static");
+    if (request_.runtime == "shared") libraries.emplace_back("-lcudart");
+    if (!clang_.targets_windows()) append(libraries, {"-lrt", "-lpthread", "-ldl"});
+    return libraries;
+  }
+
+  void link(Words inputs) {
+    if (request_.links_device_code) {
+      const DeviceLink device_link(with_link_flags(inputs));
+      if (device_link.is_needed()) {
+        const Path object = session_.temporary("device_link.o");
+        device_link.write(session_, toolkit_, clang_, request_.nvlink, object);
+        inputs.insert(inputs.begin(), to_text(object));
+      }
+    }
+    if (clang_.targets_mingw()) std::erase(inputs, "-lcudart");
+    const std::string program = output_or(clang_.targets_windows() ? "a.exe" : "a.out");
+    Words command = {clang_.program, "-Qunused-arguments", "-o", program};
+    // nvcc drops unused inline functions, so that <mpi.h>, for one, needs no -lmpi_cxx.
+    if (!clang_.targets_windows() && !request_.is_partial_link) {
+      command.emplace_back("-Wl,--gc-sections");
+    }
+    append(command, request_.general);
+    append(command, request_.host);
+    // With nvcc, the order of libraries does not matter.
+    if (!clang_.targets_windows()) command.emplace_back("-Wl,--start-group");
+    append(command, with_link_flags(inputs));
+    append(command, runtime_libraries());
+    if (!clang_.targets_windows()) command.emplace_back("-Wl,--end-group");
+    session_.run(command);
+
+    if (request_.goal != Goal::run) return;
+    command = {to_text(std::filesystem::absolute(to_path(program)))};
+    append(command, request_.run);
+    session_.run(command);
+  }
+
+  Session& session_;
+  const Toolkit& toolkit_;
+  const Clang& clang_;
+  const Request& request_;
+};
+
+}  // namespace
+
+Request read_nvcc_request(const Words& words) {
+  Words all = split_quoted(environment("NVCC_PREPEND_FLAGS"));
+  append(all, words);
+  append(all, split_quoted(environment("NVCC_APPEND_FLAGS")));
+  return read_request(parse_arguments(all, Dialect::nvcc), Dialect::nvcc);
+}
+
+void run_nvcc_request(Session& session, const Toolkit& toolkit, const Clang& clang,
+                      const Request& request) {
+  session.shows_steps = request.is_verbose;
+  session.is_dry = request.is_dry;
+  NvccCommand(session, toolkit, clang, request).run();
+}
+
+}  // namespace samebrot::clang_nvcc

@@ -1,0 +1,55 @@
+#include "session.hpp"
+
+#include <chrono>
+#include <cstdio>
+
+namespace samebrot::clang_nvcc {
+namespace {
+
+std::string quoted_for_shell(const std::string& word) {
+  if (!word.empty() && word.find_first_of(" \t\n\"'\\$`*?[](){}<>|&;#~!") == std::string::npos) {
+    return word;
+  }
+  std::string result = "'";
+  for (const char letter : word) result += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return result + "'";
+}
+
+}  // namespace
+
+Session::~Session() {
+  std::error_code ignored;
+  if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
+}
+
+void Session::run(const Words& command) const {
+  if (shows_steps || is_dry) {
+    std::string line = "#$";
+    for (const std::string& word : command) line += ' ' + quoted_for_shell(word);
+    std::fprintf(stderr, "%s\n", line.c_str());
+  }
+  if (is_dry) return;
+  std::fflush(nullptr);
+  const int status = spawn(command, {});
+  if (status < 0) throw std::runtime_error("cannot run " + command.front());
+  if (status != 0) throw StepFailed{status};
+}
+
+std::string Session::output_of(const Words& command) {
+  const Path file = temporary("output.txt");
+  return spawn(command, file) == 0 ? read_file(file) : "";
+}
+
+Path Session::temporary(const std::string& name) {
+  while (folder_.empty()) {
+    const auto ticks = std::chrono::steady_clock::now().time_since_epoch().count();
+    const Path folder =
+        std::filesystem::temp_directory_path() / ("clang-nvcc-" + std::to_string(ticks));
+    if (!std::filesystem::create_directory(folder)) continue;
+    folder_ = folder;
+    std::filesystem::permissions(folder_, std::filesystem::perms::owner_all);
+  }
+  return folder_ / to_path(name);
+}
+
+}  // namespace samebrot::clang_nvcc

@@ -1,0 +1,36 @@
+// Runs the steps of one command, and owns their temporary files.
+#pragma once
+
+#include "text.hpp"
+
+namespace samebrot::clang_nvcc {
+
+/// A step failed, and has said why.
+struct StepFailed {
+  int status;
+};
+
+class Session {
+ public:
+  Session() = default;
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
+
+  bool shows_steps = false;
+  bool is_dry = false;
+
+  /// Throws StepFailed.
+  void run(const Words& command) const;
+
+  /// What a query prints, or nothing if it fails. It runs in a dry run too.
+  std::string output_of(const Words& command);
+
+  /// A path in a folder of this session's own.
+  Path temporary(const std::string& name);
+
+ private:
+  Path folder_;
+};
+
+}  // namespace samebrot::clang_nvcc

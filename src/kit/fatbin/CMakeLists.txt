@@ -1,4 +1,0 @@
-set(system $<IF:$<PLATFORM_ID:Windows>,windows,linux>)
-samebrot_add_layer(fatbin EMULATOR
-  SOURCES call_frames.cpp cubin.cpp decompress.cpp fatbin.cpp readable_${system}.cpp
-  LIBRARIES LZ4::lz4 zstd::libzstd)

@@ -1,0 +1,1 @@
+samebrot_add_doctest(binary SOURCES fatbin_test.cpp LIBRARIES samebrot_binary)

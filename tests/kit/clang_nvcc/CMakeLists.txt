@@ -1,0 +1,1 @@
+samebrot_add_pytests(clang_nvcc)

@@ -1,1 +1,0 @@
-samebrot_add_pytests(driver)

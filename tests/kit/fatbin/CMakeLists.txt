@@ -1,1 +1,0 @@
-samebrot_add_doctest(fatbin SOURCES fatbin_test.cpp LIBRARIES samebrot_fatbin)
