@@ -7,7 +7,7 @@
 
 namespace samebrot::fractal {
 
-/// Steps between escape tests. An escape found late is placed by going over the batch again.
+/// Steps between escape tests; 16 and 64 are slower. Going over the batch again places an escape.
 constexpr unsigned batch_steps = 32;
 /// Batches between looks at the limit and for a cycle.
 constexpr unsigned round_batches = 16;

@@ -1,10 +1,11 @@
-"""Every link of the manual leads to a file, and to a heading if it names one."""
+"""The manual's links work, and its pages agree."""
 
 import re
 from pathlib import Path
 
 import pytest
 from build_folder import SOURCE
+from consumer import code_blocks
 
 pytestmark = pytest.mark.project
 
@@ -39,3 +40,9 @@ def test_links_lead_somewhere():
 def test_the_readme_links_to_every_page():
     readme, *others = PAGES
     assert not set(others) - {target for target, _ in links(readme)}
+
+
+def test_the_report_on_the_example_is_the_readmes():
+    """Another test holds the README's to what crosscheck prints."""
+    (report,) = (b.text for b in code_blocks("kit/crosscheck.md") if b.text.startswith("different"))
+    assert report in PAGES[0].read_text(encoding="utf-8")
