@@ -20,6 +20,6 @@ endfunction()
 include(support/SamebrotGpuTest.cmake)
 include(support/SamebrotPytest.cmake)
 
-foreach(folder IN ITEMS kit renderer cli toolchain docs)
+foreach(folder IN ITEMS base kit renderer cli toolchain docs)
   add_subdirectory(${folder})
 endforeach()

@@ -8,7 +8,7 @@ add_executable(samebrot
 samebrot_configure_target(samebrot)
 include(flags.cmake)
 target_link_libraries(samebrot PRIVATE
-  samebrot_audit samebrot_crosscheck samebrot_launcher samebrot_support
+  samebrot_audit samebrot_crosscheck samebrot_launcher samebrot_support samebrot_toolkit
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 add_dependencies(samebrot samebrot_stand_ins)
 if(SAMEBROT_RENDERER)

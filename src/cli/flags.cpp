@@ -6,12 +6,14 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "kit/clang_nvcc/tools.hpp"
 #include "samebrot/error.hpp"
 #include "support/text.hpp"
+#include "toolkit/shims.hpp"
+#include "toolkit/toolkit.hpp"
 
 namespace samebrot::cli {
 namespace {
@@ -42,9 +44,9 @@ fs::path find_headers(const fs::path& shims) {
 /// nvcc links the shared runtime, but does not tell the program where that is.
 std::string runtime_path_flag() {
   try {
-    const clang_nvcc::Words folders = clang_nvcc::Toolkit::find("").library_folders();
+    const std::vector<std::string> folders = Toolkit::find().library_folders();
     if (folders.empty()) return "";
-    const std::string folder = as_word(clang_nvcc::to_path(folders.front()));
+    const std::string folder = as_word(path_from_utf8(folders.front()));
     if (folder.starts_with('"')) throw std::runtime_error("nvcc cannot pass on the path " + folder);
     return " -Xlinker -rpath=" + folder;
   } catch (const std::runtime_error& error) {
@@ -64,7 +66,7 @@ std::string host_call_check(const fs::path& shims) {
 }
 
 ExitStatus print_flags() {
-  const fs::path shims = clang_nvcc::find_shims();
+  const fs::path shims = find_shims();
   // These first ones undo a project's own fast-math, if they come after it.
   std::string flags = "--ftz=false --prec-div=true --prec-sqrt=true";
   if (host_is_gnu) flags += " -Xcompiler=-fno-fast-math";

@@ -29,8 +29,14 @@ endfunction()
 
 install(DIRECTORY toolchains DESTINATION "${samebrot_data_dir}" PATTERN gcc-hook EXCLUDE)
 install(PROGRAMS toolchains/kit/gcc-hook/cc1plus DESTINATION "${samebrot_data_dir}/toolchains/kit/gcc-hook")
-install(DIRECTORY src/kit/audit src/kit/ptx DESTINATION "${samebrot_data_dir}/src/kit"
-  FILES_MATCHING PATTERN "*.?pp")
+# What a user's build compiles the auditor and clang-nvcc from.
+install(DIRECTORY src/kit/audit src/kit/binary src/kit/ptx src/kit/toolkit
+  DESTINATION "${samebrot_data_dir}/src/kit" FILES_MATCHING PATTERN "*.?pp")
+install(DIRECTORY src/kit/clang_nvcc/ DESTINATION "${samebrot_data_dir}/src/kit/driver"
+  PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY src/support/base DESTINATION "${samebrot_data_dir}/src/support"
+  PATTERN CMakeLists.txt EXCLUDE)
+install(FILES include/samebrot/error.hpp DESTINATION "${samebrot_data_dir}/include/samebrot")
 # Projects may include these by their older paths.
 foreach(samebrot_module IN ITEMS Audit FastMath Portable Shims)
   set(samebrot_file "${PROJECT_BINARY_DIR}/modules/Samebrot${samebrot_module}.cmake")

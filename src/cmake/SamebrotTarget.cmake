@@ -6,6 +6,15 @@ if(MSVC)
   string(REPLACE /Ob0 "" CMAKE_CXX_FLAGS_DEBUG "${CMAKE_CXX_FLAGS_DEBUG}")
 endif()
 
+# Tells src/kit/toolkit/shims.cpp, as this folder compiles it, where the shims are.
+function(samebrot_locate_shims source)
+  file(RELATIVE_PATH installed "${CMAKE_INSTALL_FULL_BINDIR}"
+    "${CMAKE_INSTALL_FULL_DATADIR}/samebrot/toolchains/shims")
+  set_property(SOURCE "${source}" PROPERTY COMPILE_DEFINITIONS
+    "SAMEBROT_INSTALLED_SHIMS=\"${installed}\""
+    "SAMEBROT_SOURCE_SHIMS=\"${PROJECT_SOURCE_DIR}/toolchains/shims\"")
+endfunction()
+
 function(samebrot_configure_target target)
   target_link_libraries(${target} PRIVATE samebrot::portable)
   # In gnu++ modes libstdc++ uses __float128, which the device pass rejects.

@@ -1,4 +1,5 @@
 add_subdirectory(binary)
+add_subdirectory(toolkit)
 add_subdirectory(ptx)
 add_subdirectory(audit)
 add_subdirectory(emulator)

@@ -11,7 +11,7 @@ add_subdirectory(find)
 add_subdirectory(cluster)
 
 # samebrot::render, for other projects. It leaves out cluster/, so that they need not link MPI.
-samebrot_join_layers(samebrot_render support image scene plan cpu cuda api film)
+samebrot_join_layers(samebrot_render base support image scene plan cpu cuda api film)
 add_library(samebrot::render ALIAS samebrot_render)
 target_compile_features(samebrot_render PUBLIC cxx_std_20)
 target_include_directories(samebrot_render PUBLIC

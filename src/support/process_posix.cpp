@@ -4,6 +4,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "base/system.hpp"
 #include "support/process.hpp"
 
 namespace samebrot {
@@ -26,7 +27,7 @@ std::vector<std::string> start_process(int argc, char** argv) {
     // A program that this one starts would inherit SIG_IGN, but does not inherit a handler.
     if (std::signal(signal, [](int) {}) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
-  return {argv + (argc > 0 ? 1 : 0), argv + argc};
+  return own_arguments(argc, argv);
 }
 
 bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }

@@ -2,15 +2,11 @@
 #include <fcntl.h>
 #include <io.h>
 #include <windows.h>
-// windows.h must come first.
-#include <shellapi.h>
 
 #include <cstdlib>
-#include <filesystem>
-#include <new>
 
+#include "base/system.hpp"
 #include "support/process.hpp"
-#include "support/text.hpp"
 
 namespace samebrot {
 namespace {
@@ -25,18 +21,10 @@ BOOL WINAPI on_interrupt(DWORD /*event*/) {
 
 }  // namespace
 
-std::vector<std::string> start_process(int /*argc*/, char** /*argv*/) {
+std::vector<std::string> start_process(int argc, char** argv) {
   _setmode(_fileno(stdout), _O_BINARY);
   SetConsoleOutputCP(CP_UTF8);
-
-  // argv has lost every character that the system's code page lacks.
-  int count = 0;
-  wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &count);
-  if (wide == nullptr) throw std::bad_alloc();
-  std::vector<std::string> words;
-  for (int i = 1; i < count; ++i) words.push_back(path_to_utf8(std::filesystem::path(wide[i])));
-  LocalFree(static_cast<void*>(wide));
-  return words;
+  return own_arguments(argc, argv);
 }
 
 bool is_terminal(std::FILE* stream) {

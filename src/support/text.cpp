@@ -36,26 +36,6 @@ std::string utf16_to_utf8(std::string_view bytes, bool big_endian) {
 
 }  // namespace
 
-std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(white_space);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(white_space) - first + 1);
-}
-
-std::string lowercase(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return result;
-}
-
-std::string_view take_until(std::string_view& text, char separator) {
-  const std::string_view taken = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), taken.size() + 1));
-  return taken;
-}
-
 std::vector<std::string_view> split_list(std::string_view text, std::size_t most) {
   std::vector<std::string_view> items;
   text = trim(text);
@@ -77,15 +57,6 @@ std::string excerpt(std::string_view text) {
   std::string shown;
   utf8::replace_invalid(start.begin(), start.end(), std::back_inserter(shown), '?');
   return fmt::format("'{}{}'", shown, text.size() > longest ? "..." : "");
-}
-
-std::string path_to_utf8(const std::filesystem::path& path) {
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-}
-
-std::filesystem::path path_from_utf8(std::string_view text) {
-  return std::u8string(text.begin(), text.end());
 }
 
 std::string normalize_text(std::string_view bytes) {

@@ -8,16 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/strings.hpp"
+
 namespace samebrot {
 
 inline constexpr std::size_t max_text_file_bytes = std::size_t{16} << 20U;
-inline constexpr std::string_view white_space = " \t\r\n\f\v";
 
-std::string_view trim(std::string_view text);
-/// ASCII letters only, whatever the locale.
-std::string lowercase(std::string_view text);
-/// Removes from `text`, and returns, what precedes the first `separator` (all, if there is none).
-std::string_view take_until(std::string_view& text, char separator);
 /// The trimmed items between commas; a trailing comma adds none. Stops after `most` + 1 items.
 std::vector<std::string_view> split_list(std::string_view text, std::size_t most);
 
@@ -25,9 +21,6 @@ std::vector<std::string_view> split_list(std::string_view text, std::size_t most
 std::string printable(std::string_view text);
 /// The text in quotes, short, on one line, and valid UTF-8.
 std::string excerpt(std::string_view text);
-
-std::string path_to_utf8(const std::filesystem::path& path);
-std::filesystem::path path_from_utf8(std::string_view text);
 
 /// UTF-8 with LF line ends and no byte-order mark, from UTF-8 or marked UTF-16. No-break spaces,
 /// which come with text copied from a web page, become spaces.

@@ -26,9 +26,10 @@ function(_samebrot_add_auditor)
   cmake_path(SET root NORMALIZE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/../../src/kit")
   samebrot_auditor_sources(ptx_sources ptx)
   samebrot_auditor_sources(audit_sources audit)
-  add_executable(samebrot-audit ${ptx_sources} ${audit_sources} "${root}/audit/standalone_main.cpp")
+  add_executable(samebrot-audit ${ptx_sources} ${audit_sources} "${root}/audit/standalone_main.cpp"
+    "${root}/../support/base/cxx_tokens.cpp" "${root}/../support/base/strings.cpp")
   target_compile_features(samebrot-audit PRIVATE cxx_std_20)
-  target_include_directories(samebrot-audit PRIVATE "${root}"
+  target_include_directories(samebrot-audit PRIVATE "${root}" "${root}/../support"
     "$<TARGET_PROPERTY:samebrot::portable,INTERFACE_INCLUDE_DIRECTORIES>")
   set_target_properties(samebrot-audit PROPERTIES
     CXX_SCAN_FOR_MODULES OFF UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

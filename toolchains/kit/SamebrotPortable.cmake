@@ -42,25 +42,15 @@ function(_samebrot_add_strict_flags target)
   list(APPEND options
     "$<$<COMPILE_LANGUAGE:CUDA>:SHELL:-include ${header}>" "$<${nvcc}:${nvcc_flags}>")
 
-  # Half and bfloat16 arithmetic is inline PTX that ptxas may fuse, and so may the driver, which
-  # reads its options from the fatbin. A compile that stops at PTX uses neither option.
-  list(APPEND options "$<${clang_cuda}:SHELL:--start-no-unused-arguments \
--Xcuda-ptxas --fmad=false -Xcuda-fatbinary --cmdline=--fmad=false --end-no-unused-arguments>")
-
-  # From sm_100 on, ptxas fuses the f32x2 instructions even with --fmad=false. clang 21 is the first
-  # to emit them, and 22 has a switch.
   set(version "$<CUDA_COMPILER_VERSION>")
-  list(APPEND options
-    "$<$<AND:${clang_cuda},$<VERSION_GREATER_EQUAL:${version},22>>:SHELL:-mllvm -nvptx-no-f32x2>"
-    "$<$<AND:${clang_cuda},$<VERSION_LESS:${version},22>>:SHELL:-Xarch_device -fno-slp-vectorize>")
-
-  # clang leaves libdevice's sqrtf approximate, and only from version 21 has a switch for that.
-  set(has_switch "$<VERSION_GREATER_EQUAL:${version},21>")
-  list(APPEND options
-    "$<${clang_cuda}:-ffp-contract=off>"
-    "$<$<AND:${clang_cuda},${has_switch}>:SHELL:-mllvm -nvvm-reflect-add=__CUDA_PREC_SQRT=1>")
-  target_compile_definitions(${target} INTERFACE
-    "$<$<AND:${clang_cuda},$<NOT:${has_switch}>>:__nv_sqrtf=__nv_fsqrt_rn>")
+  file(STRINGS "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/clang_device_flags.inc" rows REGEX "^{")
+  foreach(row IN LISTS rows)
+    string(REGEX MATCH ", ([0-9]+), ([0-9]+), \"(.*)\"}" ignored "${row}")
+    math(EXPR next "${CMAKE_MATCH_2} + 1")
+    set(is_needed "$<VERSION_GREATER_EQUAL:${version},${CMAKE_MATCH_1}>,$<VERSION_LESS:${version},${next}>")
+    list(APPEND options "$<$<AND:${clang_cuda},${is_needed}>:SHELL:${CMAKE_MATCH_3}>")
+  endforeach()
+  list(APPEND options "$<${clang_cuda}:-ffp-contract=off>")
   target_compile_options(${target} INTERFACE "${options}")
 endfunction()
 

@@ -6,10 +6,15 @@ cmake_policy(VERSION 3.25)
 # or to nothing. A copy in the cache of ci/setup serves the next build folder.
 function(samebrot_build_launcher out clang folder)
   include("${folder}/sources.cmake")
-  samebrot_clang_nvcc_sources(sources "${CMAKE_HOST_WIN32}")
-  samebrot_glob(headers "${folder}" *.hpp)
+  samebrot_clang_nvcc_sources(sources folders "${CMAKE_HOST_WIN32}")
+  set(headers "")
+  foreach(part IN ITEMS . ../binary ../toolkit ../../support/base)
+    samebrot_glob(found "${folder}/${part}" *.hpp)
+    list(APPEND headers ${found})
+  endforeach()
+  samebrot_glob(lists "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/.." */*.inc)
   set(key "${clang} ${samebrot_clang_version} ${samebrot_shims} ${samebrot_target_flags}")
-  foreach(file IN LISTS sources headers)
+  foreach(file IN LISTS sources headers lists)
     file(MD5 "${file}" hash)
     string(APPEND key "${hash}")
   endforeach()
@@ -40,7 +45,9 @@ function(samebrot_build_launcher out clang folder)
   list(TRANSFORM sources REPLACE ".+" "#include \"\\0\"\n")
   file(WRITE "${work}/all.cpp" "#define NOMINMAX\n#define SAMEBROT_INSTALLED_SHIMS \".\"\n"
     "#define SAMEBROT_SOURCE_SHIMS \"${samebrot_shims}\"\n" ${sources})
-  execute_process(COMMAND "${clang}" -std=c++20 -w "${work}/all.cpp" -o "${program}" ${libraries}
+  list(TRANSFORM folders PREPEND -I)
+  execute_process(
+    COMMAND "${clang}" -std=c++20 -w ${folders} "${work}/all.cpp" -o "${program}" ${libraries}
     RESULT_VARIABLE failed OUTPUT_VARIABLE log ERROR_VARIABLE log)
   if(failed)
     message(WARNING "${clang} cannot build clang-nvcc for this machine, so nvcc's flags and "

@@ -1,25 +1,15 @@
-// The headers of a fatbin. NVIDIA documents only the wrapper's; the rest is what fatbinary 12 and
-// 13 write.
+// The headers of a fatbin. NVIDIA does not document them: this is what fatbinary 12 and 13 write.
 #include "binary/fatbin.hpp"
 
 #include "binary/bytes.hpp"
-#include "binary/readable.hpp"
 
 namespace samebrot::fatbin {
 namespace {
 
-constexpr std::uint32_t wrapper_magic = 0x466243B1, fatbin_magic = 0xBA55ED50;
-constexpr std::uint32_t plain_wrapper = 1, linked_wrapper = 2;
+constexpr std::uint32_t fatbin_magic = 0xBA55ED50;
 constexpr std::uint16_t ptx_kind = 1, cubin_kind = 2, lto_ir_kind = 8;
 constexpr std::uint64_t lz4_flag = 0x2000, zstd_flag = 0x8000;
 constexpr std::uint64_t suffix_a_flag = 0x100000, suffix_f_flag = 0x200000;
-
-struct Wrapper {
-  std::uint32_t magic, version;
-  const void* fatbin;
-  /// In a linked wrapper only: a list of pointers to fatbins, which ends with a null one.
-  const void* objects;
-};
 
 struct FatbinHeader {
   std::uint32_t magic;
@@ -87,38 +77,7 @@ FatbinHeader load_fatbin_header(Bytes bytes) {
   return load<FatbinHeader>(bytes);
 }
 
-// From `start` to the first byte that cannot be read.
-Bytes readable_from(const void* start, const std::vector<AddressRange>& ranges) {
-  const auto first = reinterpret_cast<std::uintptr_t>(start);
-  std::uintptr_t end = first;
-  for (const AddressRange& range : ranges) {
-    if (range.first <= end && end < range.end) end = range.end;
-  }
-  if (end == first) throw InputError("damaged fatbin: a pointer to it leads nowhere");
-  return {static_cast<const std::byte*>(start), end - first};
-}
-
 }  // namespace
-
-Registration read_registration(const void* wrapper) {
-  const std::vector<AddressRange> ranges = readable_ranges();
-  const auto fields = load<Wrapper>(readable_from(wrapper, ranges));
-  if (fields.magic != wrapper_magic) {
-    throw InputError("not a fatbin's wrapper: it does not begin with 0x466243B1");
-  }
-  if (fields.version != plain_wrapper && fields.version != linked_wrapper) {
-    throw InputError("a fatbin's wrapper has version " + std::to_string(fields.version) +
-                     ", and only 1 and 2 are known");
-  }
-  Registration registration{read(readable_from(fields.fatbin, ranges)), {}};
-  if (fields.version == linked_wrapper && fields.objects != nullptr) {
-    Bytes list = readable_from(fields.objects, ranges);
-    while (const void* object = take<const void*>(list)) {
-      registration.objects.push_back(read(readable_from(object, ranges)));
-    }
-  }
-  return registration;
-}
 
 Fatbin read(Bytes bytes) {
   const FatbinHeader header = load_fatbin_header(bytes);
@@ -127,6 +86,25 @@ Fatbin read(Bytes bytes) {
     images.push_back(take_image(rest));
   }
   return images;
+}
+
+std::vector<Embedded> find_all(Bytes bytes) {
+  // The magic number, the version and the header's size.
+  constexpr std::string_view start("\x50\xed\x55\xba\x01\x00\x10\x00", 8);
+  const std::string_view text(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  std::vector<Embedded> found;
+  for (std::size_t at = 0; (at = text.find(start, at)) != std::string_view::npos;) {
+    try {
+      const Bytes rest = bytes.subspan(at);
+      Fatbin images = read(rest);
+      found.push_back({rest.first(sizeof(FatbinHeader) + load<FatbinHeader>(rest).images_size),
+                       std::move(images)});
+      at += found.back().bytes.size();
+    } catch (const InputError&) {
+      ++at;  // Other data may begin with those bytes, as `start` does.
+    }
+  }
+  return found;
 }
 
 std::string architecture_name(const Image& image) {

@@ -49,6 +49,14 @@ Registration read_registration(const void* wrapper);
 /// The fatbin that `bytes` begins with.
 Fatbin read(std::span<const std::byte> bytes);
 
+struct Embedded {
+  std::span<const std::byte> bytes;
+  Fatbin images;
+};
+
+/// Each sound fatbin in an object file or an archive, be it ELF or COFF.
+std::vector<Embedded> find_all(std::span<const std::byte> bytes);
+
 /// As in "sm_90a".
 std::string architecture_name(const Image& image);
 

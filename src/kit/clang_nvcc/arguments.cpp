@@ -116,7 +116,7 @@ void parse_into(std::vector<Argument>& arguments, const Words& words, Dialect di
       argument.option = option = nullptr;
     }
     if (option == nullptr) takes_next = takes_next_word_in_clang(word);
-    if (takes_next && is_last) throw Refusal(word + " needs a value");
+    if (takes_next && is_last) throw InputError(word + " needs a value");
     argument.words = {word};
     if (takes_next) argument.words.push_back(words[++i]);
 
@@ -125,10 +125,10 @@ void parse_into(std::vector<Argument>& arguments, const Words& words, Dialect di
     if (dialect == Dialect::nvcc && word.starts_with('@')) files = {word.substr(1)};
     if (files.empty()) arguments.push_back(std::move(argument));
     for (const std::string& file : files) {
-      if (!std::filesystem::is_regular_file(to_path(file)))
-        throw Refusal("no options file " + file);
-      if (depth == deepest_options_file) throw Refusal(file + " includes itself");
-      parse_into(arguments, split_quoted(read_file(to_path(file))), dialect, depth + 1);
+      if (!std::filesystem::is_regular_file(path_from_utf8(file)))
+        throw InputError("no options file " + file);
+      if (depth == deepest_options_file) throw InputError(file + " includes itself");
+      parse_into(arguments, split_quoted(read_file(path_from_utf8(file))), dialect, depth + 1);
     }
   }
 }

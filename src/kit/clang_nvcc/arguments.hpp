@@ -1,8 +1,8 @@
 // Cuts a command line into options, their values and files.
 #pragma once
 
+#include "command_line.hpp"
 #include "options.hpp"
-#include "text.hpp"
 
 namespace samebrot::clang_nvcc {
 

@@ -3,21 +3,39 @@
 #include <algorithm>
 
 #include "relocatable.hpp"
+#include "toolkit/shims.hpp"
 
 namespace samebrot::clang_nvcc {
 namespace {
+
+struct DeviceFlags {
+  std::string_view purpose;
+  int first_clang, last_clang;
+  std::string_view flags;
+};
+
+constexpr DeviceFlags kit_device_flags[] = {
+#include "toolchains/kit/clang_device_flags.inc"
+};
+
+void add_kit_flags(Words& flags, std::string_view purpose, const Clang& clang) {
+  for (const DeviceFlags& row : kit_device_flags) {
+    const bool is_needed = row.first_clang <= clang.version && clang.version <= row.last_clang;
+    if (row.purpose == purpose && is_needed) append(flags, split(row.flags, " "));
+  }
+}
 
 void add_for_device(Words& flags, const Words& device_flags) {
   for (const std::string& flag : device_flags) append(flags, {"-Xarch_device", flag});
 }
 
 // Machine code for each that nvcc lists, and PTX of the newest generation.
-Words every_code(Session& session, const Toolkit& toolkit, bool majors_only) {
+Words every_code(const Toolkit& toolkit, bool majors_only) {
   Words codes;
   int lowest = 0;
   int newest = 0;
   for (const std::string& code :
-       split(session.output_of({toolkit.program("nvcc"), "--list-gpu-code"}), "\r\n")) {
+       split(output_of({toolkit.program("nvcc"), "--list-gpu-code"}), "\r\n")) {
     const int number = number_after(code, "sm_");
     if (lowest == 0) lowest = number;
     if (number % 10 == 0) newest = std::max(newest, number);
@@ -27,12 +45,12 @@ Words every_code(Session& session, const Toolkit& toolkit, bool majors_only) {
   return codes;
 }
 
-Words codes_of_architecture(Session& session, const Toolkit& toolkit, const std::string& name) {
-  if (name.starts_with("all")) return every_code(session, toolkit, name == "all-major");
+Words codes_of_architecture(const Toolkit& toolkit, const std::string& name) {
+  if (name.starts_with("all")) return every_code(toolkit, name == "all-major");
   if (name.starts_with("sm_")) return {"compute_" + name.substr(3)};
   if (name != "native") return {name};
-  Words codes = split(session.output_of({toolkit.program("__nvcc_device_query")}), ", \r\n");
-  if (codes.empty()) throw Refusal("-arch=native needs a GPU in this machine: name an sm_NN");
+  Words codes = split(output_of({toolkit.program("__nvcc_device_query")}), ", \r\n");
+  if (codes.empty()) throw InputError("-arch=native needs a GPU in this machine: name an sm_NN");
   for (std::string& code : codes) code.insert(0, "sm_");
   return codes;
 }
@@ -42,29 +60,29 @@ Words codes_of_architecture(Session& session, const Toolkit& toolkit, const std:
 Words toolkit_flags(const Toolkit& toolkit, const Clang& clang, bool is_cuda) {
   Words flags;
   const Path headers = toolkit.headers();
-  if (headers != "/usr/include") flags.push_back("-isystem" + to_text(headers));
+  if (headers != "/usr/include") flags.push_back("-isystem" + path_to_utf8(headers));
   if (std::filesystem::exists(headers / "cccl")) {
-    flags.push_back("-isystem" + to_text(headers / "cccl"));
+    flags.push_back("-isystem" + path_to_utf8(headers / "cccl"));
   }
   if (clang.emulates_tls) append(flags, {"-Xarch_host", "-femulated-tls"});
   if (!is_cuda) return flags;
 
   const Path shims = find_shims();
-  append(flags, {"--cuda-path=" + to_text(toolkit.root()), "-Wno-unknown-cuda-version",
-                 "-D_ALLOW_UNSUPPORTED_LIBCPP", "-I" + to_text(shims / "clang")});
+  append(flags, {"--cuda-path=" + path_to_utf8(toolkit.root()), "-Wno-unknown-cuda-version",
+                 "-D_ALLOW_UNSUPPORTED_LIBCPP", "-I" + path_to_utf8(shims / "clang")});
   if (std::filesystem::exists(toolkit.root() / "conda-meta")) {
-    flags.push_back("-B" + to_text(toolkit.root() / "bin"));
+    flags.push_back("-B" + path_to_utf8(toolkit.root() / "bin"));
   }
-  if (clang.targets_mingw()) flags.push_back("-I" + to_text(shims / "mingw"));
+  if (clang.targets_mingw()) flags.push_back("-I" + path_to_utf8(shims / "mingw"));
   return flags;
 }
 
-Words architecture_flags(Session& session, const Toolkit& toolkit, const DeviceRequest& device) {
+Words architecture_flags(const Toolkit& toolkit, const DeviceRequest& device) {
   Words codes = device.codes;
   // With -code, a virtual -arch only says what to compile from.
   if (!device.architecture.empty() &&
       (codes.empty() || !device.architecture.starts_with("compute_"))) {
-    append(codes, codes_of_architecture(session, toolkit, device.architecture));
+    append(codes, codes_of_architecture(toolkit, device.architecture));
   }
   Words flags;
   const auto add = [&](const std::string& flag) {
@@ -72,7 +90,7 @@ Words architecture_flags(Session& session, const Toolkit& toolkit, const DeviceR
   };
   for (const std::string& code : codes) {
     if (!starts_with_any(code, {"sm_", "compute_", "lto_"})) {
-      throw Refusal("'" + code + "' is no GPU architecture: write it as sm_80 or compute_80");
+      throw InputError("'" + code + "' is no GPU architecture: write it as sm_80 or compute_80");
     }
     const std::string real = "sm" + code.substr(code.find('_'));
     add("--cuda-gpu-arch=" + real);
@@ -119,11 +137,8 @@ Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
   if (device.is_relocatable) flags.emplace_back("-fgpu-rdc");
 
   if (!device.contracts) {
-    // ptxas would still fuse halves, and the pairs of floats that the vectoriser forms.
-    add_for_device(flags, {"-ffp-contract=off", "-fno-slp-vectorize"});
-    append(flags, {"-Xcuda-ptxas", "--fmad=false"});
-    // So would the driver, where it compiles the PTX for a newer GPU.
-    append(flags, {"-Xcuda-fatbinary", "--cmdline=--fmad=false"});
+    add_for_device(flags, {"-ffp-contract=off"});
+    add_kit_flags(flags, "unfused", clang);
   }
   if (device.flushes_subnormals) flags.emplace_back("-fgpu-flush-denormals-to-zero");
   if (device.is_fast_math) flags.emplace_back("-fgpu-approx-transcendentals");
@@ -131,22 +146,21 @@ Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
     append(flags,
            {"-mllvm", device.is_fast_math ? "-nvptx-prec-divf32=0" : "-nvptx-prec-divf32=1"});
   }
-  if (!device.has_precise_sqrt) {
-    append(flags, {"-mllvm", "-nvptx-prec-sqrtf32=0"});
-  } else if (clang.version >= 21) {
-    append(flags, {"-mllvm", "-nvvm-reflect-add=__CUDA_PREC_SQRT=1"});
+  if (device.has_precise_sqrt) {
+    add_kit_flags(flags, "precise_sqrt", clang);
   } else {
-    flags.emplace_back("-D__nv_sqrtf=__nv_fsqrt_rn");
+    append(flags, {"-mllvm", "-nvptx-prec-sqrtf32=0"});
   }
   for (const std::string& option : device.ptxas) append(flags, {"-Xcuda-ptxas", option});
   return flags;
 }
 
-void complete_cuda_command(const Toolkit& toolkit, Words& command) {
+void complete_cuda_command(const Toolkit& toolkit, const Clang& clang, Words& command) {
   // The older driver writes relocatable code as nvcc does: a fatbin, PTX included, for nvlink.
   if (has_word(command, "-fgpu-rdc") && !has_word(command, "--offload-new-driver")) {
     append(command, {"--no-offload-new-driver", "-D__CUDACC_RDC__"});
-    append(command, relocatable_flags(toolkit, command));
+    if (clang.needs(Rewrite::kernel_declaration))
+      append(command, relocatable_flags(toolkit, command));
   }
   // clang 22 knows these architectures, but asks for a PTX version that does not.
   const bool needs_ptx_9 = std::any_of(command.begin(), command.end(), [](const std::string& word) {

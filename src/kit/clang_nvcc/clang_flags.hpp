@@ -1,8 +1,8 @@
 // A request, in clang's spelling.
 #pragma once
 
+#include "clang.hpp"
 #include "request.hpp"
-#include "tools.hpp"
 
 namespace samebrot::clang_nvcc {
 
@@ -10,7 +10,7 @@ namespace samebrot::clang_nvcc {
 Words toolkit_flags(const Toolkit& toolkit, const Clang& clang, bool is_cuda);
 
 /// The architectures that -arch, -code and -gencode name. Empty if none does.
-Words architecture_flags(Session& session, const Toolkit& toolkit, const DeviceRequest& device);
+Words architecture_flags(const Toolkit& toolkit, const DeviceRequest& device);
 
 /// For a source of any language, the user's own flags last.
 Words source_flags(const Request& request, bool is_cuda);
@@ -22,6 +22,6 @@ Words old_c_flags();
 Words kernel_flags(const DeviceRequest& device, const Clang& clang);
 
 /// Adds what a finished CUDA command needs besides, whoever wrote it.
-void complete_cuda_command(const Toolkit& toolkit, Words& command);
+void complete_cuda_command(const Toolkit& toolkit, const Clang& clang, Words& command);
 
 }  // namespace samebrot::clang_nvcc

@@ -11,12 +11,13 @@ namespace {
 // The file that -l<name> stands for, if it is a static library.
 std::string static_library(const std::string& name, const Words& folders) {
   for (const std::string& folder : folders) {
-    if (std::filesystem::exists(to_path(folder) / to_path("lib" + name + ".so"))) return "";
+    if (std::filesystem::exists(path_from_utf8(folder) / path_from_utf8("lib" + name + ".so")))
+      return "";
     const Words files =
         name.starts_with(':') ? Words{name.substr(1)} : Words{"lib" + name + ".a", name + ".lib"};
     for (const std::string& file : files) {
-      const Path path = to_path(folder) / to_path(file);
-      if (std::filesystem::exists(path)) return to_text(path);
+      const Path path = path_from_utf8(folder) / path_from_utf8(file);
+      if (std::filesystem::exists(path)) return path_to_utf8(path);
     }
   }
   return "";
@@ -38,7 +39,7 @@ Words linked_files(const Words& arguments) {
   for (const std::string& word : words) {
     const std::string file =
         word.starts_with("-l") ? static_library(word.substr(2), folders) : word;
-    const std::string name = to_text(to_path(file).filename());
+    const std::string name = path_to_utf8(path_from_utf8(file).filename());
     const bool is_runtime = starts_with_any(name, {"libcudadevrt.", "cudadevrt.", "libcudart"});
     const bool is_archive =
         !file.starts_with('-') && (file.ends_with(".a") || file.ends_with(".lib"));
@@ -55,15 +56,15 @@ Words unpack_modules(Session& session, const Words& files, Words done, const Pat
   Words unpacked;
   std::string list;
   for (const std::string& file : files) {
-    const std::string bytes = read_file(to_path(file));
+    const std::string bytes = read_file(path_from_utf8(file));
     for (const std::string_view object : members(bytes)) {
       const Words modules = named_modules(object);
-      const auto code = fatbins(object);
+      const std::string_view code = first_fatbin(object);
       if (modules.size() != 1 || code.empty() || has_word(done, modules.front())) continue;
       done.push_back(modules.front());
       list += "DEFINE_REGISTER_FUNC(_" + modules.front() + ")\n";
-      unpacked.push_back(to_text(session.temporary(modules.front() + ".fatbin")));
-      write_file(to_path(unpacked.back()), code.front());
+      unpacked.push_back(path_to_utf8(session.temporary(modules.front() + ".fatbin")));
+      write_file(path_from_utf8(unpacked.back()), code);
     }
   }
   write_file(registration,
@@ -98,7 +99,7 @@ bool is_object_file(const std::string& word) {
 DeviceLink::DeviceLink(const Words& link_arguments) {
   std::vector<RelocatableFile> relocatable;
   for (const std::string& file : linked_files(link_arguments)) {
-    const std::string bytes = read_file(to_path(file));
+    const std::string bytes = read_file(path_from_utf8(file));
     // nvlink takes every file, since host references decide which members of a library count.
     if (!bytes.empty()) files_.push_back(file);
     Words modules = named_modules(bytes);
@@ -128,12 +129,12 @@ DeviceLink::DeviceLink(const Words& link_arguments) {
 
 void DeviceLink::write(Session& session, const Toolkit& toolkit, const Clang& clang,
                        const Words& nvlink_options, const Path& object) const {
-  Words compile = {clang.program,  "--target=" + clang.target, "-w", "-x", "c++", "-c", "-o",
-                   to_text(object)};
+  Words compile = {clang.program, "--target=" + clang.target, "-w", "-x", "c++", "-c",
+                   "-o",          path_to_utf8(object)};
   if (!clang.targets_windows()) compile.emplace_back("-fPIC");
   if (!is_needed()) {
     write_file(session.temporary("empty.cpp"), "");
-    compile.push_back(to_text(session.temporary("empty.cpp")));
+    compile.push_back(path_to_utf8(session.temporary("empty.cpp")));
     session.run(compile);
     return;
   }
@@ -145,14 +146,14 @@ void DeviceLink::write(Session& session, const Toolkit& toolkit, const Clang& cl
   Words inputs = files_;
   if (clang.targets_mingw()) {
     inputs = unpack_modules(session, files_, linked_, registration);
-    bundle.push_back("--create=" + to_text(raw_fatbin));
+    bundle.push_back("--create=" + path_to_utf8(raw_fatbin));
     compile.emplace_back("-fms-extensions");
   } else {
-    inputs.push_back("--register-link-binaries=" + to_text(registration));
-    bundle.push_back("--embedded-fatbin=" + to_text(fatbin));
+    inputs.push_back("--register-link-binaries=" + path_to_utf8(registration));
+    bundle.push_back("--embedded-fatbin=" + path_to_utf8(fatbin));
   }
   for (const std::string& architecture : architectures_) {
-    const std::string cubin = to_text(session.temporary(architecture + ".cubin"));
+    const std::string cubin = path_to_utf8(session.temporary(architecture + ".cubin"));
     Words link = {toolkit.program("nvlink"),
                   "-m64",
                   "--arch=sm_" + architecture,
@@ -170,8 +171,9 @@ void DeviceLink::write(Session& session, const Toolkit& toolkit, const Clang& cl
   session.run(bundle);
   if (clang.targets_mingw()) write_file(fatbin, fatbin_as_source(read_file(raw_fatbin)));
 
-  append(compile, {to_text(toolkit.root() / "bin/crt/link.stub"), "-I" + to_text(toolkit.headers()),
-                   "-I" + to_text(fatbin.parent_path()), "-DFATBINFILE=<fatbin.h>",
+  append(compile, {path_to_utf8(toolkit.root() / "bin/crt/link.stub"),
+                   "-I" + path_to_utf8(toolkit.headers()),
+                   "-I" + path_to_utf8(fatbin.parent_path()), "-DFATBINFILE=<fatbin.h>",
                    "-DREGISTERLINKBINARYFILE=<registration.h>", "-D__NV_EXTRA_INITIALIZATION=",
                    "-D__NV_EXTRA_FINALIZATION=", "-D__CUDA_INCLUDE_COMPILER_INTERNAL_HEADERS__"});
   session.run(compile);

@@ -1,7 +1,7 @@
 // Links relocatable device code with NVIDIA's own tools, step for step as nvcc does.
 #pragma once
 
-#include "tools.hpp"
+#include "clang.hpp"
 
 namespace samebrot::clang_nvcc {
 

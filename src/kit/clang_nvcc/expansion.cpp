@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/cxx_tokens.hpp"
 #include "respelling.hpp"
 
 namespace samebrot::clang_nvcc {
@@ -47,7 +48,7 @@ std::string macro_of(const std::string& definition) {
 // Other macros must stay for `#pragma unroll`, but one that names itself would act a second time.
 bool defines_recursive_macro(const std::string& line) {
   if (!line.starts_with(definition_start)) return false;
-  const auto tokens = tokens_of(line);
+  const auto tokens = cxx_tokens_of(line);
   return std::count(tokens.begin() + 2, tokens.end(), macro_of(line)) > 1;
 }
 
@@ -59,12 +60,12 @@ void for_each_line(std::string_view text, Visit visit) {
   }
 }
 
-std::string respelled_code(const Expansion& expansion) {
+std::string respelled_code(const Expansion& expansion, const Rewrites& rewrites) {
   std::string code;
   for_each_line(expansion.text, [&](const std::string& line) {
     if (!line.starts_with(definition_start)) code.append(line).append("\n");
   });
-  return respelled(code);
+  return respelled(code, rewrites);
 }
 
 // The test that tells this expansion's compilation from the others'.
@@ -83,14 +84,14 @@ std::string condition_of(const Expansion& expansion) {
   return condition;
 }
 
-std::string branch_of(const Expansion& expansion) {
+std::string branch_of(const Expansion& expansion, const Rewrites& rewrites) {
   std::string branch;
   for_each_line(expansion.prelude, [&](const std::string& line) {
     if (defines_recursive_macro(line)) branch += "#undef " + macro_of(line) + '\n';
   });
   std::set<std::string> files;
   std::string text;
-  for_each_line(respelled(expansion.text), [&](const std::string& line) {
+  for_each_line(respelled(expansion.text, rewrites), [&](const std::string& line) {
     if (line.starts_with("# 1 \"") && line.find("\" 1") != line.npos) {
       files.insert(line.substr(4, line.rfind('"') - 3));
     }
@@ -98,36 +99,38 @@ std::string branch_of(const Expansion& expansion) {
   });
   // This lists the headers among the object's dependencies.
   for (const std::string& file : files) {
-    const Path path = std::filesystem::absolute(to_path(split_quoted(file).front()));
-    branch += "#if __has_include(\"" + to_text(path) + "\")\n#endif\n";
+    const Path path = std::filesystem::absolute(path_from_utf8(split_quoted(file).front()));
+    branch += "#if __has_include(\"" + path_to_utf8(path) + "\")\n#endif\n";
   }
   return branch + text;
 }
 
 }  // namespace
 
-std::vector<Expansion> expand(Session& session, const std::string& clang, const Words& flags,
+std::vector<Expansion> expand(const std::string& clang, const Words& flags,
                               const std::string& source) {
   std::vector<Expansion> expansions;
   for (const char* side : {"--cuda-host-only", "--cuda-device-only"}) {
     Words command = {clang};
     append(command, preprocessor_flags(flags, source));
     append(command, {side, "-E", "-dD", "-w", "-x", "cuda", source});
-    const std::string output = session.output_of(command);
+    const std::string output = output_of(command);
     if (output.empty()) return {};
     add_expansions(output, expansions);
   }
   return expansions;
 }
 
-bool mean_the_same(const std::vector<Expansion>& first, const std::vector<Expansion>& second) {
-  const auto agree = [](const Expansion& one, const Expansion& other) {
-    return tokens_of(respelled_code(one)) == tokens_of(respelled_code(other));
+bool mean_the_same(const std::vector<Expansion>& first, const std::vector<Expansion>& second,
+                   const Rewrites& rewrites) {
+  const auto agree = [&](const Expansion& one, const Expansion& other) {
+    return cxx_tokens_of(respelled_code(one, rewrites)) ==
+           cxx_tokens_of(respelled_code(other, rewrites));
   };
   return std::equal(first.begin(), first.end(), second.begin(), second.end(), agree);
 }
 
-std::string as_one_source(const std::vector<Expansion>& expansions) {
+std::string as_one_source(const std::vector<Expansion>& expansions, const Rewrites& rewrites) {
   // sm_90a meets the condition of sm_90 too, and has the longer one.
   std::vector<Expansion> ordered = expansions;
   std::sort(ordered.begin(), ordered.end(), [](const Expansion& a, const Expansion& b) {
@@ -136,7 +139,7 @@ std::string as_one_source(const std::vector<Expansion>& expansions) {
   // clang keeps quiet about much in a macro's expansion, and can no longer tell what is one.
   std::string source = "#pragma clang diagnostic ignored \"-Weverything\"\n#if 0\n";
   for (const Expansion& each : ordered) {
-    source += "#elif " + condition_of(each) + '\n' + branch_of(each);
+    source += "#elif " + condition_of(each) + '\n' + branch_of(each, rewrites);
   }
   return source + "#endif\n";
 }

@@ -40,19 +40,20 @@ bool is_written_for_nvcc(const std::vector<Argument>& arguments, const Words& wo
 }
 
 // clang's own words stay as they are, and nvcc's are replaced by words at the end.
-Words translated(Session& session, const std::string& clang, const Toolkit& toolkit,
+Words translated(Session& session, const std::string& program, const Toolkit& toolkit,
                  const std::vector<Argument>& arguments) {
   Words words;
   for (const Argument& argument : arguments) {
     if (argument.option == nullptr) append(words, argument.words);
   }
   const bool is_cuda = compiles(words) && word_after(words, "-x") == "cuda";
+  const Clang clang = is_cuda ? Clang::identify(program, words) : Clang();
   if (has_nvcc_option(arguments)) {
     const Request request = read_request(arguments, Dialect::clang);
     session.shows_steps = request.is_verbose;
     if (is_cuda) {
-      append(words, architecture_flags(session, toolkit, request.device));
-      append(words, kernel_flags(request.device, Clang::identify(session, clang, words)));
+      append(words, architecture_flags(toolkit, request.device));
+      append(words, kernel_flags(request.device, clang));
     }
     if (!request.standard.empty()) words.push_back("-std=" + request.standard);
     append(words, source_flags(request, is_cuda));
@@ -62,7 +63,7 @@ Words translated(Session& session, const std::string& clang, const Toolkit& tool
     }
   }
   if (is_cuda) {
-    complete_cuda_command(toolkit, words);
+    complete_cuda_command(toolkit, clang, words);
     add_respelled_files(session, clang, toolkit, source_of(words), words);
   }
   return words;
@@ -77,8 +78,8 @@ void add_device_link(Session& session, const std::string& clang, const Toolkit& 
   const DeviceLink device_link(command);
   if (!device_link.is_needed()) return;
   const Path object = session.temporary("device_link.o");
-  device_link.write(session, toolkit, Clang::identify(session, clang, command), {}, object);
-  command.insert(first_object, to_text(object));
+  device_link.write(session, toolkit, Clang::identify(clang, command), {}, object);
+  command.insert(first_object, path_to_utf8(object));
 }
 
 }  // namespace
@@ -86,14 +87,14 @@ void add_device_link(Session& session, const std::string& clang, const Toolkit& 
 void launch(Session& session, const std::string& clang, const Toolkit& toolkit, Words command) {
   const auto compiler = std::find_if(command.begin(), command.end(), [&](const std::string& word) {
     std::error_code ignored;
-    return word == clang || std::filesystem::equivalent(to_path(word), to_path(clang), ignored);
+    return word == clang ||
+           std::filesystem::equivalent(path_from_utf8(word), path_from_utf8(clang), ignored);
   });
   if (compiler != command.end()) {
     const Words words(compiler + 1, command.end());
     const std::vector<Argument> arguments = parse_arguments(words, Dialect::clang);
     if (is_written_for_nvcc(arguments, words)) {
-      run_nvcc_request(session, toolkit, Clang::identify(session, clang, words),
-                       read_nvcc_request(words));
+      run_nvcc_request(session, toolkit, Clang::identify(clang, words), read_nvcc_request(words));
       return;
     }
     command.erase(compiler + 1, command.end());
@@ -106,7 +107,8 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
   }
   session.run(command);
   if (has_word(command, "-fgpu-rdc") && has_word(command, "-c")) {
-    mend_relocatable(session, command, source_of(command), to_path(word_after(command, "-o")));
+    mend_relocatable(session, Clang::identify(clang, command), command, source_of(command),
+                     path_from_utf8(word_after(command, "-o")));
   }
 }
 

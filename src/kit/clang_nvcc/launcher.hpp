@@ -1,7 +1,7 @@
 // clang-nvcc in front of the commands of a CMake build, where the toolchain file puts it.
 #pragma once
 
-#include "tools.hpp"
+#include "clang.hpp"
 
 namespace samebrot::clang_nvcc {
 

@@ -26,7 +26,7 @@ class NvccCommand {
     } else if (request_.goal == Goal::architecture_list) {
       session_.run({toolkit_.program("nvcc"), request_.goal_flag});
     } else if (request_.inputs.empty()) {
-      throw Refusal("no input files; see --help");
+      throw InputError("no input files; see --help");
     } else if (request_.goal >= Goal::object) {
       translate_each();
     } else if (request_.goal == Goal::library) {
@@ -34,7 +34,7 @@ class NvccCommand {
     } else if (request_.goal == Goal::device_link) {
       DeviceLink(with_link_flags(compile_all()))
           .write(session_, toolkit_, clang_, request_.nvlink,
-                 to_path(output_or(std::string("a_dlink") + conventions().object_suffix)));
+                 path_from_utf8(output_or(std::string("a_dlink") + conventions().object_suffix)));
     } else {
       link(compile_all());
     }
@@ -44,9 +44,9 @@ class NvccCommand {
   // clang's name for it, or nothing if the input is for the linker.
   std::string language_of(const std::string& input) const {
     if (input.starts_with('-')) return "";
-    const std::string extension = to_text(to_path(input).extension());
+    const std::string extension = path_to_utf8(path_from_utf8(input).extension());
     if (is_one_of(extension, {".ptx", ".cubin", ".fatbin", ".gpu"})) {
-      throw Refusal(input + ": clang takes no device code as input; use ptxas or fatbinary");
+      throw InputError(input + ": clang takes no device code as input; use ptxas or fatbinary");
     }
     if (is_object_file(input) || is_one_of(extension, {".a", ".lib", ".so", ".dll"})) return "";
     if (!request_.language.empty()) return request_.language == "cu" ? "cuda" : request_.language;
@@ -56,8 +56,8 @@ class NvccCommand {
   }
 
   std::string output_or(const std::string& name) const {
-    const Path output = to_path(request_.output.empty() ? name : request_.output);
-    return to_text(to_path(request_.output_folder) / output);
+    const Path output = path_from_utf8(request_.output.empty() ? name : request_.output);
+    return path_to_utf8(path_from_utf8(request_.output_folder) / output);
   }
 
   Words cuda_flags() {
@@ -67,7 +67,7 @@ class NvccCommand {
                            !flag_value(request_.general, "--offload-arch").empty();
     if (!is_chosen) device.architecture = toolkit_.major_version() >= 13 ? "sm_75" : "sm_52";
     Words flags = {"--no-cuda-include-ptx=all"};
-    append(flags, architecture_flags(session_, toolkit_, device));
+    append(flags, architecture_flags(toolkit_, device));
     append(flags, kernel_flags(device, clang_));
     return flags;
   }
@@ -83,8 +83,8 @@ class NvccCommand {
     append(command, source_flags(request_, is_cuda));
     append(command, toolkit_flags(toolkit_, clang_, is_cuda));
     if (is_cuda) {
-      complete_cuda_command(toolkit_, command);
-      add_respelled_files(session_, clang_.program, toolkit_, source, command);
+      complete_cuda_command(toolkit_, clang_, command);
+      add_respelled_files(session_, clang_, toolkit_, source, command);
     }
     command.insert(command.begin(), clang_.program);
     append(command, stage);
@@ -92,24 +92,24 @@ class NvccCommand {
     if (!output.empty()) append(command, {"-o", output});
     session_.run(command);
     if (is_cuda && request_.device.is_relocatable && stage == Words{"-c"} && !session_.is_dry) {
-      mend_relocatable(session_, command, source, to_path(output));
+      mend_relocatable(session_, clang_, command, source, path_from_utf8(output));
     }
   }
 
   void translate(const std::string& source) {
-    const std::string stem = to_text(to_path(source).stem());
+    const std::string stem = path_to_utf8(path_from_utf8(source).stem());
     const Goal goal = request_.goal;
     if (goal == Goal::object) {
       compile(source, {"-c"}, output_or(stem + conventions().object_suffix));
     } else if (goal == Goal::dependencies || goal == Goal::preprocessed) {
       Words stage = {"--cuda-host-only", request_.goal_flag};
       if (goal == Goal::dependencies && !request_.output_folder.empty()) {
-        const Path object = to_path(request_.output_folder) / to_path(stem + ".o");
-        append(stage, {"-MT", to_text(object)});
+        const Path object = path_from_utf8(request_.output_folder) / path_from_utf8(stem + ".o");
+        append(stage, {"-MT", path_to_utf8(object)});
       }
       compile(source, stage, request_.output);
     } else if (language_of(source) != "cuda") {
-      throw Refusal(request_.goal_flag + " needs a CUDA source, not " + source);
+      throw InputError(request_.goal_flag + " needs a CUDA source, not " + source);
     } else if (goal == Goal::ptx) {
       compile(source, {"--cuda-device-only", "-S"}, output_or(stem + ".ptx"));
     } else if (goal == Goal::cubin) {
@@ -117,21 +117,23 @@ class NvccCommand {
               output_or(stem + ".cubin"));
     } else {
       const Path object = session_.temporary("fatbin.o");
-      compile(source, {"-c"}, to_text(object));
+      compile(source, {"-c"}, path_to_utf8(object));
       if (session_.is_dry) return;
       const std::string bytes = read_file(object);
-      const auto found = fatbins(bytes);
-      if (found.empty()) throw Refusal(source + " has no kernel or device variable for a fatbin");
-      write_file(to_path(output_or(stem + ".fatbin")), found.front());
+      const std::string_view found = first_fatbin(bytes);
+      if (found.empty())
+        throw InputError(source + " has no kernel or device variable for a fatbin");
+      write_file(path_from_utf8(output_or(stem + ".fatbin")), found);
     }
   }
 
   void translate_each() {
     Words sources = request_.inputs;
     std::erase_if(sources, [&](const std::string& input) { return language_of(input).empty(); });
-    if (sources.empty()) throw Refusal(request_.goal_flag + " needs a .cu, .cpp or .c file, or -x");
+    if (sources.empty())
+      throw InputError(request_.goal_flag + " needs a .cu, .cpp or .c file, or -x");
     if (sources.size() > 1 && !request_.output.empty()) {
-      throw Refusal("-o names one file, but " + request_.goal_flag + " has several sources");
+      throw InputError("-o names one file, but " + request_.goal_flag + " has several sources");
     }
     for (const std::string& source : sources) translate(source);
   }
@@ -142,8 +144,10 @@ class NvccCommand {
     int count = 0;
     for (std::string& input : inputs) {
       if (language_of(input).empty()) continue;
-      const std::string name = std::to_string(++count) + '-' + to_text(to_path(input).stem());
-      const std::string object = to_text(session_.temporary(name + conventions().object_suffix));
+      const std::string name =
+          std::to_string(++count) + '-' + path_to_utf8(path_from_utf8(input).stem());
+      const std::string object =
+          path_to_utf8(session_.temporary(name + conventions().object_suffix));
       compile(input, {"-c"}, object);
       input = object;
     }
@@ -152,7 +156,7 @@ class NvccCommand {
 
   void archive(const Words& inputs) {
     const std::string library = output_or(clang_.targets_windows() ? "a.lib" : "a.a");
-    if (!session_.is_dry) std::filesystem::remove(to_path(library));
+    if (!session_.is_dry) std::filesystem::remove(path_from_utf8(library));
     Words command = {request_.archiver, "qcs"};
     append(command, request_.archive);
     command.push_back(library);
@@ -175,7 +179,7 @@ class NvccCommand {
       for (const std::string& flag : request_.link) {
         if (flag.starts_with("-L")) folders.push_back(flag.substr(2));
       }
-      if (request_.runtime != "none") libraries = {to_text(toolkit_.windows_runtime(folders))};
+      if (request_.runtime != "none") libraries = {path_to_utf8(toolkit_.windows_runtime(folders))};
       append(libraries, {"-static", "-pthread"});
       return libraries;
     }
@@ -192,7 +196,7 @@ class NvccCommand {
       if (device_link.is_needed()) {
         const Path object = session_.temporary("device_link.o");
         device_link.write(session_, toolkit_, clang_, request_.nvlink, object);
-        inputs.insert(inputs.begin(), to_text(object));
+        inputs.insert(inputs.begin(), path_to_utf8(object));
       }
     }
     if (clang_.targets_mingw()) std::erase(inputs, "-lcudart");
@@ -212,7 +216,7 @@ class NvccCommand {
     session_.run(command);
 
     if (request_.goal != Goal::run) return;
-    command = {to_text(std::filesystem::absolute(to_path(program)))};
+    command = {path_to_utf8(std::filesystem::absolute(path_from_utf8(program)))};
     append(command, request_.run);
     session_.run(command);
   }
@@ -226,9 +230,9 @@ class NvccCommand {
 }  // namespace
 
 Request read_nvcc_request(const Words& words) {
-  Words all = split_quoted(environment("NVCC_PREPEND_FLAGS"));
+  Words all = split_quoted(environment_variable("NVCC_PREPEND_FLAGS"));
   append(all, words);
-  append(all, split_quoted(environment("NVCC_APPEND_FLAGS")));
+  append(all, split_quoted(environment_variable("NVCC_APPEND_FLAGS")));
   return read_request(parse_arguments(all, Dialect::nvcc), Dialect::nvcc);
 }
 

@@ -1,8 +1,8 @@
 // Does what nvcc would do with a command line.
 #pragma once
 
+#include "clang.hpp"
 #include "request.hpp"
-#include "tools.hpp"
 
 namespace samebrot::clang_nvcc {
 

@@ -1,25 +1,15 @@
 #include "object_code.hpp"
 
-#include <cstdint>
 #include <cstring>
 #include <functional>
+
+#include "binary/fatbin.hpp"
 
 namespace samebrot::clang_nvcc {
 namespace {
 
-constexpr std::string_view fatbin_start("\x50\xed\x55\xba\x01\x00\x10\x00", 8);
-constexpr std::size_t fatbin_header_size = 16;
-constexpr std::size_t image_header_size = 48;
-constexpr std::uint16_t machine_code = 2;
-constexpr std::uint64_t architecture_specific = 0x100000;
-constexpr std::uint64_t family_specific = 0x200000;
-constexpr std::uint64_t compressed = 0x2000 | 0x8000;
-
-template <class Number>
-Number number_at(std::string_view bytes, std::size_t offset) {
-  Number number{};
-  std::memcpy(&number, bytes.data() + offset, sizeof number);
-  return number;
+std::string_view as_text(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 Words names_after(std::string_view bytes, std::string_view label) {
@@ -32,17 +22,11 @@ Words names_after(std::string_view bytes, std::string_view label) {
   return names;
 }
 
-std::uint64_t flags_of(std::string_view image) { return number_at<std::uint64_t>(image, 40); }
-
-// Each with its header.
-std::vector<std::string_view> machine_images(std::string_view bytes) {
-  std::vector<std::string_view> images;
-  for (const std::string_view fatbin : fatbins(bytes)) {
-    for (auto rest = fatbin.substr(fatbin_header_size); rest.size() >= image_header_size;) {
-      const auto size = number_at<std::uint32_t>(rest, 4) + number_at<std::uint64_t>(rest, 8);
-      if (size < image_header_size || size > rest.size()) break;
-      if (number_at<std::uint16_t>(rest, 0) == machine_code) images.push_back(rest.substr(0, size));
-      rest.remove_prefix(size);
+std::vector<fatbin::Image> machine_images(std::string_view bytes) {
+  std::vector<fatbin::Image> images;
+  for (const fatbin::Embedded& each : fatbin::find_all(std::as_bytes(std::span(bytes)))) {
+    for (const fatbin::Image& image : each.images) {
+      if (image.kind == fatbin::Kind::cubin) images.push_back(image);
     }
   }
   return images;
@@ -50,17 +34,9 @@ std::vector<std::string_view> machine_images(std::string_view bytes) {
 
 }  // namespace
 
-std::vector<std::string_view> fatbins(std::string_view bytes) {
-  std::vector<std::string_view> found;
-  for (std::size_t at = 0; (at = bytes.find(fatbin_start, at)) != std::string_view::npos; ++at) {
-    const std::string_view rest = bytes.substr(at);
-    if (rest.size() < fatbin_header_size) break;
-    const auto size = number_at<std::uint64_t>(rest, 8);
-    if (size > rest.size() - fatbin_header_size) continue;
-    found.push_back(rest.substr(0, fatbin_header_size + size));
-    at += size;
-  }
-  return found;
+std::string_view first_fatbin(std::string_view bytes) {
+  const std::vector<fatbin::Embedded> all = fatbin::find_all(std::as_bytes(std::span(bytes)));
+  return all.empty() ? std::string_view() : as_text(all.front().bytes);
 }
 
 std::vector<std::string_view> members(std::string_view bytes) {
@@ -78,10 +54,8 @@ std::vector<std::string_view> members(std::string_view bytes) {
 
 Words machine_architectures(std::string_view bytes) {
   Words architectures;
-  for (const std::string_view image : machine_images(bytes)) {
-    std::string name = std::to_string(number_at<std::uint32_t>(image, 28));
-    if ((flags_of(image) & architecture_specific) != 0) name += 'a';
-    if ((flags_of(image) & family_specific) != 0) name += 'f';
+  for (const fatbin::Image& image : machine_images(bytes)) {
+    const std::string name = fatbin::architecture_name(image).substr(std::strlen("sm_"));
     if (!has_word(architectures, name)) architectures.push_back(name);
   }
   return architectures;
@@ -89,9 +63,10 @@ Words machine_architectures(std::string_view bytes) {
 
 bool may_miss_a_static_variable(std::string_view object) {
   constexpr std::string_view mark = "__static__";
-  for (const std::string_view image : machine_images(object)) {
+  for (const fatbin::Image& each : machine_images(object)) {
     // The host's code has the new name too.
-    if ((flags_of(image) & compressed) != 0) return object.find(mark) != object.npos;
+    if (each.compression != fatbin::Compression::none) return object.find(mark) != object.npos;
+    const std::string_view image = as_text(each.payload);
     for (std::size_t at = 0; (at = image.find(mark, at)) != image.npos; ++at) {
       const std::size_t start = image.rfind('\0', at);
       const std::string old_name = std::string(image.substr(start, at - start)) + '\0';

@@ -2,11 +2,12 @@
 // are the same in ELF and COFF.
 #pragma once
 
-#include "text.hpp"
+#include "command_line.hpp"
 
 namespace samebrot::clang_nvcc {
 
-std::vector<std::string_view> fatbins(std::string_view bytes);
+/// Empty if there is none.
+std::string_view first_fatbin(std::string_view bytes);
 
 /// The files in an archive. Anything else is its own only member.
 std::vector<std::string_view> members(std::string_view bytes);

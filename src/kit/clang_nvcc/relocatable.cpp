@@ -34,8 +34,8 @@ std::string with_kernels_declared(std::string ptx) {
 Words relocatable_flags(const Toolkit& toolkit, const Words& command) {
   std::string ptxas = flag_value(command, "--ptxas-path");
   if (ptxas.empty()) ptxas = toolkit.program("ptxas");
-  return {"--start-no-unused-arguments", "--ptxas-path=" + to_text(own_path()), "-Xcuda-ptxas",
-          as_ptxas + ('=' + ptxas), "--end-no-unused-arguments"};
+  return {"--start-no-unused-arguments", "--ptxas-path=" + path_to_utf8(own_program()),
+          "-Xcuda-ptxas", as_ptxas + ('=' + ptxas), "--end-no-unused-arguments"};
 }
 
 void assemble_relocatable(const Session& session, Words arguments) {
@@ -43,20 +43,20 @@ void assemble_relocatable(const Session& session, Words arguments) {
   std::erase_if(arguments, [](const std::string& word) { return word.starts_with(as_ptxas); });
   for (const std::string& word : arguments) {
     if (word.starts_with('-') || !word.ends_with(".s")) continue;
-    write_file(to_path(word), with_kernels_declared(read_file(to_path(word))));
+    write_file(path_from_utf8(word), with_kernels_declared(read_file(path_from_utf8(word))));
   }
   append(command, arguments);
   session.run(command);
 }
 
-void mend_relocatable(Session& session, Words command, const std::string& source,
-                      const Path& object) {
-  if (may_miss_a_static_variable(read_file(object))) {
+void mend_relocatable(Session& session, const Clang& clang, Words command,
+                      const std::string& source, const Path& object) {
+  if (clang.needs(Rewrite::static_variable) && may_miss_a_static_variable(read_file(object))) {
     stand_in(session, source, in_one_block(text_for(source, command)), command);
     command.emplace_back("-w");
     session.run(command);
   }
-  name_module_uniquely(object);
+  if (clang.needs(Rewrite::module_name)) name_module_uniquely(object);
 }
 
 }  // namespace samebrot::clang_nvcc

@@ -1,7 +1,7 @@
 // Mends what clang gets wrong in an object with relocatable device code.
 #pragma once
 
-#include "tools.hpp"
+#include "clang.hpp"
 
 namespace samebrot::clang_nvcc {
 
@@ -14,7 +14,7 @@ inline constexpr const char* as_ptxas = "--clang-nvcc-ptxas";
 void assemble_relocatable(const Session& session, Words arguments);
 
 /// `command` has just compiled `source` into `object`.
-void mend_relocatable(Session& session, Words command, const std::string& source,
-                      const Path& object);
+void mend_relocatable(Session& session, const Clang& clang, Words command,
+                      const std::string& source, const Path& object);
 
 }  // namespace samebrot::clang_nvcc

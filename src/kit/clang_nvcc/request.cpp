@@ -12,8 +12,8 @@ const std::string& choice(const Argument& argument,
   if (is_one_of(argument.value, choices)) return argument.value;
   std::string list;
   for (const std::string_view allowed : choices) list.append(list.empty() ? "" : ", ") += allowed;
-  throw Refusal("--" + std::string(argument.option->name) + " takes " + list + ", not '" +
-                argument.value + "'");
+  throw InputError("--" + std::string(argument.option->name) + " takes " + list + ", not '" +
+                   argument.value + "'");
 }
 
 bool truth(const Argument& argument) {
@@ -70,7 +70,7 @@ void read_host_options(Request& request, const Words& options) {
     std::string option = options[i];
     const bool is_value =
         i > 0 && is_one_of(options[i - 1], {"-include", "-isystem", "-I", "-L", "-B"});
-    if (option.starts_with('/') && !is_value && !std::filesystem::exists(to_path(option))) {
+    if (option.starts_with('/') && !is_value && !std::filesystem::exists(path_from_utf8(option))) {
       option = from_visual_cpp(option);
     }
     if (starts_with_any(option, {"-O",
@@ -134,7 +134,7 @@ bool read_goal(Request& request, const Argument& argument) {
 // arch=compute_80,code=[sm_80,compute_80]. clang compiles each code from its own PTX.
 Words codes_of_specification(const std::string& specification) {
   const std::size_t at = specification.find("code=");
-  if (at == std::string::npos) throw Refusal("-gencode " + specification + " names no code");
+  if (at == std::string::npos) throw InputError("-gencode " + specification + " names no code");
   Words codes = split(specification.substr(at + 5), ",[]\"'\\ ");
   std::erase_if(codes, [](const std::string& code) { return code.starts_with("arch="); });
   for (std::string& code : codes) {
@@ -176,7 +176,7 @@ bool read_device_option(DeviceRequest& device, const Argument& argument) {
   } else if (name == "res-usage") {
     device.ptxas.emplace_back("--verbose");
   } else if (name == "device-stack-protector") {
-    if (truth(argument)) throw Refusal("--device-stack-protector: clang has none for kernels");
+    if (truth(argument)) throw InputError("--device-stack-protector: clang has none for kernels");
   } else {
     return false;
   }
@@ -282,8 +282,8 @@ void read_option(Request& request, const Argument& argument) {
        read_compile_option(request, argument) || read_link_option(request, argument) ||
        read_driver_option(request, argument));
   if (!is_read) {
-    throw Refusal("--" + std::string(option.name) + " (-" + std::string(option.short_name) +
-                  ") is not supported: " + std::string(option.text));
+    throw InputError("--" + std::string(option.name) + " (-" + std::string(option.short_name) +
+                     ") is not supported: " + std::string(option.text));
   }
 }
 

@@ -2,16 +2,13 @@
 #pragma once
 
 #include <string>
-#include <string_view>
-#include <vector>
+
+#include "rewrites.hpp"
 
 namespace samebrot::clang_nvcc {
 
 /// `source` with `<< <` and `>> >` of launches closed up, `%laneid` in `asm` as `%%laneid`, and no
-/// `__device__` beside `__shared__`. Every line keeps its number.
-std::string respelled(std::string source);
-
-/// The words, literals and signs of `source`, without its comments.
-std::vector<std::string_view> tokens_of(std::string_view source);
+/// `__device__` beside `__shared__`, as far as `rewrites` has these. Every line keeps its number.
+std::string respelled(std::string source, const Rewrites& rewrites);
 
 }  // namespace samebrot::clang_nvcc

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <cstdio>
 
+#include "base/child.hpp"
+
 namespace samebrot::clang_nvcc {
 namespace {
 
@@ -17,6 +19,11 @@ std::string quoted_for_shell(const std::string& word) {
 
 }  // namespace
 
+std::string output_of(const Words& command) {
+  const std::optional<Answer> answer = ask(Invocation(command));
+  return answer && answer->status == 0 ? answer->output : "";
+}
+
 Session::~Session() {
   std::error_code ignored;
   if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
@@ -30,14 +37,9 @@ void Session::run(const Words& command) const {
   }
   if (is_dry) return;
   std::fflush(nullptr);
-  const int status = spawn(command, {});
-  if (status < 0) throw std::runtime_error("cannot run " + command.front());
-  if (status != 0) throw StepFailed{status};
-}
-
-std::string Session::output_of(const Words& command) {
-  const Path file = temporary("output.txt");
-  return spawn(command, file) == 0 ? read_file(file) : "";
+  const std::optional<int> status = run_to_end(Invocation(command));
+  if (!status) throw MachineError("cannot run " + command.front());
+  if (*status != 0) throw StepFailed{*status};
 }
 
 Path Session::temporary(const std::string& name) {
@@ -49,7 +51,7 @@ Path Session::temporary(const std::string& name) {
     folder_ = folder;
     std::filesystem::permissions(folder_, std::filesystem::perms::owner_all);
   }
-  return folder_ / to_path(name);
+  return folder_ / path_from_utf8(name);
 }
 
 }  // namespace samebrot::clang_nvcc

@@ -1,7 +1,7 @@
 // Runs the steps of one command, and owns their temporary files.
 #pragma once
 
-#include "text.hpp"
+#include "command_line.hpp"
 
 namespace samebrot::clang_nvcc {
 
@@ -9,6 +9,9 @@ namespace samebrot::clang_nvcc {
 struct StepFailed {
   int status;
 };
+
+/// What a query prints, or nothing if it fails. It runs in a dry run too.
+std::string output_of(const Words& command);
 
 class Session {
  public:
@@ -22,9 +25,6 @@ class Session {
 
   /// Throws StepFailed.
   void run(const Words& command) const;
-
-  /// What a query prints, or nothing if it fails. It runs in a dry run too.
-  std::string output_of(const Words& command);
 
   /// A path in a folder of this session's own.
   Path temporary(const std::string& name);

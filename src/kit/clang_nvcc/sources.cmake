@@ -1,13 +1,16 @@
 # The sources of clang-nvcc, which the clang toolchain file builds too where it is not installed.
 # They need only the standard library, and must compile as one file.
-function(samebrot_clang_nvcc_sources result for_windows)
-  set(${result} arguments clang_flags device_link expansion launcher main nvcc_command object_code
-    options relocatable request respelling session stand_ins text tools)
-  if(for_windows)
-    list(APPEND ${result} system_windows)
-  else()
-    list(APPEND ${result} system_posix)
-  endif()
-  list(TRANSFORM ${result} REPLACE ".+" "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/\\0.cpp")
-  set(${result} "${${result}}" PARENT_SCOPE)
+include("${CMAKE_CURRENT_LIST_DIR}/../../support/base/sources.cmake")
+
+# Sets <sources>, and <folders> to where their headers are sought.
+function(samebrot_clang_nvcc_sources sources folders for_windows)
+  set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(own arguments clang clang_flags command_line device_link expansion launcher main nvcc_command
+    object_code options relocatable request respelling rewrites session stand_ins
+    ../binary/fatbin ../toolkit/search ../toolkit/shims ../toolkit/toolkit)
+  list(TRANSFORM own REPLACE ".+" "${here}/\\0.cpp")
+  samebrot_base_sources(base "${for_windows}")
+  set(${sources} ${own} ${base} PARENT_SCOPE)
+  cmake_path(SET top NORMALIZE "${here}/../../../")
+  set(${folders} "${top}." "${top}include" "${top}src/kit" "${top}src/support" PARENT_SCOPE)
 endfunction()

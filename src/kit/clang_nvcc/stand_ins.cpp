@@ -41,7 +41,7 @@ std::vector<Path> header_folders(const Words& words, const Toolkit& toolkit) {
   std::vector<Path> folders;
   for (const std::string& name : values_of(words, {"-I", "-isystem", "-iquote", "-idirafter"})) {
     std::error_code ignored;
-    const Path folder = to_path(name);
+    const Path folder = path_from_utf8(name);
     if (!std::filesystem::equivalent(folder, toolkit.headers(), ignored) &&
         !std::filesystem::equivalent(folder, toolkit.headers() / "cccl", ignored)) {
       folders.push_back(folder);
@@ -54,13 +54,13 @@ std::vector<Path> header_folders(const Words& words, const Toolkit& toolkit) {
 Path stand_in_for(const std::string& file, const Words& command) {
   const std::string prefix = file + ';';
   for (const std::string& word : command) {
-    if (word.starts_with(prefix)) return to_path(word.substr(prefix.size()));
+    if (word.starts_with(prefix)) return path_from_utf8(word.substr(prefix.size()));
   }
   return {};
 }
 
-void respell_each_file(Session& session, const Toolkit& toolkit, const std::string& source,
-                       Words& command) {
+void respell_each_file(Session& session, const Rewrites& rewrites, const Toolkit& toolkit,
+                       const std::string& source, Words& command) {
   const Words words = with_response_files(command);
   const std::vector<Path> folders = header_folders(words, toolkit);
   std::set<Path> seen;
@@ -71,8 +71,8 @@ void respell_each_file(Session& session, const Toolkit& toolkit, const std::stri
       if (!std::filesystem::is_regular_file(file, error)) return;
       if (seen.insert(std::filesystem::canonical(file, error)).second) unread.push_back(file);
     };
-    take(beside / to_path(name));
-    for (const Path& folder : folders) take(folder / to_path(name));
+    take(beside / path_from_utf8(name));
+    for (const Path& folder : folders) take(folder / path_from_utf8(name));
   };
 
   look_for(source, {});
@@ -82,28 +82,29 @@ void respell_each_file(Session& session, const Toolkit& toolkit, const std::stri
     unread.pop_back();
     const std::string text = read_file(file);
     for (const std::string& name : included_names(text)) look_for(name, file.parent_path());
-    const std::string corrected = respelled(text);
-    if (corrected != text) stand_in(session, to_text(file), corrected, command);
+    const std::string corrected = respelled(text, rewrites);
+    if (corrected != text) stand_in(session, path_to_utf8(file), corrected, command);
   }
 }
 
 }  // namespace
 
-void add_respelled_files(Session& session, const std::string& clang, const Toolkit& toolkit,
+void add_respelled_files(Session& session, const Clang& clang, const Toolkit& toolkit,
                          const std::string& source, Words& command) {
   const Words plain = command;
-  respell_each_file(session, toolkit, source, command);
+  respell_each_file(session, clang.rewrites, toolkit, source, command);
   if (command == plain) return;
 
-  const std::vector<Expansion> meant = expand(session, clang, plain, source);
-  if (meant.empty() || mean_the_same(meant, expand(session, clang, command, source))) return;
+  const std::vector<Expansion> meant = expand(clang.program, plain, source);
+  if (meant.empty() || mean_the_same(meant, expand(clang.program, command, source), clang.rewrites))
+    return;
   command = plain;
-  stand_in(session, source, as_one_source(meant), command);
+  stand_in(session, source, as_one_source(meant, clang.rewrites), command);
 }
 
 std::string text_for(const std::string& file, const Words& command) {
   const Path copy = stand_in_for(file, command);
-  return read_file(copy.empty() ? to_path(file) : copy);
+  return read_file(copy.empty() ? path_from_utf8(file) : copy);
 }
 
 void stand_in(Session& session, const std::string& file, std::string_view text, Words& command) {
@@ -113,7 +114,7 @@ void stand_in(Session& session, const std::string& file, std::string_view text, 
   }
   const Path copy = session.temporary("stand_in_" + std::to_string(command.size()));
   write_file(copy, text);
-  append(command, {"-Xclang", "-remap-file", "-Xclang", file + ';' + to_text(copy)});
+  append(command, {"-Xclang", "-remap-file", "-Xclang", file + ';' + path_to_utf8(copy)});
 }
 
 }  // namespace samebrot::clang_nvcc

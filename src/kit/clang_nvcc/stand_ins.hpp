@@ -1,14 +1,14 @@
 // Has clang read corrected copies in the place of a project's files, under those files' names.
 #pragma once
 
-#include "tools.hpp"
+#include "clang.hpp"
 
 namespace samebrot::clang_nvcc {
 
 /// Adds to `command` a stand-in for `source`, and for each header that it includes from outside the
 /// toolkit, where `respelled` changes the file. If that would change the program, as in a macro's
 /// argument that becomes a string, the only stand-in is the source with its macros expanded.
-void add_respelled_files(Session& session, const std::string& clang, const Toolkit& toolkit,
+void add_respelled_files(Session& session, const Clang& clang, const Toolkit& toolkit,
                          const std::string& source, Words& command);
 
 /// What `command` reads for `file`.

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <fstream>
 
+#include "view/thread_status.hpp"
+
 namespace samebrot::crosscheck {
 namespace {
 
@@ -13,10 +15,8 @@ namespace fs = std::filesystem;
 fs::path folder_of(pid_t thread) { return fs::path("/proc") / std::to_string(thread); }
 
 bool is_running(pid_t thread) {
-  std::string line;
-  std::getline(std::ifstream(folder_of(thread) / "stat"), line);
-  const std::size_t name_end = line.rfind(") ");
-  return name_end != std::string::npos && (line[name_end + 2] == 'R' || line[name_end + 2] == 'D');
+  const char state = view::status_of(thread).state;
+  return state == 'R' || state == 'D';
 }
 
 // What poll() says of its standard input. Nothing unless that is a pipe which the run has made.

@@ -6,8 +6,8 @@
 #include <string>
 #include <tuple>
 
+#include "base/child.hpp"
 #include "crosscheck/streams.hpp"
-#include "support/child.hpp"
 #include "view/view.hpp"
 
 namespace samebrot::crosscheck {

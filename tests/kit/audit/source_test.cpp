@@ -36,6 +36,12 @@ TEST_CASE("a closed library's arithmetic is found, and nothing else of it") {
             .starts_with("No findings"));
 }
 
+TEST_CASE("a call keeps its line after a raw string, a directive and a macro") {
+  CHECK(warning_for(
+            "R\"(\" cublasSdot(h)\n)\";\n#error cublasSdot(h)\n#define GO \\\n cublasSgemm(h)",
+            "ret;") == "audited.cu:5: warning: cublasSgemm is in a closed library [library]");
+}
+
 TEST_CASE("a truncated approximate quotient is not taken for fmodf") {
   CHECK(warning_for("", "div.approx.f32 q,a,b; cvt.rzi.f32.f32 t,q;").ends_with("[approximate]"));
 }

@@ -41,6 +41,15 @@ TEST_CASE("images are listed and decompressed") {
   }
 }
 
+TEST_CASE("fatbins are found among other bytes, and false starts are passed over") {
+  const std::string one = make_fatbin(0, "text"), false_start = one.substr(0, 12);
+  const std::string file = false_start + "-" + one + one + "end" + one.substr(0, 90);
+  const std::vector<Embedded> found = find_all(std::as_bytes(std::span(file)));
+  REQUIRE(found.size() == 2);
+  CHECK(found[1].bytes.size() == one.size());
+  CHECK(ptx_text(found[1].images.at(0)) == "text");
+}
+
 TEST_CASE("only a linked wrapper lists objects") {
   const std::string bytes = make_fatbin(0, "text");
   const std::array<const char*, 3> objects{bytes.data(), bytes.data(), nullptr};

@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 import pytest
+from build_folder import SOURCE
 from commands import call, fails, need, run, succeeds
 
 pytestmark = [
@@ -168,6 +169,15 @@ def test_the_driver_is_told_not_to_fuse(nvcc):
     # The first copy is of the machine code's options, and the second goes with the PTX.
     call(nvcc, "--fmad=false", "-c", "k.cu")
     assert len(re.findall(rb"-fmad[ =]false", Path("k.o").read_bytes())) == 2
+
+
+def test_packed_floats_are_not_fused(nvcc):
+    # ptxas would fuse the packed instructions, whatever it is told.
+    source = SOURCE / "tests/kit/consumer/flags/packed.cu"
+    assert "f32x2" in call(nvcc, "-arch=sm_100", "-ptx", source, "-o", "-")
+    ptx = call(nvcc, "--fmad=false", "-arch=sm_100", "-ptx", source, "-o", "-")
+    assert "mul.rn.f32" in ptx
+    assert "f32x2" not in ptx
 
 
 def test_compiles_each_language_as_itself(nvcc):

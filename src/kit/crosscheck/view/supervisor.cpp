@@ -9,29 +9,12 @@
 #include <csignal>
 #include <set>
 
+#include "base/child_posix.hpp"
 #include "samebrot/error.hpp"
 #include "view/redirect.hpp"
 
 namespace samebrot::view {
 namespace {
-
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
-  return pointers;
-}
-
-std::vector<std::string> environment_of(const Invocation& invocation) {
-  std::vector<std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string variable = *entry;
-    if (!invocation.variables.contains(variable.substr(0, variable.find('='))))
-      variables.push_back(variable);
-  }
-  for (const auto& [name, value] : invocation.variables)
-    variables.emplace_back(name).append("=").append(value);
-  return variables;
-}
 
 [[noreturn]] void fail_to_trace(const char* means, int error) {
   throw MachineError(std::string("cannot keep the program's files private, since ") + means +
@@ -48,8 +31,7 @@ struct Failure {
 
 pid_t start(const Invocation& invocation, const std::map<int, Descriptor>& descriptors,
             const std::string& folder, const Descriptor& failures) {
-  std::vector<std::string> words = invocation.words, variables = environment_of(invocation);
-  const std::vector<char*> arguments = pointers_to(words), environment = pointers_to(variables);
+  const ExecLists lists(invocation);
   std::vector<sock_filter> filter = make_filter();
   const sock_fprog program{static_cast<unsigned short>(filter.size()), filter.data()};
   Pipe gate;
@@ -69,8 +51,8 @@ pid_t start(const Invocation& invocation, const std::map<int, Descriptor>& descr
       failure.is_of_filter = prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
                              prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) != 0;
       // execvpe() would hand a file that is no program to the shell.
-      const auto become = words[0].find('/') == std::string::npos ? execvpe : execve;
-      if (!failure.is_of_filter) become(arguments[0], arguments.data(), environment.data());
+      const auto become = invocation.words[0].find('/') == std::string::npos ? execvpe : execve;
+      if (!failure.is_of_filter) become(lists.program(), lists.arguments(), lists.environment());
     }
     failure.error = errno;
     _exit(write(failures.number(), &failure, sizeof failure) < 0 ? 2 : 1);

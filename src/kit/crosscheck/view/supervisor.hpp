@@ -8,7 +8,7 @@
 #include <mutex>
 #include <set>
 
-#include "support/child.hpp"
+#include "base/child.hpp"
 #include "view/descriptor.hpp"
 #include "view/timers.hpp"
 #include "view/view.hpp"

@@ -9,7 +9,8 @@
 #include <cstring>
 #include <ctime>
 #include <fstream>
-#include <sstream>
+
+#include "view/thread_status.hpp"
 
 namespace samebrot::view {
 namespace {
@@ -63,16 +64,7 @@ double seconds_until(double deadline) {
   return deadline - now_by(deadline > 1e9 ? CLOCK_REALTIME : CLOCK_MONOTONIC);
 }
 
-double age_of(const std::string& folder) {
-  std::string line, skipped;
-  std::getline(std::ifstream(folder + "/stat"), line);
-  std::istringstream fields(line.substr(line.rfind(')') + 1));
-  constexpr int fields_before_start = 19;
-  for (int index = 0; index < fields_before_start; ++index) fields >> skipped;
-  double ticks = 0;
-  fields >> ticks;
-  return now_by(CLOCK_BOOTTIME) - ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
-}
+double age_of(pid_t thread) { return now_by(CLOCK_BOOTTIME) - status_of(thread).start_seconds; }
 
 }  // namespace
 
@@ -101,7 +93,7 @@ bool may_wake_within(pid_t thread, double seconds) {
       (arguments.at(static_cast<std::size_t>(call->flags)) & call->deadline_flags) != 0)
     return seconds_until(length) < seconds;
   // The kernel does not say when the wait began.
-  return length - age_of(folder) < seconds;
+  return length - age_of(thread) < seconds;
 }
 
 void Timers::note(long number, Tracee& tracee) {

@@ -1,5 +1,6 @@
 #include "launcher/launcher.hpp"
 
+#include "base/system.hpp"
 #include "launcher/variables.hpp"
 #include "samebrot/error.hpp"
 #include "support/text.hpp"

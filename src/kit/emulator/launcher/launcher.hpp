@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "support/child.hpp"
+#include "base/child.hpp"
 
 namespace samebrot::launcher {
 

@@ -1,4 +1,4 @@
-#include "support/preload_windows.hpp"
+#include "base/preload_windows.hpp"
 
 #include <windows.h>
 // windows.h must come first.
@@ -11,8 +11,8 @@
 #include <span>
 #include <string>
 
+#include "base/strings.hpp"
 #include "samebrot/error.hpp"
-#include "support/text.hpp"
 
 namespace samebrot {
 namespace {

@@ -1,0 +1,121 @@
+// child.hpp for Linux.
+#include "base/child_posix.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+
+#include "samebrot/error.hpp"
+
+namespace samebrot {
+namespace {
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers;
+  pointers.reserve(texts.size() + 1);
+  for (std::string& text : texts) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> environment_of(const Invocation& invocation) {
+  std::vector<std::string> variables;
+  for (char** entry = environ; invocation.inherits_environment && *entry != nullptr; ++entry) {
+    const std::string variable = *entry;
+    if (!invocation.variables.contains(variable.substr(0, variable.find('='))))
+      variables.push_back(variable);
+  }
+  for (const auto& [name, value] : invocation.variables)
+    variables.emplace_back(name).append("=").append(value);
+  return variables;
+}
+
+class NamelessFile {
+ public:
+  explicit NamelessFile(std::string_view bytes = {}) {
+    // Where this process has closed a standard stream, the file must not take its number.
+    const int first = memfd_create("stream", MFD_CLOEXEC);
+    number_ = fcntl(first, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    close(first);
+    is_ready_ = pwrite(number_, bytes.data(), bytes.size(), 0) == std::ssize(bytes);
+  }
+  NamelessFile(const NamelessFile&) = delete;
+  NamelessFile& operator=(const NamelessFile&) = delete;
+  ~NamelessFile() { close(number_); }
+
+  [[nodiscard]] bool is_ready() const { return is_ready_; }
+  [[nodiscard]] int number() const { return number_; }
+
+  [[nodiscard]] std::string contents() const {
+    std::string bytes(static_cast<std::size_t>(lseek(number_, 0, SEEK_END)), '\0');
+    return pread(number_, bytes.data(), bytes.size(), 0) == std::ssize(bytes) ? bytes : "";
+  }
+
+ private:
+  int number_ = -1;
+  bool is_ready_ = false;
+};
+
+// `streams` take the place of the standard ones, in their order.
+std::optional<int> spawn_and_wait(const Invocation& invocation,
+                                  std::initializer_list<int> streams) {
+  const ExecLists lists(invocation);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  int standard = STDIN_FILENO;
+  for (const int stream : streams) posix_spawn_file_actions_adddup2(&actions, stream, standard++);
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, lists.program(), &actions, nullptr, lists.arguments(),
+                                 lists.environment());
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return std::nullopt;
+
+  // The status stays 0 inside a program that reaps its children by itself.
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+}  // namespace
+
+ExecLists::ExecLists(const Invocation& invocation)
+    : words_(invocation.words),
+      variables_(environment_of(invocation)),
+      arguments_(pointers_to(words_)),
+      environment_(pointers_to(variables_)) {}
+
+void become(const Invocation& invocation) {
+  const ExecLists lists(invocation);
+  execvpe(lists.program(), lists.arguments(), lists.environment());
+  const int cause = errno;
+  const std::string& program = invocation.words[0];
+  const bool is_here = program.find('/') == std::string::npos && access(lists.program(), F_OK) == 0;
+  throw InputError("cannot start " + program + ": " + std::generic_category().message(cause) +
+                   (is_here ? " (try ./" + program + ")" : ""));
+}
+
+std::optional<int> run_to_end(const Invocation& invocation) {
+  // A SIGCHLD that was ignored when we started would take the child's status away.
+  struct sigaction action{};
+  if (sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) {
+    std::signal(SIGCHLD, SIG_DFL);
+  }
+  return spawn_and_wait(invocation, {});
+}
+
+std::optional<Answer> ask(const Invocation& invocation, std::string_view input) {
+  const NamelessFile in(input), out, errors;
+  if (!in.is_ready() || !out.is_ready() || !errors.is_ready()) return std::nullopt;
+  const auto status = spawn_and_wait(invocation, {in.number(), out.number(), errors.number()});
+  if (!status) return std::nullopt;
+  return Answer{*status, out.contents(), errors.contents()};
+}
+
+}  // namespace samebrot

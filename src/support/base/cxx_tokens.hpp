@@ -1,0 +1,37 @@
+// Reads as much of C++ as it takes to tell code from comments and literals.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+namespace samebrot {
+
+/// Of an identifier, the underscore included.
+bool is_cxx_letter(char character);
+bool is_cxx_digit(char character);
+
+/// Each token is a view into the text: a word, a number's digits, a literal or a sign. Signs have
+/// one character, but for `::`, `->`, `--`, and two or three of `<` or of `>`.
+class CxxTokens {
+ public:
+  explicit CxxTokens(std::string_view text) : text_(text) {}
+
+  /// Empty at the end.
+  std::string_view next();
+
+ private:
+  [[nodiscard]] char peek(std::size_t ahead = 0) const;
+  void skip_past(std::string_view end, std::size_t from);
+  void skip_in_line_past(char end);
+  void skip_gap();
+  void skip_word();
+  void skip_token();
+
+  std::string_view text_;
+  std::size_t at_ = 0;
+};
+
+std::vector<std::string_view> cxx_tokens_of(std::string_view text);
+
+}  // namespace samebrot

@@ -1,0 +1,4 @@
+add_executable(list_toolkits list_toolkits.cpp)
+samebrot_configure_target(list_toolkits)
+target_link_libraries(list_toolkits PRIVATE samebrot_toolkit)
+samebrot_add_pytests(toolkit SHORT_NAMES)

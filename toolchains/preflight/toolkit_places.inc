@@ -1,0 +1,11 @@
+// Where a CUDA toolkit is sought after those on PATH, the preferred place first. Toolkit.cmake,
+// src/kit/toolkit and ci/without-toolkit all read this list. Each row has an environment variable,
+// and a path to add to its value. A last * stands for a version, and the newest comes first.
+{"CUDA_PATH", ""},
+{"CUDA_HOME", ""},
+{"", "/usr/local/cuda"},
+{"", "/opt/cuda"},
+{"", "/usr/lib/cuda"},
+{"", "/usr/local/cuda-*"},
+{"ProgramFiles", "/NVIDIA GPU Computing Toolkit/CUDA/v*"},
+{"SAMEBROT_CACHE", "/cuda-*"},
