@@ -12,6 +12,7 @@ cmake_dependent_option(SAMEBROT_TOOLS "Build the samebrot program, with the kit'
 option(SAMEBROT_CUDA "Build the renderer's CUDA back end" OFF)
 option(SAMEBROT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SAMEBROT_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+set(SAMEBROT_PRESET "" CACHE STRING "The preset whose list of expected skips the tests are held to")
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/src/cmake")
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # There are none, and scanning defeats ccache.

@@ -7,6 +7,9 @@ target_compile_definitions(samebrot_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_A
 # The program is built anyway, so samebrot_add_audit() need not build an auditor.
 set(SAMEBROT_AUDITOR ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:samebrot>" audit)
 
+include(support/SamebrotSkips.cmake)
+samebrot_read_expected_skips(expected_skips.cmake)
+
 # samebrot_add_doctest(<name> SOURCES <file>... [LIBRARIES <target>...])
 # Builds <name>_tests and runs it as the test <name>.
 function(samebrot_add_doctest name)
@@ -15,6 +18,7 @@ function(samebrot_add_doctest name)
   samebrot_configure_target(${name}_tests)
   target_link_libraries(${name}_tests PRIVATE samebrot_test_main ${arg_LIBRARIES})
   add_test(NAME ${name} COMMAND ${name}_tests)
+  samebrot_hold_skips()
 endfunction()
 
 include(support/SamebrotGpuTest.cmake)
@@ -23,3 +27,4 @@ include(support/SamebrotPytest.cmake)
 foreach(folder IN ITEMS base kit renderer cli toolchain docs)
   add_subdirectory(${folder})
 endforeach()
+samebrot_check_skips_are_held("${CMAKE_CURRENT_SOURCE_DIR}")

@@ -8,7 +8,7 @@ import pytest
 from build_folder import Build
 
 pytest.register_assert_rewrite("commands")
-pytest_plugins = ["consumer", "device"]
+pytest_plugins = ["consumer", "device", "skips"]
 
 LABELS = {"project", "slow", "windows"}
 SKIPPED = 77

@@ -73,6 +73,7 @@ class CellBuilder:
             setup = ROOT / "ci" / "setup"
             if names and not self.succeeds("setup", [setup, *names]):
                 return last_line(self.folder / "setup.log") or "ci/setup failed"
+            self.environment["SAMEBROT_SET_UP"] = " ".join(names)  # Their tests may not skip.
             path = subprocess.check_output([setup, "--path", self.cell.preset], text=True)
             self.environment["PATH"] = path.strip()
         return ""

@@ -6,7 +6,7 @@ from typing import Any
 
 from .cells import ROOT
 
-OUR_OWN = ("SAMEBROT_CUDA", "CMAKE_PROJECT_TOP_LEVEL_INCLUDES")
+OUR_OWN = ("SAMEBROT_CUDA", "SAMEBROT_PRESET", "CMAKE_PROJECT_TOP_LEVEL_INCLUDES")
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def built(build):
         for file in (build.folder / PROGRAMS).rglob(f"*{name}*"):
             if file.is_file() and file.stem.removeprefix("lib") == name:
                 return file
-        pytest.skip(f"this compiler does not build {name}")
+        pytest.fail(f"{name} is not built")
 
     return find
 

@@ -6,6 +6,7 @@
 #   <name>.emulated  in the emulator, where it may not skip.
 function(samebrot_add_gpu_test name program)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "ARGS;LABELS;EMULATED_LABELS")
+  samebrot_hold_skips()
   add_test(NAME ${name} COMMAND ${program} ${arg_ARGS})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
   if(samebrot_can_emulate)

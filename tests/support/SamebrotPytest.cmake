@@ -1,12 +1,32 @@
-function(_samebrot_has_pytest result python)
-  execute_process(COMMAND "${python}" -c "import sys, pytest; assert sys.version_info >= (3, 10)"
+# samebrot_find_python(<variable> <module>): a Python that has the module. The first on PATH may be
+# another than the one for which the system's packages install it.
+function(samebrot_find_python variable module)
+  find_program(${variable} NAMES python3 python VALIDATOR _samebrot_has_module
+    NO_CMAKE_FIND_ROOT_PATH DOC "A Python that has ${module}")
+endfunction()
+
+function(_samebrot_has_module result python)
+  execute_process(COMMAND "${python}" -c "import sys, ${module}; assert sys.version_info >= (3, 10)"
     RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
   if(NOT status EQUAL 0)
     set(${result} FALSE PARENT_SCOPE)
   endif()
 endfunction()
-find_program(SAMEBROT_PYTEST_PYTHON NAMES python3 python VALIDATOR _samebrot_has_pytest
-  NO_CMAKE_FIND_ROOT_PATH DOC "A Python that has pytest")
+
+samebrot_find_python(SAMEBROT_PYTEST_PYTHON pytest)
+samebrot_find_python(SAMEBROT_MPMATH_PYTHON mpmath)
+
+# samebrot_add_fit_test(<name> <script> <label>): a script of this folder fits its coefficients anew,
+# and must get the committed ones.
+function(samebrot_add_fit_test name script label)
+  if(SAMEBROT_MPMATH_PYTHON)
+    add_test(NAME ${name}
+      COMMAND "${SAMEBROT_MPMATH_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" --check)
+  else()
+    add_test(NAME ${name} COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: no Python with mpmath")
+  endif()
+  set_tests_properties(${name} PROPERTIES LABELS ${label} SKIP_REGULAR_EXPRESSION Skipped)
+endfunction()
 
 # The markers of pytest.ini that rule a test out of this build, as a pytest expression.
 function(_samebrot_unfit_markers result)
@@ -35,6 +55,7 @@ endfunction()
 # or with SHORT_NAMES <group>.<name>.
 function(samebrot_add_pytests group)
   cmake_parse_arguments(PARSE_ARGV 1 arg SHORT_NAMES "" "")
+  samebrot_hold_skips()
   if(NOT SAMEBROT_PYTEST_PYTHON)
     add_test(NAME ${group} COMMAND "${CMAKE_COMMAND}" -E echo "skipped: no Python with pytest")
     set_tests_properties(${group} PROPERTIES SKIP_REGULAR_EXPRESSION skipped)
@@ -69,5 +90,6 @@ function(samebrot_add_pytests group)
     string(REGEX REPLACE ".*/test_(.*)\\.py::(test_)?" "${prefix}" name "${id}")
     add_test(NAME ${name} COMMAND ${pytest} ${options} "${tests}/${id}")
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS "${labels}")
+    set_property(DIRECTORY APPEND PROPERTY SAMEBROT_PYTESTS ${name}) # skips.py judges these.
   endforeach()
 endfunction()

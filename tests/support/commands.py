@@ -11,7 +11,7 @@ Result = subprocess.CompletedProcess[str]
 
 
 def need(program: str) -> str:
-    return shutil.which(program) or pytest.skip(f"no {program} (see ci/setup preflight-tests)")
+    return shutil.which(program) or pytest.skip(f"{program} is not installed")
 
 
 def run(*command: str | Path, folder: str | Path = ".", **environment: str) -> Result:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pytest
 from build_folder import SOURCE, Build
-from commands import call
+from commands import Result, call, need
 
 
 class Block(NamedTuple):
@@ -21,6 +21,15 @@ class Block(NamedTuple):
 def code_blocks(page: str) -> list[Block]:
     text = (SOURCE / "docs" / page).read_text(encoding="utf-8")
     return [Block(*found) for found in re.findall(r"(?ms)^```(\w*) ?([^\n]*)\n(.*?)^```$", text)]
+
+
+def skip_without_compilers(configuring: Result) -> Result:
+    """Skips if a toolchain file found no toolkit, or no clang where there is indeed none."""
+    if "No suitable CUDA toolkit" in configuring.stdout:
+        pytest.skip("no CUDA toolkit")
+    if "cannot serve as clang" in configuring.stdout:
+        need("clang++-22")
+    return configuring
 
 
 @pytest.fixture

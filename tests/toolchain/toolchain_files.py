@@ -30,7 +30,7 @@ def toolkit(version: str = "") -> Path:
     """The folder of an installed CUDA toolkit. Skips the test if there is none."""
     result = configure("nvcc", f"-DSAMEBROT_CUDA_VERSION={version}")
     if "No suitable CUDA toolkit" in result.stdout:
-        pytest.skip(f"no CUDA {version} toolkit (ci/setup preflight-tests installs it)")
+        pytest.skip(f"no CUDA {version} toolkit" if version else "no CUDA toolkit")
     succeeds(result)
     return Path(cached("CUDAToolkit_ROOT"))
 

@@ -55,11 +55,7 @@ else()
 endif()
 set_tests_properties(cmath_accuracy PROPERTIES LABELS project SKIP_REGULAR_EXPRESSION Skipped)
 
-find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
-add_test(NAME cmath_coefficients
-  COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/fit.py" --check)
-set_tests_properties(cmath_coefficients PROPERTIES LABELS slow
-  SKIP_REGULAR_EXPRESSION "No module named 'mpmath'" DISABLED $<NOT:$<BOOL:${Python3_FOUND}>>)
+samebrot_add_fit_test(cmath_coefficients fit.py slow)
 
 if(NOT SAMEBROT_CUDA)
   return()

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 from build_folder import SOURCE
-from commands import call, fails, run
-from consumer import code_blocks
+from commands import call, fails, run, succeeds
+from consumer import code_blocks, skip_without_compilers
 
 pytestmark = pytest.mark.usefixtures("consumer")
 
@@ -39,9 +39,8 @@ def configure(project, folder, toolchain, *options):
 def require(compiler):
     """Skips if the toolchain file's own preflight finds no toolkit, or no clang for it."""
     probe, toolchain = SOURCE / "tests/toolchain/choices", SOURCE / f"toolchains/{compiler}.cmake"
-    output = run("cmake", "-S", probe, "-B", f"probe-{compiler}", "--toolchain", toolchain).stdout
-    if "Cure:" in output:
-        pytest.skip(output)
+    result = run("cmake", "-S", probe, "-B", f"probe-{compiler}", "--toolchain", toolchain)
+    succeeds(skip_without_compilers(result))
 
 
 @pytest.fixture(params=COMPILERS)
@@ -212,7 +211,7 @@ def test_flags(compiler, ready_auditor):
 @pytest.mark.cuda
 def test_mingw(build, moved_prefix):
     if not build.emulator:
-        pytest.skip("Wine is not installed")
+        pytest.skip("wine is not installed")
     toolchain = moved_prefix / "share" / "samebrot" / "toolchains" / "clang-cuda-mingw.cmake"
     configure(TUTORIAL, "build", toolchain, f"-DCMAKE_PREFIX_PATH={moved_prefix}")
     check_nbody(*build.emulator, program="build/nbody.exe")

@@ -36,14 +36,7 @@ if(SAMEBROT_CUDA)
   samebrot_add_gpu_test(math_gpu math_gpu_tests)
 endif()
 
-find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
-add_test(NAME math_coefficients
-  COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/coefficients.py" --check)
-set_tests_properties(math_coefficients PROPERTIES
-  LABELS project SKIP_REGULAR_EXPRESSION "No module named 'mpmath'")
-if(NOT Python3_FOUND)
-  set_tests_properties(math_coefficients PROPERTIES DISABLED ON)
-endif()
+samebrot_add_fit_test(math_coefficients coefficients.py project)
 
 if(NOT TARGET MPFR::MPFR)
   add_test(NAME math_accuracy COMMAND "${CMAKE_COMMAND}" -E echo "Skipped: this build has no MPFR")

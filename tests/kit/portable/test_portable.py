@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from build_folder import SOURCE
 from commands import call, fails, run, succeeds
+from consumer import skip_without_compilers
 
 pytestmark = pytest.mark.usefixtures("consumer")
 
@@ -28,9 +29,7 @@ def configure(toolchain, *options):
         "-DCMAKE_BUILD_TYPE=Release",
         *options,
     )
-    if "Cure:" in result.stdout:
-        pytest.skip(result.stdout)
-    return succeeds(result)
+    return succeeds(skip_without_compilers(result))
 
 
 def compile_commands():
@@ -122,6 +121,7 @@ def test_off_unless_asked():
 @pytest.mark.linux
 @pytest.mark.project
 @pytest.mark.slow
+@pytest.mark.needs("aarch64-linux-gnu-g++")
 def test_aarch64(monkeypatch):
     monkeypatch.delenv("CC", raising=False)
     build_with_kit(SOURCE / "toolchains/aarch64.cmake")
@@ -134,7 +134,7 @@ def test_aarch64(monkeypatch):
 def test_mingw(build):
     build_with_kit(SOURCE / "toolchains/clang-cuda-mingw.cmake", "-DWITH_CUDA=ON")
     if not build.emulator:
-        pytest.skip("Wine is not installed")
+        pytest.skip("wine is not installed")
     call(*build.emulator, "build/app.exe")
     assert f"cpu: {RESULTS}" in call(*build.emulator, "build/gpu/gpu_app.exe")
 

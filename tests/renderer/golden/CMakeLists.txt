@@ -19,6 +19,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
   list(APPEND cases neon)
 endif()
+samebrot_hold_skips()
 foreach(case IN LISTS cases)
   add_test(NAME golden.${case} COMMAND golden_tests --test-case=${case})
   set_tests_properties(golden.${case} PROPERTIES
