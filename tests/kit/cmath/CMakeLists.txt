@@ -40,7 +40,7 @@ samebrot_add_pytests(cmath)
 
 add_executable(cmath_sweep EXCLUDE_FROM_ALL sweep.cpp
   $<IF:$<BOOL:${SAMEBROT_CUDA}>,sweep_gpu.cu,sweep_no_gpu.cpp>)
-_cmath_target(cmath_sweep cmath_support math_gpu Threads::Threads)
+_cmath_target(cmath_sweep cmath_support math_harness)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT MSVC)
   set_source_files_properties(sweep.cpp PROPERTIES COMPILE_OPTIONS -mfma)
 endif()

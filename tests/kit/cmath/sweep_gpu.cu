@@ -1,26 +1,18 @@
-#include "../math/launch.cuh"
-#include "sweep.hpp"
+#include "../math/harness.cuh"
+#include "sweep_probe.hpp"
 
 namespace samebrot::cmath_test {
 namespace {
 
-__global__ void sweep_kernel(Function function, std::uint32_t stride, unsigned long long* out) {
-  Tally tally;
-  const std::uint64_t step = std::uint64_t{stride} * gridDim.x * blockDim.x;
-  std::uint64_t bits = std::uint64_t{stride} * (blockIdx.x * blockDim.x + threadIdx.x);
-  for (; bits >> 32 == 0; bits += step) note(tally, function, static_cast<std::uint32_t>(bits));
-  atomicAdd(&out[0], tally.digest);
-  atomicMax(&out[1], tally.worst);
-}
+struct DeviceProbe {
+  Probe probe;
+  __device__ void operator()(Tally& tally, std::uint32_t bits) const { note(tally, probe, bits); }
+};
 
 }  // namespace
 
-Tally sweep_on_gpu(Function function, std::uint32_t stride) {
-  const Results words = math_test::collect(2, [&](std::uint64_t* out) {
-    sweep_kernel<<<4096, math_test::block_size>>>(function, stride,
-                                                  reinterpret_cast<unsigned long long*>(out));
-  });
-  return {words[0], words[1]};
+Tally sweep_on_gpu(Probe probe, Floats floats) {
+  return math_test::tally_on_gpu(DeviceProbe{probe}, floats);
 }
 
 }  // namespace samebrot::cmath_test

@@ -1,9 +1,9 @@
 #include <stdexcept>
 
-#include "sweep.hpp"
+#include "sweep_probe.hpp"
 
 namespace samebrot::cmath_test {
 
-Tally sweep_on_gpu(Function, std::uint32_t) { throw std::runtime_error("built without CUDA"); }
+Tally sweep_on_gpu(Probe, Floats) { throw std::runtime_error("built without CUDA"); }
 
 }  // namespace samebrot::cmath_test

@@ -36,6 +36,10 @@ if(SAMEBROT_CUDA)
   samebrot_add_gpu_test(math_gpu math_gpu_tests)
 endif()
 
+add_library(math_harness STATIC EXCLUDE_FROM_ALL harness.cpp)
+samebrot_configure_target(math_harness)
+target_link_libraries(math_harness PUBLIC math_gpu PRIVATE Threads::Threads)
+
 samebrot_add_fit_test(math_coefficients coefficients.py project)
 
 if(NOT TARGET MPFR::MPFR)
@@ -52,7 +56,7 @@ samebrot_add_doctest(math_accuracy SOURCES accuracy_test.cpp LIBRARIES math_refe
 
 add_executable(math_sweep sweep.cpp)
 samebrot_configure_target(math_sweep)
-target_link_libraries(math_sweep PRIVATE math_gpu math_reference Threads::Threads)
+target_link_libraries(math_sweep PRIVATE math_harness math_reference)
 add_test(NAME math_quick_sweep COMMAND math_sweep --quick)
 set_tests_properties(math_quick_sweep PROPERTIES LABELS project)
 

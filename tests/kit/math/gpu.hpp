@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "functions.hpp"
+#include "tally.hpp"
 
 namespace samebrot::math_test {
-
-inline constexpr std::uint64_t float_sign = std::uint64_t{1} << 31;
 
 struct GpuStatus {
   bool usable;
@@ -21,8 +20,7 @@ GpuStatus gpu_status();
 
 Results evaluate_on_gpu(Overload overload, const std::vector<Arguments>& samples);
 
-/// The digest of a float function of one argument over the bit patterns 0, stride, 2 stride,
-/// ... and their negatives.
-std::uint64_t sweep_on_gpu(Function function, std::uint64_t stride);
+/// Gives the digest of a float function of one argument.
+Tally sweep_on_gpu(Function function, Floats floats);
 
 }  // namespace samebrot::math_test

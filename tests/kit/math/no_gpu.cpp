@@ -7,7 +7,7 @@ namespace samebrot::math_test {
 
 GpuStatus gpu_status() { return {false, "this build has no CUDA"}; }
 
-std::uint64_t sweep_on_gpu(Function /*function*/, std::uint64_t /*stride*/) {
+Tally sweep_on_gpu(Function /*function*/, Floats /*floats*/) {
   throw std::runtime_error(gpu_status().description);
 }
 

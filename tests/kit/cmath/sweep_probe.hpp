@@ -1,15 +1,13 @@
 // One float's part in a sweep of them all, for host and device.
 #pragma once
 
+#include "../math/tally.hpp"
 #include "catalogue.hpp"
 
 namespace samebrot::cmath_test {
 
-struct Tally {
-  std::uint64_t digest = 0;
-  /// The largest error as a float's bits, above the bits of its argument.
-  std::uint64_t worst = 0;
-};
+using math_test::Floats;
+using math_test::Tally;
 
 /// In ULP. The reference is the double function, which has other coefficients, 29 more bits, and
 /// MPFR to answer to. Missing a result that a float can hold counts as at least 1.
@@ -31,15 +29,21 @@ SAMEBROT_MATH_INLINE float sweep_error(float result, double reference, double le
   return nearest == reference && nearest != result ? detail::at_least(error, 1.0F) : error;
 }
 
-SAMEBROT_CALLER void note(Tally& tally, Function function, std::uint32_t bits) {
+struct Probe {
+  Function function;
+  double bound;
+};
+
+SAMEBROT_CALLER void note(Tally& tally, Probe probe, std::uint32_t bits) {
+  const Function function = probe.function;
   const auto x = real<float>(bits);
   const float result = call(function, x, 0.0F, 0.0F);
   tally.digest += math_test::digest_term(bits, detail::to_bits(result));
   const float error = sweep_error(result, call<double>(function, x, 0, 0), least_size(function, x));
-  tally.worst = detail::at_least(tally.worst, std::uint64_t{detail::to_bits(error)} << 32 | bits);
+  note_error(tally, bits, error);
+  if (!(error <= probe.bound)) note_wrong(tally, bits);
 }
 
-/// Over the bit patterns 0, stride, 2 stride, ...
-Tally sweep_on_gpu(Function function, std::uint32_t stride);
+Tally sweep_on_gpu(Probe probe, Floats floats);
 
 }  // namespace samebrot::cmath_test
