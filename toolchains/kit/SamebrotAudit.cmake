@@ -10,7 +10,7 @@ set(SAMEBROT_AUDITOR "" CACHE STRING
 function(samebrot_auditor_sources result layer)
   set(audit audit call_graph call_names closed_libraries diagnostics exact_idioms findings
     fingerprints hazard maths_calls module source_calls source_files)
-  set(ptx declaration expression lexer line_table operands parser symbol toolchain_header)
+  set(ptx declaration expression lexer line_table opcode operands parser symbol toolchain_header)
   if(MSVC OR CMAKE_CXX_SIMULATE_ID STREQUAL "MSVC")
     list(APPEND ptx demangle_none)
   else()

@@ -20,21 +20,22 @@ std::set<std::string> calls_among(std::string_view names, std::string_view sourc
   return calls;
 }
 
-std::string_view functions_behind(std::string_view opcode) {
+std::string_view functions_behind(ptx::Op op) {
   // With fast-math, the plain names become the intrinsics.
-  static const std::map<std::string_view, std::string_view> functions{
-      {"sin", "__sinf __sincosf __tanf sinf sincosf tanf hsin h2sin"},
-      {"cos", "__cosf __sincosf cosf sincosf hcos h2cos"},
-      {"tanh", "__tanhf tanhf htanh h2tanh htanh_approx h2tanh_approx"},
-      {"ex2",
+  static const std::map<ptx::Op, std::string_view> functions{
+      {ptx::Op::sin, "__sinf __sincosf __tanf sinf sincosf tanf hsin h2sin"},
+      {ptx::Op::cos, "__cosf __sincosf cosf sincosf hcos h2cos"},
+      {ptx::Op::tanh, "__tanhf tanhf htanh h2tanh htanh_approx h2tanh_approx"},
+      {ptx::Op::ex2,
        "__expf __exp10f __powf expf exp2f exp10f powf cbrtf rcbrtf hexp h2exp hexp2 h2exp2 "
        "hexp10 h2exp10"},
-      {"lg2", "__logf __log2f __log10f logf log2f log10f hlog h2log hlog2 h2log2 hlog10 h2log10"},
-      {"sqrt", "sqrtf hsqrt h2sqrt"},
-      {"rsqrt", "rsqrtf hypotf norm3df norm4df normf hrsqrt h2rsqrt"},
-      {"rcp", "hrcp h2rcp __hdiv __h2div"},
-      {"div", "__fdividef fdividef"}};
-  const auto entry = functions.find(stem(opcode));
+      {ptx::Op::lg2,
+       "__logf __log2f __log10f logf log2f log10f hlog h2log hlog2 h2log2 hlog10 h2log10"},
+      {ptx::Op::sqrt, "sqrtf hsqrt h2sqrt"},
+      {ptx::Op::rsqrt, "rsqrtf hypotf norm3df norm4df normf hrsqrt h2rsqrt"},
+      {ptx::Op::rcp, "hrcp h2rcp __hdiv __h2div"},
+      {ptx::Op::div, "__fdividef fdividef"}};
+  const auto entry = functions.find(op);
   return entry == functions.end() ? std::string_view() : entry->second;
 }
 

@@ -26,7 +26,7 @@ class Collector {
             const std::string& origin, SourceFiles& sources, Report& report)
       : graph_(module, lines), lines_(lines), origin_(origin), sources_(sources), report_(report) {}
 
-  void add_instruction(const Place& place, const std::string& opcode, std::uint64_t count) {
+  void add_instruction(const Place& place, const ptx::Opcode& opcode, std::uint64_t count) {
     bool is_reported = false;
     for (const Hazard hazard : hazards_of(opcode)) {
       if (hazard == Hazard::fusable && report_.no_fmad && is_half_precision(opcode)) continue;
@@ -34,9 +34,9 @@ class Collector {
         Finding* const finding = finding_at(answerable, hazard, place.ptx_line);
         if (finding == nullptr) continue;
         is_reported = true;
-        finding->instructions[opcode] += count;
+        finding->instructions[opcode.text] += count;
         if (hazard != Hazard::approximate) continue;
-        finding->calls.merge(calls_among(functions_behind(opcode), source_line(answerable)));
+        finding->calls.merge(calls_among(functions_behind(opcode.op), source_line(answerable)));
       }
     }
     if (is_reported) report_.hazardous_instructions += count;
@@ -97,7 +97,7 @@ void add_findings(const Module& module, const ptx::LineTable::Resolution& lines,
   for (const auto& [name, body] : module.functions()) {
     for (const auto& entry : in_ptx_order(body)) {
       const auto& [frame, opcode] = entry->first;
-      collector.add_instruction({name, frame, entry->second.first_ptx_line}, opcode,
+      collector.add_instruction({name, frame, entry->second.first_ptx_line}, ptx::opcode_of(opcode),
                                 entry->second.count);
     }
     for (const MathsCall& call : body.maths_calls) {

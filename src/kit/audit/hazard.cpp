@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
 #include <string>
 
 #include "audit/words.hpp"
@@ -45,59 +44,23 @@ constexpr std::array<HazardText, 7> hazard_texts{{
      "use a kernel of your own, or mark the call with // samebrot-allow(library)"},
 }};
 
-using Words = std::initializer_list<std::string_view>;
-
-class Instruction {
- public:
-  explicit Instruction(std::string_view text) : parts_(split(text, '.')) {}
-
-  [[nodiscard]] bool is(Words opcodes) const {
-    return std::ranges::find(opcodes, parts_.front()) != opcodes.end();
-  }
-
-  [[nodiscard]] bool has(Words modifiers) const {
-    return std::find_first_of(parts_.begin() + 1, parts_.end(), modifiers.begin(),
-                              modifiers.end()) != parts_.end();
-  }
-
-  /// Counted from the last, which is 0.
-  [[nodiscard]] std::string_view type(std::size_t place) const {
-    return place + 1 < parts_.size() ? parts_[parts_.size() - 1 - place] : std::string_view();
-  }
-
- private:
-  std::vector<std::string_view> parts_;
-};
-
-bool is_floating(const Instruction& instruction) {
-  return instruction.has({"f16", "f16x2", "bf16", "bf16x2", "f32", "f32x2", "f64", "e4m3", "e4m3x2",
-                          "e4m3x4", "e5m2", "e5m2x2", "e5m2x4"});
-}
-
-bool is_reduction(const Instruction& instruction) {
-  return instruction.is({"atom", "red"}) ||
-         (instruction.is({"multimem", "cp"}) && instruction.has({"red", "ld_reduce", "reduce"}));
-}
-
-// Integer products are exact, and loads and stores do no arithmetic.
-bool is_floating_matrix_product(const Instruction& instruction) {
-  if (instruction.is({"tcgen05"})) {
-    return instruction.has({"mma"}) && !instruction.has({"kind::i8"});
-  }
-  return (instruction.is({"mma"}) || instruction.has({"mma", "mma_async"})) &&
-         is_floating(instruction);
-}
+using ptx::Modifier, ptx::Op, ptx::Type;
 
 // ptxas fuses packed floats whatever rounding mode they state.
-bool is_fusable(const Instruction& instruction) {
-  return instruction.is({"add", "sub", "mul"}) && is_floating(instruction) &&
-         (!instruction.has({"rn", "rz", "rm", "rp"}) || instruction.has({"f32x2"}));
+bool is_fusable(const ptx::Opcode& opcode) {
+  return opcode.is(Op::add, Op::sub, Op::mul) && opcode.has_float() &&
+         (!opcode.states_rounding() || opcode.type() == Type::f32x2);
+}
+
+// Integer products are exact.
+bool is_floating_matrix_product(const ptx::Opcode& opcode) {
+  if (opcode.is(Op::tcgen05_mma)) return !opcode.has(Modifier::kind_i8);
+  return opcode.is(Op::mma) && opcode.has_float();
 }
 
 // Only a floating-point result at floating-point coordinates can be interpolated.
-bool may_filter(const Instruction& instruction) {
-  return instruction.is({"tex"}) && instruction.type(0) == "f32" &&
-         instruction.type(1).starts_with('f');
+bool may_filter(const ptx::Opcode& opcode) {
+  return opcode.is(Op::tex) && is_float(opcode.types[0]) && opcode.types[1] == Type::f32;
 }
 
 }  // namespace
@@ -118,25 +81,22 @@ std::set<Hazard> parse_hazards(std::string_view names) {
   return hazards;
 }
 
-std::vector<Hazard> hazards_of(std::string_view instruction) {
-  const Instruction parts(instruction);
+std::vector<Hazard> hazards_of(const ptx::Opcode& opcode) {
   std::vector<Hazard> hazards;
-  if (is_fusable(parts)) hazards.push_back(Hazard::fusable);
+  if (is_fusable(opcode)) hazards.push_back(Hazard::fusable);
   // Many approximations exist only as .ftz, so their cure is the only one.
-  if (parts.has({"approx"}) || (parts.is({"div"}) && parts.has({"full"}))) {
+  if (opcode.has(Modifier::approx) || (opcode.is(Op::div) && opcode.has(Modifier::full))) {
     hazards.push_back(Hazard::approximate);
-  } else if (parts.has({"ftz"})) {
+  } else if (opcode.has(Modifier::ftz)) {
     hazards.push_back(Hazard::flush_to_zero);
   }
-  if (is_reduction(parts) && is_floating(parts)) hazards.push_back(Hazard::atomic);
-  if (is_floating_matrix_product(parts)) hazards.push_back(Hazard::tensor);
-  if (may_filter(parts)) hazards.push_back(Hazard::texture);
+  if (opcode.is(Op::atom, Op::red, Op::remote_reduction) && opcode.has_float())
+    hazards.push_back(Hazard::atomic);
+  if (is_floating_matrix_product(opcode)) hazards.push_back(Hazard::tensor);
+  if (may_filter(opcode)) hazards.push_back(Hazard::texture);
   return hazards;
 }
 
-bool is_half_precision(std::string_view instruction) {
-  const Instruction parts(instruction);
-  return parts.has({"f16", "f16x2", "bf16", "bf16x2"}) && !parts.has({"f32"});
-}
+bool is_half_precision(const ptx::Opcode& opcode) { return is_half(opcode.type()); }
 
 }  // namespace samebrot::audit

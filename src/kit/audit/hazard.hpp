@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ptx/opcode.hpp"
+
 namespace samebrot::audit {
 
 enum class Hazard : std::uint8_t {
@@ -31,10 +33,9 @@ const HazardText& describe(Hazard hazard);
 /// Reads names such as "atomic,tensor". Throws InputError for any other word.
 std::set<Hazard> parse_hazards(std::string_view names);
 
-/// `instruction` is an opcode with its modifiers, such as "add.ftz.f32".
-std::vector<Hazard> hazards_of(std::string_view instruction);
+std::vector<Hazard> hazards_of(const ptx::Opcode& opcode);
 
 /// Whether it works on half or bfloat16 numbers alone.
-bool is_half_precision(std::string_view instruction);
+bool is_half_precision(const ptx::Opcode& opcode);
 
 }  // namespace samebrot::audit

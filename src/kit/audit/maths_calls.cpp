@@ -51,9 +51,9 @@ class Catalogue {
     return find(words_, std::string_view(operand.name));
   }
 
-  [[nodiscard]] std::optional<Mark> mark_of(std::string_view opcode) const {
-    if (opcode.starts_with("rcp.r")) return std::nullopt;
-    return find(words_, stem(opcode));
+  [[nodiscard]] std::optional<Mark> mark_of(const ptx::Opcode& opcode) const {
+    if (opcode.is(ptx::Op::rcp) && opcode.states_rounding()) return std::nullopt;
+    return find(instructions_, opcode.op);
   }
 
  private:
@@ -64,7 +64,9 @@ class Catalogue {
   }
 
   Mark add(std::string_view word) {
-    const Mark next = numbers_.size() + words_.size();
+    const Mark next = numbers_.size() + words_.size() + instructions_.size();
+    if (word.front() >= 'a')
+      return instructions_.try_emplace(ptx::opcode_of(word).op, next).first->second;
     if (word.front() > 'F') return words_.try_emplace(word, next).first->second;
     std::uint64_t number = 0;
     std::from_chars(word.data(), word.data() + word.size(), number, 16);
@@ -74,6 +76,7 @@ class Catalogue {
   std::vector<Pattern> patterns_;
   std::unordered_map<std::uint64_t, Mark> numbers_;
   std::unordered_map<std::string_view, Mark> words_;
+  std::unordered_map<ptx::Op, Mark> instructions_;
 };
 
 /// The line of PTX where each mark is first used.
@@ -89,8 +92,8 @@ std::map<ptx::LineTable::Frame, Sightings> sight_marks(const ptx::Function& func
   for (const ptx::Instruction& instruction : function.instructions) {
     if (lines.has_line(instruction.frame)) frame = instruction.frame;
     const auto sight = [&](Mark mark) { places[frame].try_emplace(mark, instruction.ptx_line); };
-    if (const auto mark = catalogue.mark_of(instruction.opcode)) sight(*mark);
-    const bool is_move = stem(instruction.opcode) == "mov";
+    if (const auto mark = catalogue.mark_of(*instruction.opcode)) sight(*mark);
+    const bool is_move = instruction.opcode->is(ptx::Op::mov);
     for (const ptx::Operand& operand : instruction.operands) {
       std::optional<Mark> mark = catalogue.mark_of(operand);
       if (const auto held = registers.find(operand.name); held != registers.end()) {

@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "audit/exact_idioms.hpp"
-#include "audit/words.hpp"
 
 namespace samebrot::audit {
 namespace {
@@ -24,22 +23,16 @@ void Module::add(const ptx::Function& function, const ptx::LineTable& lines) {
   for (std::size_t index = 0; index < function.instructions.size(); ++index) {
     const ptx::Instruction& instruction = function.instructions[index];
     body.has_lines |= instruction.frame != ptx::LineTable::no_frame;
-    if (stem(instruction.opcode) == "call") {
+    if (instruction.opcode->is(ptx::Op::call)) {
       const auto callee =
           std::ranges::find(instruction.operands, ptx::Operand::Kind::name, &ptx::Operand::kind);
       if (callee != instruction.operands.end()) tally(body.calls, instruction, callee->name);
-    } else if (is_hazardous(instruction.opcode) &&
+    } else if (!hazards_of(*instruction.opcode).empty() &&
                !is_in_exact_idiom(function.instructions, index)) {
-      tally(body.hazardous, instruction, instruction.opcode);
+      tally(body.hazardous, instruction, instruction.opcode->text);
     }
   }
   for (const MathsCall& call : find_maths_calls(function, lines)) body.maths_calls.push_back(call);
-}
-
-bool Module::is_hazardous(const std::string& opcode) {
-  const auto [entry, is_new] = verdicts_.try_emplace(opcode);
-  if (is_new) entry->second = !hazards_of(opcode).empty();
-  return entry->second;
 }
 
 }  // namespace samebrot::audit

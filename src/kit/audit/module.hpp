@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -34,10 +33,7 @@ class Module {
   [[nodiscard]] const std::map<std::string, FunctionBody>& functions() const { return functions_; }
 
  private:
-  bool is_hazardous(const std::string& opcode);
-
   std::map<std::string, FunctionBody> functions_;
-  std::unordered_map<std::string, bool> verdicts_;
 };
 
 }  // namespace samebrot::audit

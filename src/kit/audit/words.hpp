@@ -1,4 +1,4 @@
-// Takes apart opcodes, lists and source lines.
+// Takes apart lists and source lines.
 #pragma once
 
 #include <algorithm>
@@ -16,9 +16,6 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
   }
   return parts;
 }
-
-/// An opcode without its modifiers.
-inline std::string_view stem(std::string_view opcode) { return opcode.substr(0, opcode.find('.')); }
 
 inline bool has_part(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;

@@ -11,6 +11,7 @@ namespace samebrot::crosscheck {
 namespace {
 
 using machine::Computation;
+using ptx::Modifier, ptx::Op, ptx::Opcode;
 using Suspects = std::vector<const Computation*>;
 
 // Every value that each thread of a build had.
@@ -135,12 +136,6 @@ bool share_a_source(const Computation& a, const Computation& b) {
   });
 }
 
-bool has(const std::string& opcode, const char* part) {
-  return opcode.find(part) != std::string::npos;
-}
-
-std::string stem_of(const std::string& opcode) { return opcode.substr(0, opcode.find('.')); }
-
 }  // namespace
 
 std::optional<Parting> find_parting(const History& a, const History& b) {
@@ -172,15 +167,14 @@ std::string cure_with_kit(const std::string& target) {
          "configure with -DSAMEBROT_PORTABLE=ON; without CMake, compile with $(samebrot flags)";
 }
 
-Reason explain_parting(const std::string& opcode_a, const std::string& opcode_b) {
+Reason explain_parting(const Opcode& opcode_a, const Opcode& opcode_b) {
   const std::string everything = cure_with_kit(), flags = cure_with_kit("samebrot::portable"),
                     functions = cure_with_kit("samebrot::cmath");
-  const auto is_approximate = [](const std::string& opcode) {
-    return has(opcode, ".approx") || has(opcode, ".full");
-  };
-  const auto is_fused = [](const std::string& opcode) { return stem_of(opcode) == "fma"; };
-  const auto is_open = [](const std::string& opcode) {
-    return (stem_of(opcode) == "cvt" && has(opcode, "i.")) || opcode.starts_with("sh");
+  const auto is_approximate = [](const Opcode& opcode) { return opcode.is_approximate(); };
+  const auto is_fused = [](const Opcode& opcode) { return opcode.is(Op::fma); };
+  const auto is_open = [](const Opcode& opcode) {
+    return opcode.has(Modifier::rni, Modifier::rzi, Modifier::rmi, Modifier::rpi) ||
+           opcode.is(Op::shl, Op::shr, Op::shf);
   };
   const auto one = [&](const auto& test) -> std::optional<bool> {
     return test(opcode_a) == test(opcode_b) ? std::nullopt : std::optional(test(opcode_b));
@@ -188,28 +182,29 @@ Reason explain_parting(const std::string& opcode_a, const std::string& opcode_b)
   const auto letter = [](bool is_b) { return std::string(is_b ? "B" : "A"); };
 
   if (const auto is_b = one(is_approximate)) {
-    const std::map<std::string, std::string> words{
-        {"sqrt", "square root"}, {"rsqrt", "reciprocal square root"},
-        {"div", "quotient"},     {"rcp", "reciprocal"},
-        {"ex2", "exponential"},  {"lg2", "logarithm"},
-        {"sin", "sine"},         {"cos", "cosine"},
-        {"tanh", "tanh"}};
-    const std::string stem = stem_of(*is_b ? opcode_b : opcode_a);
-    const bool is_exact_in_ieee = stem == "sqrt" || stem == "div" || stem == "rcp";
-    return {letter(*is_b) + " takes an approximate " + words.at(stem),
+    const std::map<Op, std::string> words{
+        {Op::sqrt, "square root"}, {Op::rsqrt, "reciprocal square root"},
+        {Op::div, "quotient"},     {Op::rcp, "reciprocal"},
+        {Op::ex2, "exponential"},  {Op::lg2, "logarithm"},
+        {Op::sin, "sine"},         {Op::cos, "cosine"},
+        {Op::tanh, "tanh"}};
+    const Op op = (*is_b ? opcode_b : opcode_a).op;
+    const bool is_exact_in_ieee = is_one_of(op, Op::sqrt, Op::div, Op::rcp);
+    return {letter(*is_b) + " takes an approximate " + words.at(op),
             is_exact_in_ieee ? flags : functions, *is_b};
   }
   if (const auto is_b = one(is_fused))
     return {letter(*is_b) + " fuses a multiply with an add", flags, *is_b};
   if (is_fused(opcode_a)) return {"each fuses a multiply with an add, but not the same", flags};
-  if (const auto is_b = one([](const std::string& opcode) { return has(opcode, ".ftz"); })) {
+  if (const auto is_b = one([](const Opcode& opcode) { return opcode.has(Modifier::ftz); })) {
     return {letter(*is_b) + " flushes subnormals to zero", flags, *is_b};
   }
-  if (const auto is_b = one([](const std::string& opcode) { return !opcode.empty(); })) {
-    return {"only " + letter(*is_b) + " has " + opcode_a + opcode_b, everything, *is_b};
+  if (const auto is_b = one([](const Opcode& opcode) { return !opcode.text.empty(); })) {
+    return {"only " + letter(*is_b) + " has " + opcode_a.text + opcode_b.text, everything, *is_b};
   }
-  const std::string both = opcode_a == opcode_b ? "both have " + opcode_a + ", with other operands"
-                                                : "A has " + opcode_a + " and B has " + opcode_b;
+  const std::string both = opcode_a.text == opcode_b.text
+                               ? "both have " + opcode_a.text + ", with other operands"
+                               : "A has " + opcode_a.text + " and B has " + opcode_b.text;
   if (is_open(opcode_a) || is_open(opcode_b)) {
     return {both, "no flag helps: C++ leaves a conversion or a shift open when it is out of range"};
   }

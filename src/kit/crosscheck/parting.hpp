@@ -11,6 +11,7 @@
 #include <string>
 
 #include "machine/observer.hpp"
+#include "ptx/opcode.hpp"
 
 namespace samebrot::crosscheck {
 
@@ -44,7 +45,7 @@ struct Reason {
 /// How to get the kit, or only its CMake `target`, with and without CMake.
 std::string cure_with_kit(const std::string& target = "");
 
-/// One of the opcodes may be empty.
-Reason explain_parting(const std::string& opcode_a, const std::string& opcode_b);
+/// One of the opcodes may have no text.
+Reason explain_parting(const ptx::Opcode& opcode_a, const ptx::Opcode& opcode_b);
 
 }  // namespace samebrot::crosscheck

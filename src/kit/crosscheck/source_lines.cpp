@@ -51,7 +51,7 @@ std::array<const Event*, 2> telling_stores(const Watch& a, const Watch& b) {
     return watch.stores.empty() ? nullptr : watch.stores.back();
   };
   if (a.stores.size() != b.stores.size() || a.stores.empty() ||
-      a.sites.at(last(a)->subject).opcode.starts_with("st")) {
+      ptx::opcode_of(a.sites.at(last(a)->subject).opcode).is(ptx::Op::st)) {
     return {last(a), last(b)};
   }
   const auto [in_a, in_b] = std::ranges::mismatch(
@@ -100,10 +100,8 @@ History history_of(const trace::MappedFile& computed, const Event& store, const 
                 std::min<std::size_t>(8, after.bytes().size() - start));
   }
   history.first_byte = static_cast<unsigned>(output.first % 8);
-  const std::string& opcode = watch.sites.at(store.subject).opcode;
-  history.store_bytes = opcode.ends_with("8") && !opcode.ends_with("128") ? 1
-                        : opcode.ends_with("16")                          ? 2
-                                                                          : 4;
+  const ptx::Type type = ptx::opcode_of(watch.sites.at(store.subject).opcode).type();
+  history.store_bytes = width(type) == 8 ? 1 : width(type) == 16 ? 2 : 4;
   return history;
 }
 
@@ -177,7 +175,8 @@ SourceLines find_source_lines(Runner& runner, const Difference& output, const La
                                           history_of(by_b, *stores[1], watches[1], b, output))) {
       const Instruction at_a = parting->in_a ? in_a.sites.at(*parting->in_a) : Instruction();
       const Instruction at_b = parting->in_b ? in_b.sites.at(*parting->in_b) : Instruction();
-      const Reason reason = explain_parting(at_a.opcode, at_b.opcode);
+      const Reason reason =
+          explain_parting(ptx::opcode_of(at_a.opcode), ptx::opcode_of(at_b.opcode));
       lines.parted = reason.is_in_b ? more_telling(at_b.place, at_a.place)
                                     : more_telling(at_a.place, at_b.place);
       lines.cure = reason.cure;

@@ -8,6 +8,7 @@
 #include <cstring>
 
 #include "ptx/line_table.hpp"
+#include "ptx/opcode.hpp"
 #include "ptx/symbol.hpp"
 #include "support/text.hpp"
 #include "trace/pointers.hpp"
@@ -145,11 +146,11 @@ double as_number(std::uint64_t bits, unsigned size) {
 
 // Within a struct, only the store and the bits themselves tell.
 ValueType guess_type(const Difference& difference, std::span<const std::byte> bytes,
-                     const std::string& opcode) {
-  if (opcode.ends_with("f32")) return float_type;
-  if (opcode.ends_with("f64")) return double_type;
-  if (opcode.ends_with("8")) return byte_type;
-  if (opcode.ends_with("16")) return short_type;
+                     ptx::Type stored) {
+  if (stored == ptx::Type::f32) return float_type;
+  if (stored == ptx::Type::f64) return double_type;
+  if (width(stored) == 8) return byte_type;
+  if (width(stored) == 16) return short_type;
   const auto looks_like = [&](const ValueType& type) {
     constexpr std::uint64_t sample = 1024;
     for (std::uint64_t at = difference.first;
@@ -160,10 +161,10 @@ ValueType guess_type(const Difference& difference, std::span<const std::byte> by
     }
     return true;
   };
-  const bool wide = opcode.ends_with("64");
+  const bool wide = width(stored) == 64;
   if (wide && looks_like(double_type)) return double_type;
   if (looks_like(float_type)) return float_type;
-  if (!opcode.ends_with("32") && looks_like(double_type)) return double_type;
+  if ((width(stored) != 32 || is_pair(stored)) && looks_like(double_type)) return double_type;
   return wide ? long_type : int_type;
 }
 
@@ -239,7 +240,8 @@ Element describe(const Difference& difference, const Launch& a, const Launch& b,
   }
 
   const ValueType type =
-      declared_type(a, argument).value_or(guess_type(difference, in_a.bytes(), opcode));
+      declared_type(a, argument)
+          .value_or(guess_type(difference, in_a.bytes(), ptx::opcode_of(opcode).type()));
   element.type = type.name;
   element.index = (difference.first - range.offset) / type.size;
   element.count = (range.size + type.size - 1) / type.size;

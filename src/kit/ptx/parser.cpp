@@ -214,27 +214,27 @@ class Parser {
     }
     if (!lexer_.at_name()) lexer_.fail_expecting("a statement");
     instruction.ptx_line = lexer_.line();
-    instruction.opcode = lexer_.text();
+    word_ = lexer_.text();
     lexer_.advance();
     if (!instruction.guard && lexer_.accept(':')) {
       Label& label = function.scopes[scope].labels.emplace_back();
-      label.name = std::move(instruction.opcode);
+      label.name = word_;
       instructions_.pop_back();
       label.instruction = instructions_.size();
       if (!is_scan_) parse_targets(label);
       return;
     }
-    while (at_directive()) instruction.opcode += lexer_.take();  // Spaces may part its modifiers.
+    while (at_directive()) word_ += lexer_.take();  // Spaces may part its modifiers.
+    instruction.opcode = &opcode_of(word_);
     instruction.scope = scope;
     instruction.frame = frame_;
     read_operands(instruction);
   }
 
   void read_operands(Instruction& instruction) {
-    const bool is_call = instruction.opcode == "call" || instruction.opcode.starts_with("call.");
     operands_.clear();
     try {
-      parse_operands(lexer_, is_call, operands_);
+      parse_operands(lexer_, instruction.opcode->is(Op::call), operands_);
     } catch (const SyntaxError&) {
       if (!is_scan_) throw;
       operands_.clear();
@@ -312,6 +312,7 @@ class Parser {
   LineTable::Frame frame_ = LineTable::no_frame;
   std::uint64_t numbered_targets_ = 0;
   // These grow once, so that each result is allocated once and at its exact size.
+  std::string word_;
   std::vector<Instruction> instructions_;
   std::vector<Operand> operands_;
 };

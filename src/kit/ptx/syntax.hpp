@@ -1,4 +1,4 @@
-// A PTX module as whole statements. Nothing here knows what an instruction means.
+// A PTX module as whole statements.
 #pragma once
 
 #include <cstddef>
@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "ptx/line_table.hpp"
+#include "ptx/opcode.hpp"
 
 namespace samebrot::ptx {
 
-enum class Space : std::uint8_t { reg, param, local, shared, global, constant, texture };
 enum class Linkage : std::uint8_t { internal, visible, weak, external };
 
 struct Operand {
@@ -70,8 +70,8 @@ struct Variable {
 };
 
 struct Instruction {
-  /// With all its modifiers, as in "fma.rn.f32".
-  std::string opcode;
+  /// Never null in a parsed function.
+  const Opcode* opcode = nullptr;
   /// The predicate register of @p or @!p.
   std::optional<Operand> guard;
   std::vector<Operand> operands;

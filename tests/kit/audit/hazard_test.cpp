@@ -13,7 +13,7 @@ void check_all(std::initializer_list<std::string> instructions,
                const std::vector<Hazard>& expected) {
   for (const std::string& instruction : instructions) {
     CAPTURE(instruction);
-    CHECK(hazards_of(instruction) == expected);
+    CHECK(hazards_of(ptx::opcode_of(instruction)) == expected);
   }
 }
 

@@ -1,1 +1,1 @@
-samebrot_add_doctest(ptx SOURCES parser_test.cpp LIBRARIES samebrot_ptx)
+samebrot_add_doctest(ptx SOURCES opcode_test.cpp parser_test.cpp LIBRARIES samebrot_ptx)

@@ -1,1 +1,1 @@
-samebrot_add_layer(approx EMULATOR SOURCES instruction.cpp)
+samebrot_add_layer(approx EMULATOR SOURCES instruction.cpp USES ptx)

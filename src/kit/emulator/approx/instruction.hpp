@@ -3,7 +3,8 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
+
+#include "ptx/opcode.hpp"
 
 namespace samebrot::approx {
 
@@ -17,7 +18,7 @@ struct Instruction {
   std::uint64_t (*evaluate)(std::uint64_t a, std::uint64_t b);
 };
 
-/// Takes a whole opcode, such as "ex2.approx.ftz.f32". Nothing if there is no exact model of it.
-std::optional<Instruction> find_instruction(std::string_view opcode);
+/// Nothing if there is no exact model of it.
+std::optional<Instruction> find_instruction(const ptx::Opcode& opcode);
 
 }  // namespace samebrot::approx

@@ -1,7 +1,7 @@
 samebrot_add_layer(isa EMULATOR
   SOURCES approximate.cpp bitwise.cpp compare.cpp convert.cpp float_format.cpp floating.cpp
-    integer.cpp opcode.cpp operation.cpp video.cpp
-  USES approx)
+    integer.cpp operation.cpp video.cpp
+  USES approx ptx)
 
 # samebrot::portable turns GCC's vectoriser off for the sake of complex products, which these files
 # do not have. GCC would also turn a loop into a memcpy that moves only 16 bytes at a time.

@@ -1,48 +1,24 @@
 // The .approx instructions and div.full, whose models are a layer of their own.
 #include "approx/instruction.hpp"
-#include "approx/models.hpp"
 #include "isa/each_lane.hpp"
-#include "isa/opcode.hpp"
+#include "isa/families.hpp"
 
 namespace samebrot::isa {
 namespace {
 
-#define SAMEBROT_OPCODE(opcode, ...) opcode,
-constexpr std::string_view opcodes[] = {SAMEBROT_APPROX_INSTRUCTIONS(SAMEBROT_OPCODE)};
-#undef SAMEBROT_OPCODE
-
 using Model = decltype(approx::Instruction::evaluate);
 
-// A detail is too small for a pointer, so it is an index into these.
-const std::array<Model, std::size(opcodes)>& models() {
-  static const auto all = [] {
-    std::array<Model, std::size(opcodes)> found{};
-    std::ranges::transform(opcodes, found.begin(), [](std::string_view opcode) {
-      return approx::find_instruction(opcode)->evaluate;
-    });
-    return found;
-  }();
-  return all;
-}
-
-Bits of_two(std::uint32_t model, Bits a, Bits b) { return models()[model](a, b); }
-Bits of_one(std::uint32_t model, Bits a) { return of_two(model, a, 0); }
+Bits of_two(Model model, Bits a, Bits b) { return model(a, b); }
+Bits of_one(Model model, Bits a) { return model(a, 0); }
 
 }  // namespace
 
-std::optional<Operation> decode_approximation(Opcode& opcode) {
-  const std::optional<approx::Instruction> found = approx::find_instruction(opcode.text());
-  if (!found) return {};
-  opcode.form.op = Op::approximate;
-  opcode.take_one_of({"approx", "full"});
-  opcode.take("ftz");
-  Kernel kernel = each_lane_with<std::uint32_t, of_one, Narrow, Narrow>;
-  if (found->bits == 64) kernel = each_lane_with<std::uint32_t, of_one, Wide, Wide>;
-  if (found->sources == 2) kernel = each_lane_with<std::uint32_t, of_two, Narrow, Narrow, Narrow>;
-  Operation operation = opcode.uniform(kernel, found->sources);
-  operation.detail =
-      static_cast<std::uint32_t>(std::ranges::find(models(), found->evaluate) - models().begin());
-  return operation;
+void choose_approximation(const ptx::Opcode& opcode, Operation& operation) {
+  const approx::Instruction found = approx::find_instruction(opcode).value();
+  operation.run = found.sources == 2 ? each_lane_with<Model, of_two, Narrow, Narrow, Narrow>
+                  : found.bits == 64 ? each_lane_with<Model, of_one, Wide, Wide>
+                                     : each_lane_with<Model, of_one, Narrow, Narrow>;
+  operation.detail = std::bit_cast<Detail>(found.evaluate);
 }
 
 }  // namespace samebrot::isa

@@ -2,13 +2,13 @@
 #include <functional>
 
 #include "isa/each_lane.hpp"
-#include "isa/opcode.hpp"
+#include "isa/families.hpp"
 
 namespace samebrot::isa {
 namespace {
 
 template <class Function, unsigned sources>
-void on_masks(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t /*detail*/) {
+void on_masks(std::byte* base, const Offsets& offsets, Mask active, Detail /*detail*/) {
   const auto mask = [&](unsigned index) -> Mask& {
     return *reinterpret_cast<Mask*>(base + offsets[index]);
   };
@@ -139,7 +139,7 @@ Bits pack_four(Form form, Bits a, Bits b, Bits c, Bits d) {
 }
 
 template <class Whole>
-void unpack_four(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t /*detail*/) {
+void unpack_four(std::byte* base, const Offsets& offsets, Mask active, Detail /*detail*/) {
   for (; active != 0; active &= active - 1) {
     const auto lane = static_cast<unsigned>(std::countr_zero(active));
     const Bits whole = read_lane<Whole>(base + offsets[4], lane);
@@ -149,104 +149,52 @@ void unpack_four(std::byte* base, const Offsets& offsets, Mask active, std::uint
   }
 }
 
-// Sets the form's `sat` for .clamp.
-bool take_clamp_or_wrap(Opcode& opcode) {
-  opcode.form.sat = opcode.take("clamp");
-  return opcode.form.sat != 0 || opcode.take("wrap");
-}
-
 }  // namespace
 
-std::optional<Operation> decode_logic(Opcode& opcode) {
-  Form& form = opcode.form;
-  if (form.op == Op::cnot) {
-    if (!is_bits(form.type)) return {};
-    return opcode.uniform(sized<unary, Fit, Fit>(form.type), 1);
+Kernel logic_family(const ptx::Opcode& opcode, Form& form) {
+  using enum Modifier;
+  switch (form.op) {
+    case Op::cnot:
+      return sized<unary, Fit, Fit>(form.type);
+    case Op::lop3:
+      return each_lane<look_up, Narrow, Narrow, Narrow, Narrow, Narrow>;
+    case Op::prmt:
+      if (const auto mode = opcode.which({f4e, b4e, rc8, ecl, ecr, rc16})) form.mode = *mode + 1;
+      return each_lane<permute, Narrow, Narrow, Narrow, Narrow>;
+    case Op::shf:
+      form.mode = opcode.has(r) ? 1 : 0;
+      return nullptr;
+    default:
+      return form.type == Type::pred ? predicate_kernel(form.op) : nullptr;
   }
-  if (form.op == Op::lop3) {
-    if (form.type != Type::b32) return {};
-    return opcode.uniform(each_lane<look_up, Narrow, Narrow, Narrow, Narrow, Narrow>, 4);
-  }
-  const unsigned sources = form.op == Op::bit_not ? 1 : 2;
-  if (form.type == Type::pred) return opcode.uniform(predicate_kernel(form.op), sources);
-  if (!is_bits(form.type)) return {};
-  return opcode.uniform(nullptr, sources);
 }
 
-std::optional<Operation> decode_shift(Opcode& opcode) {
-  Form& form = opcode.form;
-  const Type type = form.type;
-  if (is_one_of(form.op, Op::shl, Op::shr)) {
-    if (!is_bits(type) && !(form.op == Op::shr && is_integer(type) && width(type) > 8)) return {};
-    return opcode.operation(nullptr, {type}, {type, Type::u32});
-  }
-  if (type != Type::b32) return {};
-  if (form.op == Op::prmt) {
-    const auto mode = opcode.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"});
-    form.mode = mode ? *mode + 1 : 0;
-    return opcode.uniform(each_lane<permute, Narrow, Narrow, Narrow, Narrow>, 3);
-  }
-  const std::optional<unsigned> direction = opcode.take_one_of({"l", "r"});
-  if (!direction || !take_clamp_or_wrap(opcode)) return {};
-  form.mode = *direction;
-  return opcode.uniform(nullptr, 3);
-}
-
-std::optional<Operation> decode_bit_field(Opcode& opcode) {
-  Form& form = opcode.form;
-  const Type type = form.type;
-  const bool is_numeric = is_one_of(form.op, Op::bfind, Op::bfe, Op::szext);
-  if (!(is_numeric ? is_integer(type) : is_bits(type)) || width(type) < 32) return {};
-  if (is_one_of(form.op, Op::fns, Op::bmsk, Op::szext) && width(type) != 32) return {};
+Kernel bit_field_family(const ptx::Opcode& opcode, Form& form) {
   switch (form.op) {
     case Op::brev:
-      return opcode.uniform(sized<unary, Fit, Fit>(type), 1);
+      return sized<unary, Fit, Fit>(form.type);
     case Op::fns:
-      return opcode.operation(each_lane<find_nth_set, Narrow, Narrow, Narrow, Narrow>, {type},
-                              {type, Type::u32, Type::s32});
+      return each_lane<find_nth_set, Narrow, Narrow, Narrow, Narrow>;
     case Op::bfe:
-      return opcode.operation(sized<extract, Fit, Fit, Narrow, Narrow>(type), {type},
-                              {type, Type::u32, Type::u32});
+      return sized<extract, Fit, Fit, Narrow, Narrow>(form.type);
     case Op::bfi:
-      return opcode.operation(sized<insert, Fit, Fit, Fit, Narrow, Narrow>(type), {type},
-                              {type, type, Type::u32, Type::u32});
+      return sized<insert, Fit, Fit, Fit, Narrow, Narrow>(form.type);
     case Op::bmsk:
+      return each_lane<make_mask, Narrow, Narrow, Narrow>;
     case Op::szext:
-      if (!take_clamp_or_wrap(opcode)) return {};
-      return opcode.operation(form.op == Op::bmsk ? each_lane<make_mask, Narrow, Narrow, Narrow>
-                                                  : each_lane<extend_from, Narrow, Narrow, Narrow>,
-                              {type}, {type, Type::u32});
+      return each_lane<extend_from, Narrow, Narrow, Narrow>;
     default:
-      form.mode = form.op == Op::bfind && opcode.take("shiftamt");
-      return opcode.operation(sized<unary, Narrow, Fit>(type), {Type::u32}, {type});
+      form.mode = opcode.has(Modifier::shiftamt) ? 1 : 0;
+      return sized<unary, Narrow, Fit>(form.type);
   }
 }
 
-std::optional<Operation> decode_move(Opcode& opcode) {
-  Form& form = opcode.form;
-  const Type type = form.type;
-  const unsigned parts = std::max(opcode.results(), opcode.sources());
-  if (parts == 1) {
-    if (type == Type::pred) return opcode.uniform(predicate_kernel(Op::mov), 1);
-    if (!is_plain(type)) return {};
-    return opcode.uniform(nullptr, 1);
-  }
-  if (!is_bits(type) || (parts != 2 && parts != 4) || width(type) < 8 * parts) return {};
-  const auto part = static_cast<Type>(static_cast<unsigned>(type) - parts / 2);
-  form.op = opcode.results() == 1 ? Op::pack : Op::unpack;
-  form.source = part;
-  if (parts == 2) {
-    return form.op == Op::pack ? opcode.operation(nullptr, {type}, {part, part})
-                               : opcode.operation(nullptr, {part, part}, {type});
-  }
-  if (form.op == Op::pack) {
-    form.extra_source = 1;
-    return opcode.operation(sized<pack_four, Fit, Narrow, Narrow, Narrow, Narrow>(type), {type},
-                            {part, part, part, part});
-  }
-  form.extra_result = 1;
-  return opcode.operation(type == Type::b64 ? unpack_four<Wide> : unpack_four<Narrow>,
-                          {part, part, part, part}, {type});
+Kernel move_family(const ptx::Opcode& /*opcode*/, Form& form) {
+  if (form.type == Type::pred) return predicate_kernel(Op::mov);
+  if (form.extra_result != 0)
+    return form.type == Type::b64 ? unpack_four<Wide> : unpack_four<Narrow>;
+  if (form.extra_source == 0) return nullptr;
+  return sized<pack_four, Fit, Narrow, Narrow, Narrow, Narrow>(form.type);
 }
 
 }  // namespace samebrot::isa

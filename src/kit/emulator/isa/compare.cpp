@@ -1,6 +1,6 @@
 // Comparisons, tests and selections.
+#include "isa/families.hpp"
 #include "isa/float_format.hpp"
-#include "isa/opcode.hpp"
 
 namespace samebrot::isa {
 namespace {
@@ -85,84 +85,37 @@ Bits classify(Form form, Bits a) {
   return answers[form.mode];
 }
 
-bool take_comparison(Opcode& opcode) {
-  Form& form = opcode.form;
-  std::optional<unsigned> index = opcode.take_one_of(
-      {"eq", "ne", "lt", "le", "gt", "ge", "equ", "neu", "ltu", "leu", "gtu", "geu", "num", "nan"});
-  if (!index && is_one_of(form.source, Type::u16, Type::u32, Type::u64)) {
-    index = opcode.take_one_of({"eq", "ne", "lo", "ls", "hi", "hs"});
-  }
-  form.mode = index.value_or(0);
-  Comparison last = is_bits(form.source) ? Comparison::ne : Comparison::ge;
-  if (is_float(form.source)) last = Comparison::nan;
-  return index && static_cast<Comparison>(*index) <= last;
-}
-
-bool is_short_float(Type type) { return is_one_of(element(type), Type::f16, Type::bf16); }
-
-bool can_set(Type result, Type source) {
-  if (is_one_of(result, Type::u32, Type::s32)) return true;
-  if (is_pair(source)) return result == source;
-  if (is_one_of(result, Type::u16, Type::s16)) return is_short_float(source);
-  if (result == Type::f32) return is_plain(source);
-  return is_one_of(result, Type::f16, Type::bf16) &&
-         (is_plain(source) || source == Type::f16 || source == result);
+Kernel setting_kernel(const ptx::Opcode& opcode, Form& form) {
+  using enum Modifier;
+  if (form.op == Op::setp) form.source = form.type;
+  form.mode =
+      opcode.has(lo, ls, hi, hs)
+          ? mode_among(opcode, {eq, ne, lo, ls, hi, hs})
+          : mode_among(opcode, {eq, ne, lt, le, gt, ge, equ, neu, ltu, leu, gtu, geu, num, nan});
+  if (const auto index = opcode.which({and_, or_, xor_})) form.join = static_cast<Join>(*index + 1);
+  if (form.op == Op::set) return comparison_kernel<truth_value, Narrow>(form);
+  return form.extra_result != 0 ? comparison_kernel<two_predicates, Two<bool, bool>>(form)
+                                : comparison_kernel<one_predicate, bool>(form);
 }
 
 }  // namespace
 
-std::optional<Operation> decode_comparison(Opcode& opcode) {
-  Form& form = opcode.form;
-  form.source = form.op == Op::set ? opcode.take_type() : form.type;
-  const Type source = form.source;
-  if (!(is_plain(source) || is_short_float(source)) || !take_comparison(opcode)) return {};
-  if (const auto index = opcode.take_one_of({"and", "or", "xor"})) {
-    form.join = static_cast<Join>(*index + 1);
-    form.extra_source = 1;
+Kernel comparison_family(const ptx::Opcode& opcode, Form& form) {
+  using enum Modifier;
+  switch (form.op) {
+    case Op::selp:
+      return nullptr;
+    case Op::copysign:
+      return sized<copy_sign, Fit, Fit, Fit>(form.type);
+    case Op::slct:
+      form.mode = static_cast<std::uint8_t>(Comparison::ge);
+      return sized<select_by_sign, Fit, Fit, Fit, Narrow>(form.type);
+    case Op::testp:
+      form.mode = mode_among(opcode, {finite, infinite, number, notanumber, normal, subnormal});
+      return sized<classify, bool, Fit>(form.type);
+    default:
+      return setting_kernel(opcode, form);
   }
-  form.ftz = is_one_of(element(source), Type::f16, Type::f32) && opcode.take("ftz");
-
-  Operation operation;
-  if (form.op == Op::set) {
-    if (!can_set(form.type, source) || (form.type == Type::bf16 && form.ftz != 0)) return {};
-    operation = opcode.operation(comparison_kernel<truth_value, Narrow>(form), {form.type},
-                                 {source, source});
-  } else if (is_pair(source) || (opcode.results() == 2 && is_plain(source))) {
-    form.extra_result = 1;
-    operation = opcode.operation(comparison_kernel<two_predicates, Two<bool, bool>>(form),
-                                 {Type::pred, Type::pred}, {source, source});
-  } else {
-    operation = opcode.operation(comparison_kernel<one_predicate, bool>(form), {Type::pred},
-                                 {source, source});
-  }
-  if (form.join != Join::none) operation.sources.push_back(operand_type(Type::pred));
-  return operation;
-}
-
-std::optional<Operation> decode_selection(Opcode& opcode) {
-  Form& form = opcode.form;
-  const Type type = form.type;
-  if (!is_plain(type)) return {};
-  if (form.op == Op::selp) return opcode.operation(nullptr, {type}, {type, type, Type::pred});
-  if (form.op == Op::copysign) {
-    if (!is_float(type)) return {};
-    return opcode.uniform(sized<copy_sign, Fit, Fit, Fit>(type), 2);
-  }
-  form.source = opcode.take_type();
-  if (!is_one_of(form.source, Type::s32, Type::f32)) return {};
-  form.ftz = form.source == Type::f32 && opcode.take("ftz");
-  form.mode = static_cast<unsigned>(Comparison::ge);
-  return opcode.operation(sized<select_by_sign, Fit, Fit, Fit, Narrow>(type), {type},
-                          {type, type, form.source});
-}
-
-std::optional<Operation> decode_test(Opcode& opcode) {
-  Form& form = opcode.form;
-  const std::optional<unsigned> test =
-      opcode.take_one_of({"finite", "infinite", "number", "notanumber", "normal", "subnormal"});
-  if (!test || !is_one_of(form.type, Type::f32, Type::f64)) return {};
-  form.mode = *test;
-  return opcode.operation(sized<classify, bool, Fit>(form.type), {Type::pred}, {form.type});
 }
 
 }  // namespace samebrot::isa

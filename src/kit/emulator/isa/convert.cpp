@@ -1,6 +1,6 @@
 // cvt.
+#include "isa/families.hpp"
 #include "isa/float_format.hpp"
-#include "isa/opcode.hpp"
 #include "isa/scalar_kernels.hpp"
 #include "samebrot/math/bits.hpp"
 
@@ -86,9 +86,8 @@ Bits convert_two(Form form, Bits high, Bits low) {
 
 Bits convert_pair(Form form, Bits a) { return convert_two(form, a >> width(form.source) / 2, a); }
 
-// The mode is the number of bits, less one.
 Bits pack(Form form, Bits high, Bits low, Bits above) {
-  const unsigned bits = form.mode + 1;
+  const unsigned bits = width(form.type);
   for (const Bits part : {high, low}) {
     above = above << bits |
             (saturate(number(part, Type::s32), bits, is_signed(form.type)) & low_bits(bits));
@@ -98,81 +97,6 @@ Bits pack(Form form, Bits high, Bits low, Bits above) {
 
 Bits pack_alone(Form form, Bits high, Bits low) { return pack(form, high, low, 0); }
 
-std::optional<Operation> decode_pack(Opcode& opcode) {
-  Form& form = opcode.form;
-  form.op = Op::cvt_pack;
-  Type source = form.type;
-  if (const auto tiny = opcode.take_one_of({"u2", "s2", "u4", "s4"})) {
-    form.mode = *tiny < 2 ? 1 : 3;
-    form.type = *tiny % 2 == 0 ? Type::u8 : Type::s8;
-  } else {
-    if (!is_integer(form.type) || width(form.type) > 16) return {};
-    form.mode = width(form.type) - 1;
-    source = opcode.take_type();
-  }
-  if (source != Type::s32 || !opcode.take("sat")) return {};
-  if (width(form.type) == 16) {
-    return opcode.operation(each_lane<pack_alone, Narrow, Narrow, Narrow>, {Type::u32},
-                            {source, source});
-  }
-  if (opcode.take_type() != Type::b32) return {};
-  return opcode.operation(each_lane<pack, Narrow, Narrow, Narrow, Narrow>, {Type::u32},
-                          {source, source, Type::b32});
-}
-
-bool is_byte_pair(Type type) { return is_one_of(type, Type::e4m3x2, Type::e5m2x2); }
-
-// The conversions that tensor cores need: pairs, 8-bit floats and tf32.
-std::optional<Operation> decode_compact(Opcode& opcode) {
-  Form& form = opcode.form;
-  const Type type = form.type;
-  const Type source = form.source;
-  const bool has_bytes = is_byte_pair(type) || is_byte_pair(source);
-  if (type == Type::tf32 && opcode.take("rna")) {
-    form.rounding = Rounding::nearest_away;
-  } else {
-    if (!opcode.take_rounding()) return {};
-    if (form.rounding > (has_bytes ? Rounding::nearest_even : Rounding::toward_zero)) return {};
-    form.relu = opcode.take("relu");
-  }
-  form.satfinite = !is_byte_pair(source) && opcode.take("satfinite");
-  if (is_byte_pair(type) && form.satfinite == 0) return {};
-  if (type == Type::tf32 && form.satfinite != 0 && form.rounding != Rounding::nearest_away)
-    return {};
-
-  if (is_pair(source)) {
-    if (!has_bytes || (type != Type::f16x2 && source != Type::f16x2)) return {};
-    return opcode.operation(each_lane<convert_pair, Narrow, Narrow>, {type}, {source});
-  }
-  if (source != Type::f32) return {};
-  if (is_one_of(type, Type::f16, Type::bf16, Type::tf32)) {
-    return opcode.operation(scalar_conversion_kernel(form), {type}, {source});
-  }
-  if (!has_bytes && !is_one_of(type, Type::f16x2, Type::bf16x2)) return {};
-  return opcode.operation(each_lane<convert_two, Narrow, Narrow, Narrow>, {type}, {source, source});
-}
-
-bool is_ordinary(Type type) {
-  return is_integer(type) || is_one_of(type, Type::f16, Type::bf16, Type::f32, Type::f64);
-}
-
-// Whether the opcode names a rounding just where PTX asks for one.
-bool take_ordinary_rounding(Opcode& opcode) {
-  Form& form = opcode.form;
-  if (is_float(form.source) && (form.type == form.source || !is_float(form.type))) {
-    const std::optional<unsigned> rounding = opcode.take_one_of({"rni", "rzi", "rmi", "rpi"});
-    form.rounding = static_cast<Rounding>(rounding.value_or(0));
-    form.integral = rounding.has_value();
-    return rounding || is_float(form.type);
-  }
-  if (!is_float(form.type)) return true;
-  if (is_float(form.source) && width(form.type) >= width(form.source)) {
-    if (form.type == Type::bf16 || form.source == Type::bf16) opcode.take_rounding();
-    return true;
-  }
-  return opcode.take_rounding();
-}
-
 }  // namespace
 
 Kernel scalar_conversion_kernel(Form form) {
@@ -180,18 +104,14 @@ Kernel scalar_conversion_kernel(Form form) {
                                 : sized<convert, Narrow, Fit>(form.source);
 }
 
-std::optional<Operation> decode_conversion(Opcode& opcode) {
-  if (opcode.take("pack")) return decode_pack(opcode);
-  Form& form = opcode.form;
-  form.source = opcode.take_type();
-  if (!is_ordinary(form.type) || !is_ordinary(form.source) || opcode.has("relu") ||
-      opcode.has("satfinite")) {
-    return decode_compact(opcode);
+Kernel conversion_family(const ptx::Opcode& /*opcode*/, Form& form) {
+  if (form.op == Op::cvt_pack) {
+    return width(form.type) == 16 ? each_lane<pack_alone, Narrow, Narrow, Narrow>
+                                  : each_lane<pack, Narrow, Narrow, Narrow, Narrow>;
   }
-  if (!take_ordinary_rounding(opcode)) return {};
-  form.ftz = is_one_of(Type::f32, form.type, form.source) && opcode.take("ftz");
-  form.sat = !is_one_of(Type::bf16, form.type, form.source) && opcode.take("sat");
-  return opcode.operation(scalar_conversion_kernel(form), {form.type}, {form.source});
+  if (is_pair(form.source)) return each_lane<convert_pair, Narrow, Narrow>;
+  if (is_pair(form.type)) return each_lane<convert_two, Narrow, Narrow, Narrow>;
+  return scalar_conversion_kernel(form);
 }
 
 }  // namespace samebrot::isa

@@ -59,11 +59,11 @@ void write_lane(std::byte* place, unsigned lane, Bits value) {
   }
 }
 
-/// `function` takes the detail as a `Detail`, then the sources.
-template <class Detail, auto function, class Result, class... Sources>
-void each_lane_with(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail) {
+/// `function` takes the detail as a `Meaning`, then the sources.
+template <class Meaning, auto function, class Result, class... Sources>
+void each_lane_with(std::byte* base, const Offsets& offsets, Mask active, Detail detail) {
   constexpr std::size_t results = std::is_class_v<Result> ? 2 : 1;
-  const auto form = std::bit_cast<Detail>(detail);
+  const auto form = std::bit_cast<Meaning>(detail);
   for (; active != 0; active &= active - 1) {
     const auto lane = static_cast<unsigned>(std::countr_zero(active));
     const auto value = [&]<std::size_t... index>(std::index_sequence<index...>) {

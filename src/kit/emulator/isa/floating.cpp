@@ -3,8 +3,8 @@
 
 #include <cmath>
 
+#include "isa/families.hpp"
 #include "isa/float_format.hpp"
-#include "isa/opcode.hpp"
 #include "samebrot/math/basic.hpp"
 
 namespace samebrot::isa {
@@ -184,43 +184,6 @@ unsigned source_count(Form form) {
   return form.op == Op::fma || form.extra_source != 0 ? 3 : 2;
 }
 
-bool take_extreme_modifiers(Opcode& opcode) {
-  Form& form = opcode.form;
-  form.extra_source = form.type == Type::f32 && opcode.sources() == 3;
-  if (form.type == Type::f64) return true;
-  if (opcode.take("NaN")) form.mode |= keeps_nan;
-  if (!opcode.take("abs")) return true;
-  form.mode |= form.extra_source != 0 ? of_magnitudes : of_magnitudes | xors_signs;
-  return form.extra_source != 0 || opcode.take("xorsign");
-}
-
-bool take_arithmetic_modifiers(Opcode& opcode) {
-  Form& form = opcode.form;
-  const bool is_short = width(element(form.type)) == 16;
-  const bool is_rounded = is_short ? opcode.take("rn") : opcode.take_rounding();
-  if (is_one_of(form.op, Op::div, Op::rcp, Op::sqrt)) {
-    return is_rounded && is_one_of(form.type, Type::f32, Type::f64);
-  }
-  form.sat = is_one_of(form.type, Type::f32, Type::f16, Type::f16x2) && opcode.take("sat");
-  form.relu = form.op == Op::fma && is_short && form.sat == 0 && opcode.take("relu");
-  return is_rounded || form.op != Op::fma;
-}
-
-// Only the last source is a float. The others are 16-bit numbers.
-std::optional<Operation> decode_mixed(Opcode& opcode) {
-  Form& form = opcode.form;
-  if (form.type != Type::f32 || !is_one_of(form.source, Type::f16, Type::bf16) ||
-      !is_one_of(form.op, Op::add, Op::sub, Op::fma) || !take_arithmetic_modifiers(opcode)) {
-    return {};
-  }
-  if (form.op == Op::fma) {
-    return opcode.operation(each_lane<mixed_fma, Narrow, Narrow, Narrow, Narrow>, {form.type},
-                            {form.source, form.source, form.type});
-  }
-  return opcode.operation(each_lane<mixed_sum, Narrow, Narrow, Narrow>, {form.type},
-                          {form.source, form.type});
-}
-
 Kernel scalar_float_kernel(Form form) {
   switch (source_count(form)) {
     case 1:
@@ -234,32 +197,24 @@ Kernel scalar_float_kernel(Form form) {
 
 }  // namespace
 
-void run_scalar_kernel(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail) {
+void run_scalar_kernel(std::byte* base, const Offsets& offsets, Mask active, Detail detail) {
   const auto form = std::bit_cast<Form>(detail);
   const Kernel kernel =
       form.op == Op::cvt ? scalar_conversion_kernel(form) : scalar_float_kernel(form);
   kernel(base, offsets, active, detail);
 }
 
-std::optional<Operation> decode_float(Opcode& opcode) {
-  if (opcode.has("approx") || opcode.has("full")) return decode_approximation(opcode);
-  Form& form = opcode.form;
-  const Type scalar = element(form.type);
-  if (!is_one_of(scalar, Type::f16, Type::bf16, Type::f32, Type::f64)) return {};
-  if (form.op == Op::mad) {
-    if (!is_one_of(form.type, Type::f32, Type::f64)) return {};
-    form.op = Op::fma;
+Kernel float_family(const ptx::Opcode& opcode, Form& form) {
+  if (form.op == Op::mad) form.op = Op::fma;
+  // With a second type, only the last source is a float. The others are 16-bit numbers.
+  if (form.source != Type::none) {
+    return form.op == Op::fma ? each_lane<mixed_fma, Narrow, Narrow, Narrow, Narrow>
+                              : each_lane<mixed_sum, Narrow, Narrow, Narrow>;
   }
-  form.source = opcode.take_type();
-  if (form.source != Type::none) return decode_mixed(opcode);
-  form.ftz = is_one_of(scalar, Type::f16, Type::f32) && opcode.take("ftz");
-  if (is_one_of(form.op, Op::abs, Op::neg, Op::min, Op::max)) {
-    if (form.type == Type::f32x2) return {};
-    if (is_one_of(form.op, Op::min, Op::max) && !take_extreme_modifiers(opcode)) return {};
-  } else if (!take_arithmetic_modifiers(opcode)) {
-    return {};
-  }
-  return opcode.uniform(scalar_float_kernel(form), source_count(form));
+  if (opcode.has(Modifier::NaN)) form.mode |= keeps_nan;
+  if (opcode.has(Modifier::abs)) form.mode |= of_magnitudes;
+  if (opcode.has(Modifier::xorsign)) form.mode |= xors_signs;
+  return scalar_float_kernel(form);
 }
 
 }  // namespace samebrot::isa

@@ -1,6 +1,6 @@
 // Integer arithmetic.
 #include "isa/each_lane.hpp"
-#include "isa/opcode.hpp"
+#include "isa/families.hpp"
 #include "samebrot/math/bits.hpp"
 
 namespace samebrot::isa {
@@ -101,99 +101,33 @@ Bits dot_product(Form form, Bits a, Bits b, Bits c) {
   return c;
 }
 
-bool take_part(Opcode& opcode, bool allow_whole) {
-  const std::optional<unsigned> part = opcode.take_one_of({"lo", "hi", "wide"});
-  opcode.form.mode = part.value_or(0);
-  return part && (allow_whole || static_cast<Part>(*part) != Part::whole);
-}
-
-std::optional<Operation> decode_product(Opcode& opcode) {
-  Form& form = opcode.form;
-  const Type type = form.type;
-  const bool is_24 = is_one_of(form.op, Op::mul24, Op::mad24);
-  const bool adds = is_one_of(form.op, Op::mad, Op::mad24);
-  if ((is_24 && width(type) != 32) || !take_part(opcode, !is_24 && width(type) < 64)) return {};
-  const auto part = static_cast<Part>(form.mode);
-  if (part == Part::whole) {
-    const auto twice = static_cast<Type>(static_cast<unsigned>(type) + 1);
-    return adds ? opcode.operation(nullptr, {twice}, {type, type, twice})
-                : opcode.operation(nullptr, {twice}, {type, type});
+Kernel carry_kernel(Form form) {
+  using Both = Two<Fit, bool>;
+  const bool multiplies = is_one_of(form.op, Op::mad, Op::madc);
+  if (!is_one_of(form.op, Op::addc, Op::subc, Op::madc)) {
+    return multiplies ? sized<start_mad_chain, Both, Fit, Fit, Fit>(form.type)
+                      : sized<start_chain, Both, Fit, Fit>(form.type);
   }
-  if (!adds) return opcode.uniform(sized<binary, Fit, Fit, Fit>(type), 2);
-  form.sat = type == Type::s32 && part == Part::high && opcode.take("sat");
-  return opcode.uniform(sized<ternary, Fit, Fit, Fit, Fit>(type), 3);
+  if (form.extra_result != 0) {
+    return multiplies ? sized<mad_with_carry, Both, Fit, Fit, Fit, bool>(form.type)
+                      : sized<add_with_carry, Both, Fit, Fit, bool>(form.type);
+  }
+  return multiplies ? sized<end_chain<mad_with_carry>, Fit, Fit, Fit, Fit, bool>(form.type)
+                    : sized<end_chain<add_with_carry>, Fit, Fit, Fit, bool>(form.type);
 }
 
 }  // namespace
 
-std::optional<Operation> decode_integer(Opcode& opcode) {
-  Form& form = opcode.form;
-  const Type type = form.type;
-  if (!is_integer(element(type)) || width(type) < 16) return {};
-  if (is_pair(type) && !is_one_of(form.op, Op::add, Op::min, Op::max)) return {};
-  if (opcode.has("cc")) return decode_carry(opcode);
-  switch (form.op) {
-    case Op::add:
-    case Op::sub:
-      form.sat = type == Type::s32 && opcode.take("sat");
-      return opcode.uniform(each_lane<on_halves<binary>, Narrow, Narrow, Narrow>, 2);
-    case Op::min:
-    case Op::max:
-      form.relu = is_one_of(type, Type::s32, Type::s16x2) && opcode.take("relu");
-      return opcode.uniform(each_lane<on_halves<binary>, Narrow, Narrow, Narrow>, 2);
-    case Op::abs:
-    case Op::neg:
-      if (!is_signed(type)) return {};
-      return opcode.uniform(nullptr, 1);
-    case Op::div:
-    case Op::rem:
-      return opcode.uniform(sized<divide, Fit, Fit, Fit>(type), 2);
-    case Op::sad:
-      return opcode.uniform(sized<ternary, Fit, Fit, Fit, Fit>(type), 3);
-    default:
-      return decode_product(opcode);
-  }
-}
-
-std::optional<Operation> decode_carry(Opcode& opcode) {
-  Form& form = opcode.form;
-  const Type type = form.type;
-  const bool reads = is_one_of(form.op, Op::addc, Op::subc, Op::madc);
-  const bool multiplies = is_one_of(form.op, Op::mad, Op::madc);
-  if (!reads && !is_one_of(form.op, Op::add, Op::sub, Op::mad)) return {};
-  if (!is_integer(type) || width(type) < 32 || (multiplies && !take_part(opcode, false))) return {};
-  const bool writes = opcode.take("cc");
-  form.extra_result = writes;
-
-  using Both = Two<Fit, bool>;
-  Kernel kernel = nullptr;
-  if (!reads) {
-    kernel = multiplies ? sized<start_mad_chain, Both, Fit, Fit, Fit>(type)
-                        : sized<start_chain, Both, Fit, Fit>(type);
-  } else if (writes) {
-    kernel = multiplies ? sized<mad_with_carry, Both, Fit, Fit, Fit, bool>(type)
-                        : sized<add_with_carry, Both, Fit, Fit, bool>(type);
-  } else {
-    kernel = multiplies ? sized<end_chain<mad_with_carry>, Fit, Fit, Fit, Fit, bool>(type)
-                        : sized<end_chain<add_with_carry>, Fit, Fit, Fit, bool>(type);
-  }
-  Operation operation = opcode.uniform(kernel, multiplies ? 3 : 2);
-  operation.writes_carry = writes;
-  operation.reads_carry = reads;
-  return operation;
-}
-
-std::optional<Operation> decode_dot_product(Opcode& opcode) {
-  Form& form = opcode.form;
-  form.source = opcode.take_type();
-  if (!is_one_of(form.type, Type::u32, Type::s32) ||
-      !is_one_of(form.source, Type::u32, Type::s32) ||
-      (form.op == Op::dp2a && !take_part(opcode, false))) {
-    return {};
-  }
-  const Type total = is_signed(form.type) ? form.type : form.source;
-  return opcode.operation(each_lane<dot_product, Narrow, Narrow, Narrow, Narrow>, {total},
-                          {form.type, form.source, total});
+Kernel integer_family(const ptx::Opcode& opcode, Form& form) {
+  form.mode = mode_among(opcode, {Modifier::lo, Modifier::hi, Modifier::wide});
+  if (opcode.has(Modifier::cc) || opcode.is(Op::addc, Op::subc, Op::madc))
+    return carry_kernel(form);
+  if (opcode.has(Modifier::wide) || opcode.is(Op::abs, Op::neg)) return nullptr;
+  if (opcode.is(Op::div, Op::rem)) return sized<divide, Fit, Fit, Fit>(form.type);
+  if (opcode.is(Op::mul, Op::mul24)) return sized<binary, Fit, Fit, Fit>(form.type);
+  if (opcode.is(Op::mad, Op::mad24, Op::sad)) return sized<ternary, Fit, Fit, Fit, Fit>(form.type);
+  if (opcode.is(Op::dp2a, Op::dp4a)) return each_lane<dot_product, Narrow, Narrow, Narrow, Narrow>;
+  return each_lane<on_halves<binary>, Narrow, Narrow, Narrow>;
 }
 
 }  // namespace samebrot::isa

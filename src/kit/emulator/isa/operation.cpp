@@ -2,131 +2,103 @@
 
 #include <algorithm>
 
-#include "isa/opcode.hpp"
+#include "isa/families.hpp"
 #include "isa/vector_sets.hpp"
 
 namespace samebrot::isa {
 namespace {
 
-std::optional<Operation> decode_number(Opcode& opcode) {
-  return is_float(opcode.form.type) ? decode_float(opcode) : decode_integer(opcode);
+Kernel number_family(const ptx::Opcode& opcode, Form& form) {
+  return (is_float(form.type) ? float_family : integer_family)(opcode, form);
 }
 
-struct Family {
-  std::string_view name;
-  Op op;
-  Decoder* decode;
-};
+Family* family_of(Op op) {
+  using enum Op;
+  if (is_one_of(op, add, sub, mul, mad, div, abs, neg, min, max)) return number_family;
+  if (is_one_of(op, addc, subc, madc, mul24, mad24, sad, rem, dp2a, dp4a)) return integer_family;
+  if (is_one_of(op, fma, rcp, sqrt, rsqrt, sin, cos, lg2, ex2, tanh)) return float_family;
+  if (is_one_of(op, bit_and, bit_or, bit_xor, bit_not, cnot, lop3, shl, shr, shf, prmt)) {
+    return logic_family;
+  }
+  if (is_one_of(op, popc, clz, bfind, fns, brev, bfe, bfi, bmsk, szext)) return bit_field_family;
+  if (is_one_of(op, set, setp, selp, slct, copysign, testp)) return comparison_family;
+  if (is_one_of(op, cvt, cvt_pack)) return conversion_family;
+  return op == mov ? move_family : nullptr;
+}
 
-constexpr Family families[] = {
-    {"abs", Op::abs, decode_number},
-    {"add", Op::add, decode_number},
-    {"addc", Op::addc, decode_carry},
-    {"and", Op::bit_and, decode_logic},
-    {"bfe", Op::bfe, decode_bit_field},
-    {"bfi", Op::bfi, decode_bit_field},
-    {"bfind", Op::bfind, decode_bit_field},
-    {"bmsk", Op::bmsk, decode_bit_field},
-    {"brev", Op::brev, decode_bit_field},
-    {"clz", Op::clz, decode_bit_field},
-    {"cnot", Op::cnot, decode_logic},
-    {"copysign", Op::copysign, decode_selection},
-    {"cos", Op::approximate, decode_approximation},
-    {"cvt", Op::cvt, decode_conversion},
-    {"div", Op::div, decode_number},
-    {"dp2a", Op::dp2a, decode_dot_product},
-    {"dp4a", Op::dp4a, decode_dot_product},
-    {"ex2", Op::approximate, decode_approximation},
-    {"fma", Op::fma, decode_float},
-    {"fns", Op::fns, decode_bit_field},
-    {"lg2", Op::approximate, decode_approximation},
-    {"lop3", Op::lop3, decode_logic},
-    {"mad", Op::mad, decode_number},
-    {"mad24", Op::mad24, decode_integer},
-    {"madc", Op::madc, decode_carry},
-    {"max", Op::max, decode_number},
-    {"min", Op::min, decode_number},
-    {"mov", Op::mov, decode_move},
-    {"mul", Op::mul, decode_number},
-    {"mul24", Op::mul24, decode_integer},
-    {"neg", Op::neg, decode_number},
-    {"not", Op::bit_not, decode_logic},
-    {"or", Op::bit_or, decode_logic},
-    {"popc", Op::popc, decode_bit_field},
-    {"prmt", Op::prmt, decode_shift},
-    {"rcp", Op::rcp, decode_float},
-    {"rem", Op::rem, decode_integer},
-    {"rsqrt", Op::approximate, decode_approximation},
-    {"sad", Op::sad, decode_integer},
-    {"selp", Op::selp, decode_selection},
-    {"set", Op::set, decode_comparison},
-    {"setp", Op::setp, decode_comparison},
-    {"shf", Op::shf, decode_shift},
-    {"shl", Op::shl, decode_shift},
-    {"shr", Op::shr, decode_shift},
-    {"sin", Op::approximate, decode_approximation},
-    {"slct", Op::slct, decode_selection},
-    {"sqrt", Op::sqrt, decode_float},
-    {"sub", Op::sub, decode_number},
-    {"subc", Op::subc, decode_carry},
-    {"szext", Op::szext, decode_bit_field},
-    {"tanh", Op::approximate, decode_approximation},
-    {"testp", Op::testp, decode_test},
-    {"vabsdiff", Op::video, decode_video},
-    {"vabsdiff2", Op::video, decode_video},
-    {"vabsdiff4", Op::video, decode_video},
-    {"vadd", Op::video, decode_video},
-    {"vadd2", Op::video, decode_video},
-    {"vadd4", Op::video, decode_video},
-    {"vavrg2", Op::video, decode_video},
-    {"vavrg4", Op::video, decode_video},
-    {"vmad", Op::video, decode_video},
-    {"vmax", Op::video, decode_video},
-    {"vmax2", Op::video, decode_video},
-    {"vmax4", Op::video, decode_video},
-    {"vmin", Op::video, decode_video},
-    {"vmin2", Op::video, decode_video},
-    {"vmin4", Op::video, decode_video},
-    {"vset", Op::video, decode_video},
-    {"vset2", Op::video, decode_video},
-    {"vset4", Op::video, decode_video},
-    {"vshl", Op::video, decode_video},
-    {"vshr", Op::video, decode_video},
-    {"vsub", Op::video, decode_video},
-    {"vsub2", Op::video, decode_video},
-    {"vsub4", Op::video, decode_video},
-    {"xor", Op::bit_xor, decode_logic},
-};
-static_assert(std::ranges::is_sorted(families, {}, &Family::name));
+bool is_video(Op op) { return is_one_of(op, Op::video, Op::video2, Op::video4); }
+
+/// What all families read alike.
+Form form_of(const ptx::Opcode& opcode, unsigned results, unsigned sources) {
+  using enum Modifier;
+  Form form{};
+  form.op = opcode.op;
+  form.type = opcode.types[0];
+  form.source = opcode.types[1];
+  form.integral = opcode.has(rni, rzi, rmi, rpi);
+  form.rounding =
+      static_cast<Rounding>(form.integral != 0 ? mode_among(opcode, {rni, rzi, rmi, rpi})
+                                               : mode_among(opcode, {rn, rz, rm, rp, rna}));
+  form.ftz = opcode.has(ftz);
+  form.sat = opcode.has(sat, clamp);
+  form.relu = opcode.has(relu);
+  form.satfinite = opcode.has(satfinite);
+  form.extra_result = results > (opcode.is(Op::mov) ? 2 : 1) || opcode.has(cc);
+  form.extra_source = opcode.is(Op::mov, Op::min, Op::max, Op::set, Op::setp) && sources > 2;
+  if (opcode.is(Op::mov) && results + sources > 2) {
+    // It packs, or in mode 1 unpacks, parts of the type `source`.
+    form.mode = results > 1 ? 1 : 0;
+    form.source = type_of(facts(form.type).kind, width(form.type) / std::max(results, sources));
+  }
+  return form;
+}
+
+/// The operands' types, from the signature that has this many.
+std::optional<Operation> operands_of(const ptx::Opcode& opcode, unsigned results,
+                                     unsigned sources) {
+  for (const ptx::Signature& signature : opcode.signatures) {
+    std::array<unsigned, 2> counts{};
+    for (const ptx::Parameter& each : signature) counts[each.is_result ? 0 : 1] += each.length;
+    if (counts != std::array{results, sources}) continue;
+    Operation operation;
+    for (const ptx::Parameter& each : signature) {
+      std::vector<Type>& types = each.is_result ? operation.results : operation.sources;
+      types.insert(types.end(), each.length, each.type);
+    }
+    return operation;
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
-std::optional<Operation> find_operation(std::string_view opcode, unsigned results, unsigned sources,
-                                        VectorSet vector_set) {
-  Opcode read(opcode, results, sources);
-  const std::string_view name = read.name();
-  const Family* const family = std::ranges::lower_bound(families, name, {}, &Family::name);
-  if (family == std::end(families) || family->name != name) return {};
-  read.form.op = family->op;
-  std::optional<Operation> operation = family->decode(read);
-  if (!operation || !read.is_used_up() || operation->results.size() != results ||
-      operation->sources.size() != sources) {
-    return {};
+bool computes(Op op) { return family_of(op) != nullptr || is_video(op); }
+
+std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned results,
+                                        unsigned sources, VectorSet vector_set) {
+  // No bank holds 128 bits.
+  if (!computes(opcode.op) || opcode.type() == Type::b128) return std::nullopt;
+  std::optional<Operation> operation = operands_of(opcode, results, sources);
+  if (!operation) return std::nullopt;
+  Form form = form_of(opcode, results, sources);
+  if (opcode.is_approximate()) {
+    choose_approximation(opcode, *operation);
+  } else if (is_video(opcode.op)) {
+    choose_video(opcode, *operation);
+  } else {
+    operation->run = family_of(opcode.op)(opcode, form);
+    operation->detail = std::bit_cast<Detail>(form);
+    if (const Kernel kernel = vector_set(form)) operation->run = kernel;
   }
-  if (const Kernel kernel = vector_set(read.form)) operation->run = kernel;
+  operation->writes_carry = opcode.has(Modifier::cc);
+  operation->reads_carry = opcode.is(Op::addc, Op::subc, Op::madc);
   return operation;
 }
 
-std::optional<Operation> find_operation(std::string_view opcode, unsigned results,
+std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned results,
                                         unsigned sources) {
   static const VectorSet best = best_vector_set();
   return find_operation(opcode, results, sources, best);
-}
-
-std::vector<std::string_view> known_families() {
-  std::vector<std::string_view> names;
-  for (const Family& family : families) names.push_back(family.name);
-  return names;
 }
 
 }  // namespace samebrot::isa

@@ -5,8 +5,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string_view>
 #include <vector>
+
+#include "ptx/opcode.hpp"
 
 namespace samebrot::isa {
 
@@ -23,21 +24,16 @@ enum class Bank : std::uint8_t { predicate, narrow, wide };
 /// written, with vectors and pairs taken apart. A result may share its place with a source.
 using Offsets = std::array<std::int32_t, 6>;
 
-/// Lanes outside `active` keep their results' old values.
-using Kernel = void (*)(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail);
+/// What an opcode leaves for its kernel to look at: a Form, or whatever else fits, even a pointer.
+using Detail = std::uint64_t;
 
-struct OperandType {
-  /// 1 for a predicate, else 8, 16, 32 or 64.
-  std::uint8_t bits = 32;
-  /// Says how a literal is converted, and how a result fills a register that is wider than it.
-  enum class Kind : std::uint8_t { bits, signed_integer, floating } kind = Kind::bits;
-};
+/// Lanes outside `active` keep their results' old values.
+using Kernel = void (*)(std::byte* base, const Offsets& offsets, Mask active, Detail detail);
 
 struct Operation {
   Kernel run = nullptr;
-  /// What the opcode's modifiers leave for `run` to look at.
-  std::uint32_t detail = 0;
-  std::vector<OperandType> results, sources;
+  Detail detail = 0;
+  std::vector<ptx::Type> results, sources;
   /// add.cc, addc and their kin have the carry flag as a last, unwritten predicate operand: in
   /// Offsets it follows the results if written, and the sources if read. The lists above omit it.
   bool writes_carry = false, reads_carry = false;
@@ -45,14 +41,14 @@ struct Operation {
 
 /// `results` and `sources` count the operands as written, with vectors and pairs taken apart.
 /// Nothing if no such instruction is known.
-std::optional<Operation> find_operation(std::string_view opcode, unsigned results,
+std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned results,
                                         unsigned sources);
 
 /// If set, it is called where two different NaNs meet in a double instruction whose operands ptxas
 /// may swap, on any thread. True passes the other one on.
 inline bool (*takes_other_nan)() = nullptr;
 
-/// The first words of the opcodes that find_operation knows.
-std::vector<std::string_view> known_families();
+/// Whether find_operation has a family for it.
+bool computes(ptx::Op op);
 
 }  // namespace samebrot::isa

@@ -6,7 +6,7 @@
 namespace samebrot::isa {
 
 /// For floating-point arithmetic on one type, and for cvt with one source.
-void run_scalar_kernel(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail);
+void run_scalar_kernel(std::byte* base, const Offsets& offsets, Mask active, Detail detail);
 
 Kernel scalar_conversion_kernel(Form form);
 

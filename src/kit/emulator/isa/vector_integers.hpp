@@ -195,7 +195,7 @@ inline Kernel funnel_kernel(Form form) {
 
 template <class Whole, class Half>
 Kernel packing_kernel(Form form) {
-  return form.op == Op::pack ? vectorized<packed<Word<Whole>, Half>> : unpack_lanes<Whole>;
+  return form.mode == 0 ? vectorized<packed<Word<Whole>, Half>> : unpack_lanes<Whole>;
 }
 
 /// Calls `find` with a value of the C++ type that stands for a type of 16 to 64 bits.

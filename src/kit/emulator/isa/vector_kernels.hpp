@@ -6,10 +6,6 @@
 namespace samebrot::isa {
 namespace {
 
-inline bool is_half(Type type) {
-  return is_one_of(type, Type::f16, Type::f16x2, Type::bf16, Type::bf16x2);
-}
-
 template <class Processor>
 Kernel single_kernel(Form form) {
   if (form.op != Op::setp && form.source != Type::none) return nullptr;
@@ -56,13 +52,11 @@ Kernel vector_kernel(Form form) {
   switch (form.op) {
     case Op::mov:
     case Op::selp:
+      if (form.source == Type::b32) return packing_kernel<std::uint64_t, std::uint32_t>(form);
+      if (form.source == Type::b16) return packing_kernel<std::uint32_t, std::uint16_t>(form);
+      if (form.source == Type::b8) return packing_kernel<std::uint16_t, std::uint8_t>(form);
       return width(form.type) == 64 ? word_kernel<std::uint64_t>(form)
                                     : word_kernel<std::uint32_t>(form);
-    case Op::pack:
-    case Op::unpack:
-      if (form.type == Type::b64) return packing_kernel<std::uint64_t, std::uint32_t>(form);
-      if (form.type == Type::b32) return packing_kernel<std::uint32_t, std::uint16_t>(form);
-      return packing_kernel<std::uint16_t, std::uint8_t>(form);
     case Op::cvt:
       return is_half(form.type) || (form.type == Type::f32 && is_half(form.source))
                  ? half_conversion_kernel(form)

@@ -138,7 +138,7 @@ Mask store_numbers(std::byte* place, Mask active, Function at) {
 }
 
 template <auto function, class Result, class... Sources>
-void map_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t detail) {
+void map_lanes(std::byte* base, const Offsets& offsets, Mask active, Detail detail) {
   [&]<std::size_t... index>(std::index_sequence<index...>) {
     const std::byte* const places[] = {base + offsets[1 + index]...};
     const auto at = [=](unsigned lane) { return function(load<Sources>(places[index], lane)...); };
@@ -177,7 +177,7 @@ template <auto function>
 constexpr Kernel vectorized = kernel_of<function>(function);
 
 template <class Bits>
-void select_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t /*detail*/) {
+void select_lanes(std::byte* base, const Offsets& offsets, Mask active, Detail /*detail*/) {
   const std::byte* const first = base + offsets[1];
   const std::byte* const second = base + offsets[2];
   const Mask choice = *reinterpret_cast<const Mask*>(base + offsets[3]);
@@ -190,7 +190,7 @@ void select_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uin
 }
 
 template <class Whole>
-void unpack_lanes(std::byte* base, const Offsets& offsets, Mask active, std::uint32_t /*detail*/) {
+void unpack_lanes(std::byte* base, const Offsets& offsets, Mask active, Detail /*detail*/) {
   std::uint32_t low[warp_size];
   std::uint32_t high[warp_size];
   for (unsigned lane = 0; lane < warp_size; ++lane) {

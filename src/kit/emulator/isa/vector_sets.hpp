@@ -16,7 +16,7 @@ Kernel avx2_kernel(Form form);
 VectorSet best_vector_set();
 
 /// find_operation, with a chosen set.
-std::optional<Operation> find_operation(std::string_view opcode, unsigned results, unsigned sources,
-                                        VectorSet vector_set);
+std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned results,
+                                        unsigned sources, VectorSet vector_set);
 
 }  // namespace samebrot::isa

@@ -2,22 +2,22 @@
 // builds them from other instructions, and the 32-bit ones overflow as those do, not as the manual
 // says.
 #include "isa/each_lane.hpp"
-#include "isa/opcode.hpp"
+#include "isa/families.hpp"
 
 namespace samebrot::isa {
 namespace {
 
-enum class Step : std::uint32_t { add, sub, absdiff, min, max, avrg, shl, shr, mad, set, none };
+enum class Step : std::uint8_t { add, sub, absdiff, min, max, set, avrg, shl, shr, mad, none };
 
 struct Video {
-  Step first : 4;
+  Step first;
   /// Joins the first step's outcome with the third source.
-  Step second : 4;
-  Comparison comparison : 4;
+  Step second;
+  Comparison comparison;
   /// The number of parts to a register.
-  std::uint32_t parts : 3;
+  std::uint8_t parts;
   std::uint32_t signed_result : 1, signed_a : 1, signed_b : 1, sat : 1, clamps : 1, plus_one : 1;
-  std::uint32_t scale : 11;
+  std::uint32_t scale : 26;
 };
 
 std::int64_t part(Bits value, unsigned bits, std::uint32_t with_sign) {
@@ -96,68 +96,44 @@ Bits multiply_add(Video video, Bits a, Bits b, Bits c) {
   return video.sat != 0 ? saturate(scaled, 32, with_sign) : scaled;
 }
 
-Step step_named(std::string_view name) {
-  constexpr std::string_view names[] = {"vadd",  "vsub", "vabsdiff", "vmin", "vmax",
-                                        "vavrg", "vshl", "vshr",     "vmad", "vset"};
-  return static_cast<Step>(std::ranges::find(names, name) - std::begin(names));
-}
-
-// Takes the modifiers that belong to the first step.
-bool take_details(Opcode& opcode, Video& video) {
-  if (video.first == Step::set) {
-    const auto index = opcode.take_one_of({"eq", "ne", "lt", "le", "gt", "ge"});
-    video.comparison = static_cast<Comparison>(index.value_or(0));
-    return index.has_value();
-  }
-  video.sat = opcode.take("sat");
-  if (video.first == Step::mad) {
-    video.plus_one = opcode.take("po");
-    if (const auto index = opcode.take_one_of({"shr7", "shr15"})) video.scale = 7 + 8 * *index;
-  }
-  if (!is_shift(video)) return true;
-  video.clamps = opcode.take("clamp");
-  return video.signed_b == 0 && (video.clamps != 0 || opcode.take("wrap"));
+Step first_step_of(const ptx::Opcode& opcode) {
+  using enum Modifier;
+  if (opcode.has(vshl, vshr)) return opcode.has(vshl) ? Step::shl : Step::shr;
+  if (opcode.has(vmad)) return Step::mad;
+  // Two of the three lists give 0.
+  return static_cast<Step>(
+      mode_among(opcode, {vadd, vsub, vabsdiff, vmin, vmax, vset}) +
+      mode_among(opcode, {vadd2, vsub2, vabsdiff2, vmin2, vmax2, vset2, vavrg2}) +
+      mode_among(opcode, {vadd4, vsub4, vabsdiff4, vmin4, vmax4, vset4, vavrg4}));
 }
 
 }  // namespace
 
-std::optional<Operation> decode_video(Opcode& opcode) {
+void choose_video(const ptx::Opcode& opcode, Operation& operation) {
+  using enum Modifier;
+  const std::optional<unsigned> second = opcode.which({add, min, max});
   Video video{};
-  std::string_view name = opcode.name();
-  video.parts = name.ends_with('2') ? 2 : name.ends_with('4') ? 4 : 1;
-  if (video.parts > 1) name.remove_suffix(1);
-  video.first = step_named(name);
+  video.first = first_step_of(opcode);
+  video.second = second ? std::array{Step::add, Step::min, Step::max}[*second] : Step::none;
+  video.comparison = static_cast<Comparison>(mode_among(opcode, {eq, ne, lt, le, gt, ge}));
+  video.parts = opcode.is(Op::video2) ? 2 : opcode.is(Op::video4) ? 4 : 1;
+  video.signed_result = is_signed(opcode.type());
+  video.signed_a = is_signed(operation.sources[0]);
+  video.signed_b = is_signed(operation.sources[1]);
+  video.sat = opcode.has(sat);
+  video.clamps = opcode.has(clamp);
+  video.plus_one = opcode.has(po);
+  video.scale = opcode.has(shr7) ? 7 : opcode.has(shr15) ? 15 : 0;
+  operation.detail = std::bit_cast<Detail>(video);
 
-  const Type result = video.first == Step::set ? Type::u32 : opcode.form.type;
-  const Type a = video.first == Step::set ? opcode.form.type : opcode.take_type();
-  const Type b = opcode.take_type();
-  for (const Type type : {result, a, b}) {
-    if (!is_one_of(type, Type::u32, Type::s32)) return {};
-  }
-  video.signed_result = is_signed(opcode.form.type);
-  video.signed_a = is_signed(a);
-  video.signed_b = is_signed(b);
-  if (!take_details(opcode, video)) return {};
-
-  video.second = Step::none;
-  Kernel kernel = each_lane_with<Video, two_steps, Narrow, Narrow, Narrow, Narrow>;
   if (video.parts > 1) {
-    if (video.sat == 0 && opcode.take("add")) video.second = Step::add;
-    kernel = each_lane_with<Video, in_parts, Narrow, Narrow, Narrow, Narrow>;
+    operation.run = each_lane_with<Video, in_parts, Narrow, Narrow, Narrow, Narrow>;
   } else if (video.first == Step::mad) {
-    kernel = each_lane_with<Video, multiply_add, Narrow, Narrow, Narrow, Narrow>;
-  } else if (const auto index = opcode.take_one_of({"add", "min", "max"})) {
-    video.second = std::array{Step::add, Step::min, Step::max}[*index];
+    operation.run = each_lane_with<Video, multiply_add, Narrow, Narrow, Narrow, Narrow>;
   } else {
-    kernel = nullptr;
+    operation.run = second ? each_lane_with<Video, two_steps, Narrow, Narrow, Narrow, Narrow>
+                           : each_lane_with<Video, first_step, Narrow, Narrow, Narrow>;
   }
-  Operation operation =
-      kernel != nullptr
-          ? opcode.operation(kernel, {result}, {a, b, result})
-          : opcode.operation(each_lane_with<Video, first_step, Narrow, Narrow, Narrow>, {result},
-                             {a, b});
-  operation.detail = std::bit_cast<std::uint32_t>(video);
-  return operation;
 }
 
 }  // namespace samebrot::isa

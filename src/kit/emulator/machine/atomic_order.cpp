@@ -17,8 +17,8 @@ bool atomics_commute(const KernelCode& code, bool counts_shared) {
       if (first == nullptr) first = &atomic;
       const bool compares = atomic.rule == Atomic::Rule::min || atomic.rule == Atomic::Rule::max;
       if (atomic.result_is_read || atomic.rule >= Atomic::Rule::inc || atomic.rule != first->rule ||
-          atomic.type.bits != first->type.bits ||
-          (compares && atomic.type.kind != first->type.kind)) {
+          width(atomic.type) != width(first->type) ||
+          (compares && is_signed(atomic.type) != is_signed(first->type))) {
         return false;
       }
     }

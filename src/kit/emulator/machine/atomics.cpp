@@ -16,7 +16,7 @@ using Rule = Atomic::Rule;
 constexpr std::uint32_t polls_flag = 0x100;
 
 bool gate(Warp& warp, const Step& step, Mask lanes) {
-  const auto space = static_cast<Space>(step.detail & ~polls_flag);
+  const auto space = static_cast<Space>(step.detail % polls_flag);
   bool global = space == Space::global;
   if (space == Space::generic) {
     for_each_lane(lanes, [&](unsigned lane) {
@@ -45,7 +45,7 @@ Word combine_floats(const isa::Operation& operation, Word old, Word operand) {
 template <class Word>
 Word combine(const Atomic& atomic, Space space, Word old, Word operand, Word replacement) {
   using Signed = std::make_signed_t<Word>;
-  const bool is_less = atomic.type.kind == Type::Kind::signed_integer
+  const bool is_less = is_signed(atomic.type)
                            ? static_cast<Signed>(operand) < static_cast<Signed>(old)
                            : operand < old;
   switch (atomic.rule) {
@@ -119,28 +119,24 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
   return true;
 }
 
-Atomic describe_atomic(const Opcode& opcode) {
-  const auto rule =
-      opcode.which({"add", "min", "max", "and", "or", "xor", "inc", "dec", "exch", "cas"});
-  const std::string name(opcode.type_name());
-  const auto type = parse_type(name);
-  if (!rule || !type || type->bits < 16 || type->bits > 64 || opcode.has("async"))
-    throw Unsupported{};
+Atomic describe_atomic(const ptx::Opcode& opcode) {
+  using enum Modifier;
   Atomic atomic;
-  atomic.rule = static_cast<Rule>(*rule);
-  atomic.type = *type;
-  if (name.find('f') == std::string::npos || atomic.rule >= Rule::exchange) return atomic;
+  atomic.rule = static_cast<Rule>(
+      opcode.which({add, min, max, and_, or_, xor_, inc, dec, exch, cas}).value());
+  atomic.type = opcode.type();
+  if (!is_float(atomic.type)) return atomic;
 
-  const auto find = [&](const std::string& modifiers) {
-    const char* stem = atomic.rule == Rule::add   ? "add.rn."
-                       : atomic.rule == Rule::min ? "min."
-                                                  : "max.";
-    const auto operation = isa::find_operation(stem + modifiers + name, 1, 2);
-    if (!operation || atomic.rule > Rule::max) throw Unsupported{};
-    return *operation;
+  const auto find = [&](bool flushes) {
+    ptx::Mnemonic mnemonic{opcode.has(add)   ? Op::add
+                           : opcode.has(min) ? Op::min
+                                             : Op::max,
+                           {atomic.type}};
+    mnemonic.modifiers.set(ftz, flushes);
+    return isa::find_operation(ptx::opcode_of(mnemonic), 1, 2).value();
   };
-  atomic.in_shared = find("");
-  atomic.in_global = find(name == "f32" && !opcode.has("noftz") ? "ftz." : "");
+  atomic.in_shared = find(false);
+  atomic.in_global = find(atomic.type == Type::f32 && !opcode.has(noftz));
   atomic.rule = Rule::floating;
   return atomic;
 }
@@ -163,36 +159,29 @@ void await_turn(Builder& builder, const Place& place, bool polls) {
               static_cast<std::uint32_t>(place.space) | (polls ? polls_flag : 0));
 }
 
-bool decode_atomic(Builder& builder, const Opcode& opcode) {
-  if (opcode.name() != "atom" && opcode.name() != "red") return false;
-  const std::size_t first = opcode.name() == "atom" ? 1 : 0;
+bool decode_atomic(Builder& builder, const ptx::Opcode& opcode) {
+  if (!opcode.is(Op::atom, Op::red)) return false;
   Atomic atomic = describe_atomic(opcode);
-  const Type type = atomic.type;
-  const Place place = builder.place(builder.operand(first), space_named(opcode));
+  const unsigned bits = width(atomic.type);
+  const Place place = builder.place("a");
   atomic.space = place.space;
   atomic.instruction = &builder.instruction();
   if (place.space != Space::shared) await_turn(builder, place, false);
 
-  const std::vector<ptx::Operand> operands = builder.parts_of(builder.operand(first + 1));
-  std::vector<ptx::Operand> results;
-  if (first != 0) results = builder.parts_of(builder.operand(0));
-  if (first != 0 && results.size() != operands.size()) builder.fail("its vectors differ in length");
-  const Action action = type.bits == 16   ? apply<std::uint16_t>
-                        : type.bits == 32 ? apply<std::uint32_t>
-                                          : apply<std::uint64_t>;
+  const Action action = bits == 16   ? apply<std::uint16_t>
+                        : bits == 32 ? apply<std::uint32_t>
+                                     : apply<std::uint64_t>;
   const ValueIndex address = builder.address(place);
+  const Values operands = builder.values("b");
+  const Values results = builder.values("d");
   for (std::size_t part = 0; part < operands.size(); ++part) {
-    const ValueIndex result =
-        first != 0 ? builder.result(results[part], type) : builder.temporary(type);
-    const ValueIndex operand = builder.source(operands[part], type);
-    const ValueIndex replacement = atomic.rule == Rule::compare_and_swap
-                                       ? builder.source(builder.operand(first + 2), type)
-                                       : operand;
-    const auto index = static_cast<std::uint32_t>(builder.routine.atomics.size());
+    const ValueIndex result = results.empty() ? builder.temporary(atomic.type) : results[part];
+    const ValueIndex replacement = builder.has("c") ? builder.value("c") : operands[part];
+    const std::size_t index = builder.routine.atomics.size();
     builder.routine.atomics.push_back(atomic);
     builder.watch_atomic_result(result);
-    builder.act(action, {result}, {address, operand, replacement}, index).displacement =
-        static_cast<std::int64_t>(part * type.bits / 8);
+    builder.act_in_order(action, {result}, {address, operands[part], replacement}, index)
+        .displacement = static_cast<std::int64_t>(part * bits / 8);
   }
   return true;
 }

@@ -86,23 +86,14 @@ void settle_barriers(Warp& warp) {
   }
 }
 
-bool decode_barrier(Builder& builder, const Opcode& opcode) {
-  if (opcode.name() != "bar" && opcode.name() != "barrier") return false;
-  const auto found = opcode.which({"arrive", "popc", "and", "or", "sync"});
-  if (!found || opcode.has("cluster")) throw Unsupported{};
-  const auto mode = static_cast<Mode>(*found);
-
-  Values results{builder.temporary(b32), builder.temporary(predicate)};
-  Values sources{0, builder.constant(b32, 0), builder.constant(predicate, 0)};
-  std::size_t first = 0, end = builder.operand_count();
-  if (mode != Mode::arrive && mode != Mode::wait) {
-    const bool counts = mode == Mode::count;
-    results[counts ? 0 : 1] = builder.result(builder.operand(first++), counts ? b32 : predicate);
-    sources[2] = builder.source(builder.operand(--end), predicate);
-  }
-  sources[0] = builder.source(builder.operand(first), b32);
-  if (first + 1 < end) sources[1] = builder.source(builder.operand(first + 1), b32);
-  builder.act(arrive, results, sources, *found);
+bool decode_barrier(Builder& builder, const ptx::Opcode& opcode) {
+  if (!opcode.is(Op::bar)) return false;
+  const auto mode = opcode.which(
+      {Modifier::arrive, Modifier::popc, Modifier::and_, Modifier::or_, Modifier::sync});
+  const Values results{builder.result_if_any("d", b32), builder.result_if_any("p", predicate)};
+  const Values sources{builder.value("a"), builder.source_or("b", b32, 0),
+                       builder.source_or("c", predicate, 0)};
+  builder.act_in_order(arrive, results, sources, mode.value());
   return true;
 }
 

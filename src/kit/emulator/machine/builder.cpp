@@ -19,13 +19,6 @@ std::string_view register_name(std::string_view name) {
 
 }  // namespace
 
-std::optional<ptx::Space> space_named(const Opcode& opcode) {
-  using enum ptx::Space;
-  constexpr ptx::Space spaces[] = {shared, global, constant, local, param};
-  const auto found = opcode.which({"shared", "global", "const", "local", "param"});
-  return found ? std::optional(spaces[*found]) : std::nullopt;
-}
-
 Builder::Builder(KernelLayout& of, Routine& into) : layout(of), routine(into), names(into) {
   guard_ = always_ = constant(predicate, 1);
 }
@@ -38,10 +31,39 @@ void Builder::begin(std::size_t index) {
   flip_ = 0;
   if (const auto& guard = instruction_->guard) {
     const auto value = find_register(guard->name);
-    if (!value || values_[*value].type.bits != 1) fail(guard->name + " is no predicate");
+    if (!value || values_[*value].type != predicate) fail(guard->name + " is no predicate");
     guard_ = *value;
     flip_ = guard->negated ? all_lanes : 0;
   }
+}
+
+void Builder::bind() {
+  using Shape = ptx::Parameter::Shape;
+  const ptx::Opcode& opcode = *instruction_->opcode;
+  if (opcode.signatures.empty() || opcode.is_sketch) throw Unsupported{};
+  written_.clear();
+  for (const ptx::Operand& operand : instruction_->operands) {
+    if (operand.kind == Kind::pair) {
+      written_.push_back({&operand.items.front()});
+      written_.push_back({&operand.items.back(), Shape::second_of_pair});
+    } else if (operand.kind == Kind::address || operand.kind == Kind::list) {
+      written_.push_back({&operand, operand.kind == Kind::list ? Shape::list : Shape::address});
+    } else {
+      const ptx::Operand& bare = operand.items.size() == 1 ? operand.items.front() : operand;
+      written_.push_back({&bare, Shape::value, length_of(bare)});
+    }
+  }
+  const auto fits = [](const ptx::Parameter& parameter, const Written& written) {
+    return parameter.shape == written.shape &&
+           (parameter.length == written.length || parameter.length == 0);
+  };
+  for (const ptx::Signature& each : opcode.signatures) {
+    signature_ = &each;
+    if (std::ranges::equal(each, written_, fits)) return;
+  }
+  const auto needs_more = [&](const ptx::Signature& each) { return each.size() > written_.size(); };
+  if (std::ranges::all_of(opcode.signatures, needs_more)) fail("too few operands");
+  throw Unsupported{};
 }
 
 void Builder::end() {
@@ -71,31 +93,45 @@ void Builder::finish() {
   place_values(routine, values_, order_steps(routine.steps, always_), always_);
 }
 
-const ptx::Operand& Builder::operand(std::size_t index) const {
-  if (index >= operand_count()) fail("too few operands");
-  return instruction_->operands[index];
+bool Builder::has(std::string_view name) const {
+  return std::ranges::count(*signature_, name, &ptx::Parameter::name) != 0;
 }
 
-std::vector<ptx::Operand> Builder::parts_of(const ptx::Operand& operand) const {
-  if (operand.kind == Kind::vector || operand.kind == Kind::pair) return operand.items;
+std::size_t Builder::position_of(std::string_view name) const {
+  const auto found = std::ranges::find(*signature_, name, &ptx::Parameter::name);
+  if (found == signature_->end()) fail("its row has no operand " + std::string(name));
+  return static_cast<std::size_t>(found - signature_->begin());
+}
+
+const ptx::Operand& Builder::operand(std::string_view name) const {
+  return *written_[position_of(name)].operand;
+}
+
+const ptx::Variable* Builder::register_of(const ptx::Operand& operand) const {
   const ptx::Variable* variable =
       operand.kind == Kind::name ? names.variable(instruction_->scope, operand.name) : nullptr;
-  if (variable == nullptr || variable->space != ptx::Space::reg) return {operand};
-  std::vector<ptx::Operand> parts;
-  if (variable->type == "b128") {
-    for (const char* half : {"#0", "#1"}) parts.emplace_back(operand).name += half;
-  } else if (variable->elements == 2 || variable->elements == 4) {
-    for (const char* part : {".x", ".y", ".z", ".w"}) parts.emplace_back(operand).name += part;
-    parts.resize(variable->elements);
-  } else {
-    parts.push_back(operand);
-  }
-  return parts;
+  return variable != nullptr && variable->space == ptx::Space::reg ? variable : nullptr;
+}
+
+std::size_t Builder::length_of(const ptx::Operand& operand) const {
+  if (operand.kind == Kind::vector) return operand.items.size();
+  const ptx::Variable* variable = register_of(operand);
+  if (variable == nullptr) return 1;
+  if (variable->type == "b128") return 2;
+  return variable->elements == 2 || variable->elements == 4 ? variable->elements : 1;
+}
+
+ptx::Operand Builder::part_of(const ptx::Operand& operand, std::size_t part) const {
+  if (operand.kind == Kind::vector) return operand.items[part];
+  ptx::Operand named = operand;
+  named.name += register_of(operand)->type == "b128" ? '#' : '.';
+  named.name += "xyzw"[part];
+  return named;
 }
 
 void Builder::fail(const std::string& problem) const {
   throw InputError(routine.module->origin + ":" + std::to_string(instruction_->ptx_line) + ": " +
-                   instruction_->opcode + ": " + problem);
+                   instruction_->opcode->text + ": " + problem);
 }
 
 ValueIndex Builder::add_value(const Value& value) {
@@ -106,7 +142,7 @@ ValueIndex Builder::add_value(const Value& value) {
 
 ValueIndex Builder::constant(const Constant& value) {
   const auto [entry, is_new] =
-      constants_.try_emplace({value.kind, value.type.bits, value.type.kind, value.bits});
+      constants_.try_emplace({value.kind, width(value.type), is_signed(value.type), value.bits});
   if (is_new) entry->second = add_value({value.type, value});
   return entry->second;
 }
@@ -121,13 +157,13 @@ ValueIndex Builder::carry() {
 std::optional<ValueIndex> Builder::find_register(const std::string& name) {
   const ptx::Variable* variable = names.variable(instruction_->scope, register_name(name));
   if (variable == nullptr || variable->space != ptx::Space::reg) return std::nullopt;
-  auto type = parse_type(variable->type);
+  Type type = ptx::type_named(variable->type);
   // A video instruction may pick bytes, as in %r1.b0.
   const bool picks_bytes = variable->elements == 1 && name.find('.') != std::string::npos;
-  if (!type || picks_bytes) throw Unsupported{};
-  if (type->bits == 128) type = b64;
+  if (type == Type::none || picks_bytes) throw Unsupported{};
+  if (type == Type::b128) type = b64;
   const auto [entry, is_new] = registers_[variable].try_emplace(name);
-  if (is_new) entry->second = add_value({*type, std::nullopt});
+  if (is_new) entry->second = add_value({type, std::nullopt});
   return entry->second;
 }
 
@@ -137,7 +173,9 @@ ValueIndex Builder::fit(ValueIndex value, Type type) {
   if (has == isa::Bank::predicate || needs == isa::Bank::predicate)
     fail("an operand's type is wrong");
   const ValueIndex fitted = temporary(type);
-  compute(needs == isa::Bank::wide ? "cvt.u64.u32" : "cvt.u32.u64", {fitted}, {value});
+  const bool widens = needs == isa::Bank::wide;
+  compute({Op::cvt, {widens ? Type::u64 : Type::u32, widens ? Type::u32 : Type::u64}}, {fitted},
+          {value});
   return fitted;
 }
 
@@ -163,7 +201,7 @@ ValueIndex Builder::address_of(const ptx::Operand& operand, Type type) {
     const std::uint64_t offset = names.slice_of(*variable).offset + operand.bits;
     if (names.is_kernel_parameter(*variable)) return constant(type, offset);
     const ValueIndex address = temporary(b64);
-    compute("add.u64", {address}, {read_frame_start(*this), constant(b64, offset)});
+    compute({Op::add, {Type::u64}}, {address}, {read_frame_start(*this), constant(b64, offset)});
     return fit(address, type);
   }
   const auto allocation = layout.linker.allocation_of(*variable);
@@ -172,14 +210,37 @@ ValueIndex Builder::address_of(const ptx::Operand& operand, Type type) {
                                                                 ? ", a variable with no PTX"
                                                                 : ", a texture or surface")};
   }
-  if (type.bits < 64) throw Unsupported{"a global or constant address of 32 bits"};
+  if (width(type) < 64) throw Unsupported{"a global or constant address of 32 bits"};
   if (variable->space == ptx::Space::constant) {
     layout.code.constant_variables.at(allocation->address).is_used = true;
   }
   return constant(type, allocation->address + operand.bits);
 }
 
-ValueIndex Builder::source(const ptx::Operand& operand, Type type) {
+ValueIndex Builder::value(std::string_view name, std::optional<Type> type) {
+  const std::size_t position = position_of(name);
+  return use(*written_[position].operand, signature()[position], type);
+}
+
+Values Builder::values(std::string_view name, std::optional<Type> type) {
+  if (!has(name)) return {};
+  const std::size_t position = position_of(name);
+  const auto& [whole, shape, length] = written_[position];
+  if (length == 1) return {value(name, type)};
+  Values parts;
+  for (std::size_t part = 0; part < length; ++part) {
+    parts.push_back(use(part_of(*whole, part), signature()[position], type));
+  }
+  return parts;
+}
+
+ValueIndex Builder::use(const ptx::Operand& operand, const ptx::Parameter& as,
+                        std::optional<Type> type) {
+  return as.is_result ? write(operand, type.value_or(as.type))
+                      : read(operand, type.value_or(as.type));
+}
+
+ValueIndex Builder::read(const ptx::Operand& operand, Type type) {
   if (operand.kind == Kind::integer || operand.kind == Kind::float32 ||
       operand.kind == Kind::float64) {
     return constant(type, literal_bits(operand, type));
@@ -191,52 +252,56 @@ ValueIndex Builder::source(const ptx::Operand& operand, Type type) {
   if (!value) return address_of(operand, type);
   const ValueIndex fitted = fit(*value, type);
   if (operand.bits == 0 && !operand.negated) return fitted;
-  if (operand.negated != (type.bits == 1)) fail("an operand's type is wrong");
+  if (operand.negated != (width(type) == 1)) fail("an operand's type is wrong");
   const ValueIndex changed = temporary(type);
   if (operand.negated) {
-    compute("not.pred", {changed}, {fitted});
+    compute({Op::bit_not, {predicate}}, {changed}, {fitted});
   } else {
-    compute(type.bits == 64 ? "add.u64" : "add.u32", {changed},
+    compute({Op::add, {width(type) == 64 ? Type::u64 : Type::u32}}, {changed},
             {fitted, constant(type, operand.bits)});
   }
   return changed;
 }
 
-ValueIndex Builder::result(const ptx::Operand& operand, Type type) {
+ValueIndex Builder::write(const ptx::Operand& operand, Type type) {
   if (operand.kind == Kind::name && operand.name == "_") return temporary(type);
   const auto value = operand.kind == Kind::name ? find_register(operand.name) : std::nullopt;
   if (!value) fail("its result is no register");
   const Type held = values_[*value].type;
-  if (held.bits <= type.bits && bank_of(held) == bank_of(type)) return *value;
-  if (held.bits < type.bits || type.bits == 1) fail(operand.name + " cannot hold its result");
+  if (width(held) <= width(type) && bank_of(held) == bank_of(type)) return *value;
+  if (width(held) < width(type) || width(type) == 1) fail(operand.name + " cannot hold its result");
   return widenings_.emplace_back(Widening{temporary(type), *value, type}).from;
 }
 
 void Builder::widen(const Widening& widening) {
-  const std::string sign = widening.type.kind == Type::Kind::signed_integer ? ".s" : ".u";
-  const bool wide = values_[widening.to].type.bits == 64;
+  const auto extend = [&](ValueIndex to, unsigned bits, ValueIndex from, unsigned from_bits) {
+    const auto kind = is_signed(widening.type) ? ptx::TypeFacts::Kind::signed_integer
+                                               : ptx::TypeFacts::Kind::unsigned_integer;
+    compute({Op::cvt, {type_of(kind, bits), type_of(kind, from_bits)}}, {to}, {from});
+  };
+  const bool wide = width(values_[widening.to].type) == 64;
   ValueIndex narrow = widening.from;
-  if (widening.type.bits < 32) {
+  if (width(widening.type) < 32) {
     narrow = wide ? temporary(b32) : widening.to;
-    compute("cvt" + sign + "32" + sign + std::to_string(widening.type.bits), {narrow},
-            {widening.from});
+    extend(narrow, 32, widening.from, width(widening.type));
   }
-  if (wide) compute("cvt" + sign + "64" + sign + "32", {widening.to}, {narrow});
+  if (wide) extend(widening.to, 64, narrow, 32);
 }
 
-Place Builder::place(const ptx::Operand& operand, std::optional<ptx::Space> space) {
-  if (operand.kind != Kind::address) fail("expected an address");
+Place Builder::place(std::string_view name, std::optional<ptx::Space> space) {
+  const ptx::Operand& operand = this->operand(name);
+  if (!space) space = instruction_->opcode->space;
   Place found{0, static_cast<std::int64_t>(operand.bits)};
   bool of_kernel = routine.function->is_kernel;
   if (operand.name.empty()) {
     found.base = constant(b64, 0);
   } else if (const auto value = find_register(operand.name)) {
-    found.wide = values_[*value].type.bits == 64;
+    found.wide = width(values_[*value].type) == 64;
     found.base = fit(*value, found.wide ? b64 : b32);
   } else {
-    ptx::Operand name = operand;
-    name.bits = 0;
-    found.base = address_of(name, b64);
+    ptx::Operand bare = operand;
+    bare.bits = 0;
+    found.base = address_of(bare, b64);
     const ptx::Variable* variable = names.variable(instruction_->scope, operand.name);
     if (variable == nullptr) variable = layout.linker.find(*routine.module, operand.name)->variable;
     if (variable == nullptr) fail(operand.name + " is no variable");
@@ -257,30 +322,44 @@ ValueIndex Builder::address(const Place& place) {
   if (place.displacement == 0) return fit(place.base, b64);
   const Type type = place.wide ? b64 : b32;
   const ValueIndex sum = temporary(type);
-  compute(place.wide ? "add.u64" : "add.u32", {sum},
+  compute({Op::add, {place.wide ? Type::u64 : Type::u32}}, {sum},
           {place.base, constant(type, static_cast<std::uint64_t>(place.displacement))});
   return fit(sum, b64);
 }
 
 Step& Builder::add_step(Step::Kind kind, const Values& results, const Values& sources) {
   Step step;
-  if (results.size() + sources.size() > step.at.size()) throw Unsupported{};
+  const std::size_t count = results.size() + sources.size();
+  // A kernel sees no operands but Step::at.
+  if (count > UINT8_MAX || (are_long(count) && kind != Step::Kind::act)) throw Unsupported{};
   step.kind = kind;
   step.results = static_cast<std::uint8_t>(results.size());
-  step.operands = static_cast<std::uint8_t>(results.size() + sources.size());
+  step.operands = static_cast<std::uint8_t>(count);
   step.guard = guard_;
   step.flip = flip_;
   step.instruction = static_cast<std::uint32_t>(index_);
-  std::ranges::copy(sources, std::ranges::copy(results, step.at.begin()).out);
+  if (are_long(count)) {
+    step.at[0] = static_cast<std::int32_t>(routine.long_operands.size());
+    routine.long_operands.resize(routine.long_operands.size() + count);
+  }
+  std::ranges::copy(sources, std::ranges::copy(results, operands_of(routine, step).begin()).out);
   for (const ValueIndex value : sources) is_read_[value] = true;
   return routine.steps.emplace_back(step);
 }
 
 Step& Builder::act(Action action, const Values& results, const Values& sources,
-                   std::uint32_t detail) {
+                   isa::Detail detail) {
   Step& step = add_step(Step::Kind::act, results, sources);
   step.act = action;
   step.detail = detail;
+  return step;
+}
+
+Step& Builder::act_in_order(Action action, const Values& results, const Values& sources,
+                            isa::Detail detail) {
+  Step& step = act(action, results, sources, detail);
+  step.ordering = instruction_->opcode->ordering;
+  step.scope = instruction_->opcode->scope;
   return step;
 }
 
@@ -291,9 +370,10 @@ void Builder::compute(const isa::Operation& operation, const Values& results,
   step.detail = operation.detail;
 }
 
-void Builder::compute(std::string_view opcode, const Values& results, const Values& sources) {
-  const auto operation = isa::find_operation(opcode, static_cast<unsigned>(results.size()),
-                                             static_cast<unsigned>(sources.size()));
+void Builder::compute(const ptx::Mnemonic& mnemonic, const Values& results, const Values& sources) {
+  const auto operation =
+      isa::find_operation(ptx::opcode_of(mnemonic), static_cast<unsigned>(results.size()),
+                          static_cast<unsigned>(sources.size()));
   if (!operation) throw Unsupported{};
   compute(*operation, results, sources);
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -45,24 +46,31 @@ struct Step {
   };
 
   Kind kind = Kind::compute;
-  /// How many of `at` are results, and how many are used in all.
+  /// How many of its operands are results, which come first, and how many there are in all.
   std::uint8_t results = 0, operands = 0;
   /// Whether the lanes that take this step never reach the next.
-  bool ends_flow = false;
+  bool ends_flow : 1 = false;
+  /// Set in the step that does the work of a load, store, atomic, fence or barrier.
+  ptx::Ordering ordering : 3 = ptx::Ordering::weak;
+  ptx::ThreadScope scope : 3 = ptx::ThreadScope::none;
   /// Where the guard's mask is in the frame; `flip` negates it.
   std::int32_t guard = 0;
   Mask flip = 0;
-  std::uint32_t detail = 0;
+  /// The index of the PTX instruction that it came from.
+  std::uint32_t instruction = 0;
+  isa::Detail detail = 0;
   union {
     isa::Kernel compute = nullptr;
     Action act;
   };
   /// Added to an address, or the number of steps to jump.
   std::int64_t displacement = 0;
+  /// Its operands. If they do not fit, the first says where they start in Routine::long_operands.
   isa::Offsets at{};
-  /// The index of the PTX instruction that it came from.
-  std::uint32_t instruction = 0;
 };
+static_assert(sizeof(Step) == 64, "a step fills one cache line");
+
+constexpr bool are_long(std::size_t operands) { return operands > std::tuple_size_v<isa::Offsets>; }
 
 /// A generic address in one of these ranges is an offset in that space. No host has such addresses.
 constexpr Address shared_window = 0xF000'0000'0000, local_window = 0xF100'0000'0000,
@@ -85,7 +93,7 @@ struct Constant {
   };
 
   Kind kind = Kind::literal;
-  Type type;
+  Type type = b32;
   std::uint64_t bits = 0;
   std::int32_t at = 0;
 };
@@ -123,7 +131,7 @@ struct Atomic {
   };
 
   Rule rule = Rule::add;
-  Type type;
+  Type type = b32;
   Space space = Space::generic;
   bool result_is_read = false;
   const ptx::Instruction* instruction = nullptr;
@@ -138,6 +146,7 @@ struct Routine {
   /// Its place in KernelCode::routines.
   std::size_t index = 0;
   std::vector<Step> steps;
+  std::vector<std::int32_t> long_operands;
   /// A frame's registers. Those that may be read before they are written come first, and start at
   /// 0.
   std::size_t frame_bytes = 0, zeroed_bytes = 0;
@@ -150,6 +159,12 @@ struct Routine {
   std::vector<std::string> messages;
   std::vector<Atomic> atomics;
 };
+
+/// However many the step has. Both arguments are const, or neither is.
+auto operands_of(auto& routine, auto& step) {
+  return std::span(are_long(step.operands) ? &routine.long_operands[step.at[0]] : step.at.data(),
+                   step.operands);
+}
 
 struct ConstantVariable {
   std::uint64_t size = 0;

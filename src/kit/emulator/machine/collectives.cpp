@@ -161,7 +161,7 @@ bool arrive(Warp& warp, const Step& step, Mask lanes) {
 }
 
 // Lets those lanes go on whose teams all wait for this kind.
-void settle(Warp& warp, std::uint32_t kind) {
+void settle(Warp& warp, isa::Detail kind) {
   const auto waits = [&](const Group& group) {
     return group.wait == Group::Wait::lanes && group.step->detail == kind;
   };
@@ -201,46 +201,37 @@ bool read_active_lanes(Warp& warp, const Step& step, Mask lanes) {
   return true;
 }
 
-std::optional<Collective> collective_named(const Opcode& opcode) {
-  const auto among = [&](Collective base, std::initializer_list<std::string_view> modes) {
-    const auto mode = opcode.which(modes);
-    if (!mode) throw Unsupported{};
-    return static_cast<Collective>(static_cast<unsigned>(base) + *mode);
+std::optional<Collective> collective_of(const ptx::Opcode& opcode) {
+  using enum Modifier;
+  const auto among = [&](Collective base, std::initializer_list<Modifier> modes) {
+    return static_cast<Collective>(static_cast<unsigned>(base) + opcode.which(modes).value());
   };
-  const std::string_view name = opcode.name();
-  if (name == "shfl") return among(Collective::shuffle_up, {"up", "down", "bfly", "idx"});
-  if (name == "vote") return among(Collective::vote_all, {"all", "any", "uni", "ballot"});
-  if (name == "match") return among(Collective::match_any, {"any", "all"});
-  if (name == "elect") return Collective::elect;
-  if (name == "bar" && opcode.has("warp")) return Collective::synchronise;
-  if (name != "redux") return std::nullopt;
-  if (opcode.has("f32")) throw Unsupported{};
-  if (opcode.has("s32") && opcode.has_any({"min", "max"})) {
-    return among(Collective::signed_min, {"min", "max"});
-  }
-  return among(Collective::add, {"add", "min", "max", "and", "or", "xor"});
+  if (opcode.is(Op::shfl)) return among(Collective::shuffle_up, {up, down, bfly, idx});
+  if (opcode.is(Op::vote)) return among(Collective::vote_all, {all, any, uni, ballot});
+  if (opcode.is(Op::match)) return among(Collective::match_any, {any, all});
+  if (opcode.is(Op::elect)) return Collective::elect;
+  if (opcode.is(Op::bar_warp)) return Collective::synchronise;
+  if (!opcode.is(Op::redux)) return std::nullopt;
+  if (is_signed(opcode.type()) && opcode.has(min, max))
+    return among(Collective::signed_min, {min, max});
+  return among(Collective::add, {add, min, max, and_, or_, xor_});
 }
 
-Values sources_of(Builder& builder, const Opcode& opcode, Collective kind) {
-  Values sources(4, builder.constant(b32, 0));
-  if (kind <= Collective::shuffle_index) {
-    for (unsigned index = 0; index < 3; ++index) {
-      sources[index] = builder.source(builder.operand(1 + index), b32);
-    }
-  } else if (kind <= Collective::ballot) {
+Values sources_of(Builder& builder, const ptx::Opcode& opcode) {
+  Values sources{0, builder.source_or("b", b32, 0), builder.source_or("c", b32, 0), 0};
+  if (opcode.is(Op::vote)) {
     sources[0] = builder.temporary(b32);
-    builder.compute(
-        "selp.b32", {sources[0]},
-        {builder.constant(b32, 1), sources[1], builder.source(builder.operand(1), predicate)});
-  } else if (opcode.has("b64")) {
+    builder.compute({Op::selp, {b32}}, {sources[0]},
+                    {builder.constant(b32, 1), builder.constant(b32, 0), builder.value("a")});
+  } else if (opcode.type() == b64) {
     sources[0] = builder.temporary(b32);
     sources[1] = builder.temporary(b32);
-    builder.compute("mov.b64", {sources[0], sources[1]}, {builder.source(builder.operand(1), b64)});
-  } else if (kind < Collective::elect) {
-    sources[0] = builder.source(builder.operand(1), b32);
+    builder.compute({Op::mov, {b64}}, {sources[0], sources[1]}, {builder.value("a")});
+  } else {
+    sources[0] = builder.source_or("a", b32, 0);
   }
-  if (opcode.has("sync")) {
-    sources[3] = builder.source(builder.operand(builder.operand_count() - 1), b32);
+  if (builder.has("members")) {
+    sources[3] = builder.value("members");
   } else {
     sources[3] = builder.temporary(b32);
     builder.act(read_active_lanes, {sources[3]}, {});
@@ -260,23 +251,16 @@ void settle_collectives(Warp& warp) {
   }
 }
 
-bool decode_collective(Builder& builder, const Opcode& opcode) {
-  if (opcode.name() == "activemask") {
-    builder.act(read_active_lanes, {builder.result(builder.operand(0), b32)}, {});
+bool decode_collective(Builder& builder, const ptx::Opcode& opcode) {
+  if (opcode.is(Op::activemask)) {
+    builder.act(read_active_lanes, {builder.value("d")}, {});
     return true;
   }
-  const auto kind = collective_named(opcode);
+  const auto kind = collective_of(opcode);
   if (!kind) return false;
-  Values results{builder.temporary(b32), builder.temporary(predicate)};
-  if (*kind >= Collective::vote_all && *kind < Collective::ballot) {
-    results[1] = builder.result(builder.operand(0), predicate);
-  } else if (*kind != Collective::synchronise) {
-    const std::vector<ptx::Operand> written = builder.parts_of(builder.operand(0));
-    if (!written.empty()) results[0] = builder.result(written[0], b32);
-    if (written.size() > 1) results[1] = builder.result(written[1], predicate);
-  }
-  builder.act(arrive, results, sources_of(builder, opcode, *kind),
-              static_cast<std::uint32_t>(*kind));
+  const Values results{builder.result_if_any("d", b32), builder.result_if_any("p", predicate)};
+  builder.act_in_order(arrive, results, sources_of(builder, opcode),
+                       static_cast<isa::Detail>(*kind));
   return true;
 }
 

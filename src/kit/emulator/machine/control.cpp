@@ -121,9 +121,10 @@ bool sleep(Warp& warp, const Step&, Mask) {
   return true;
 }
 
-std::vector<Slice> slices_of(const Builder& builder, const ptx::Operand& list) {
+std::vector<Slice> slices_of(const Builder& builder, std::string_view list) {
   std::vector<Slice> slices;
-  for (const ptx::Operand& item : list.items) {
+  if (!builder.has(list)) return slices;
+  for (const ptx::Operand& item : builder.operand(list).items) {
     const ptx::Variable* variable = builder.names.variable(builder.instruction().scope, item.name);
     if (variable == nullptr || variable->space != ptx::Space::param ||
         builder.names.is_kernel_parameter(*variable)) {
@@ -135,16 +136,8 @@ std::vector<Slice> slices_of(const Builder& builder, const ptx::Operand& list) {
 }
 
 void decode_call(Builder& builder) {
-  const auto is_list = [&](std::size_t index) {
-    return index < builder.operand_count() &&
-           builder.operand(index).kind == ptx::Operand::Kind::list;
-  };
-  const std::size_t place = is_list(0) ? 1 : 0;
-  const ptx::Operand& target = builder.operand(place);
-  Call call;
-  if (is_list(0)) call.results = slices_of(builder, builder.operand(0));
-  if (is_list(place + 1)) call.arguments = slices_of(builder, builder.operand(place + 1));
-
+  const ptx::Operand& target = builder.operand("callee");
+  Call call{nullptr, slices_of(builder, "d"), slices_of(builder, "a")};
   KernelLayout& layout = builder.layout;
   const auto index = static_cast<std::uint32_t>(builder.routine.calls.size());
   const Symbol* symbol = layout.linker.find(*builder.routine.module, target.name);
@@ -158,7 +151,7 @@ void decode_call(Builder& builder) {
       }
     }
     builder.routine.calls_pointers = true;
-    builder.act(call_by_pointer, {}, {builder.source(target, b64)}, index);
+    builder.act(call_by_pointer, {}, {builder.value("callee")}, index);
   } else if (has_body(*symbol)) {
     call.callee = &layout.routine_for(*symbol);
     builder.act(call_by_name, {}, {}, index);
@@ -170,12 +163,12 @@ void decode_call(Builder& builder) {
 
 void decode_jump_table(Builder& builder) {
   const ptx::Label* table =
-      builder.names.label(builder.instruction().scope, builder.operand(1).name);
+      builder.names.label(builder.instruction().scope, builder.operand("targets").name);
   if (table == nullptr) builder.fail("its targets are not declared");
   for (std::size_t entry = 0; entry < table->targets.size(); ++entry) {
     const ValueIndex chosen = builder.temporary(predicate);
-    builder.compute("setp.eq.u32", {chosen},
-                    {builder.source(builder.operand(0), b32), builder.constant(b32, entry)});
+    builder.compute({Op::setp, {Type::u32}, {Modifier::eq}}, {chosen},
+                    {builder.value("index"), builder.constant(b32, entry)});
     builder.branch(table->targets[entry], chosen);
   }
   add_stop(builder, Outcome::Kind::fault, "jumps past the end of a table");
@@ -192,25 +185,24 @@ void leave_routine(Builder& builder) {
   builder.act(is_kernel ? exit_thread : return_to_caller, {}, {}).ends_flow = true;
 }
 
-bool decode_control(Builder& builder, const Opcode& opcode) {
-  const std::string_view name = opcode.name();
-  if (name == "bra") {
-    builder.branch(builder.operand(0).name);
-  } else if (name == "brx") {
+bool decode_control(Builder& builder, const ptx::Opcode& opcode) {
+  if (opcode.is(Op::bra)) {
+    builder.branch(builder.operand("target").name);
+  } else if (opcode.is(Op::brx)) {
     decode_jump_table(builder);
-  } else if (name == "call") {
+  } else if (opcode.is(Op::call)) {
     decode_call(builder);
-  } else if (name == "ret") {
+  } else if (opcode.is(Op::ret)) {
     leave_routine(builder);
-  } else if (name == "exit") {
+  } else if (opcode.is(Op::exit)) {
     builder.act(exit_thread, {}, {}).ends_flow = true;
-  } else if (name == "trap" || name == "brkpt") {
+  } else if (opcode.is(Op::trap, Op::brkpt)) {
     add_stop(builder, Outcome::Kind::trapped, "traps");
-  } else if (name == "nanosleep") {
+  } else if (opcode.is(Op::nanosleep)) {
     builder.act(sleep, {}, {});
   } else {
     // Launches never overlap here, and nothing counts events.
-    return name == "griddepcontrol" || name == "pmevent" || name == "setmaxnreg";
+    return opcode.is(Op::griddepcontrol, Op::pmevent, Op::setmaxnreg);
   }
   return true;
 }

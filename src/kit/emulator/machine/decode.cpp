@@ -1,61 +1,51 @@
 #include "machine/decode.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 #include "machine/atomic_order.hpp"
 #include "machine/directives.hpp"
 #include "machine/families.hpp"
-#include "machine/modifiers.hpp"
 #include "machine/position.hpp"
 
 namespace samebrot::machine {
 namespace {
 
-void decode_computation(Builder& builder) {
-  std::vector<ptx::Operand> written, read;
-  if (builder.operand_count() != 0) written = builder.parts_of(builder.operand(0));
-  for (std::size_t index = 1; index < builder.operand_count(); ++index) {
-    for (ptx::Operand& part : builder.parts_of(builder.operand(index)))
-      read.push_back(std::move(part));
+void decode_computation(Builder& builder, const ptx::Opcode& opcode) {
+  Values results, sources;
+  for (const ptx::Parameter& parameter : builder.signature()) {
+    Values& values = parameter.is_result ? results : sources;
+    std::ranges::copy(builder.values(parameter.name), std::back_inserter(values));
   }
-  if (builder.instruction().opcode == "mov.b128" && written.size() == 2 && read.size() == 2) {
-    for (std::size_t half = 0; half < 2; ++half) {
-      builder.compute("mov.b64", {builder.result(written[half], b64)},
-                      {builder.source(read[half], b64)});
-    }
+  if (opcode.type() == Type::b128) {
+    for (const unsigned half : {0, 1})
+      builder.compute({Op::mov, {b64}}, {results[half]}, {sources[half]});
     return;
   }
-  const auto operation =
-      isa::find_operation(builder.instruction().opcode, static_cast<unsigned>(written.size()),
-                          static_cast<unsigned>(read.size()));
+  const auto operation = isa::find_operation(opcode, static_cast<unsigned>(results.size()),
+                                             static_cast<unsigned>(sources.size()));
   if (!operation) throw Unsupported{};
-  Values results, sources;
-  for (std::size_t index = 0; index < read.size(); ++index) {
-    sources.push_back(builder.source(read[index], operation->sources[index]));
-  }
-  for (std::size_t index = 0; index < written.size(); ++index) {
-    results.push_back(builder.result(written[index], operation->results[index]));
-  }
   if (operation->writes_carry) results.push_back(builder.carry());
   if (operation->reads_carry) sources.push_back(builder.carry());
   builder.compute(*operation, results, sources);
 }
 
-std::string name_instruction(const std::string& text) {
-  const Opcode opcode(text);
-  const auto is_one_of = [&](std::initializer_list<std::string_view> names) {
-    return std::ranges::find(names, opcode.name()) != names.end();
-  };
-  if (is_one_of({"tex", "tld4", "txq", "suld", "sust", "sured", "suq"})) {
-    return text + " (textures and surfaces)";
+void decode_instruction(Builder& builder, const ptx::Opcode& opcode) {
+  builder.bind();
+  if (isa::computes(opcode.op)) return decode_computation(builder, opcode);
+  for (const auto family : {decode_transfer, decode_control, decode_atomic, decode_collective,
+                            decode_barrier, decode_memory_barrier, decode_stack}) {
+    if (family(builder, opcode)) return;
   }
-  if (is_one_of({"mma", "wmma", "wgmma", "ldmatrix", "stmatrix", "movmatrix", "tcgen05"})) {
-    return text + " (tensor cores)";
-  }
-  if (is_one_of({"mapa", "getctarank"}) || (opcode.name() == "barrier" && opcode.has("cluster"))) {
-    return text + " (blocks of a cluster that work together)";
-  }
-  return text;
+  throw Unsupported{};
+}
+
+std::string name_instruction(const ptx::Opcode& opcode) {
+  if (opcode.is(Op::tex, Op::texture_support)) return opcode.text + " (textures and surfaces)";
+  if (opcode.is(Op::mma, Op::tcgen05_mma, Op::matrix_support))
+    return opcode.text + " (tensor cores)";
+  if (opcode.is(Op::cluster)) return opcode.text + " (blocks of a cluster that work together)";
+  return opcode.text;
 }
 
 void decode_routine(KernelLayout& layout, Routine& routine) {
@@ -63,22 +53,15 @@ void decode_routine(KernelLayout& layout, Routine& routine) {
   const ptx::Tuning* unknown = find_unknown_directive(*routine.function);
   for (std::size_t index = 0; index < routine.function->instructions.size(); ++index) {
     builder.begin(index);
-    const Opcode opcode(builder.instruction().opcode);
+    const ptx::Opcode& opcode = *builder.instruction().opcode;
     try {
       if (unknown != nullptr) throw Unsupported{"a function with the directive ." + unknown->name};
-      if (!knows_modifiers(builder.instruction().opcode)) throw Unsupported{};
-      if (!decode_transfer(builder, opcode) && !decode_control(builder, opcode) &&
-          !decode_atomic(builder, opcode) && !decode_collective(builder, opcode) &&
-          !decode_barrier(builder, opcode) && !decode_memory_barrier(builder, opcode) &&
-          !decode_stack(builder, opcode)) {
-        decode_computation(builder);
-      }
+      decode_instruction(builder, opcode);
       builder.end();
     } catch (const Unsupported& unsupported) {
       builder.undo();
       const std::string& what = unsupported.what;
-      stop_as_unsupported(builder,
-                          what.empty() ? name_instruction(builder.instruction().opcode) : what);
+      stop_as_unsupported(builder, what.empty() ? name_instruction(opcode) : what);
     }
   }
   builder.finish();

@@ -6,13 +6,13 @@
 
 namespace samebrot::machine {
 
-bool decode_transfer(Builder& builder, const Opcode& opcode);
-bool decode_atomic(Builder& builder, const Opcode& opcode);
-bool decode_control(Builder& builder, const Opcode& opcode);
-bool decode_stack(Builder& builder, const Opcode& opcode);
-bool decode_collective(Builder& builder, const Opcode& opcode);
-bool decode_barrier(Builder& builder, const Opcode& opcode);
-bool decode_memory_barrier(Builder& builder, const Opcode& opcode);
+bool decode_transfer(Builder& builder, const ptx::Opcode& opcode);
+bool decode_atomic(Builder& builder, const ptx::Opcode& opcode);
+bool decode_control(Builder& builder, const ptx::Opcode& opcode);
+bool decode_stack(Builder& builder, const ptx::Opcode& opcode);
+bool decode_collective(Builder& builder, const ptx::Opcode& opcode);
+bool decode_barrier(Builder& builder, const ptx::Opcode& opcode);
+bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode);
 
 /// Nothing unless `name` is a special register, such as %tid.x.
 std::optional<ValueIndex> read_special(Builder& builder, std::string_view name);

@@ -11,9 +11,9 @@ std::uint64_t FramePool::value_of(const Constant& constant) const {
     return code_.dynamic_shared_start + constant.bits;
   }
   std::uint64_t bits = 0;
-  std::memcpy(&bits, parameters_.data() + constant.bits, constant.type.bits / 8);
-  if (constant.type.kind != Type::Kind::signed_integer) return bits;
-  const unsigned unused = 64 - constant.type.bits;
+  std::memcpy(&bits, parameters_.data() + constant.bits, width(constant.type) / 8);
+  if (!is_signed(constant.type)) return bits;
+  const unsigned unused = 64 - width(constant.type);
   return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused) >> unused);
 }
 
@@ -31,9 +31,9 @@ Frame& FramePool::take(const Routine& routine) {
   for (const Constant& constant : routine.constants) {
     std::byte* place = frame.registers() + constant.at;
     const std::uint64_t bits = value_of(constant);
-    if (constant.type.bits == 1) {
+    if (width(constant.type) == 1) {
       *reinterpret_cast<Mask*>(place) = bits != 0 ? all_lanes : 0;
-    } else if (constant.type.bits <= 32) {
+    } else if (width(constant.type) <= 32) {
       std::fill_n(reinterpret_cast<std::uint32_t*>(place), warp_size,
                   static_cast<std::uint32_t>(bits));
     } else {

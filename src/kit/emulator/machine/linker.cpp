@@ -51,7 +51,7 @@ Linker::Linker(Memory& memory, std::vector<ptx::Module> modules)
     });
     for (const ptx::Function& function : module.functions) {
       for (const ptx::Instruction& instruction : function.instructions) {
-        if (instruction.opcode.starts_with("call")) continue;
+        if (instruction.opcode->is(Op::call)) continue;
         for (const ptx::Operand& operand : instruction.operands) note_pointer(module, operand);
       }
     }
@@ -120,8 +120,8 @@ Address Linker::address_of(const ptx::Module& module, const ptx::Variable& user,
 void Linker::initialise(const ptx::Module& module, const ptx::Variable& variable) {
   const auto allocation = allocation_of(variable);
   if (!allocation) return;
-  const Type type = *parse_type(variable.type);
-  const std::size_t stride = type.bits / 8;
+  const Type type = ptx::type_named(variable.type);
+  const std::size_t stride = width(type) / 8;
   if (variable.initial.size() > variable.elements) {
     throw InputError(module.origin + ": " + variable.name + " has too many initial values");
   }

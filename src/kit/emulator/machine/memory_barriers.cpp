@@ -66,31 +66,28 @@ bool operate(Warp& warp, const Step& step, Mask lanes) {
   return true;
 }
 
+Mode mode_of(const ptx::Opcode& opcode) {
+  if (opcode.is(Op::mbarrier_init)) return Mode::init;
+  if (opcode.is(Op::mbarrier_wait))
+    return opcode.has(Modifier::parity) ? Mode::wait_on_parity : Mode::wait_on_state;
+  return opcode.has(Modifier::arrive_drop) ? Mode::arrive_drop : Mode::arrive;
+}
+
 }  // namespace
 
-bool decode_memory_barrier(Builder& builder, const Opcode& opcode) {
-  const bool follows_copies = opcode.name() == "cp";
-  if (opcode.name() != "mbarrier" && !follows_copies) return false;
+bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode) {
   // Copies are done at once, so an arrival that waits for them only counts if it was expected.
-  if (opcode.has("inval") || (follows_copies && !opcode.has("noinc"))) return true;
-  const auto found = opcode.which({"init", "arrive", "arrive_drop", "test_wait", "try_wait"});
-  if (!found || opcode.has("expect_tx")) throw Unsupported{};
-  const bool waits = *found >= static_cast<unsigned>(Mode::wait_on_state);
-  const Mode mode = !waits                 ? static_cast<Mode>(*found)
-                    : opcode.has("parity") ? Mode::wait_on_parity
-                                           : Mode::wait_on_state;
-
-  Values results{builder.temporary(b64), builder.temporary(predicate)};
-  std::size_t next = 0;
-  if (mode != Mode::init && !follows_copies) {
-    results[waits ? 1 : 0] = builder.result(builder.operand(next++), waits ? predicate : b64);
-  }
-  const Place place = builder.place(builder.operand(next++), space_named(opcode));
-  const ValueIndex argument = next < builder.operand_count()
-                                  ? builder.source(builder.operand(next), b64)
-                                  : builder.constant(b64, 1);
-  builder.act(operate, results, {builder.address(place), argument},
-              static_cast<std::uint32_t>(mode) | static_cast<std::uint32_t>(place.space) << 8);
+  if (opcode.is(Op::mbarrier_inval) ||
+      (opcode.is(Op::cp_async_arrive) && !opcode.has(Modifier::noinc)))
+    return true;
+  if (!opcode.is(Op::mbarrier_init, Op::mbarrier_arrive, Op::mbarrier_wait, Op::cp_async_arrive))
+    return false;
+  const Place place = builder.place("a");
+  const Values results{builder.result_if_any("d", b64), builder.result_if_any("p", predicate)};
+  const Values sources{builder.address(place), builder.source_or("b", b64, 1)};
+  builder.act_in_order(
+      operate, results, sources,
+      static_cast<isa::Detail>(mode_of(opcode)) | static_cast<isa::Detail>(place.space) << 8);
   return true;
 }
 

@@ -69,8 +69,9 @@ std::vector<Life> find_lives(const Routine& routine, const std::vector<Value>& v
       life.last_step = index;
     };
     note(step.guard, false);
+    const std::span operands = operands_of(routine, step);
     for (std::size_t operand = step.operands; operand-- > 0;) {
-      note(step.at[operand], operand < step.results && step.guard == always && step.flip == 0);
+      note(operands[operand], operand < step.results && step.guard == always && step.flip == 0);
     }
   }
   return lives;
@@ -105,7 +106,7 @@ void place_values(Routine& routine, const std::vector<Value>& values,
       operand = *life.place;
     };
     place(step.guard);
-    std::for_each_n(step.at.begin(), step.operands, place);
+    std::ranges::for_each(operands_of(routine, step), place);
     for (const ValueIndex value : ending) {
       layout.give_back(bank_of(values[value].type), *lives[value].place);
     }

@@ -14,15 +14,15 @@ namespace samebrot::machine {
 using ValueIndex = std::int32_t;
 
 struct Value {
-  Type type;
+  Type type = b32;
   std::optional<Constant> constant;
   /// Lives within the steps of one instruction.
   bool temporary = false;
 };
 
 constexpr isa::Bank bank_of(Type type) {
-  if (type.bits == 1) return isa::Bank::predicate;
-  return type.bits <= 32 ? isa::Bank::narrow : isa::Bank::wide;
+  if (width(type) == 1) return isa::Bank::predicate;
+  return width(type) <= 32 ? isa::Bank::narrow : isa::Bank::wide;
 }
 
 /// Values that live within one straight run of steps share their places, which keeps a frame small

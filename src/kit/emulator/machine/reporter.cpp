@@ -6,9 +6,9 @@ namespace samebrot::machine {
 namespace {
 
 std::uint64_t read(const Warp& warp, const Step& step, unsigned place, Type type, unsigned lane) {
-  if (type.bits == 1) return *warp.operand<Mask>(step, place) >> lane & 1;
-  if (type.bits == 64) return warp.operand<std::uint64_t>(step, place)[lane];
-  return warp.operand<std::uint32_t>(step, place)[lane] & ~std::uint32_t{0} >> (32 - type.bits);
+  if (width(type) == 1) return *warp.operand<Mask>(step, place) >> lane & 1;
+  if (width(type) == 64) return warp.operand<std::uint64_t>(step, place)[lane];
+  return warp.operand<std::uint32_t>(step, place)[lane] & ~std::uint32_t{0} >> (32 - width(type));
 }
 
 }  // namespace
@@ -18,7 +18,7 @@ Site Reporter::site_of(const Frame& frame, const Step& step) {
       sites_.try_emplace({&step, frame.call}, static_cast<Site>(sites_.size()));
   if (is_new) {
     const ptx::SourcePosition position = positions_.of(frame, step);
-    observer_.name_site(entry->second, instruction_of(frame, step).opcode.c_str(),
+    observer_.name_site(entry->second, instruction_of(frame, step).opcode->text.c_str(),
                         position.file.c_str(), position.line);
   }
   return entry->second;
@@ -33,11 +33,11 @@ void Reporter::touched(const Warp& warp, const Step& step, unsigned lane, Addres
 
 const std::optional<isa::Operation>& Reporter::operation_of(const Frame& frame, const Step& step) {
   const auto [entry, is_new] = operations_.try_emplace(&step);
-  const std::string& opcode = instruction_of(frame, step).opcode;
-  if (!is_new || opcode.starts_with("mov.")) return entry->second;
+  const ptx::Opcode& opcode = *instruction_of(frame, step).opcode;
+  if (!is_new || opcode.is(Op::mov)) return entry->second;
   auto operation = isa::find_operation(opcode, step.results, step.operands - step.results);
   if (!operation || operation->run != step.compute || operation->detail != step.detail ||
-      operation->results.size() != 1 || operation->results.front().bits == 1) {
+      operation->results.size() != 1 || operation->results.front() == predicate) {
     return entry->second;
   }
   return entry->second = std::move(operation);
@@ -61,7 +61,7 @@ void Reporter::compute(const Warp& warp, const Step& step, Mask lanes) {
     Computation& computation = seen[lane];
     computation.site = site;
     computation.thread_in_block = static_cast<std::uint16_t>(warp.index * warp_size + lane);
-    computation.float_bits = type.kind == Type::Kind::floating ? type.bits : 0;
+    computation.float_bits = is_one_of(type, Type::f16, Type::f32, Type::f64) ? width(type) : 0;
     computation.result = read(warp, step, 0, type, lane);
     observer_.computed(computation);
   });

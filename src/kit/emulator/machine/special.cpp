@@ -28,7 +28,7 @@ template <auto read>
 bool same_for_all(Warp& warp, const Step& step, Mask lanes) {
   using Value = decltype(read(warp, 0));
   std::array<Value, warp_size> values;
-  values.fill(read(warp, step.detail));
+  values.fill(read(warp, static_cast<unsigned>(step.detail)));
   write_lanes(warp.operand<Value>(step, 0), lanes, values);
   return true;
 }

@@ -133,24 +133,22 @@ void grow_stack(Warp& warp, const Step& step, Mask lanes, Frame& frame) {
   frame.lanes |= lanes;
 }
 
-bool decode_stack(Builder& builder, const Opcode& opcode) {
-  const std::string_view name = opcode.name();
-  if (name != "alloca" && name != "stacksave" && name != "stackrestore") return false;
-  builder.layout.code.allocates = true;
-  if (name == "stacksave") {
-    builder.act(save, {builder.result(builder.operand(0), b32)}, {});
-  } else if (name == "stackrestore") {
-    builder.act(restore, {}, {builder.source(builder.operand(0), b32)});
-  } else {
-    const std::uint64_t alignment = builder.operand_count() > 2 ? builder.operand(2).bits : 1;
+bool decode_stack(Builder& builder, const ptx::Opcode& opcode) {
+  if (opcode.is(Op::stacksave)) {
+    builder.act(save, {builder.value("d", b32)}, {});
+  } else if (opcode.is(Op::stackrestore)) {
+    builder.act(restore, {}, {builder.value("a", b32)});
+  } else if (opcode.is(Op::alloca)) {
+    const std::uint64_t alignment =
+        builder.has("alignment") ? builder.operand("alignment").bits : 1;
     if (!std::has_single_bit(alignment) || alignment > largest_stack) throw Unsupported{};
     const ValueIndex address = builder.temporary(b64);
-    builder.act(allocate, {address}, {builder.source(builder.operand(1), b64)},
-                static_cast<std::uint32_t>(alignment));
-    const bool wide = opcode.has("u64");
-    builder.compute(wide ? "mov.b64" : "cvt.u32.u64",
-                    {builder.result(builder.operand(0), wide ? b64 : b32)}, {address});
+    builder.act(allocate, {address}, {builder.value("size", b64)}, alignment);
+    builder.compute({Op::cvt, {opcode.type(), Type::u64}}, {builder.value("d")}, {address});
+  } else {
+    return false;
   }
+  builder.layout.code.allocates = true;
   return true;
 }
 

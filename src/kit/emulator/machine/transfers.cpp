@@ -16,11 +16,11 @@ template <class Element, unsigned count, class Pointer>
 bool load(Warp& warp, const Step& step, Mask lanes) {
   std::array<RegisterFor<Element>*, count> results{};
   for (unsigned part = 0; part < count; ++part) {
-    results[part] = warp.operand<RegisterFor<Element>>(step, part);
+    results[part] = warp.operand<RegisterFor<Element>, are_long(count + 1)>(step, part);
   }
   for_each_place<count * sizeof(Element)>(
-      warp, step, lanes, warp.operand<Pointer>(step, count), static_cast<Space>(step.detail), false,
-      [results](unsigned lane, const std::byte* bytes) {
+      warp, step, lanes, warp.operand<Pointer, are_long(count + 1)>(step, count),
+      static_cast<Space>(step.detail), false, [results](unsigned lane, const std::byte* bytes) {
         for (unsigned part = 0; part < count; ++part) {
           Element element;
           std::memcpy(&element, bytes + part * sizeof element, sizeof element);
@@ -35,11 +35,11 @@ template <class Element, unsigned count, class Pointer>
 bool store(Warp& warp, const Step& step, Mask lanes) {
   std::array<const RegisterFor<Element>*, count> sources{};
   for (unsigned part = 0; part < count; ++part) {
-    sources[part] = warp.operand<RegisterFor<Element>>(step, part);
+    sources[part] = warp.operand<RegisterFor<Element>, are_long(count + 1)>(step, part);
   }
   const Space space = for_each_place<count * sizeof(Element)>(
-      warp, step, lanes, warp.operand<Pointer>(step, count), static_cast<Space>(step.detail), true,
-      [sources](unsigned lane, std::byte* bytes) {
+      warp, step, lanes, warp.operand<Pointer, are_long(count + 1)>(step, count),
+      static_cast<Space>(step.detail), true, [sources](unsigned lane, std::byte* bytes) {
         for (unsigned part = 0; part < count; ++part) {
           const auto element = static_cast<Element>(sources[part][lane]);
           std::memcpy(bytes + part * sizeof element, &element, sizeof element);
@@ -54,22 +54,26 @@ Action transfer_of(bool loads, std::size_t count) {
   using Stored = std::make_unsigned_t<Element>;
   if (count == 1) return loads ? load<Element, 1, Pointer> : store<Stored, 1, Pointer>;
   if (count == 2) return loads ? load<Element, 2, Pointer> : store<Stored, 2, Pointer>;
-  return loads ? load<Element, 4, Pointer> : store<Stored, 4, Pointer>;
+  if (count == 4) return loads ? load<Element, 4, Pointer> : store<Stored, 4, Pointer>;
+  if constexpr (sizeof(Element) == 4) {
+    if (count == 8) return loads ? load<Element, 8, Pointer> : store<Stored, 8, Pointer>;
+  }
+  throw Unsupported{};
 }
 
 template <class Pointer>
 Action transfer_of(bool loads, std::size_t count, Type type) {
-  const bool extends = type.kind == Type::Kind::signed_integer;
-  if (type.bits == 8) {
+  const bool extends = is_signed(type);
+  if (width(type) == 8) {
     return extends ? transfer_of<std::int8_t, Pointer>(loads, count)
                    : transfer_of<std::uint8_t, Pointer>(loads, count);
   }
-  if (type.bits == 16) {
+  if (width(type) == 16) {
     return extends ? transfer_of<std::int16_t, Pointer>(loads, count)
                    : transfer_of<std::uint16_t, Pointer>(loads, count);
   }
-  return type.bits == 32 ? transfer_of<std::uint32_t, Pointer>(loads, count)
-                         : transfer_of<std::uint64_t, Pointer>(loads, count);
+  return width(type) == 32 ? transfer_of<std::uint32_t, Pointer>(loads, count)
+                           : transfer_of<std::uint64_t, Pointer>(loads, count);
 }
 
 // A kernel's parameters are the same for all its threads, so they are read once, as constants.
@@ -78,66 +82,55 @@ bool load_parameters(Builder& builder, const ptx::Operand& address, const Values
   const ptx::Variable* variable = builder.names.variable(builder.instruction().scope, address.name);
   if (variable == nullptr || !builder.names.is_kernel_parameter(*variable)) return false;
   const Slice slice = builder.names.slice_of(*variable);
-  if (address.bits > slice.size || slice.size - address.bits < results.size() * type.bits / 8) {
+  if (address.bits > slice.size || slice.size - address.bits < results.size() * width(type) / 8) {
     return false;
   }
   std::uint64_t offset = slice.offset + address.bits;
   for (const ValueIndex result : results) {
-    builder.compute(type.bits == 64 ? "mov.b64" : "mov.b32", {result},
+    builder.compute({Op::mov, {width(type) == 64 ? b64 : b32}}, {result},
                     {builder.constant({Constant::Kind::parameter, type, offset})});
-    offset += type.bits / 8;
+    offset += width(type) / 8;
   }
   return true;
 }
 
-void decode_load_or_store(Builder& builder, const Opcode& opcode) {
-  const bool loads = opcode.name() != "st";
-  auto type = parse_type(opcode.type_name());
-  if (!type || type->bits == 1 || opcode.has_any({"async", "bulk"})) throw Unsupported{};
-  if (type->bits == 128) type = b64;
-  const ptx::Operand& address = builder.operand(loads ? 1 : 0);
-  Values values;
-  for (const ptx::Operand& part : builder.parts_of(builder.operand(loads ? 0 : 1))) {
-    const Type extended{std::max<std::uint8_t>(type->bits, 32), type->kind};
-    values.push_back(loads ? builder.result(part, extended) : builder.source(part, *type));
-  }
-  if (!std::has_single_bit(values.size()) || values.size() > 8)
-    builder.fail("a vector's length is wrong");
-  if (loads && load_parameters(builder, address, values, *type)) return;
+void decode_load_or_store(Builder& builder, const ptx::Opcode& opcode) {
+  const bool loads = opcode.is(Op::ld);
+  const Type type = opcode.type() == Type::b128 ? b64 : opcode.type();
+  // A load extends a narrow value to its whole bank.
+  const Type extended = width(type) >= 32 ? type : is_signed(type) ? Type::s32 : b32;
+  const Values results = builder.values("d", extended);
+  if (loads && load_parameters(builder, builder.operand("a"), results, type)) return;
+  Values sources = builder.values("b");
+  const std::size_t count = results.size() + sources.size();
 
-  const Place place = builder.place(address, space_named(opcode));
-  if (place.space == Space::local &&
-      builder.instruction().opcode.find("param::entry") != std::string::npos)
-    throw Unsupported{};
-  if (opcode.has_any({"volatile", "relaxed", "acquire", "release", "mmio", "cv"})) {
+  const Place place = builder.place("a");
+  if (place.space == Space::local && opcode.has(Modifier::param_entry)) throw Unsupported{};
+  if (opcode.ordering != ptx::Ordering::weak || opcode.has(Modifier::cv)) {
     await_turn(builder, place, loads);
     if (place.space == Space::global || place.space == Space::generic) {
       builder.layout.code.order_matters = true;
     }
   }
-  const std::size_t count = std::min<std::size_t>(values.size(), 4);
-  const Action action = place.wide ? transfer_of<std::uint64_t>(loads, count, *type)
-                                   : transfer_of<std::uint32_t>(loads, count, *type);
-  for (std::size_t first = 0; first < values.size(); first += count) {
-    const Values data(values.data() + first, values.data() + first + count);
-    Values sources = loads ? Values{} : data;
-    sources.push_back(place.base);
-    builder.act(action, loads ? data : Values{}, sources, static_cast<std::uint32_t>(place.space))
-        .displacement = place.displacement + static_cast<std::int64_t>(first * type->bits / 8);
-  }
+  const Action action = place.wide ? transfer_of<std::uint64_t>(loads, count, type)
+                                   : transfer_of<std::uint32_t>(loads, count, type);
+  sources.push_back(place.base);
+  builder.act_in_order(action, results, sources, static_cast<isa::Detail>(place.space))
+      .displacement = place.displacement;
 }
 
 // The copy is done at once, so there is never anything to wait for.
 bool copy_to_shared(Warp& warp, const Step& step, Mask lanes) {
+  const auto room = static_cast<std::uint32_t>(step.detail);
   for_each_lane(lanes, [&](unsigned lane) {
     std::byte* to = find_bytes(warp, step, lane, warp.operand<Address>(step, 0)[lane],
-                               {Space::shared, step.detail, true});
-    std::memset(to, 0, step.detail);
+                               {Space::shared, room, true});
+    std::memset(to, 0, room);
     const Address from = warp.operand<Address>(step, 1)[lane];
-    const std::uint32_t size = std::min(warp.operand<std::uint32_t>(step, 2)[lane], step.detail);
+    const std::uint32_t size = std::min(warp.operand<std::uint32_t>(step, 2)[lane], room);
     if (size == 0) return;
     find_bytes(warp, step, lane, from + size - 1, {Space::global});
-    const Access whole{Space::global, size == step.detail ? size : 1};
+    const Access whole{Space::global, size == room ? size : 1};
     std::memcpy(to, find_bytes(warp, step, lane, from, whole), size);
     note_access(warp, step, lane, from, {Space::global, size});
   });
@@ -145,49 +138,49 @@ bool copy_to_shared(Warp& warp, const Step& step, Mask lanes) {
   return true;
 }
 
-void decode_copy(Builder& builder, const Opcode& opcode) {
-  if (opcode.has("bulk")) throw Unsupported{};
-  if (opcode.has_any({"commit_group", "wait_group", "wait_all"})) return;
-  const std::uint64_t size = builder.operand(2).bits;
+void decode_copy(Builder& builder) {
+  const std::uint64_t size = builder.operand("size").bits;
   if (size != 4 && size != 8 && size != 16) builder.fail("its size is not 4, 8 or 16");
   ValueIndex read = builder.constant(b32, size);
-  const bool has_policy = builder.instruction().opcode.find("cache_hint") != std::string::npos;
-  if (builder.operand_count() > (has_policy ? 4 : 3)) {
-    const ptx::Operand& limit = builder.operand(3);
-    const ptx::Variable* variable = builder.names.variable(builder.instruction().scope, limit.name);
+  if (builder.has("limit")) {
+    const ptx::Variable* variable =
+        builder.names.variable(builder.instruction().scope, builder.operand("limit").name);
     if (variable != nullptr && variable->type == "pred") {
-      const Values sources{builder.constant(b32, 0), read, builder.source(limit, predicate)};
+      const Values sources{builder.constant(b32, 0), read, builder.value("limit", predicate)};
       read = builder.temporary(b32);
-      builder.compute("selp.b32", {read}, sources);
+      builder.compute({Op::selp, {b32}}, {read}, sources);
     } else {
-      read = builder.source(limit, b32);
+      read = builder.value("limit");
     }
   }
   builder.act(copy_to_shared, {},
-              {builder.address(builder.place(builder.operand(0), ptx::Space::shared)),
-               builder.address(builder.place(builder.operand(1), ptx::Space::global)), read},
-              static_cast<std::uint32_t>(size));
+              {builder.address(builder.place("to")),
+               builder.address(builder.place("from", ptx::Space::global)), read},
+              size);
 }
 
-Address window_for(const Builder& builder, const Opcode& opcode) {
-  const auto space = space_named(opcode);
+Address window_for(const Builder& builder, const ptx::Opcode& opcode) {
+  const auto space = opcode.space;
   if (space == ptx::Space::shared) return shared_window;
   if (space == ptx::Space::param && builder.routine.function->is_kernel) return parameter_window;
   return space == ptx::Space::local || space == ptx::Space::param ? local_window : 0;
 }
 
-void decode_conversion(Builder& builder, const Opcode& opcode) {
-  if (opcode.type_name() != "u64") throw Unsupported{};
+void decode_conversion(Builder& builder, const ptx::Opcode& opcode) {
+  if (opcode.type() != Type::u64) throw Unsupported{};
   const Address window = window_for(builder, opcode);
-  ValueIndex address = builder.source(builder.operand(1), b64);
+  ValueIndex address = builder.value("a");
   // ptxas 13 converts only the low 32 bits of a shared address.
   if (window == shared_window) {
     const ValueIndex low = builder.temporary(b64);
-    builder.compute("and.b64", {low}, {address, builder.constant(b64, window_bytes - 1)});
+    builder.compute({Op::bit_and, {b64}}, {low},
+                    {address, builder.constant(b64, window_bytes - 1)});
     address = low;
   }
-  const Address shift = !opcode.has("to") ? window : window == shared_window ? 0 : 0 - window;
-  builder.compute("add.u64", {builder.result(builder.operand(0), b64)},
+  const Address shift = !opcode.has(Modifier::to) ? window
+                        : window == shared_window ? 0
+                                                  : 0 - window;
+  builder.compute({Op::add, {Type::u64}}, {builder.value("d")},
                   {address, builder.constant(b64, shift)});
 }
 
@@ -224,29 +217,25 @@ bool fence(Warp& warp, const Step&, Mask) {
 
 }  // namespace
 
-bool decode_transfer(Builder& builder, const Opcode& opcode) {
-  const std::string_view name = opcode.name();
-  if (name == "ld" || name == "ldu" || name == "st") {
+bool decode_transfer(Builder& builder, const ptx::Opcode& opcode) {
+  if (opcode.is(Op::ld, Op::st)) {
     decode_load_or_store(builder, opcode);
-  } else if (name == "cvta") {
+  } else if (opcode.is(Op::cvta)) {
     decode_conversion(builder, opcode);
-  } else if (name == "cp" && !opcode.has("mbarrier")) {
-    decode_copy(builder, opcode);
-  } else if (name == "isspacep") {
-    const Space space = opcode.has("const")   ? Space::constant
-                        : opcode.has("param") ? Space::parameter
-                                              : space_at(window_for(builder, opcode));
-    builder.act(is_in_space, {builder.result(builder.operand(0), predicate)},
-                {builder.source(builder.operand(1), b64)}, static_cast<std::uint32_t>(space));
-  } else if (name == "createpolicy") {
-    builder.compute("mov.b64", {builder.result(builder.operand(0), b64)},
-                    {builder.constant(b64, 0)});
-  } else if (name == "membar" || name == "fence") {
-    builder.act(fence, {}, {});
+  } else if (opcode.is(Op::cp_async)) {
+    decode_copy(builder);
+  } else if (opcode.is(Op::isspacep)) {
+    const Space space = opcode.space == ptx::Space::constant ? Space::constant
+                        : opcode.space == ptx::Space::param ? Space::parameter
+                                                            : space_at(window_for(builder, opcode));
+    builder.act(is_in_space, {builder.value("p")}, {builder.value("a")},
+                static_cast<isa::Detail>(space));
+  } else if (opcode.is(Op::createpolicy)) {
+    builder.compute({Op::mov, {b64}}, {builder.value("d")}, {builder.constant(b64, 0)});
+  } else if (opcode.is(Op::fence, Op::partial_fence)) {
+    builder.act_in_order(fence, {}, {});
   } else {
-    // Hints for the cache.
-    return name == "prefetch" || name == "prefetchu" || name == "applypriority" ||
-           name == "discard";
+    return opcode.is(Op::cache_hint, Op::cp_async_commit, Op::cp_async_wait);
   }
   return true;
 }

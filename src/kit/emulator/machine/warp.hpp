@@ -70,10 +70,12 @@ struct Warp {
   /// them could run.
   bool run();
 
-  /// An operand of the running step, lane by lane.
-  template <class Value>
+  /// An operand of the running step, lane by lane. An action whose steps can have more operands
+  /// than Step::at holds must say so.
+  template <class Value, bool may_be_long = false>
   [[nodiscard]] Value* operand(const Step& step, unsigned place) const {
-    return operand_in<Value>(*frame, step, place);
+    if constexpr (!may_be_long) return operand_in<Value>(*frame, step, place);
+    return reinterpret_cast<Value*>(frame->registers() + operands_of(*frame->routine, step)[place]);
   }
 
   /// A look at memory that others may change, or at the clock. A loop that makes many and changes

@@ -4,23 +4,19 @@
 #include <array>
 #include <set>
 
-#include "machine/types.hpp"
-
 namespace samebrot::ptxas {
 namespace {
 
-using machine::Opcode;
-
 // ptxas has put branches in the place of these by the time that it fuses.
 bool hides_branch(const ptx::Instruction& instruction) {
-  const std::string_view name = name_of(instruction);
-  if (!is_one_of(name, {"div", "rem", "rcp", "sqrt", "rsqrt"})) {
-    return is_one_of(name, {"membar", "fence", "call"}) ||
-           (instruction.guard && is_one_of(name, {"st", "red"}));
+  const Opcode& opcode = *instruction.opcode;
+  if (!opcode.is(Op::div, Op::rem, Op::rcp, Op::sqrt, Op::rsqrt)) {
+    return opcode.is(Op::fence, Op::partial_fence, Op::call) ||
+           (instruction.guard && opcode.is(Op::st, Op::red));
   }
-  const Opcode opcode(instruction.opcode);
-  if (opcode.has_any({"approx", "full"})) return instruction.opcode == "rsqrt.approx.f64";
-  return !opcode.has("u32");
+  if (opcode.is_approximate())
+    return opcode == Mnemonic{Op::rsqrt, {Type::f64}, {Modifier::approx}};
+  return opcode.type() != Type::u32;
 }
 
 std::vector<Index> number_stretches(const Dataflow& flow) {
@@ -45,8 +41,10 @@ std::vector<Index> number_stretches(const Dataflow& flow) {
 bool is_sign_tested(const Dataflow& flow, const Constants& constants, Index sum) {
   return std::ranges::any_of(flow.readers_of(sum), [&](const Read* read) {
     const ptx::Instruction& test = flow[read->reader];
-    return read->writer() == sum && test.operands.size() == 3 &&
-           is_one_of(test.opcode, {"setp.gt.f32", "setp.lt.f32", "setp.leu.f32", "setp.geu.f32"}) &&
+    const Opcode& opcode = *test.opcode;
+    return read->writer() == sum && test.operands.size() == 3 && opcode.is(Op::setp) &&
+           opcode.type() == Type::f32 && !opcode.has(Modifier::ftz) &&
+           opcode.has(Modifier::gt, Modifier::lt, Modifier::leu, Modifier::geu) &&
            (constants.source(read->reader, 1) == 0U || constants.source(read->reader, 2) == 0U);
   });
 }
@@ -68,7 +66,7 @@ class Chooser {
   Choice choose() {
     // Floats and doubles have a round of their own for the products with one use.
     fuse([](const Product& product) {
-      return product.uses.size() == 1 && is_one_of(product.format.type, {"f32", "f64"});
+      return product.uses.size() == 1 && is_one_of(product.format.type, Type::f32, Type::f64);
     });
     fuse([&](const Product& product) {
       return std::ranges::none_of(product.uses, [&](const Use& use) {
@@ -129,12 +127,13 @@ class Chooser {
       if (found == products_.end() || choice_.scaled.contains(index)) continue;
       const Format& format = found->second.format;
       const std::vector<Use>& uses = found->second.uses;
-      if (format.type != "f32" || uses.size() != 1 || uses[0].read->writer() == nowhere) continue;
+      if (format.type != Type::f32 || uses.size() != 1 || uses[0].read->writer() == nowhere)
+        continue;
       const Index reader = uses[0].read->reader;
       const auto factor = scale_of(flow_, constants_, *uses[0].read);
       const std::array scales{0.125F, 0.25F, 0.5F, 2.0F, 4.0F, 8.0F};
       if (!factor || std::ranges::count(scales, *factor) == 0 || is_fused(reader) ||
-          Opcode(flow_[reader].opcode).has("ftz") != format.flushes ||
+          flow_[reader].opcode->has(Modifier::ftz) != format.flushes ||
           choice_.stretches[reader] != choice_.stretches[index]) {
         continue;
       }
@@ -166,7 +165,9 @@ std::optional<float> scale_of(const Dataflow& flow, const Constants& constants, 
   const auto other = constants.source(read.reader, is_first ? 2 : 1);
   if (!other) return std::nullopt;
   if (is_first && is_approximate_quotient(reader)) return 1 / float_of(*other);
-  if (!is_one_of(reader.opcode, {"mul.f32", "mul.ftz.f32", "mul.rn.f32", "mul.rn.ftz.f32"})) {
+  const Opcode& opcode = *reader.opcode;
+  if (!opcode.is(Op::mul) || opcode.type() != Type::f32 ||
+      opcode.has(Modifier::rz, Modifier::rm, Modifier::rp, Modifier::sat)) {
     return std::nullopt;
   }
   return float_of(*other);

@@ -6,43 +6,43 @@
 #include <limits>
 #include <samebrot/math.hpp>
 
+#include "isa/operation.hpp"
 #include "machine/types.hpp"
 
 namespace samebrot::ptxas {
 namespace {
 
-using machine::Opcode;
-
 bool is_tiny(float value) { return std::fabs(value) < std::numeric_limits<float>::min(); }
 
 float flushed(float value, const Opcode& opcode) {
-  return opcode.has("ftz") && is_tiny(value) ? std::copysign(0.0F, value) : value;
+  return opcode.has(Modifier::ftz) && is_tiny(value) ? std::copysign(0.0F, value) : value;
 }
 
 // Not fma, nor division and roots as IEEE 754 has them, nor a sum or product rounded another way.
 bool is_worked_out(const ptx::Instruction& instruction) {
-  const std::string_view name = name_of(instruction);
-  if (is_one_of(name, {"add", "sub", "mul", "mad"})) {
-    const Opcode opcode(instruction.opcode);
-    return !opcode.has_any({"rz", "rm", "rp", "f16", "f16x2", "bf16", "bf16x2"}) &&
-           (name != "mad" || !opcode.has_any({"f32", "f64"}));
+  using enum Op;
+  const Opcode& opcode = *instruction.opcode;
+  if (opcode.is(add, sub, mul, mad)) {
+    return !opcode.has(Modifier::rz, Modifier::rm, Modifier::rp) &&
+           std::ranges::none_of(opcode.types, ptx::is_half) &&
+           !(opcode.is(mad) && opcode.has_float());
   }
-  return is_one_of(name, {"mov", "neg", "abs", "min", "max", "cvt", "setp", "selp", "and", "or",
-                          "xor", "not", "shl", "shr"}) ||
+  return opcode.is(mov, neg, abs, min, max, cvt, cvt_pack, setp, selp, bit_and, bit_or, bit_xor,
+                   bit_not, shl, shr) ||
          folds_exactly(instruction);
 }
 
 float exactly(const ptx::Instruction& instruction, float x, float y) {
-  const std::string_view name = name_of(instruction);
-  if (name == "rcp") return 1 / x;
-  if (name == "sqrt") return samebrot::sqrt(x);
-  if (name == "rsqrt") return static_cast<float>(1 / samebrot::sqrt(static_cast<double>(x)));
-  if (name == "ex2") return samebrot::exp2(x);
-  if (name == "lg2") return samebrot::log2(x);
-  if (name == "sin") return samebrot::sin(x);
-  if (name == "cos") return samebrot::cos(x);
+  const Op op = instruction.opcode->op;
+  if (op == Op::rcp) return 1 / x;
+  if (op == Op::sqrt) return samebrot::sqrt(x);
+  if (op == Op::rsqrt) return static_cast<float>(1 / samebrot::sqrt(static_cast<double>(x)));
+  if (op == Op::ex2) return samebrot::exp2(x);
+  if (op == Op::lg2) return samebrot::log2(x);
+  if (op == Op::sin) return samebrot::sin(x);
+  if (op == Op::cos) return samebrot::cos(x);
   const Divisor divisor = split_divisor(instruction, y);
-  return flushed(x * divisor.scale, Opcode(instruction.opcode)) * divisor.reciprocal;
+  return flushed(x * divisor.scale, *instruction.opcode) * divisor.reciprocal;
 }
 
 std::uint64_t run_one_lane(const isa::Operation& operation,
@@ -59,28 +59,27 @@ std::uint64_t run_one_lane(const isa::Operation& operation,
   operation.run(registers.data(), offsets, 1, operation.detail);
   std::uint64_t result = 0;
   std::memcpy(&result, registers.data(), sizeof result);
-  return result & ~std::uint64_t{0} >> (64 - operation.results.front().bits);
+  return result & ~std::uint64_t{0} >> (64 - width(operation.results.front()));
 }
 
 }  // namespace
 
 bool folds_exactly(const ptx::Instruction& instruction) {
-  if (!is_one_of(name_of(instruction), {"rcp", "sqrt", "rsqrt", "ex2", "lg2", "sin", "cos", "div"}))
-    return false;
-  const Opcode opcode(instruction.opcode);
-  return opcode.has_any({"approx", "full"}) && opcode.has("f32");
+  const Opcode& opcode = *instruction.opcode;
+  return opcode.is_approximate() && opcode.type() == Type::f32 && !opcode.is(Op::tanh) &&
+         !opcode.signatures.empty();
 }
 
 bool is_approximate_quotient(const ptx::Instruction& instruction) {
-  return name_of(instruction) == "div" && folds_exactly(instruction) &&
+  return instruction.opcode->is(Op::div) && folds_exactly(instruction) &&
          instruction.operands.size() == 3;
 }
 
 Divisor split_divisor(const ptx::Instruction& quotient, float divisor) {
-  const Opcode opcode(quotient.opcode);
+  const Opcode& opcode = *quotient.opcode;
   float scale = 1;
-  if (opcode.has("full") && std::fabs(divisor) > 0x1p126F) scale = 0.25F;
-  if (!opcode.has("ftz") && is_tiny(divisor)) scale = 0x1p24F;
+  if (opcode.has(Modifier::full) && std::fabs(divisor) > 0x1p126F) scale = 0.25F;
+  if (!opcode.has(Modifier::ftz) && is_tiny(divisor)) scale = 0x1p24F;
   const float reciprocal = 1 / (flushed(divisor, opcode) * scale);
   return {scale, is_tiny(reciprocal) ? std::copysign(0.0F, reciprocal) : reciprocal};
 }
@@ -93,8 +92,8 @@ Constants::Constants(const Dataflow& flow)
 std::optional<std::uint64_t> Constants::source(Index instruction, std::size_t operand) const {
   const ptx::Operand& source = flow_[instruction].operands[operand];
   if (!is_literal(source)) return held_by(flow_.read_of(instruction, operand));
-  const auto type = machine::parse_type(Opcode(flow_[instruction].opcode).type_name());
-  return type ? std::optional(machine::literal_bits(source, *type)) : std::nullopt;
+  const auto& types = flow_[instruction].opcode->types;
+  return machine::literal_bits(source, types[1] != Type::none ? types[1] : types[0]);
 }
 
 std::optional<std::uint64_t> Constants::held_by(const Read* read) const {
@@ -120,7 +119,7 @@ std::optional<std::uint64_t> Constants::evaluate(Index index) const {
     for (const ptx::Operand& item : operand.items) parts.push_back(&item);
   }
   const auto operation =
-      isa::find_operation(instruction.opcode, 1, static_cast<unsigned>(parts.size()));
+      isa::find_operation(*instruction.opcode, 1, static_cast<unsigned>(parts.size()));
   if (!operation || operation->reads_carry || operation->writes_carry) return std::nullopt;
   std::vector<std::uint64_t> sources;
   for (const ptx::Operand* part : parts) {
@@ -131,7 +130,7 @@ std::optional<std::uint64_t> Constants::evaluate(Index index) const {
                           : held_by(&*read).value_or(0));
   }
   if (!folds_exactly(instruction)) return run_one_lane(*operation, sources);
-  const Opcode opcode(instruction.opcode);
+  const Opcode& opcode = *instruction.opcode;
   const float exact =
       exactly(instruction, flushed(float_of(sources.front()), opcode), float_of(sources.back()));
   if (std::isnan(exact)) return std::nullopt;

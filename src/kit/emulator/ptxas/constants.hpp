@@ -18,7 +18,7 @@ class Constants {
   [[nodiscard]] std::optional<std::uint64_t> result(Index instruction) const {
     return results_[instruction];
   }
-  /// The bits of a source that has the type of the instruction's last word.
+  /// The bits of a source that has the last type that the opcode names.
   [[nodiscard]] std::optional<std::uint64_t> source(Index instruction, std::size_t operand) const;
 
  private:
@@ -32,6 +32,11 @@ class Constants {
 /// Whether ptxas takes the correctly rounded value in place of this instruction's approximation,
 /// if its sources are constants.
 bool folds_exactly(const ptx::Instruction& instruction);
+
+/// As in rcp.approx.ftz.f32, which needs no scaling around the special function unit.
+inline Mnemonic bare_approximation(Op op) {
+  return {op, {Type::f32}, {Modifier::approx, Modifier::ftz}};
+}
 
 /// div.approx or div.full, which ptxas builds from a reciprocal and a multiply.
 bool is_approximate_quotient(const ptx::Instruction& instruction);

@@ -14,17 +14,19 @@ bool has_result(const ptx::Instruction& instruction) {
   if (instruction.operands.empty() || instruction.operands.front().kind == Kind::address) {
     return false;
   }
-  const std::string_view name = name_of(instruction);
-  if (name == "call") return instruction.operands.front().kind == Kind::list;
-  if (name == "bar" || name == "barrier") return instruction.opcode.find(".red") != name.npos;
-  return !is_one_of(name, {"bra", "brx", "nanosleep", "stackrestore"});
+  const Opcode& opcode = *instruction.opcode;
+  if (opcode.is(Op::call)) return instruction.operands.front().kind == Kind::list;
+  const auto has_one = [](const ptx::Signature& each) {
+    return !each.empty() && each[0].is_result;
+  };
+  return opcode.signatures.empty() || std::ranges::any_of(opcode.signatures, has_one);
 }
 
-bool is_pure(const ptx::Instruction& instruction) {
-  if (instruction.opcode.find(".cc") != std::string::npos) return false;
-  return is_one_of(name_of(instruction), {"mov", "add", "sub", "mul", "fma",  "mad",  "div", "neg",
-                                          "abs", "min", "max", "cvt", "selp", "setp", "and", "or",
-                                          "xor", "not", "shl", "shr", "rcp",  "sqrt"});
+bool is_pure(const Opcode& opcode) {
+  using enum Op;
+  return !opcode.has(Modifier::cc) &&
+         opcode.is(mov, add, sub, mul, fma, mad, div, neg, abs, min, max, cvt, cvt_pack, selp, setp,
+                   bit_and, bit_or, bit_xor, bit_not, shl, shr, rcp, sqrt);
 }
 
 template <class Visit>
@@ -117,14 +119,6 @@ class Reach {
 
 }  // namespace
 
-std::string_view name_of(const ptx::Instruction& instruction) {
-  return std::string_view(instruction.opcode).substr(0, instruction.opcode.find('.'));
-}
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
-
 Dataflow::Dataflow(const ptx::Function& function)
     : function_(function),
       graph_(function),
@@ -185,7 +179,7 @@ void Dataflow::find_live() {
   for (const Index block : graph_.order()) {
     for (Index index = graph_.blocks()[block].begin; index < graph_.blocks()[block].end; ++index) {
       live_.push_back(index);
-      if (returns_register || !is_pure((*this)[index])) revive(index);
+      if (returns_register || !is_pure(*(*this)[index].opcode)) revive(index);
     }
   }
   while (!open.empty()) {

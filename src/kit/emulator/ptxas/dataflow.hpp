@@ -53,8 +53,4 @@ class Dataflow {
   std::vector<Index> live_;
 };
 
-/// The first word of the opcode.
-std::string_view name_of(const ptx::Instruction& instruction);
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words);
-
 }  // namespace samebrot::ptxas

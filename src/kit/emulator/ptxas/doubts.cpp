@@ -66,13 +66,13 @@ class Doubter {
   // where it is 1, a multiply by it no longer keeps this product from a sum.
   [[nodiscard]] bool may_hang_on_counter(Index index, const Product& product) const {
     const bool is_folded =
-        product.format.type == "f32" && has_counter(index) &&
+        product.format.type == Type::f32 && has_counter(index) &&
         (constants_.source(index, 1) || constants_.source(index, flow_[index].operands.size() - 1));
     return std::ranges::any_of(product.uses, [&](const Use& use) {
       if (choice_.merges(index, use)) return is_folded;
       const auto rival = choice_.fused.find(use.read->reader);
       if (rival != choice_.fused.end()) return has_counter(rival->second.product);
-      return name_of(flow_[use.read->reader]) == "mul" && !is_counter(*use.read) &&
+      return flow_[use.read->reader].opcode->is(Op::mul) && !is_counter(*use.read) &&
              has_counter(use.read->reader) &&
              std::ranges::any_of(flow_.readers_of(use.read->reader), [&](const Read* read) {
                return is_open_sum(flow_[read->reader], product.format);
@@ -82,10 +82,10 @@ class Doubter {
 
   // ptxas drops two reciprocals in a row.
   [[nodiscard]] bool may_cancel(Index index) const {
-    if (!is_one_of(name_of(flow_[index]), {"rcp", "div"})) return false;
+    if (!flow_[index].opcode->is(Op::rcp, Op::div)) return false;
     const Read* divisor = flow_.read_of(index, flow_[index].operands.size() - 1);
     if (divisor == nullptr || divisor->writer() == nowhere) return false;
-    return flow_[divisor->writer()].opcode == "rcp.approx.ftz.f32";
+    return *flow_[divisor->writer()].opcode == bare_approximation(Op::rcp);
   }
 
  private:

@@ -8,10 +8,10 @@
 namespace samebrot::ptxas {
 namespace {
 
-ptx::Instruction like(const ptx::Instruction& model, std::string opcode, ptx::Operand result,
+ptx::Instruction like(const ptx::Instruction& model, const Mnemonic& mnemonic, ptx::Operand result,
                       std::vector<ptx::Operand> sources) {
   ptx::Instruction instruction = model;
-  instruction.opcode = std::move(opcode);
+  instruction.opcode = &ptx::opcode_of(mnemonic);
   instruction.operands = std::move(sources);
   instruction.operands.insert(instruction.operands.begin(), std::move(result));
   return instruction;
@@ -26,25 +26,24 @@ ptx::Operand literal(float value) {
   return operand;
 }
 
-ptx::Operand Editor::compute(Index at, std::string_view type, std::string opcode,
+ptx::Operand Editor::compute(Index at, const Mnemonic& mnemonic,
                              std::vector<ptx::Operand> sources) {
   // No name in PTX text can have a space.
   const std::size_t number = function_.scopes.front().variables.size() + registers_.size();
   ptx::Variable& variable = registers_.emplace_back();
   variable.name = "%ptxas " + std::to_string(number);
-  variable.type = type;
+  variable.type = facts(mnemonic.is(Op::setp) ? Type::pred : register_type(mnemonic.type())).name;
   ptx::Operand result;
   result.kind = ptx::Operand::Kind::name;
   result.name = variable.name;
-  inserted_[at].push_back(
-      like(function_.instructions[at], std::move(opcode), result, std::move(sources)));
+  inserted_[at].push_back(like(function_.instructions[at], mnemonic, result, std::move(sources)));
   inserted_[at].back().guard.reset();
   return result;
 }
 
-void Editor::replace(Index at, std::string opcode, std::vector<ptx::Operand> sources) {
+void Editor::replace(Index at, const Mnemonic& mnemonic, std::vector<ptx::Operand> sources) {
   const ptx::Instruction& old = function_.instructions[at];
-  replacements_[at] = like(old, std::move(opcode), old.operands.front(), std::move(sources));
+  replacements_[at] = like(old, mnemonic, old.operands.front(), std::move(sources));
 }
 
 void Editor::apply() {

@@ -4,8 +4,6 @@
 #include <cstdint>
 #include <map>
 #include <set>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "ptxas/graph.hpp"
@@ -14,16 +12,20 @@ namespace samebrot::ptxas {
 
 ptx::Operand literal(float value);
 
+/// The type of a register that holds a value of this type.
+constexpr Type register_type(Type type) {
+  return type == Type::pred ? type : type_of(ptx::TypeFacts::Kind::bits, width(type));
+}
+
 /// A new instruction has the scope and source line of the one at which it is put.
 class Editor {
  public:
   explicit Editor(ptx::Function& function) : function_(function) {}
 
-  /// Puts an instruction before `at`. Returns its result, a new register of the type `type`.
-  ptx::Operand compute(Index at, std::string_view type, std::string opcode,
-                       std::vector<ptx::Operand> sources);
+  /// Puts an instruction before `at`. Returns its result, a new register.
+  ptx::Operand compute(Index at, const Mnemonic& mnemonic, std::vector<ptx::Operand> sources);
   /// Puts in the place of `at` an instruction with the same guard and result.
-  void replace(Index at, std::string opcode, std::vector<ptx::Operand> sources);
+  void replace(Index at, const Mnemonic& mnemonic, std::vector<ptx::Operand> sources);
   void remove(Index at) { removed_.insert(at); }
 
   void apply();

@@ -30,7 +30,4 @@ class Factors {
   std::map<Index, Pair> known_;
 };
 
-/// The type of a register that holds a value of the float type `type`, as in "b32".
-std::string register_type(std::string_view type);
-
 }  // namespace samebrot::ptxas

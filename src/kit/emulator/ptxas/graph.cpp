@@ -8,13 +8,10 @@
 namespace samebrot::ptxas {
 namespace {
 
-bool jumps(const ptx::Instruction& instruction) {
-  return instruction.opcode.starts_with("bra") || instruction.opcode.starts_with("brx");
-}
+bool jumps(const ptx::Instruction& instruction) { return instruction.opcode->is(Op::bra, Op::brx); }
 
 bool leaves(const ptx::Instruction& instruction) {
-  return instruction.opcode.starts_with("ret") || instruction.opcode == "exit" ||
-         instruction.opcode == "trap";
+  return instruction.opcode->is(Op::ret, Op::exit, Op::trap);
 }
 
 class Labels {

@@ -8,6 +8,8 @@
 
 namespace samebrot::ptxas {
 
+using ptx::is_one_of, ptx::Mnemonic, ptx::Modifier, ptx::Op, ptx::Opcode, ptx::Type;
+
 /// Counts a function's instructions, or its blocks.
 using Index = std::uint32_t;
 constexpr Index nowhere = ~Index{0};

@@ -4,7 +4,7 @@
 #include <sstream>
 #include <string>
 
-#include "ptxas/dataflow.hpp"
+#include "ptx/type.hpp"
 
 namespace samebrot::ptxas {
 
@@ -15,15 +15,16 @@ Options read_options(std::string_view arguments) {
   std::string level = "3", haste = "0", fmad = "true";
   bool debugs = false;
   for (std::string word; words >> word;) {
-    if (is_one_of(word, {"-fmad", "--fmad"})) {
+    const std::string_view option = word;
+    if (ptx::is_one_of(option, "-fmad", "--fmad")) {
       words >> fmad;
-    } else if (is_one_of(word, {"-O", "--opt-level"})) {
+    } else if (ptx::is_one_of(option, "-O", "--opt-level")) {
       words >> level;
-    } else if (is_one_of(word, {"-Ofc", "--Ofast-compile"})) {
+    } else if (ptx::is_one_of(option, "-Ofc", "--Ofast-compile")) {
       words >> haste;
     } else if (word.starts_with("-O")) {
       level = word.substr(2);
-    } else if (is_one_of(word, {"-g", "--device-debug"})) {
+    } else if (ptx::is_one_of(option, "-g", "--device-debug")) {
       debugs = true;
     }
   }

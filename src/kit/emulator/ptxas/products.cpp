@@ -4,22 +4,17 @@
 #include <array>
 #include <cmath>
 
-#include "machine/types.hpp"
-
 namespace samebrot::ptxas {
 namespace {
 
-using machine::Opcode;
-
 /// Whether the bits are those of `size` (false) or its negative (true). `size` is 1 or 2.
-std::optional<bool> sign_if(unsigned size, std::optional<std::uint64_t> bits,
-                            std::string_view type) {
+std::optional<bool> sign_if(unsigned size, std::optional<std::uint64_t> bits, Type type) {
   // Of 1, of 2, and of the sign.
-  static const std::map<std::string_view, std::array<std::uint64_t, 3>> patterns{
-      {"f32", {0x3f80'0000, 0x4000'0000, 0x8000'0000}},
-      {"f64", {0x3ff0ULL << 48, 0x4000ULL << 48, 0x8000ULL << 48}},
-      {"f16", {0x3c00, 0x4000, 0x8000}},
-      {"bf16", {0x3f80, 0x4000, 0x8000}}};
+  static const std::map<Type, std::array<std::uint64_t, 3>> patterns{
+      {Type::f32, {0x3f80'0000, 0x4000'0000, 0x8000'0000}},
+      {Type::f64, {0x3ff0ULL << 48, 0x4000ULL << 48, 0x8000ULL << 48}},
+      {Type::f16, {0x3c00, 0x4000, 0x8000}},
+      {Type::bf16, {0x3f80, 0x4000, 0x8000}}};
   const auto found = patterns.find(type);
   if (found == patterns.end() || !bits) return std::nullopt;
   const std::uint64_t sign = *bits ^ found->second[size - 1];
@@ -29,32 +24,33 @@ std::optional<bool> sign_if(unsigned size, std::optional<std::uint64_t> bits,
 // The last step of an approximate quotient is a multiply. So is that of a reciprocal which keeps
 // subnormals, where it undoes a scaling.
 bool ends_in_multiply(const ptx::Instruction& instruction) {
-  if (name_of(instruction) == "mul") {
-    return instruction.operands.size() == 3 && !Opcode(instruction.opcode).has("sat");
+  if (instruction.opcode->is(Op::mul)) {
+    return instruction.operands.size() == 3 && !instruction.opcode->has(Modifier::sat);
   }
   return is_approximate_quotient(instruction) ||
-         (instruction.opcode == "rcp.approx.f32" && instruction.operands.size() == 2);
+         (*instruction.opcode == Mnemonic{Op::rcp, {Type::f32}, {Modifier::approx}} &&
+          instruction.operands.size() == 2);
 }
 
 bool is_left_without_multiply(const Dataflow& flow, const Constants& constants, Index index) {
   const auto is_unit = [&](std::size_t operand) {
-    return sign_if(1, constants.source(index, operand), "f32").has_value();
+    return sign_if(1, constants.source(index, operand), Type::f32).has_value();
   };
   return is_approximate_quotient(flow[index]) &&
-         (is_unit(2) || (flow[index].opcode == "div.approx.ftz.f32" && is_unit(1)));
+         (is_unit(2) || (*flow[index].opcode == bare_approximation(Op::div) && is_unit(1)));
 }
 
 bool has_constant_factor(const Dataflow& flow, const Constants& constants, Index index) {
   const auto is_constant = [&](std::size_t operand) {
     // ptxas keeps a pair of constants in a register.
     return needs_no_register(flow, constants, index, operand) &&
-           !(flow[index].opcode.ends_with("x2") && constants.source(index, operand));
+           !(is_pair(flow[index].opcode->type()) && constants.source(index, operand));
   };
-  if (name_of(flow[index]) == "mul") return is_constant(1) || is_constant(2);
-  if (name_of(flow[index]) == "rcp") return false;
+  if (flow[index].opcode->is(Op::mul)) return is_constant(1) || is_constant(2);
+  if (flow[index].opcode->is(Op::rcp)) return false;
   // Any other form scales its dividend, and so needs it in a register.
   return constants.source(index, 2) ||
-         (flow[index].opcode == "div.approx.ftz.f32" && is_constant(1));
+         (*flow[index].opcode == bare_approximation(Op::div) && is_constant(1));
 }
 
 // In a loop, a copy that some turns pass by may hold an earlier turn's product.
@@ -110,33 +106,34 @@ void find_uses(const Dataflow& flow, const Constants& constants, Index index, Pr
 }  // namespace
 
 std::optional<Format> open_format(const ptx::Instruction& instruction) {
-  const Opcode opcode(instruction.opcode);
-  if (opcode.has_any({"rn", "rz", "rm", "rp"}) ||
-      !is_one_of(opcode.type_name(), {"f32", "f64", "f16", "f16x2", "bf16", "bf16x2"})) {
+  const Opcode& opcode = *instruction.opcode;
+  const bool is_fusable = is_one_of(opcode.type(), Type::f32, Type::f64) || is_half(opcode.type());
+  if (!is_fusable || opcode.types[1] != Type::none || opcode.states_rounding() ||
+      opcode.signatures.empty())
     return std::nullopt;
-  }
-  return Format{std::string(opcode.type_name()), opcode.has("ftz")};
+  return format_of(opcode);
 }
 
 bool is_open_sum(const ptx::Instruction& instruction, const Format& format) {
-  return is_one_of(name_of(instruction), {"add", "sub"}) && instruction.operands.size() == 3 &&
+  return instruction.opcode->is(Op::add, Op::sub) && instruction.operands.size() == 3 &&
          open_format(instruction) == format;
 }
 
 std::optional<bool> passes_on(const Dataflow& flow, const Constants& constants, const Read& read) {
   const ptx::Instruction& reader = flow[read.reader];
-  const std::string_view name = name_of(reader);
+  const Opcode& opcode = *reader.opcode;
   if (reader.guard || reader.operands.size() < 2 || !reader.operands.front().items.empty()) {
     return std::nullopt;
   }
   const bool is_first = read.operand == &reader.operands[1];
-  if (name == "mov" && is_first) return false;
-  if (name == "neg" && open_format(reader) && reader.opcode != "neg.bf16x2") return true;
-  if (is_one_of(reader.opcode, {"cvt.f32.f32", "cvt.f64.f64"})) return false;
-  if (name != "mul" || reader.operands.size() != 3) return std::nullopt;
-  const Opcode opcode(reader.opcode);
-  if (opcode.has("sat")) return std::nullopt;
-  return sign_if(1, constants.source(read.reader, is_first ? 2 : 1), opcode.type_name());
+  if (opcode.is(Op::mov) && is_first) return false;
+  if (opcode.is(Op::neg) && open_format(reader) && opcode.type() != Type::bf16x2) return true;
+  for (const Type type : {Type::f32, Type::f64}) {
+    if (opcode == Mnemonic{Op::cvt, {type, type}}) return false;
+  }
+  if (!opcode.is(Op::mul) || reader.operands.size() != 3 || opcode.has(Modifier::sat))
+    return std::nullopt;
+  return sign_if(1, constants.source(read.reader, is_first ? 2 : 1), opcode.type());
 }
 
 bool needs_no_register(const Dataflow& flow, const Constants& constants, Index index,
@@ -148,10 +145,11 @@ bool needs_no_register(const Dataflow& flow, const Constants& constants, Index i
     if (read == nullptr || read->writer() == nowhere) return false;
     const ptx::Instruction& writer = flow[read->writer()];
     const auto reads = flow.reads_of(read->writer());
-    if (name_of(writer) == "ld") {
-      const Opcode opcode(writer.opcode);
+    if (writer.opcode->is(Op::ld)) {
+      const auto space = writer.opcode->space;
       const bool is_kernels = flow.function().is_kernel && writer.scope == 0;
-      return reads.empty() && (opcode.has("const") || (opcode.has("param") && is_kernels));
+      return reads.empty() &&
+             (space == ptx::Space::constant || (space == ptx::Space::param && is_kernels));
     }
     const auto copied = std::ranges::find_if(
         reads, [&](const Read& each) { return passes_on(flow, constants, each).has_value(); });
@@ -162,12 +160,12 @@ bool needs_no_register(const Dataflow& flow, const Constants& constants, Index i
 
 std::optional<bool> doubles(const Dataflow& flow, const Constants& constants, Index product,
                             const Read* value) {
-  if (value == nullptr || name_of(flow[product]) != "mul") return std::nullopt;
+  if (value == nullptr || !flow[product].opcode->is(Op::mul)) return std::nullopt;
   const auto [wanted, is_negated] = origin_of(flow, constants, *value);
   for (const Read& factor : flow.reads_of(product)) {
     const auto other =
         constants.source(product, factor.operand == &flow[product].operands[1] ? 2 : 1);
-    const auto sign = sign_if(2, other, Opcode(flow[product].opcode).type_name());
+    const auto sign = sign_if(2, other, flow[product].opcode->type());
     const auto [origin, negates] = origin_of(flow, constants, factor);
     if (sign && hold_the_same(flow.graph(), *origin, *wanted))
       return *sign != (is_negated != negates);

@@ -3,7 +3,6 @@
 
 #include <map>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "ptxas/constants.hpp"
@@ -12,14 +11,17 @@ namespace samebrot::ptxas {
 
 /// How a float instruction treats its numbers. Only a multiply and an add that agree are fused.
 struct Format {
-  /// As in "f32".
-  std::string type;
+  Type type = Type::none;
   bool flushes = false;
   bool operator==(const Format&) const = default;
 
-  /// As in ".ftz.f32".
-  [[nodiscard]] std::string suffix() const { return (flushes ? ".ftz." : ".") + type; }
+  /// An instruction in this format.
+  [[nodiscard]] Mnemonic of(Op op, ptx::Modifiers modifiers = {}) const {
+    return {op, {type}, modifiers.set(Modifier::ftz, flushes)};
+  }
 };
+
+inline Format format_of(const Opcode& opcode) { return {opcode.type(), opcode.has(Modifier::ftz)}; }
 
 /// Nothing unless the instruction has a float type, and leaves its rounding open.
 std::optional<Format> open_format(const ptx::Instruction& instruction);

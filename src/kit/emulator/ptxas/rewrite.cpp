@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "machine/arithmetic_mode.hpp"
-#include "machine/types.hpp"
 #include "ptxas/doubts.hpp"
 #include "ptxas/factors.hpp"
 
@@ -47,16 +46,16 @@ class Rewriter {
   void fold(Index index) {
     if (!folds_exactly(flow_[index])) return;
     if (const auto bits = constants_.result(index)) {
-      editor_.replace(index, "mov.f32", {literal(float_of(*bits))});
+      editor_.replace(index, {Op::mov, {Type::f32}}, {literal(float_of(*bits))});
     } else if (is_approximate_quotient(flow_[index]) && constants_.source(index, 2)) {
       const auto [dividend, reciprocal] = factors_.of_quotient(index);
-      const Format format{"f32", machine::Opcode(flow_[index].opcode).has("ftz")};
-      editor_.replace(index, "mul.rn" + format.suffix(), {dividend, reciprocal});
+      editor_.replace(index, format_of(*flow_[index].opcode).of(Op::mul, {Modifier::rn}),
+                      {dividend, reciprocal});
     }
   }
 
   ptx::Operand negated(Index at, const ptx::Operand& value, const Format& format) {
-    return editor_.compute(at, register_type(format.type), "neg." + format.type, {value});
+    return editor_.compute(at, {Op::neg, {format.type}}, {value});
   }
 
   void fuse(Index index, const Merger& merger) {
@@ -65,34 +64,37 @@ class Rewriter {
     const Format& format = product.format;
     auto [left, right] = factors_.of(merger.product, product);
     const bool is_first = merger.use.read->operand == &sum.operands[1];
-    const bool subtracts = name_of(sum) == "sub";
+    const bool subtracts = sum.opcode->is(Op::sub);
     ptx::Operand addend = sum.operands[is_first ? 2 : 1];
     if (subtracts && is_first) addend = negated(index, addend, format);
-    const std::string saturation = machine::Opcode(sum.opcode).has("sat") ? ".sat" : "";
+    const bool saturates = sum.opcode->has(Modifier::sat);
+    const auto rounding = ptx::Modifiers{Modifier::rn}.set(Modifier::sat, saturates);
     // `x - 2 * x` becomes `-x`, which differs for zeros and infinities.
     const Read* const other = flow_.read_of(index, is_first ? 2 : 1);
     if (doubles(flow_, constants_, merger.product, other) == (merger.use.is_negated == subtracts)) {
-      if (saturation.empty()) return editor_.replace(index, "neg" + format.suffix(), {addend});
-      return editor_.replace(index, "sub.rn.sat" + format.suffix(), {ptx::Operand(), addend});
+      if (!saturates) return editor_.replace(index, format.of(Op::neg), {addend});
+      return editor_.replace(index, format.of(Op::sub, rounding), {ptx::Operand(), addend});
     }
     if (merger.use.is_negated != (subtracts && !is_first)) left = negated(index, left, format);
-    editor_.replace(index, "fma.rn" + saturation + format.suffix(), {left, right, addend});
+    editor_.replace(index, format.of(Op::fma, rounding), {left, right, addend});
   }
 
   // The product and its scaling are exact in double.
   void scale(Index index, const Merger& merger) {
     const Product& product = products_.at(merger.product);
-    const std::string flush = product.format.flushes ? ".ftz" : "";
+    const auto flush = ptx::Modifiers().set(Modifier::ftz, product.format.flushes);
     const auto widened = [&](const ptx::Operand& factor) {
-      return editor_.compute(index, "b64", "cvt" + flush + ".f64.f32", {factor});
+      return editor_.compute(index, {Op::cvt, {Type::f64, Type::f32}, flush}, {factor});
     };
     const auto times = [&](const ptx::Operand& left, const ptx::Operand& right) {
-      return editor_.compute(index, "b64", "mul.rn.f64", {left, right});
+      return editor_.compute(index, {Op::mul, {Type::f64}, {Modifier::rn}}, {left, right});
     };
     const auto& [left, right] = factors_.of(merger.product, product);
     const float by = scale_of(flow_, constants_, *merger.use.read).value_or(1);
     const ptx::Operand scaled = times(widened(left), literal(merger.use.is_negated ? -by : by));
-    editor_.replace(index, "cvt.rn" + flush + ".f32.f64", {times(scaled, widened(right))});
+    editor_.replace(index,
+                    {Op::cvt, {Type::f32, Type::f64}, ptx::Modifiers(flush).set(Modifier::rn)},
+                    {times(scaled, widened(right))});
   }
 
   [[nodiscard]] bool is_merged(Index index) const {
@@ -106,24 +108,23 @@ class Rewriter {
   // Without directed rounding, the last bit is flipped.
   void round_the_other_way(Index index) {
     const ptx::Instruction& instruction = flow_[index];
-    const machine::Opcode opcode(instruction.opcode);
-    const Format format{std::string(opcode.type_name()), opcode.has("ftz")};
-    const std::string type = register_type(format.type), integer = ".u" + type.substr(1);
+    const Opcode& opcode = *instruction.opcode;
+    const Format format = format_of(opcode);
+    const Type integer = type_of(ptx::TypeFacts::Kind::unsigned_integer, width(format.type));
     const std::vector sources(instruction.operands.begin() + 1, instruction.operands.end());
-    const auto result_of = [&](std::string text) {
-      return editor_.compute(index, type, std::move(text), sources);
+    const auto rounded = [&](Modifier way) {
+      return editor_.compute(index, format.of(Op::mul, {way}), sources);
     };
-    const ptx::Operand nearest = result_of(instruction.opcode);
-    if (opcode.name() == "mul" && opcode.has_any({"f32", "f64"})) {
-      const ptx::Operand both = editor_.compute(
-          index, type, "add" + integer,
-          {result_of("mul.rp" + format.suffix()), result_of("mul.rm" + format.suffix())});
-      editor_.replace(index, "sub" + integer, {both, nearest});
+    const ptx::Operand nearest = editor_.compute(index, opcode, sources);
+    if (opcode.is(Op::mul) && is_one_of(format.type, Type::f32, Type::f64)) {
+      const ptx::Operand both = editor_.compute(index, {Op::add, {integer}},
+                                                {rounded(Modifier::rp), rounded(Modifier::rm)});
+      editor_.replace(index, {Op::sub, {integer}}, {both, nearest});
       return;
     }
     ptx::Operand last_bits;
-    last_bits.bits = format.type.ends_with("x2") ? 0x1'0001 : 1;
-    editor_.replace(index, "xor." + type, {nearest, last_bits});
+    last_bits.bits = is_pair(format.type) ? 0x1'0001 : 1;
+    editor_.replace(index, {Op::bit_xor, {register_type(format.type)}}, {nearest, last_bits});
   }
 
   const Dataflow flow_;
@@ -139,7 +140,7 @@ class Rewriter {
 std::optional<ptx::Instruction> rewrite(ptx::Function& function, Options options, Guess guess) {
   const auto is_open = [&](const ptx::Instruction& instruction) {
     return folds_exactly(instruction) ||
-           (options.fuses && name_of(instruction) == "mul" && open_format(instruction));
+           (options.fuses && instruction.opcode->is(Op::mul) && open_format(instruction));
   };
   if (!options.optimises || std::ranges::none_of(function.instructions, is_open)) return {};
   const machine::DefaultArithmetic arithmetic;

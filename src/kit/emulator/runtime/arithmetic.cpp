@@ -23,7 +23,7 @@ class Digest {
   Digest(std::string compiler, const ptx::Function& function) : text_(std::move(compiler)) {
     for (const ptx::Instruction& instruction : function.instructions) {
       if (instruction.guard) add(*instruction.guard);
-      text_ += instruction.opcode;
+      text_ += instruction.opcode->text;
       for (const ptx::Operand& operand : instruction.operands) add(operand);
     }
   }
@@ -50,7 +50,7 @@ bool guesses_otherwise() {
 
 bool has_doubles(const ptx::Function& function) {
   return std::ranges::any_of(function.instructions, [](const ptx::Instruction& instruction) {
-    return instruction.opcode.ends_with(".f64");
+    return std::ranges::count(instruction.opcode->types, ptx::Type::f64) != 0;
   });
 }
 

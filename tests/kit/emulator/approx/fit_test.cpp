@@ -13,7 +13,7 @@ namespace samebrot::approx::test {
 namespace {
 
 Words measure_model(std::string_view opcode, Words words) {
-  const auto evaluate = find_instruction(opcode).value().evaluate;
+  const auto evaluate = find_instruction(ptx::opcode_of(opcode)).value().evaluate;
   for (std::uint32_t& word : words) word = static_cast<std::uint32_t>(evaluate(word, 0));
   return words;
 }

@@ -28,7 +28,7 @@ std::uint64_t partial_digest(Instruction instruction, Coverage coverage, std::ui
 
 /// With one worker, all is done on this thread.
 std::uint64_t digest_of(std::string_view opcode, Coverage coverage, unsigned workers = 1) {
-  const auto instruction = find_instruction(opcode).value();
+  const auto instruction = find_instruction(ptx::opcode_of(opcode)).value();
   const std::uint64_t count = case_count({instruction.bits, instruction.sources}, coverage);
   std::vector<std::future<std::uint64_t>> parts;
   for (unsigned worker = 1; worker < workers; ++worker) {
@@ -89,8 +89,8 @@ TEST_CASE("the squarer keeps the terms from 2^19 up") {
 }
 
 TEST_CASE("modifiers come in any order") {
-  CHECK((find_instruction("ex2.ftz.approx.f32").value().evaluate ==
-         find_instruction("ex2.approx.ftz.f32").value().evaluate));
+  CHECK((find_instruction(ptx::opcode_of("ex2.ftz.approx.f32")).value().evaluate ==
+         find_instruction(ptx::opcode_of("ex2.approx.ftz.f32")).value().evaluate));
 }
 
 TEST_CASE("other opcodes are unknown") {
@@ -98,7 +98,7 @@ TEST_CASE("other opcodes are unknown") {
        {"", ".", "ex2", "ex2.f32", "ex2.approx.f64", "ex2.approx.f32.", "ex2.approx.bf16",
         "approx.ex2.f32", "rcp.rn.f32", "rcp.approx.f64", "div.rn.f32", "tanh.approx.ftz.f32"}) {
     INFO(opcode);
-    CHECK_FALSE(find_instruction(opcode).has_value());
+    CHECK_FALSE(find_instruction(ptx::opcode_of(opcode)).has_value());
   }
 }
 

@@ -10,8 +10,10 @@
 namespace samebrot::isa::test {
 namespace {
 
+using ptx::opcode_of;
+
 Operation known(const std::string& opcode, unsigned sources) {
-  const std::optional<Operation> operation = find_operation(opcode, 1, sources);
+  const std::optional<Operation> operation = find_operation(opcode_of(opcode), 1, sources);
   REQUIRE_MESSAGE(operation.has_value(), opcode);
   return *operation;
 }
@@ -32,8 +34,9 @@ TEST_CASE("every form gives the GPU's bits, with either set of kernels and under
   REQUIRE(forms.size() > 2000);
   for (const RecordedForm& form : forms) {
     INFO(form.opcode, " ", form.results, " ", form.sources);
-    const auto best = find_operation(form.opcode, form.results, form.sources);
-    const auto baseline = find_operation(form.opcode, form.results, form.sources, baseline_kernel);
+    const auto best = find_operation(opcode_of(form.opcode), form.results, form.sources);
+    const auto baseline =
+        find_operation(opcode_of(form.opcode), form.results, form.sources, baseline_kernel);
     REQUIRE(best.has_value());
     REQUIRE(baseline.has_value());
     const Columns sources = make_sources(form.opcode, *best, recorded_samples);
@@ -51,7 +54,8 @@ TEST_CASE("every family has a recorded form") {
   for (const RecordedForm& form : read_forms(SAMEBROT_GPU_DIGESTS)) {
     recorded.insert(form.opcode.substr(0, form.opcode.find('.')));
   }
-  for (const std::string_view family : known_families()) {
+  for (const std::string_view family : ptx::declared_names()) {
+    if (!computes(opcode_of(family).op)) continue;
     CHECK_MESSAGE(recorded.contains(family), std::string(family));
   }
 }
@@ -151,12 +155,13 @@ TEST_CASE("what is not modelled is unknown") {
                              "ld.global.u32",
                              "add.u32.a.b.c.d.e.f.g.h.i.j.k.l"}) {
     for (unsigned sources = 0; sources < 6; ++sources) {
-      CHECK_MESSAGE(!find_operation(opcode, 1, sources).has_value(), std::string(opcode));
+      CHECK_MESSAGE(!find_operation(opcode_of(opcode), 1, sources).has_value(),
+                    std::string(opcode));
     }
   }
-  CHECK(!find_operation("add.u32", 1, 3).has_value());
-  CHECK(!find_operation("add.u32", 2, 2).has_value());
-  CHECK(!find_operation("mov.b64", 2, 2).has_value());
+  CHECK(!find_operation(opcode_of("add.u32"), 1, 3).has_value());
+  CHECK(!find_operation(opcode_of("add.u32"), 2, 2).has_value());
+  CHECK(!find_operation(opcode_of("mov.b64"), 2, 2).has_value());
 }
 
 // A form that leaves its work to the vector kernels must have one.
@@ -166,9 +171,10 @@ TEST_CASE("a recorded form with other types is unknown or has a kernel") {
     stems.emplace(form.opcode.substr(0, form.opcode.rfind('.') + 1), form.results, form.sources);
   }
   for (const auto& [stem, results, sources] : stems) {
-    for (const TypeFacts& type : type_facts) {
+    for (const ptx::TypeFacts& type : ptx::type_facts) {
       const std::string opcode = stem + std::string(type.name);
-      const std::optional<Operation> operation = find_operation(opcode, results, sources);
+      const std::optional<Operation> operation =
+          find_operation(opcode_of(opcode), results, sources);
       if (operation) CHECK_MESSAGE((operation->run != nullptr), opcode);
     }
   }

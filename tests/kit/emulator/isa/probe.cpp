@@ -46,16 +46,16 @@ std::string instruction(const RecordedForm& form, const Operation& operation) {
   return text;
 }
 
-std::string declaration(OperandType type, char letter, std::size_t index) {
-  return fmt::format(".reg .{} {}{};\n", type.bits == 1 ? "pred" : fmt::format("b{}", type.bits),
-                     letter, index);
+std::string declaration(ptx::Type type, char letter, std::size_t index) {
+  return fmt::format(".reg .{} {}{};\n",
+                     width(type) == 1 ? "pred" : fmt::format("b{}", width(type)), letter, index);
 }
 
 }  // namespace
 
 std::string probe_ptx(const RecordedForm& form, const Operation& operation) {
-  const std::vector<OperandType> results = all_results(operation);
-  const std::vector<OperandType> sources = all_sources(operation);
+  const std::vector<ptx::Type> results = all_results(operation);
+  const std::vector<ptx::Type> sources = all_sources(operation);
   std::string before = ".reg .b64 column;\n";
   std::string after;
   const auto seek = [](std::size_t column) {
@@ -63,16 +63,16 @@ std::string probe_ptx(const RecordedForm& form, const Operation& operation) {
   };
   for (std::size_t index = 0; index < sources.size(); ++index) {
     before += declaration(sources[index], 'a', index) + seek(results.size() + index);
-    before += sources[index].bits == 1
+    before += width(sources[index]) == 1
                   ? fmt::format("ld.b32 flag, [column];\nsetp.ne.u32 a{}, flag, 0;\n", index)
-                  : fmt::format("ld.b{} a{}, [column];\n", sources[index].bits, index);
+                  : fmt::format("ld.b{} a{}, [column];\n", width(sources[index]), index);
   }
   for (std::size_t index = 0; index < results.size(); ++index) {
     before += declaration(results[index], 'd', index);
     after += seek(index);
-    after += results[index].bits == 1
+    after += width(results[index]) == 1
                  ? fmt::format("selp.u32 flag, 1, 0, d{};\nst.b32 [column], flag;\n", index)
-                 : fmt::format("st.b{} [column], d{};\n", results[index].bits, index);
+                 : fmt::format("st.b{} [column], d{};\n", width(results[index]), index);
   }
   return fmt::format(module_text, before + instruction(form, operation) + after);
 }

@@ -73,7 +73,7 @@ bool record(const std::vector<RecordedForm>& forms, std::size_t samples) {
   bool all_agree = true;
   for (const RecordedForm& form : forms) {
     const std::optional<Operation> operation =
-        find_operation(form.opcode, form.results, form.sources);
+        find_operation(ptx::opcode_of(form.opcode), form.results, form.sources);
     if (!operation) throw std::runtime_error("the emulator does not know " + form.opcode);
     const Columns sources = make_sources(form.opcode, *operation, samples);
     const Columns emulated = emulate(*operation, sources);

@@ -30,15 +30,15 @@ struct Shape {
   Bits bias() const { return low_bits(bits - fraction_bits - 2); }
 };
 
-Shape shape_of(const std::string& opcode, OperandType type) {
+Shape shape_of(const std::string& opcode, Type type) {
   const std::string last = opcode.substr(opcode.rfind('.') + 1);
-  const unsigned bits = type.bits;
+  const unsigned bits = width(type);
   if (last.starts_with("bf16") && bits >= 16) return {16, 7, bits / 16};
   if (last.starts_with("f16") && bits >= 16) return {16, 10, bits / 16};
   if (last.ends_with("16x2")) return {16, 0, 2};
   if (opcode.starts_with('v') && opcode.find("2.") < opcode.find('.')) return {16, 0, 2};
   if (opcode.starts_with('v') && opcode.find("4.") < opcode.find('.')) return {8, 0, 4};
-  if (type.kind == OperandType::Kind::floating) return {bits, bits == 64 ? 52U : 23U};
+  if (is_one_of(type, Type::f32, Type::f64)) return {bits, bits == 64 ? 52U : 23U};
   return {bits};
 }
 
@@ -124,7 +124,7 @@ class Registers {
  public:
   Registers(const Operation& operation, Manner manner) : types_(all_results(operation)) {
     const std::size_t results = types_.size();
-    for (const OperandType type : all_sources(operation)) types_.push_back(type);
+    for (const Type type : all_sources(operation)) types_.push_back(type);
     for (std::size_t index = 0; index < types_.size(); ++index) {
       offsets.at(index) = static_cast<std::int32_t>(index * register_size);
       if (manner == Manner::in_place && index >= results && bank(index) == bank(0)) {
@@ -134,7 +134,7 @@ class Registers {
   }
 
   Bank bank(std::size_t operand) const {
-    const unsigned bits = types_[operand].bits;
+    const unsigned bits = width(types_[operand]);
     return bits == 1 ? Bank::predicate : bits == 64 ? Bank::wide : Bank::narrow;
   }
 
@@ -147,7 +147,7 @@ class Registers {
 
   void write(std::size_t operand, unsigned lane, Bits value, Bits junk) {
     std::byte* const place = bytes + offsets[operand];
-    value |= junk & ~low_bits(types_[operand].bits);
+    value |= junk & ~low_bits(width(types_[operand]));
     if (bank(operand) == Bank::predicate) write_lane<bool>(place, lane, value);
     if (bank(operand) == Bank::narrow) write_lane<Narrow>(place, lane, value);
     if (bank(operand) == Bank::wide) write_lane<Wide>(place, lane, value);
@@ -158,7 +158,7 @@ class Registers {
   Offsets offsets{};
 
  private:
-  std::vector<OperandType> types_;
+  std::vector<Type> types_;
 };
 
 void run_on_some(const Operation& operation, Registers& registers, std::size_t results,
@@ -175,8 +175,8 @@ void run_on_some(const Operation& operation, Registers& registers, std::size_t r
   }
 }
 
-std::vector<OperandType> with_carry(std::vector<OperandType> types, bool has_carry) {
-  if (has_carry) types.push_back({1});
+std::vector<Type> with_carry(std::vector<Type> types, bool has_carry) {
+  if (has_carry) types.push_back(Type::pred);
   return types;
 }
 
@@ -194,16 +194,16 @@ std::vector<RecordedForm> read_forms(const std::filesystem::path& path) {
   return forms;
 }
 
-std::vector<OperandType> all_results(const Operation& operation) {
+std::vector<Type> all_results(const Operation& operation) {
   return with_carry(operation.results, operation.writes_carry);
 }
 
-std::vector<OperandType> all_sources(const Operation& operation) {
+std::vector<Type> all_sources(const Operation& operation) {
   return with_carry(operation.sources, operation.reads_carry);
 }
 
 Columns make_sources(const std::string& opcode, const Operation& operation, std::size_t count) {
-  const std::vector<OperandType> types = all_sources(operation);
+  const std::vector<Type> types = all_sources(operation);
   const std::size_t edge_samples = types.size() == 1 ? edge_count : edge_count * edge_count;
   Columns columns(types.size(), std::vector<Bits>(count));
   Random random(1);
@@ -229,14 +229,14 @@ Columns make_sources(const std::string& opcode, const Operation& operation, std:
       }
       if (shape.bits == 1) value = random();
       if (operand == 3 && opcode.starts_with("lop3")) value = lop3_table;
-      columns[operand][sample] = value & low_bits(types[operand].bits);
+      columns[operand][sample] = value & low_bits(width(types[operand]));
     }
   }
   return columns;
 }
 
 Columns emulate(const Operation& operation, const Columns& sources, Manner manner) {
-  const std::vector<OperandType> types = all_results(operation);
+  const std::vector<Type> types = all_results(operation);
   const std::size_t count = sources.front().size();
   Columns results(types.size(), std::vector<Bits>(count));
   Registers registers(operation, manner);
@@ -258,7 +258,8 @@ Columns emulate(const Operation& operation, const Columns& sources, Manner manne
     }
     for (std::size_t result = 0; result < types.size(); ++result) {
       for (unsigned lane = 0; lane < warp_size; ++lane) {
-        results[result][first + lane] = registers.read(result, lane) & low_bits(types[result].bits);
+        results[result][first + lane] =
+            registers.read(result, lane) & low_bits(width(types[result]));
       }
     }
   }

@@ -31,8 +31,8 @@ constexpr std::uint64_t lop3_table = 0x6a;
 using Columns = std::vector<std::vector<std::uint64_t>>;
 
 /// The operands' types, with the carry flag.
-std::vector<OperandType> all_results(const Operation& operation);
-std::vector<OperandType> all_sources(const Operation& operation);
+std::vector<ptx::Type> all_results(const Operation& operation);
+std::vector<ptx::Type> all_sources(const Operation& operation);
 
 /// Pairs of edge cases, then seeded random values. `count` is a multiple of the warp's size.
 Columns make_sources(const std::string& opcode, const Operation& operation, std::size_t count);

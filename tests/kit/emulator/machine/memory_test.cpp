@@ -5,6 +5,8 @@
 
 #include <samebrot/error.hpp>
 
+#include "machine/code.hpp"
+#include "ptx/parser.hpp"
 #include "rig.hpp"
 
 namespace samebrot::machine::test {
@@ -153,6 +155,43 @@ TEST_CASE("freeing leaves the neighbours' bytes, and no address comes twice") {
     CHECK(*bytes_at(addresses[index]) == std::byte{1});
   CHECK_FALSE(memory.release(addresses[1]));
   CHECK(memory.allocate(1, Allocation::Kind::device) > addresses.back());
+}
+
+// These need compute capability 10.0, so no digest covers them.
+TEST_CASE("a vector of eight is one step, whose operands do not fit in it") {
+  const std::string body = R"(
+    mad.wide.u32 %rd0, %t, 32, %array;
+    mul.lo.u32 %r0, %t, 8;  add.u32 %r1, %r0, 1;  add.u32 %r2, %r0, 2;  add.u32 %r3, %r0, 3;
+    st.global.v8.b32 [%rd0], {%r0, %r1, %r2, %r3, 4, 5, 6, 7};
+    ld.global.v8.b32 {%r8, %r9, %r10, %r11, %r12, %r13, %r14, %r15}, [%rd0];
+    st.global.v8.b32 [%rd0], {%r15, %r14, %r13, %r12, %r11, %r10, %r9, %r8};)";
+  CHECK(words_after(body, {.words = 256}) ==
+        table_of(256, [](unsigned word) { return word % 8 < 4 ? 7 - word % 8 : word ^ 7; }));
+}
+
+TEST_CASE("one step of each access, fence and barrier has its ordering and scope") {
+  using enum ptx::Ordering;
+  using enum ptx::ThreadScope;
+  const std::string body = R"(
+    .shared .b64 gate;
+    ld.global.u32 %r0, [%own];  ld.acquire.cluster.u32 %r0, [%own];  st.volatile.u32 [%own], %tid.x;
+    red.release.sys.add.u32 [%own + 4], 1;  membar.cta;  fence.acq_rel.gpu;  bar.arrive 1, 64;
+    bar.warp.sync -1;  mbarrier.test_wait.parity.shared.b64 %p0, [gate], 0;)";
+  Memory memory;
+  Program program(memory, ptx::parse(module_of(kernel_of(body)), "test.ptx"));
+  std::vector<std::pair<ptx::Ordering, ptx::ThreadScope>> found;
+  for (const Step& step : program.find_kernel("test")->code->routines.front().steps) {
+    if (step.ordering != weak)
+      found.emplace_back(ptx::Ordering{step.ordering}, ptx::ThreadScope{step.scope});
+  }
+  CHECK((found == decltype(found){{acquire, cluster},
+                                  {volatile_, sys},
+                                  {release, sys},
+                                  {sc, cta},
+                                  {acq_rel, gpu},
+                                  {release, cta},
+                                  {acq_rel, cta},
+                                  {acquire, cta}}));
 }
 
 TEST_CASE("PTX that makes no sense is refused with its line") {

@@ -139,8 +139,8 @@ TEST_CASE("exact arithmetic gives the same after the rewriting") {
       std::vector<ptx::Module> modules = ptx::parse(text, "test.ptx");
       ptx::Function& function = modules.front().functions.front();
       rewrite(function, {}, guess);
-      fused +=
-          std::ranges::count(function.instructions, "fma.rn.f32", &ptx::Instruction::opcode) > 0;
+      fused += std::ranges::count(function.instructions, &ptx::opcode_of("fma.rn.f32"),
+                                  &ptx::Instruction::opcode) > 0;
       REQUIRE_MESSAGE(results_of(std::move(modules)) == plain, text);
     }
   }
@@ -178,8 +178,8 @@ L: mul.f32 %product, %i, 0f3E99999A; sub.f32 %sum, %sum, %product; st.global.f32
                                                   "test.ptx");
     ptx::Function& function = modules.front().functions.front();
     CHECK(rewrite(function, {}, guess).has_value());
-    CHECK(std::ranges::count(function.instructions, "fma.rn.f32", &ptx::Instruction::opcode) ==
-          (guess == Guess::as_written ? 1 : 0));
+    CHECK(std::ranges::count(function.instructions, &ptx::opcode_of("fma.rn.f32"),
+                             &ptx::Instruction::opcode) == (guess == Guess::as_written ? 1 : 0));
   }
 }
 
