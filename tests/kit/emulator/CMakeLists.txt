@@ -1,6 +1,6 @@
 # Folders mirror src/kit/emulator.
 add_subdirectory(approx)
-add_subdirectory(machine)
 add_subdirectory(isa)
+add_subdirectory(machine)
 add_subdirectory(runtime)
 add_subdirectory(ptxas)

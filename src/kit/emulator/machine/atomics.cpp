@@ -32,11 +32,11 @@ bool gate(Warp& warp, const Step& step, Mask lanes) {
 }
 
 template <class Word>
-Word combine_floats(const isa::Operation& operation, Word old, Word operand) {
+Word combine_floats(const isa::Operation& operation, Word first, Word second) {
   using Register = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
   alignas(64) std::array<std::array<Register, warp_size>, 2> registers{};
-  registers[0][0] = old;
-  registers[1][0] = operand;
+  registers[0][0] = first;
+  registers[1][0] = second;
   operation.run(reinterpret_cast<std::byte*>(&registers), {0, 0, sizeof registers[0]}, 1,
                 operation.detail);
   return static_cast<Word>(registers[0][0]);
@@ -70,14 +70,15 @@ Word combine(const Atomic& atomic, Space space, Word old, Word operand, Word rep
     case Rule::compare_and_swap:
       return old == operand ? replacement : old;
     default:
-      // In global memory a double's NaN passes as it is, the operand's first.
+      // In global memory a double's NaN passes as it is, the operand's first. In shared memory the
+      // old value's comes first, as a sum's second source does.
       if constexpr (sizeof(Word) == sizeof(double)) {
         for (const Word word : {operand, old}) {
           if (space == Space::global && std::isnan(std::bit_cast<double>(word))) return word;
         }
       }
-      return combine_floats(space == Space::global ? atomic.in_global : atomic.in_shared, old,
-                            operand);
+      return space == Space::global ? combine_floats(atomic.in_global, old, operand)
+                                    : combine_floats(atomic.in_shared, operand, old);
   }
 }
 

@@ -1,44 +1,29 @@
 // record_isa FORMS [SAMPLES]: runs each listed form on the GPU, and prints the list with the GPU's
 // digests. The first operands on which the emulator differs go to standard error. To add a form,
 // put its opcode and operand counts in gpu_digests.txt, and replace that file with this output.
-#include <cuda_runtime_api.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <cstdlib>
 #include <stdexcept>
 
+#include "gpu.hpp"
 #include "probe.hpp"
 
 namespace samebrot::isa::test {
 namespace {
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
-}
-
-Columns run_on_gpu(const std::string& ptx, std::size_t result_count, const Columns& sources,
-                   std::uint64_t* device) {
+Columns results_on_gpu(const std::string& ptx, std::size_t result_count, const Columns& sources) {
   const std::size_t count = sources.front().size();
-  std::uint64_t column_bytes = count * sizeof(std::uint64_t);
-  check(cudaMemset(device, 0, result_count * column_bytes));
-  for (std::size_t index = 0; index < sources.size(); ++index) {
-    check(cudaMemcpy(device + (result_count + index) * count, sources[index].data(), column_bytes,
-                     cudaMemcpyHostToDevice));
-  }
-  cudaLibrary_t library = nullptr;
-  cudaKernel_t kernel = nullptr;
-  check(cudaLibraryLoadData(&library, ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
-  check(cudaLibraryGetKernel(&kernel, library, "probe"));
-  void* arguments[] = {static_cast<void*>(&device), &column_bytes};
-  check(cudaLaunchKernel(kernel, static_cast<unsigned>(count / warp_size), warp_size, arguments, 0,
-                         nullptr));
-  Columns results(result_count, std::vector<std::uint64_t>(count));
+  std::vector<std::uint64_t> memory(result_count * count);
+  for (const auto& column : sources) memory.insert(memory.end(), column.begin(), column.end());
+  const auto blocks = static_cast<std::uint32_t>(count / warp_size);
+  run_on_gpu(ptx, {"probe", {blocks, 1, 1}, {warp_size, 1, 1}, 0, count * sizeof(std::uint64_t)},
+             std::as_writable_bytes(std::span(memory)));
+  Columns results;
   for (std::size_t index = 0; index < result_count; ++index) {
-    check(cudaMemcpy(results[index].data(), device + index * count, column_bytes,
-                     cudaMemcpyDeviceToHost));
+    results.emplace_back(&memory[index * count], &memory[(index + 1) * count]);
   }
-  check(cudaLibraryUnload(library));
   return results;
 }
 
@@ -61,15 +46,8 @@ void print_differences(const std::string& opcode, const Columns& sources, const 
 }
 
 bool record(const std::vector<RecordedForm>& forms, std::size_t samples) {
-  cudaDeviceProp properties{};
-  int driver = 0;
-  check(cudaGetDeviceProperties(&properties, 0));
-  check(cudaDriverGetVersion(&driver));
-  fmt::print("# Opcode, results, sources, digest of {} samples. By record_isa on {}, CUDA {}.{}.\n",
-             samples, properties.name, driver / 1000, driver % 1000 / 10);
-  void* device = nullptr;
-  check(cudaMalloc(&device, std::tuple_size_v<Offsets> * samples * sizeof(std::uint64_t)));
-
+  fmt::print("# Opcode, results, sources, digest of {} samples. By record_isa on {}.\n", samples,
+             describe_gpu());
   bool all_agree = true;
   for (const RecordedForm& form : forms) {
     const std::optional<Operation> operation =
@@ -77,8 +55,7 @@ bool record(const std::vector<RecordedForm>& forms, std::size_t samples) {
     if (!operation) throw std::runtime_error("the emulator does not know " + form.opcode);
     const Columns sources = make_sources(form.opcode, *operation, samples);
     const Columns emulated = emulate(*operation, sources);
-    const Columns gpu = run_on_gpu(probe_ptx(form, *operation), emulated.size(), sources,
-                                   static_cast<std::uint64_t*>(device));
+    const Columns gpu = results_on_gpu(probe_ptx(form, *operation), emulated.size(), sources);
     fmt::print("{} {} {} {}\n", form.opcode, form.results, form.sources, digest_of(gpu));
     if (gpu == emulated) continue;
     all_agree = false;

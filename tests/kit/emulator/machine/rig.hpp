@@ -21,6 +21,8 @@ struct Setup {
   /// A module to link with it.
   std::string other_module{};
   std::uint32_t dynamic_shared_bytes = 0;
+  /// What the array holds at the start, if that is not all zeros. It then has this length.
+  Words initial{};
 };
 
 struct Result {
@@ -29,7 +31,7 @@ struct Result {
 };
 
 inline std::string module_of(const std::string& text) {
-  return ".version 8.0\n.target sm_90\n.address_size 64\n" + text;
+  return ".version 8.3\n.target sm_90\n.address_size 64\n" + text;
 }
 
 /// `body` starts with %t its thread's x, %b its block's, %i its number in a grid of one dimension,
