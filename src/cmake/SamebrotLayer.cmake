@@ -15,18 +15,23 @@ function(_samebrot_expose_headers target scope name)
   target_include_directories(${target} ${scope} "${folder}" "${PROJECT_SOURCE_DIR}")
 endfunction()
 
-# samebrot_add_layer(<name> [EMULATOR] [SOURCES <file>...] [USES <layer>...] [LIBRARIES <target>...])
+# samebrot_add_layer(<name> [EMULATOR] [TOGETHER] [SOURCES <file>...] [USES <layer>...]
+#                    [LIBRARIES <target>...])
 # Makes samebrot_<name> from this folder. Whatever links it can include "<name>/file.hpp".
 # An EMULATOR layer goes into a shared library that other programs load, so it hides its names. It is
 # optimised in Debug too, where it has the slowest kernels to run.
+# For TOGETHER, see samebrot_compile_together().
 function(samebrot_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg EMULATOR "" "SOURCES;USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "EMULATOR;TOGETHER" "" "SOURCES;USES;LIBRARIES")
   set(target samebrot_${name})
   if(arg_SOURCES)
     set(scope PUBLIC)
     add_library(${target} STATIC ${arg_SOURCES})
     samebrot_configure_target(${target})
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES})
+    if(arg_TOGETHER)
+      samebrot_compile_together(${target})
+    endif()
     if(arg_EMULATOR)
       set_target_properties(${target} PROPERTIES
         POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

@@ -15,6 +15,36 @@ function(samebrot_locate_shims source)
     "SAMEBROT_SOURCE_SHIMS=\"${PROJECT_SOURCE_DIR}/toolchains/shims\"")
 endfunction()
 
+# Compiles the target's sources as one file, in less than half the time, since the headers take most
+# of it. No two may then use one name. A source with flags of its own stays apart, and so do all with
+# -DCMAKE_UNITY_BUILD=OFF, which suits work on a single file.
+function(samebrot_compile_together target)
+  if(DEFINED CMAKE_UNITY_BUILD)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  if(CMAKE_EXPORT_COMPILE_COMMANDS)
+    cmake_language(EVAL CODE "cmake_language(DEFER CALL _samebrot_add_sources_apart ${target})")
+  endif()
+endfunction()
+
+# Editors and clang-tidy need a command for each source. This target has them, and is never built.
+function(_samebrot_add_sources_apart target)
+  add_library(${target}_apart OBJECT EXCLUDE_FROM_ALL)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(IS_PREFIX CMAKE_CURRENT_SOURCE_DIR "${source}" NORMALIZE is_here)
+    if(is_here OR NOT IS_ABSOLUTE "${source}") # Another folder's have their commands there.
+      target_sources(${target}_apart PRIVATE "${source}")
+    endif()
+  endforeach()
+  foreach(property IN ITEMS LINK_LIBRARIES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS
+      CXX_STANDARD CXX_EXTENSIONS)
+    get_property(value TARGET ${target} PROPERTY ${property})
+    set_property(TARGET ${target}_apart PROPERTY ${property} "${value}")
+  endforeach()
+endfunction()
+
 function(samebrot_configure_target target)
   target_link_libraries(${target} PRIVATE samebrot::portable)
   # In gnu++ modes libstdc++ uses __float128, which the device pass rejects.

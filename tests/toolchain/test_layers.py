@@ -19,7 +19,7 @@ def include(build, layer, other):
     commands = build.folder / "compile_commands.json"
     if not commands.exists():
         pytest.skip("CMAKE_EXPORT_COMPILE_COMMANDS is off")
-    entries = json.loads(commands.read_text())
+    entries = sorted(json.loads(commands.read_text()), key=lambda entry: entry["file"])
     entry = next(
         entry
         for entry in entries

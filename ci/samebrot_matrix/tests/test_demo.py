@@ -13,9 +13,9 @@ STAND_INS = {
         if [ "$1" = --path ]; then echo "$PATH"; exit; fi
         case " $MISSING " in *" $1 "*) exit 1 ;; esac
     """,
-    "bin/cmake": "",
+    "bin/cmake": '[ "$1" != --build ] || touch "build/$3/$5.built"',
     **{
-        f"build/{preset}/samebrot": f"""
+        f"build/{preset}/samebrot-demo": f"""
             preset={preset}
             case $1 in
               info)
@@ -24,7 +24,9 @@ STAND_INS = {
                   *) echo '{{"gpus": [], "gpu_problem": "'"${{PROBLEM:-no driver}}"'"}}' ;;
                 esac
                 exit "${{INFO_STATUS:-0}}" ;;
-              emulate) shift 2; WHERE=" emulated" exec "$@" ;;
+              emulate)
+                [ -e "$0-emulator.built" ] || exit 3
+                shift 2; WHERE=" emulated" exec "$@" ;;
               render)
                 while [ "$1" != -o ]; do shift; done
                 picture=$2
@@ -76,6 +78,13 @@ def test_without_a_gpu_both_are_emulated_and_say_why(demo):
     status, said, renders = demo()
     assert (status, renders) == (0, ["nvcc cuda emulated", "clang-cuda cuda emulated"])
     assert said.count("found no GPU, so its kernels were emulated (no driver)") == 2
+
+
+@pytest.mark.parametrize(("sees_gpu", "emulators"), [("", 1), (BOTH, 0)])
+def test_it_builds_no_more_than_it_runs(demo, tmp_path, sees_gpu, emulators):
+    demo(SEES_GPU=sees_gpu)
+    built = sorted(file.stem for file in tmp_path.glob("build/*/*.built"))
+    assert built == ["samebrot-demo"] * 2 + ["samebrot-demo-emulator"] * emulators
 
 
 def test_pictures_that_differ_fail(demo):

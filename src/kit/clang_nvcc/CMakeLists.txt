@@ -9,10 +9,8 @@ samebrot_clang_nvcc_sources(sources folders "${WIN32}")
 add_executable(clang-nvcc ${sources})
 samebrot_configure_target(clang-nvcc)
 target_include_directories(clang-nvcc PRIVATE ${folders})
-set_target_properties(clang-nvcc PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}" UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-# clang-tidy borrows this file's command for the others.
-set_source_files_properties(rewrites.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_target_properties(clang-nvcc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+samebrot_compile_together(clang-nvcc)
 # It must start without MinGW-w64's DLLs on PATH.
 target_link_options(clang-nvcc PRIVATE $<$<BOOL:${MINGW}>:-static>)
 samebrot_locate_shims(../toolkit/shims.cpp)

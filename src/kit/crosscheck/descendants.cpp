@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 fs::path folder_of(pid_t thread) { return fs::path("/proc") / std::to_string(thread); }
 
 bool is_running(pid_t thread) {
-  const char state = view::status_of(thread).state;
+  const char state = view::thread_status(thread).state;
   return state == 'R' || state == 'D';
 }
 

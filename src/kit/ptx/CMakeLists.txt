@@ -1,3 +1,3 @@
 # SamebrotAudit.cmake lists the sources, since it builds them in other projects too.
 samebrot_auditor_sources(sources ptx)
-samebrot_add_layer(ptx EMULATOR SOURCES ${sources})
+samebrot_add_layer(ptx EMULATOR TOGETHER SOURCES ${sources})

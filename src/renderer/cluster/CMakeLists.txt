@@ -1,4 +1,4 @@
-samebrot_add_layer(cluster
+samebrot_add_layer(cluster TOGETHER
   SOURCES job.cpp launcher.cpp protocol.cpp share.cpp task.cpp
   USES api film image support
   LIBRARIES fmt::fmt Threads::Threads)

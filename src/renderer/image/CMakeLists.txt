@@ -1,4 +1,4 @@
-samebrot_add_layer(image
+samebrot_add_layer(image TOGETHER
   SOURCES compare.cpp compare_folders.cpp deflate_block.cpp digest.cpp frame_reader.cpp
     huffman_code.cpp identity.cpp input_file.cpp netpbm_reader.cpp npy.cpp picture_file.cpp
     pixel_matcher.cpp png_animation.cpp png_chunks.cpp png_cursor.cpp png_decoder.cpp png_reader.cpp

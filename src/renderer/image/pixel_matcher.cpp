@@ -11,10 +11,10 @@
 namespace samebrot {
 namespace {
 
-constexpr std::uint32_t pixel_bytes = 3;
+constexpr std::uint32_t rgb_bytes = 3;
 constexpr int hash_bits = 14;
 /// The places of so many pixels are looked up ahead of matching them, in a loop with no branch.
-constexpr std::size_t bytes_ahead = std::size_t{512} * pixel_bytes;
+constexpr std::size_t bytes_ahead = std::size_t{512} * rgb_bytes;
 
 std::uint64_t word_at(const std::uint8_t* bytes) {
   static_assert(std::endian::native == std::endian::little);
@@ -40,7 +40,7 @@ class Copy {
 /// A pixel to be matched.
 struct Site {
   /// What a glance finds where the copy may be longer still.
-  static constexpr std::uint32_t perhaps_more = 3 * pixel_bytes;
+  static constexpr std::uint32_t perhaps_more = 3 * rgb_bytes;
 
   const std::uint8_t* bytes;
   /// The longest copy that its row allows.
@@ -50,8 +50,8 @@ struct Site {
   [[nodiscard]] Copy glance(std::uint32_t distance) const {
     static constexpr auto lengths = [] {
       std::array<std::uint8_t, 64> by_equal_bits{};
-      std::fill(by_equal_bits.begin() + 24, by_equal_bits.end(), std::uint8_t{pixel_bytes});
-      std::fill(by_equal_bits.begin() + 48, by_equal_bits.end(), std::uint8_t{2 * pixel_bytes});
+      std::fill(by_equal_bits.begin() + 24, by_equal_bits.end(), std::uint8_t{rgb_bytes});
+      std::fill(by_equal_bits.begin() + 48, by_equal_bits.end(), std::uint8_t{2 * rgb_bytes});
       by_equal_bits.back() = perhaps_more;
       return by_equal_bits;
     }();
@@ -68,7 +68,7 @@ struct Site {
     std::uint32_t equal = 0;
     while (equal + 8 < most && difference(equal, distance) == 0) equal += 8;
     equal += static_cast<std::uint32_t>(std::countr_zero(difference(equal, distance))) / 8;
-    return {std::min(equal, most) / pixel_bytes * pixel_bytes, distance};
+    return {std::min(equal, most) / rgb_bytes * rgb_bytes, distance};
   }
 
  private:
@@ -94,15 +94,15 @@ struct ResidualRule {
   static constexpr std::size_t keys = 1;
 
   static Copy choose(const Site& site, const std::uint16_t* seen, std::uint32_t /*above*/) {
-    constexpr std::uint32_t shortest_run = 2 * pixel_bytes;
-    constexpr std::uint32_t cost_of_distance = 6 * pixel_bytes;
-    Copy run = site.glance(pixel_bytes);
+    constexpr std::uint32_t shortest_run = 2 * rgb_bytes;
+    constexpr std::uint32_t cost_of_distance = 6 * rgb_bytes;
+    Copy run = site.glance(rgb_bytes);
     if (!site.is_settled(std::max(run, site.glance(seen[0])))) {
-      run = site.measure(pixel_bytes);
+      run = site.measure(rgb_bytes);
       const Copy copy = site.measure(seen[0]);
       if (copy.length() >= run.length() + cost_of_distance) return copy;
     }
-    return {run.length() < shortest_run ? 0 : run.length(), pixel_bytes};
+    return {run.length() < shortest_run ? 0 : run.length(), rgb_bytes};
   }
 };
 
@@ -111,8 +111,8 @@ struct ResidualRule {
 template <class Rule>
 void look_up(const std::uint8_t* bytes, std::size_t first, std::size_t end,
              std::uint16_t* last_seen, std::uint16_t* distances) {
-  static_assert(Rule::keys <= pixel_bytes);
-  for (std::size_t at = first; at < end; at += pixel_bytes) {
+  static_assert(Rule::keys <= rgb_bytes);
+  for (std::size_t at = first; at < end; at += rgb_bytes) {
     const std::uint64_t word = word_at(bytes + at);
     const std::uint64_t three_words =
         word + std::rotl(word_at(bytes + at + 8), 29) + std::rotl(word_at(bytes + at + 16), 13);
@@ -135,12 +135,12 @@ Token* match_rows(const FilteredRows& rows, std::vector<std::uint16_t>& last_see
   for (std::size_t row = 0; row < rows.size(); row += rows.row_bytes) {
     const std::size_t row_end = row + rows.row_bytes;
     const bool reaches_above = row != 0 && rows.row_bytes <= Token::farthest_copy;
-    const auto above = static_cast<std::uint32_t>(reaches_above ? rows.row_bytes : pixel_bytes);
+    const auto above = static_cast<std::uint32_t>(reaches_above ? rows.row_bytes : rgb_bytes);
     std::size_t at = row;
     *out++ = Token::byte(bytes[at++]);
     if (row == 0) {
       *out++ = Token::pixel(bytes + at);
-      at += pixel_bytes;
+      at += rgb_bytes;
     }
     for (std::size_t first = at; first < row_end; first += bytes_ahead) {
       const std::size_t end = std::min(first + bytes_ahead, row_end);
@@ -153,7 +153,7 @@ Token* match_rows(const FilteredRows& rows, std::vector<std::uint16_t>& last_see
         const std::uint64_t if_none = std::uint64_t{0} - (copy.length() == 0 ? 1 : 0);
         *out++ = {(Token::pixel(site.bytes).fields & if_none) |
                   (Token::copy(copy.length(), copy.distance()).fields & ~if_none)};
-        at += std::max(copy.length(), pixel_bytes);
+        at += std::max(copy.length(), rgb_bytes);
       }
     }
   }
@@ -163,7 +163,7 @@ Token* match_rows(const FilteredRows& rows, std::vector<std::uint16_t>& last_see
 }  // namespace
 
 std::span<const Token> PixelMatcher::match(const FilteredRows& rows) {
-  const std::size_t most_tokens = rows.size() / rows.row_bytes + rows.size() / pixel_bytes;
+  const std::size_t most_tokens = rows.size() / rows.row_bytes + rows.size() / rgb_bytes;
   if (tokens_.size() < most_tokens) tokens_.resize(most_tokens);
   const auto match =
       rows.filter == RowFilter::none ? match_rows<ColorRule> : match_rows<ResidualRule>;

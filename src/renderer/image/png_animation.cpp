@@ -10,7 +10,7 @@
 namespace samebrot {
 namespace {
 
-constexpr std::size_t pixel_bytes = bytes_per_pixel(PixelFormat::rgba16);
+constexpr std::size_t canvas_pixel_bytes = bytes_per_pixel(PixelFormat::rgba16);
 constexpr std::uint64_t max_pixels = std::uint64_t{1} << 27U;
 
 void copy_pixel(const Row& source, std::size_t x, std::uint8_t* target) {
@@ -20,7 +20,7 @@ void copy_pixel(const Row& source, std::size_t x, std::uint8_t* target) {
 }
 
 void blend_pixel(const Row& source, std::size_t x, std::uint8_t* target) {
-  const Row under{{target, source.width() * pixel_bytes}, PixelFormat::rgba16};
+  const Row under{{target, source.width() * canvas_pixel_bytes}, PixelFormat::rgba16};
   const std::int64_t alpha = source.sample(x, alpha_channel);
   if (alpha == 0) return;
   const std::int64_t source_weight = alpha * full_sample;
@@ -38,7 +38,7 @@ void blend_pixel(const Row& source, std::size_t x, std::uint8_t* target) {
 }  // namespace
 
 PngAnimation::PngAnimation(PngReader& stored)
-    : stored_(stored), size_(stored.size()), row_bytes_(size_.width * pixel_bytes) {
+    : stored_(stored), size_(stored.size()), row_bytes_(size_.width * canvas_pixel_bytes) {
   if (std::uint64_t{size_.width} * size_.height > max_pixels) {
     throw InputError(fmt::format("{} is an animation of {}x{}, over the limit of {} pixels a frame",
                                  stored.name(), size_.width, size_.height, max_pixels));
@@ -71,9 +71,9 @@ bool PngAnimation::next_frame() {
 }
 
 void PngAnimation::paint_row(const FramePlacement& frame, std::uint8_t* row) {
-  std::uint8_t* const target = row + frame.x * pixel_bytes;
+  std::uint8_t* const target = row + frame.x * canvas_pixel_bytes;
   if (frame.disposal == FramePlacement::Disposal::restore) {
-    covered_.insert(covered_.end(), target, target + frame.size.width * pixel_bytes);
+    covered_.insert(covered_.end(), target, target + frame.size.width * canvas_pixel_bytes);
   }
   const Row source = stored_.next_row();
   const auto paint = frame.blends ? blend_pixel : copy_pixel;
@@ -82,9 +82,10 @@ void PngAnimation::paint_row(const FramePlacement& frame, std::uint8_t* row) {
 
 void PngAnimation::dispose(const FramePlacement& frame) {
   if (frame.disposal == FramePlacement::Disposal::leave) return;
-  const std::size_t count = frame.size.width * pixel_bytes;
+  const std::size_t count = frame.size.width * canvas_pixel_bytes;
   for (std::size_t y = 0; y < frame.size.height; ++y) {
-    std::uint8_t* const target = &canvas_[(frame.y + y) * row_bytes_ + frame.x * pixel_bytes];
+    std::uint8_t* const target =
+        &canvas_[(frame.y + y) * row_bytes_ + frame.x * canvas_pixel_bytes];
     if (frame.disposal == FramePlacement::Disposal::clear) {
       std::fill_n(target, count, std::uint8_t{0});
     } else {

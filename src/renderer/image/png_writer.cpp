@@ -27,16 +27,16 @@ constexpr std::size_t strip_bytes = std::size_t{256} << 10;
 /// The rows that may wait to be compressed: more than a 4K image.
 constexpr std::size_t queue_bytes = std::size_t{48} << 20;
 
-struct Strip {
-  /// The row above the strip, then its own.
-  Bytes rows;
-  CompressedStrip compressed;
-  bool ready = false;
-};
-
 }  // namespace
 
 class PngWriter::State {
+  struct Strip {
+    /// The row above the strip, then its own.
+    Bytes rows;
+    CompressedStrip compressed;
+    bool ready = false;
+  };
+
  public:
   State(ByteSink sink, const PngDescription& description, unsigned threads)
       : row_bytes_(std::size_t{3} * description.width),

@@ -1,4 +1,4 @@
-samebrot_add_layer(plan
+samebrot_add_layer(plan TOGETHER
   SOURCES coloring.cpp cut_product.cpp fixed_point.cpp orbit.cpp orbit_keeper.cpp
     orbit_table.cpp orbit_walk.cpp plan.cpp planner.cpp probe.cpp view.cpp
   USES fractal scene support

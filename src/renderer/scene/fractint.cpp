@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
 /// Those read here, then those that only tune the program, its screen or its sound.
-constexpr std::string_view known_keys =
+constexpr std::string_view fractint_keys =
     "reset,type,params,invert,initorbit,corners,center-mag,maxiter,bailout,bailoutest,colors,map,"
     "inside,outside,logmap,potential,distest,decomp,biomorph,ranges,fillcolor,passes,3d,"
     "float,periodicity,symmetry,mathtolerance,bfdigits,logmode,rseed,function,formula*,proximity,"
@@ -50,7 +50,7 @@ bool has_other_word(const Document& document, std::string_view key, std::string_
   return entry != nullptr && lowercase(entry->value) != usual;
 }
 
-void check_formula(const Import& file, const Document& document) {
+void check_fractint_formula(const Import& file, const Document& document) {
   file.refuse_formula_if(!is_mandel_entry(document), "type");
   if (const Entry* params = document.find("params")) {
     // The first two are added to the orbit's start, and the rest are left from other formulas.
@@ -136,7 +136,7 @@ void show_frame(const Frame& frame, Import& file) {
                  fmt::format("the skew of {:.1f} degrees", std::abs(frame.skew)));
 }
 
-void read_view(Import& file, const Document& document) {
+void read_fractint_view(Import& file, const Document& document) {
   // The last of the two counts. Without a value, either only says how the program should save.
   Entry view{"corners", "-2.5/1.5/-1.5/1.5", 0};
   for (const Entry& entry : document.entries) {
@@ -292,13 +292,13 @@ Palette fractint_palette(const Document& document, const fs::path& folder,
 LoadedScene read_fractint(const Document& document, const fs::path& folder,
                           std::vector<fs::path>& files_read) {
   Import file(document);
-  check_formula(file, document);
-  read_view(file, document);
+  check_fractint_formula(file, document);
+  read_fractint_view(file, document);
   read_coloring(file, document, read_table(document, folder, files_read));
   const Entry* passes = document.find("passes");
   file.ignore_if(passes != nullptr && lowercase(passes->value) == "o", "passes=o");
   file.ignore_if(has_other_word(document, "3d", "no"), "3d");
-  file.warn_of_other_keys("Fractint", known_keys);
+  file.warn_of_other_keys("Fractint", fractint_keys);
   return file.finish();
 }
 

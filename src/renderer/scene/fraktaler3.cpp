@@ -10,7 +10,7 @@ namespace samebrot {
 namespace {
 
 /// Those read or checked here, then those that only tune the program.
-constexpr std::string_view known_keys =
+constexpr std::string_view fraktaler3_keys =
     "program,location.real,location.imag,location.zoom,image.width,image.height,"
     "bailout.iterations,bailout.escape_radius,transform.*,formula.*,colour.*,postprocessing.*,"
     "version,image.subframes,image.subsampling,image.supersampling,image.dpi,bailout.maximum_*,"
@@ -22,7 +22,7 @@ bool has_table(const Document& document, std::string_view prefix) {
 }
 
 /// `entry` comes from one of the [[formula]] blocks, which take turns as the iteration's step.
-void check_formula(const Document& document, const Entry& entry) {
+void check_fraktaler3_formula(const Document& document, const Entry& entry) {
   const Document alone{document.origin, {entry}};
   const Import block(alone);
   if (entry.key == "formula.power") {
@@ -71,7 +71,7 @@ bool is_fraktaler3(const Document& document) {
 LoadedScene read_fraktaler3(const Document& document) {
   Import file(document);
   for (const Entry& entry : document.entries) {
-    if (entry.key.starts_with("formula.")) check_formula(document, entry);
+    if (entry.key.starts_with("formula.")) check_fraktaler3_formula(document, entry);
   }
   check_transforms(file, document);
 
@@ -94,7 +94,7 @@ LoadedScene read_fraktaler3(const Document& document) {
   file.lack_coloring_if(has_table(document, "colour."), "[colour]");
   file.lack_coloring_if(has_table(document, "postprocessing."), "[postprocessing]");
   file.ignore_if(file.differs("render.zoom_out_sequence", 0), "render.zoom_out_sequence");
-  file.warn_of_other_keys("Fraktaler 3", known_keys);
+  file.warn_of_other_keys("Fraktaler 3", fraktaler3_keys);
   return file.finish();
 }
 

@@ -15,7 +15,7 @@ constexpr std::size_t cycle_length = 1024;
 constexpr double default_bailout_radius = 10000;
 
 /// The parameters, and the settings that bear on the picture's size or antialiasing.
-constexpr std::string_view known_keys =
+constexpr std::string_view kalles_keys =
     "version,re,im,zoom,iterations,period,fractaltype,power,usehybridformula,hybridformula,seed,"
     "seedr,seedi,"
     "factorar,factorai,rotateangle,stretchangle,stretchamount,imagpointsup,exponentialmap,rotate,"
@@ -25,7 +25,7 @@ constexpr std::string_view known_keys =
     "multicolor,multicolors,blendmc,slope*,texture*,triangleinequalityaverage,useopengl,glsl,"
     "usesrgb";
 
-void check_formula(const Import& file, const Document& document) {
+void check_kalles_formula(const Import& file, const Document& document) {
   // A hybrid takes the place of FractalType and Power, which still name most others best.
   const bool uses_hybrid = file.flag("UseHybridFormula");
   const Entry* hybrid = document.find("HybridFormula");
@@ -61,7 +61,7 @@ void read_size(Import& file, const Document& document) {
   }
 }
 
-void read_view(Import& file, const Document& document) {
+void read_kalles_view(Import& file, const Document& document) {
   file.refuse_transform_if(std::abs(file.number("StretchAmount", 0)) > negligible_stretch,
                            "StretchAmount", "a stretch");
   file.refuse_transform_if(file.flag("ExponentialMap"), "ExponentialMap", "an exponential map");
@@ -181,12 +181,12 @@ Palette kalles_fraktaler_palette(const Document& document) {
 
 LoadedScene read_kalles_fraktaler(const Document& document) {
   Import file(document);
-  check_formula(file, document);
-  read_view(file, document);
+  check_kalles_formula(file, document);
+  read_kalles_view(file, document);
   read_coloring(file, document);
   // With this key come the program's many settings, which tune only its speed and its window.
   if (document.find("SettingsVersion") == nullptr) {
-    file.warn_of_other_keys("Kalles Fraktaler", known_keys);
+    file.warn_of_other_keys("Kalles Fraktaler", kalles_keys);
   }
   return file.finish();
 }

@@ -143,7 +143,7 @@ constexpr Key recipe_key{
     [](const Scene& scene) { return write_value(scene.recipe); }};
 
 /// In the order of a written file.
-constexpr std::array keys{
+constexpr std::array scene_keys{
     recipe_key,
     key_for<&Scene::re>("re", "-1e6", "1e6"),
     key_for<&Scene::im>("im", "-1e6", "1e6"),
@@ -176,7 +176,7 @@ constexpr std::array pairs{Pair{"center", "RE,IM", ",", "re", "im"},
 
 void set_single_value(Scene& scene, std::string_view name, std::string_view text) {
   std::vector<std::string_view> names;
-  for (const Key& key : keys) {
+  for (const Key& key : scene_keys) {
     if (key.name == name) {
       key.read(scene, trim(text), key);
       return;
@@ -207,7 +207,7 @@ void validate(const Scene& scene) {
   check_palette_size(scene.palette.size(), "palette");
   // A value is valid if its text would be accepted.
   Scene scratch;
-  for (const Key& key : keys) {
+  for (const Key& key : scene_keys) {
     if (key.name == "palette") continue;
     std::string text = key.write(scene);
     if (text.empty()) continue;
@@ -219,7 +219,7 @@ void validate(const Scene& scene) {
 std::string to_toml(const Scene& scene) {
   validate(scene);
   std::string text;
-  for (const Key& key : keys) {
+  for (const Key& key : scene_keys) {
     const std::string value = key.write(scene);
     if (!value.empty()) text += fmt::format("{} = {}\n", key.name, value);
   }

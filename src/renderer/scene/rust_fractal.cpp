@@ -9,7 +9,7 @@ namespace samebrot {
 namespace {
 
 /// Those read here, then those that only tune the program or a colouring that is named as lacking.
-constexpr std::string_view known_keys =
+constexpr std::string_view rust_fractal_keys =
     "real,imag,zoom,iterations,rotate,image_width,image_height,fractal_type,fractal_power,"
     "palette,palette_iteration_span,palette_offset,palette_cyclic,coloring_type,lighting,"
     "distance_color,analytic_derivative,frames,frame_offset,remove_centre,jitter,"
@@ -102,7 +102,7 @@ LoadedScene read_rust_fractal(const Document& document) {
 
   read_colors(file, document);
   note_lacking(file, document);
-  file.warn_of_other_keys("rust-fractal", known_keys);
+  file.warn_of_other_keys("rust-fractal", rust_fractal_keys);
   return file.finish();
 }
 

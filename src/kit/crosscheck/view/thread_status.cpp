@@ -8,7 +8,7 @@
 
 namespace samebrot::view {
 
-ThreadStatus status_of(pid_t thread) {
+ThreadStatus thread_status(pid_t thread) {
   std::string line, skipped;
   std::getline(std::ifstream("/proc/" + std::to_string(thread) + "/stat"), line, '\0');
   // The name before these fields may hold any character.

@@ -13,6 +13,6 @@ struct ThreadStatus {
   double start_seconds = 0;
 };
 
-ThreadStatus status_of(pid_t thread);
+ThreadStatus thread_status(pid_t thread);
 
 }  // namespace samebrot::view

@@ -64,7 +64,7 @@ double seconds_until(double deadline) {
   return deadline - now_by(deadline > 1e9 ? CLOCK_REALTIME : CLOCK_MONOTONIC);
 }
 
-double age_of(pid_t thread) { return now_by(CLOCK_BOOTTIME) - status_of(thread).start_seconds; }
+double age_of(pid_t thread) { return now_by(CLOCK_BOOTTIME) - thread_status(thread).start_seconds; }
 
 }  // namespace
 
