@@ -14,8 +14,11 @@ template <class Probe>
 __global__ void sweep_kernel(Probe probe, Floats floats, Tally* tallies) {
   const unsigned thread = blockIdx.x * block_size + threadIdx.x;
   Tally tally = tallies[thread];
-  for (std::uint32_t index = thread; index < 2 * floats.count; index += sweep_threads) {
-    probe(tally, (floats.first + index / 2 * floats.stride) | index % 2 * float_sign);
+  // One sign at a time, so that the lanes of a warp mostly take one path.
+  for (std::uint64_t sign = 0; sign <= float_sign; sign += float_sign) {
+    for (std::uint32_t index = thread; index < floats.count; index += sweep_threads) {
+      probe(tally, static_cast<std::uint32_t>(sign) | (floats.first + index * floats.stride));
+    }
   }
   tallies[thread] = tally;
 }
