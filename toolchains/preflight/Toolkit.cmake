@@ -15,6 +15,8 @@ function(samebrot_toolkit_places out)
       continue()
     elseif(variable)
       file(TO_CMAKE_PATH "$ENV{${variable}}${path}" path)
+    elseif(CMAKE_HOST_WIN32) # Under Wine, such a path would lead to Linux's toolkit.
+      continue()
     endif()
     if(path MATCHES "^(.*)/([^/]*[*])$")
       samebrot_glob(path "${CMAKE_MATCH_1}" "${CMAKE_MATCH_2}")
