@@ -8,7 +8,7 @@ endif()
 
 # Every preset: what hangs on the machine.
 expect_skips(LABELS gpu
-  REASONS "*needs a GPU*" "the emulator has no graphs or arrays" "in the emulator a launch ends *")
+  REASONS "*needs a GPU*" "the emulator has no arrays")
 expect_skips(TESTS golden.avx2 golden.avx512
   REASONS "*nothing here makes them differ" "this toolkit knows the new glibc"
     "every CMake here is new enough" "nvcc shares its folder with g++")

@@ -4,7 +4,8 @@ include(SamebrotTarget)
 
 # Layers share their parent folder, so putting that on the include path would show them all. Each
 # gets a folder of its own instead, whose headers forward to the real ones.
-function(_samebrot_expose_headers target scope name)
+function(_samebrot_expose_headers target scope)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/include")
   samebrot_glob(headers "${CMAKE_CURRENT_SOURCE_DIR}" *.hpp
     CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}")
@@ -17,7 +18,7 @@ endfunction()
 
 # samebrot_add_layer(<name> [EMULATOR] [TOGETHER] [SOURCES <file>...] [USES <layer>...]
 #                    [LIBRARIES <target>...])
-# Makes samebrot_<name> from this folder. Whatever links it can include "<name>/file.hpp".
+# Makes samebrot_<name> from this folder. Whatever links it can include "<folder>/file.hpp".
 # An EMULATOR layer goes into a shared library that other programs load, so it hides its names. It is
 # optimised in Debug too, where it has the slowest kernels to run.
 # For TOGETHER, see samebrot_compile_together().
@@ -45,7 +46,7 @@ function(samebrot_add_layer name)
   endif()
   list(TRANSFORM arg_USES PREPEND samebrot_)
   target_link_libraries(${target} ${scope} ${arg_USES})
-  _samebrot_expose_headers(${target} ${scope} ${name})
+  _samebrot_expose_headers(${target} ${scope})
 endfunction()
 
 # samebrot_join_layers(<target> <layer>...): one static library with the objects of them all, which

@@ -160,13 +160,26 @@ def test_a_failed_kernel_is_reported_to_the_program(emulate, scenarios, scenario
     [
         ("overrun", 1, ["store", "400 bytes"]),
         ("texture", 3, ["tex.1d", "sample"]),
-        ("graph", 3, ["cudaGraphCreate", "scenarios"]),
+        ("share", 3, ["cudaIpcGetMemHandle", "scenarios"]),
+        ("stale-graph", 1, ["a memset writes", "400 bytes that was freed"]),
     ],
 )
 def test_a_stop_keeps_the_output_and_names_the_cause(emulate, scenarios, scenario, status, phrases):
     output, errors = emulate(scenarios, scenario, status=status)
     assert output == ["start"]
     assert all(phrase in errors for phrase in phrases), errors
+
+
+@pytest.mark.cuda
+def test_a_wait_that_nothing_can_end_is_a_fault(emulate, scenarios):
+    output, errors = emulate(scenarios, "wait", status=1)
+    assert output == ["start", "launched cudaSuccess"]
+    assert "await" in errors and "neither the device nor the host" in errors
+
+
+@pytest.mark.cuda
+def test_a_kernels_lines_are_printed_at_the_exit(emulate, scenarios):
+    assert sorted(emulate(scenarios, "greet-and-leave")[0]) == ["device 8", "start"]
 
 
 @pytest.mark.cuda

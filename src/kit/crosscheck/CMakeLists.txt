@@ -10,5 +10,5 @@ samebrot_add_layer(crosscheck TOGETHER
   SOURCES atomics.cpp crosscheck.cpp descendants.cpp examine.cpp fields.cpp guesses.cpp
     launches.cpp outputs.cpp parting.cpp process.cpp read_backs.cpp report.cpp reruns.cpp run.cpp search.cpp
     source_lines.cpp spellings.cpp streams.cpp texts.cpp values.cpp
-  USES launcher machine trace view
+  USES launcher ptx trace view
   LIBRARIES fmt::fmt ${CMAKE_DL_LIBS})

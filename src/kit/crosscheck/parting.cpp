@@ -10,8 +10,8 @@
 namespace samebrot::crosscheck {
 namespace {
 
-using machine::Computation;
 using ptx::Modifier, ptx::Op, ptx::Opcode;
+using trace::Computation;
 using Suspects = std::vector<const Computation*>;
 
 // Every value that each thread of a build had.
@@ -104,7 +104,7 @@ Suspects unshared_floats(const History& history, const Values& others, bool whol
 std::optional<Parting> first_partners(const Suspects& of_a, const Suspects& of_b,
                                       const Values& in_a, const Values& in_b) {
   using Key = std::tuple<std::uint16_t, std::uint16_t, std::uint64_t>;
-  std::map<Key, machine::Site> by_result, by_source;
+  std::map<Key, trace::Site> by_result, by_source;
   for (const Computation* b : of_b) {
     if (b->float_bits != 0)
       by_result.emplace(Key{b->thread_in_block, b->float_bits, b->result}, b->site);

@@ -10,14 +10,14 @@
 #include <span>
 #include <string>
 
-#include "machine/observer.hpp"
 #include "ptx/opcode.hpp"
+#include "trace/format.hpp"
 
 namespace samebrot::crosscheck {
 
 /// What one block computed, in order, and what one of its threads then stored.
 struct History {
-  std::span<const machine::Computation> computations;
+  std::span<const trace::Computation> computations;
   std::uint16_t thread_in_block = 0;
   /// The 8 aligned bytes around the first that differs, and which of them that is.
   std::uint64_t stored = 0;
@@ -29,7 +29,7 @@ struct History {
 /// An instruction of each build, or of one alone, which goes on from the value that the other
 /// stores.
 struct Parting {
-  std::optional<machine::Site> in_a, in_b;
+  std::optional<trace::Site> in_a, in_b;
 };
 
 std::optional<Parting> find_parting(const History& a, const History& b);

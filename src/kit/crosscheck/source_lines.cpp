@@ -28,7 +28,7 @@ struct Watch {
     const trace::MappedFile named(run->folder / file::sites);
     for (std::string_view record : named.records()) {
       const auto number = [&] { return ptx::parse_number(take_until(record, ' ')).value_or(0); };
-      Instruction& site = sites[static_cast<machine::Site>(number())];
+      Instruction& site = sites[static_cast<trace::Site>(number())];
       const std::uint64_t line = number();
       site.opcode = take_until(record, ' ');
       if (line != 0) site.place = Place{std::string(record), line};
@@ -40,7 +40,7 @@ struct Watch {
   }
 
   std::unique_ptr<const Run> run;
-  std::map<machine::Site, Instruction> sites;
+  std::map<trace::Site, Instruction> sites;
   /// To the first differing byte, and to the rest.
   std::vector<const Event*> stores, others;
 };
@@ -92,8 +92,8 @@ void quote(const Place& place, std::vector<std::string>& details) {
 History history_of(const trace::MappedFile& computed, const Event& store, const Watch& watch,
                    const Launch& focus, const Difference& output) {
   const trace::MappedFile after(focus.run->folder / file::of(output.key, file::after));
-  History history{computed.as<machine::Computation>(),
-                  static_cast<std::uint16_t>(store.values[0] % machine::threads_in_a_block)};
+  History history{computed.as<trace::Computation>(),
+                  static_cast<std::uint16_t>(store.values[0] % trace::threads_in_a_block)};
   const std::size_t start = output.first / 8 * 8;
   if (start < after.bytes().size()) {
     std::memcpy(&history.stored, &after.bytes()[start],

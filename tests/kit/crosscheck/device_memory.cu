@@ -143,6 +143,43 @@ void hand_over(volatile int* go) {
   }
 }
 
+void held_up(bool differs) {
+  static std::atomic<bool> is_open;
+  float *values = on_device(), *results = mapped();
+  const auto gate = [](void*) {
+    while (!is_open) usleep(100);
+  };
+  cudaLaunchHostFunc(nullptr, gate, nullptr);
+  differ<<<1, count>>>(values, differs);
+  cudaMemcpyAsync(results, values, bytes, cudaMemcpyDeviceToHost);
+  set<<<1, count>>>(values, 3);
+  is_open = true;
+  used = *waited(results);
+}
+
+// Only the answer in the middle differs.
+__global__ void answer(volatile int* mail) {
+  for (int round = 1; round <= 3; ++round) {
+    while (mail[0] != round) {
+    }
+    mail[2] = is_b && round == 2 ? 2 : 1;
+    __threadfence_system();
+    mail[1] = round;
+  }
+}
+
+void converse() {
+  volatile int* mail = mapped<int>();
+  mail[0] = mail[1] = 0;
+  answer<<<1, 1>>>(mail);
+  for (int round = 1; round <= 3; ++round) {
+    mail[0] = round;
+    while (mail[1] != round) usleep(100);
+    used = static_cast<float>(mail[2]);
+  }
+  cudaDeviceSynchronize();
+}
+
 void prefetch(const float* values) {
 #if CUDART_VERSION >= 13000
   cudaMemPrefetchAsync(values, bytes, {cudaMemLocationTypeDevice, 0}, 0);
@@ -341,6 +378,22 @@ void graph(float* to, bool calls_host = false) {
   if (!calls_host) used = *to;
 }
 
+void graph_with_memory() {
+  cudaGraph_t recorded = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  float* values = nullptr;
+  cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
+  cudaMallocAsync(&values, bytes, cudaStreamPerThread);
+  set<<<1, count, 0, cudaStreamPerThread>>>(values, 3);
+  differ<<<1, count, 0, cudaStreamPerThread>>>(values, true);
+  cudaMemcpyAsync(pageable.data(), values, bytes, cudaMemcpyDefault, cudaStreamPerThread);
+  cudaFreeAsync(values, cudaStreamPerThread);
+  cudaStreamEndCapture(cudaStreamPerThread, &recorded);
+  cudaGraphInstantiate(&executable, recorded, 0);
+  for (int round = 0; round < 2; ++round) cudaGraphLaunch(executable, nullptr);
+  cudaDeviceSynchronize();
+}
+
 // Unlike a std::thread, it starts in the program's own code.
 void in_a_posix_thread() {
   const auto work = [](void*) -> void* { return read_back(differing(on_device())), nullptr; };
@@ -494,6 +547,8 @@ Scenarios ways_to_a_result() {
       {"graph-pinned", [] { graph(mapped()); }},
       {"graph-pageable", [] { graph(pageable.data()); }},
       {"graph-host-node", [] { graph(managed(), true); }},
+      {"graph-memory", graph_with_memory},
+      {"held-up", [] { held_up(true); }},
       {"cublas-number", [] { through_cublas("cublasSasum_v2", pageable.data()); }},
       {"cublas-mapped", [] { through_cublas("cublasScopy_v2", mapped()); }},
       {"cublas-overwritten",
@@ -540,6 +595,8 @@ Scenarios other_verdicts() {
       {"polled-by-a-thread", [] { poll_in_a_thread(false); }},
       {"swaps-polled-by-a-thread", [] { beside_a_thread([] { poll_in_a_thread(true); }); }},
 
+      {"held-up-alike", [] { held_up(false); }},
+      {"conversation", converse},
       {"hand-over", [] { hand_over(mapped<int>()), hand_over(managed<int>()); }},
       {"hand-over-differs", [] { hand_over(mapped<int>()), read_back(differing(on_device())); }},
 

@@ -74,12 +74,21 @@ def test_so_is_a_managed_variable(either):
     assert "shared_values" in either.first("managed-variable", "kernel")["element"]["buffer"]
 
 
-@pytest.mark.parametrize(
-    "scenario", ["graph-pinned", "graph-pageable", "graph-host-node", "array-2d", "array-3d"]
-)
+@pytest.mark.parametrize("scenario", ["graph-pinned", "graph-pageable", "graph-host-node"])
+def test_so_is_what_a_graph_brings(either, scenario):
+    assert either.first(scenario, "kernel")["launch"] == 1
+
+
+def test_in_the_emulator_each_node_is_a_launch(emulated):
+    first = emulated.first("graph-memory", "kernel")
+    assert (first["launch"], first["element"]["a"]) == (2, "1")
+    assert "differ" in first["kernel"]
+
+
+@pytest.mark.parametrize("scenario", ["array-2d", "array-3d"])
 def test_so_are_those_that_only_a_gpu_has(build, device, scenario):
     if device.prefix:
-        pytest.skip("the emulator has no graphs or arrays")
+        pytest.skip("the emulator has no arrays")
     assert crosscheck_on(build, [], "cuda").first(scenario, "kernel")["launch"] == 1
 
 
@@ -93,12 +102,18 @@ def test_so_is_what_cublas_returns(build, device, scenario):
     assert check.first(scenario, "kernel")["launch"] == 1
 
 
-def test_a_kernel_may_wait_for_the_host(build, device):
-    if device.prefix:
-        pytest.skip("in the emulator a launch ends before its call returns")
-    check = crosscheck_on(build, [], "cuda")
-    assert check(0, "hand-over", "--timeout=60")["launches"] == 40
-    assert "waits for the host" in check(2, "hand-over-differs", timeout=120)["report"]
+def test_a_kernel_may_wait_for_the_host(either):
+    assert either(0, "hand-over", "--timeout=60")["launches"] == 40
+    assert "waits for the host" in either(2, "hand-over-differs", timeout=120)["report"]
+
+
+def test_work_that_runs_after_its_call_is_compared(emulated):
+    assert emulated.first("held-up", "kernel")["launch"] == 1
+    assert emulated(0, "held-up-alike")["launches"] == 2
+
+
+def test_results_that_the_host_takes_while_the_kernel_runs_get_no_verdict(emulated):
+    assert "while the host runs" in emulated(2, "conversation")["report"]
 
 
 def test_pointers_differ_by_their_offsets_alone(either):

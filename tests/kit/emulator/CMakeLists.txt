@@ -1,6 +1,7 @@
-# Folders mirror src/kit/emulator.
+# Folders mirror src/kit/emulator. The last two test device/ and api/ as a program sees them.
 add_subdirectory(approx)
 add_subdirectory(isa)
 add_subdirectory(machine)
-add_subdirectory(runtime)
 add_subdirectory(ptxas)
+add_subdirectory(runtime)
+add_subdirectory(answers)

@@ -130,6 +130,22 @@ inline std::string of(Key key, const char* ending) { return std::to_string(key) 
 
 }  // namespace file
 
+/// Numbers an instruction within a launch. The sites file has its text.
+using Site = std::uint32_t;
+/// The block's number times 1024, plus the thread's number in its block.
+using ThreadNumber = std::uint64_t;
+constexpr ThreadNumber threads_in_a_block = 1024;
+
+/// One instruction, as one thread ran it.
+struct Computation {
+  Site site = 0;
+  std::uint16_t thread_in_block = 0;
+  /// 16, 32 or 64 if the result is a float, and otherwise 0.
+  std::uint16_t float_bits = 0;
+  std::uint64_t result = 0;
+  std::array<std::uint64_t, 3> sources{};
+};
+
 /// The launch's parameters are saved as if they were this buffer.
 constexpr Key parameters_key = 0;
 

@@ -36,15 +36,15 @@ bool Buffer::is_in_reach() const {
   return kind == Kind::managed || is_pointed_at;
 }
 
-Buffer& Buffers::add(std::uint64_t address, std::uint64_t size, Buffer::Kind kind) {
+Buffer& Buffers::add(std::uint64_t address, std::uint64_t size, Buffer::Kind kind, bool is_graphs) {
   constexpr const char* kinds[] = {"allocation ", "managed allocation ", "pinned allocation ",
-                                   "registered allocation "};
+                                   "registered allocation ", "graph allocation "};
+  const std::size_t sort = is_graphs ? std::size(kinds) - 1 : static_cast<std::size_t>(kind);
   const trace::Key thread = host_thread();
-  Buffer& buffer =
-      insert(address, size, kind,
-             kinds[static_cast<std::size_t>(kind)] + std::to_string(++counts_[{thread, kind}]) +
-                 (thread == 0 ? "" : " of " + host_thread_name()),
-             false);
+  Buffer& buffer = insert(address, size, kind,
+                          kinds[sort] + std::to_string(++counts_[{thread, sort}]) +
+                              (thread == 0 ? "" : " of " + host_thread_name()),
+                          false);
   buffer.host_thread = thread;
   return buffer;
 }

@@ -72,7 +72,7 @@ using Targets = std::map<Buffer*, std::string>;
 
 class Buffers {
  public:
-  Buffer& add(std::uint64_t address, std::uint64_t size, Buffer::Kind kind);
+  Buffer& add(std::uint64_t address, std::uint64_t size, Buffer::Kind kind, bool is_graphs);
   Buffer& add_variable(std::uint64_t address, std::uint64_t size, Buffer::Kind kind,
                        const std::string& symbol);
   void remove(Buffer& buffer);
@@ -105,7 +105,7 @@ class Buffers {
   std::map<std::uint64_t, Buffer> all_;
   std::set<Buffer*, ByName> shared_;
   Buffer* recent_ = nullptr;
-  std::map<std::pair<trace::Key, Buffer::Kind>, std::uint64_t> counts_;
+  std::map<std::pair<trace::Key, std::size_t>, std::uint64_t> counts_;
   std::vector<trace::AddressRange> host_ranges_, ranges_;
   std::uint64_t uses_of_host_ranges_ = 0;
 };

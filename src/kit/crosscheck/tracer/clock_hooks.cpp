@@ -64,7 +64,7 @@ timespec true_deadline(timespec deadline, const void* caller) {
 // NOLINTNEXTLINE(readability-identifier-naming)
 SAMEBROT_HOOK cudaError cudaEventElapsedTime(float* milliseconds, Handle start, Handle end) {
   const cudaError result = SAMEBROT_REAL(cudaEventElapsedTime)(milliseconds, start, end);
-  if (result == runtime::cudaSuccess && jumps != nullptr && jumps->microseconds != 0)
+  if (result == device::cudaSuccess && jumps != nullptr && jumps->microseconds != 0)
     *milliseconds = *milliseconds * 1.5F + 1113 + static_cast<float>(jumps->microseconds) / 1000;
   return result;
 }

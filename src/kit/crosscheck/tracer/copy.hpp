@@ -3,9 +3,11 @@
 
 #include <cstddef>
 
-#include "runtime/abi.hpp"
+#include "api/abi.hpp"
 
 namespace samebrot::tracer {
+
+namespace api = device::api;
 
 /// One side of a copy: rows of `Copy::width` bytes, in slices.
 struct Rows {
@@ -17,7 +19,7 @@ struct Copy {
   /// A memset is from nowhere.
   Rows to, from;
   std::size_t width = 0, height = 1, depth = 1;
-  runtime::Handle stream = runtime::Handle::none;
+  device::Handle stream = device::Handle::none;
   /// It is from device memory that the tracer cannot look into, such as a CUDA array.
   bool is_opaque = false;
 

@@ -7,10 +7,12 @@
 namespace samebrot::tracer {
 namespace {
 
-using runtime::cudaMemcpyKind, runtime::cudaSuccess;
+using api::cudaMemcpyKind, device::cudaSuccess;
 
 template <class Start>
 cudaError copy(const Copy& rows, bool waits, const Start& start) {
+  // The emulator tells of a copy when it makes it.
+  if (plan().emulated) return start();
   with_tracer([&](Tracer& tracer) { tracer.copying(rows); });
   const cudaError result = start();
   with_tracer([&](Tracer& tracer) {
@@ -77,8 +79,7 @@ cudaError returned(cudaError status, void* number, std::size_t size) {
       (void* to, std::size_t pitch, int value, std::size_t width, std::size_t height),             \
       (to, pitch, value, width, height), (Copy{{to, pitch}, {}, width, height, 1, queue}))         \
   SAMEBROT_HOOK_COPY(cudaMemset3D##ptds, cudaMemset3DAsync##ptsz, default_stream,                  \
-                     (runtime::cudaPitchedPtr to, int value, runtime::cudaExtent size),            \
-                     (to, value, size),                                                            \
+                     (api::cudaPitchedPtr to, int value, api::cudaExtent size), (to, value, size), \
                      (Copy{{to.ptr, to.pitch, to.pitch * to.ysize},                                \
                            {},                                                                     \
                            size.width,                                                             \
@@ -91,7 +92,7 @@ cudaError returned(cudaError status, void* number, std::size_t size) {
                      (to, to_pitch, from, from_pitch, width, height, kind),                        \
                      (Copy{{to, to_pitch}, {from, from_pitch}, width, height, 1, queue}))          \
   SAMEBROT_HOOK_COPY(cudaMemcpy3D##ptds, cudaMemcpy3DAsync##ptsz, default_stream,                  \
-                     (const runtime::cudaMemcpy3DParms* given), (given), copy_of(given, queue))    \
+                     (const api::cudaMemcpy3DParms* given), (given), copy_of(given, queue))        \
   SAMEBROT_HOOK_COPY(cudaMemcpyToSymbol##ptds, cudaMemcpyToSymbolAsync##ptsz, default_stream,      \
                      (const void* variable, const void* from, std::size_t size,                    \
                       std::size_t offset, cudaMemcpyKind kind),                                    \

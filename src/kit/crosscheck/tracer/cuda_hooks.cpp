@@ -1,15 +1,16 @@
 // The CUDA calls, but for copies, that the tracer takes first. Each passes its call on to the
-// program's runtime. A name that ends in _ptsz or _ptds is for programs whose threads have default
-// streams of their own.
+// program's runtime. In the emulator, listener.cpp hears of allocations and launches instead. A
+// name that ends in _ptsz or _ptds is for programs whose threads have default streams of their own.
 #include <mutex>
 
 #include "tracer/hook.hpp"
+#include "tracer/listener.hpp"
 #include "tracer/tracer.hpp"
 
 namespace samebrot::tracer {
 namespace {
 
-using runtime::cudaLaunchConfig_t, runtime::cudaSuccess, runtime::dim3;
+using api::cudaLaunchConfig_t, device::cudaSuccess, api::dim3;
 using Kind = Buffer::Kind;
 
 cudaError waited(cudaError result, const Wait& wait) {
@@ -29,14 +30,25 @@ std::size_t room_for(std::size_t size) {
 
 cudaError launch(const void* kernel, const cudaLaunchConfig_t& config, void** arguments,
                  const Tracer::Start& start) {
+  cudaError result = plan().emulated ? start(arguments) : cudaSuccess;
+  if (!plan().emulated) {
+    with_tracer([&](Tracer& tracer) { result = tracer.launch(kernel, config, arguments, start); });
+  } else if (result != cudaSuccess) {
+    with_tracer([&](Tracer& tracer) { tracer.refused(kernel, config, result); });
+  }
+  return result;
+}
+
+cudaError launch_graph(Handle graph, Handle stream, const Tracer::Start& start) {
+  if (plan().emulated) return start(nullptr);
   cudaError result = cudaSuccess;
-  with_tracer([&](Tracer& tracer) { result = tracer.launch(kernel, config, arguments, start); });
+  with_tracer([&](Tracer& tracer) { result = tracer.launch_graph(graph, stream, start); });
   return result;
 }
 
 cudaError allocated(cudaError result, void** address, std::size_t size, Kind kind,
                     Handle stream = Handle::none) {
-  if (result == cudaSuccess)
+  if (result == cudaSuccess && !plan().emulated)
     with_tracer([&](Tracer& tracer) { tracer.allocated(*address, size, kind, stream); });
   return result;
 }
@@ -46,6 +58,7 @@ void move_addresses() {
   static std::once_flag moved;
   if (!plan().unsettle) return;
   std::call_once(moved, [] {
+    const Unheard unheard;
     void* spacer = nullptr;
     reinterpret_cast<cudaError (*)(void**, std::size_t)>(real_symbol("cudaMalloc"))(&spacer,
                                                                                     1 << 20);
@@ -53,7 +66,7 @@ void move_addresses() {
 }
 
 void freeing(const void* address) {
-  with_tracer([&](Tracer& tracer) { tracer.freeing(address); });
+  if (!plan().emulated) with_tracer([&](Tracer& tracer) { tracer.freeing(address); });
 }
 
 }  // namespace
@@ -116,7 +129,7 @@ SAMEBROT_HOOK cudaError cudaMallocPitch(void** address, std::size_t* pitch, std:
   return result != cudaSuccess ? result : allocated(result, address, *pitch * height, Kind::device);
 }
 
-SAMEBROT_HOOK cudaError cudaMalloc3D(runtime::cudaPitchedPtr* memory, runtime::cudaExtent extent) {
+SAMEBROT_HOOK cudaError cudaMalloc3D(api::cudaPitchedPtr* memory, api::cudaExtent extent) {
   const cudaError result = SAMEBROT_REAL(cudaMalloc3D)(memory, extent);
   if (result != cudaSuccess) return result;
   return allocated(result, &memory->ptr, memory->pitch * extent.height * extent.depth,
@@ -154,6 +167,7 @@ SAMEBROT_HOOK_FREE(cudaFreeHost)
 SAMEBROT_HOOK_FREE(cudaHostUnregister)
 
 SAMEBROT_HOOK cudaError cudaDeviceReset() {
+  if (plan().emulated) emulator()->wait_until_idle();
   with_tracer([](Tracer& tracer) { tracer.freeing_all(); });
   return SAMEBROT_REAL(cudaDeviceReset)();
 }
@@ -192,13 +206,9 @@ SAMEBROT_HOOK cudaError cudaEventQuery(Handle event) {
                   });                                                                              \
   }                                                                                                \
   SAMEBROT_HOOK cudaError cudaGraphLaunch##ptsz(Handle graph, Handle stream) {                     \
-    cudaError result = cudaSuccess;                                                                \
-    with_tracer([&](Tracer& tracer) {                                                              \
-      result = tracer.launch_graph(graph, or_default(stream, default_stream), [&](void**) {        \
-        return SAMEBROT_REAL(cudaGraphLaunch##ptsz)(graph, stream);                                \
-      });                                                                                          \
+    return launch_graph(graph, or_default(stream, default_stream), [&](void**) {                   \
+      return SAMEBROT_REAL(cudaGraphLaunch##ptsz)(graph, stream);                                  \
     });                                                                                            \
-    return result;                                                                                 \
   }                                                                                                \
   SAMEBROT_HOOK cudaError cudaStreamSynchronize##ptsz(Handle stream) {                             \
     return waited(SAMEBROT_REAL(cudaStreamSynchronize##ptsz)(stream),                              \

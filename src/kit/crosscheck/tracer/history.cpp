@@ -83,7 +83,7 @@ bool History::queue(std::span<const trace::AddressRange> ranges, std::uint64_t t
   std::uint64_t widest = 0;
   for (const auto [first, last] : ranges) widest = std::max(widest, last - first);
   const auto blocks = static_cast<unsigned>(std::min<std::uint64_t>(widest >> 14, most_blocks));
-  const runtime::dim3 grid{blocks + 1, static_cast<unsigned>(ranges.size()), 1};
+  const api::dim3 grid{blocks + 1, static_cast<unsigned>(ranges.size()), 1};
   std::array<void*, 3> arguments{table.data(), &turn, static_cast<void*>(&sum)};
   return kernel_ != nullptr && launch_kernel(kernel_, grid, threads, arguments.data(), stream);
 }

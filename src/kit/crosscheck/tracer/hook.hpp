@@ -6,6 +6,9 @@ namespace samebrot::tracer {
 
 /// What the program would have called. Null if there is no such function.
 void* real_symbol(const char* name);
+/// The same for one of CUDA's. The tracer starts to listen to the emulator before the first is
+/// called.
+void* real_cuda_function(const char* name);
 /// Whether that code is in CUDA's runtime or driver.
 bool is_cudas(const void* code);
 
@@ -14,8 +17,8 @@ bool is_cudas(const void* code);
 #define SAMEBROT_HOOK extern "C" __attribute__((visibility("default")))
 
 /// The function that a hook stands in front of.
-#define SAMEBROT_REAL(function)                                           \
-  ([] {                                                                   \
-    static void* const real = ::samebrot::tracer::real_symbol(#function); \
-    return reinterpret_cast<decltype(&(function))>(real);                 \
+#define SAMEBROT_REAL(function)                                                  \
+  ([] {                                                                          \
+    static void* const real = ::samebrot::tracer::real_cuda_function(#function); \
+    return reinterpret_cast<decltype(&(function))>(real);                        \
   }())

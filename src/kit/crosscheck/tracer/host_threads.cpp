@@ -1,10 +1,10 @@
 #include "tracer/host_threads.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <cerrno>
 #include <new>
+#include <utility>
 
 #include "tracer/hook.hpp"
 
@@ -13,12 +13,12 @@ namespace {
 
 // It has no destructor, since those of other objects may use CUDA.
 struct Lineage {
-  /// Up to the first 0. Threads of later generations share their parent's name.
-  std::array<unsigned, 16> numbers{};
+  ThreadName numbers{};
   unsigned children = 0;
 };
 
 thread_local Lineage lineage;
+thread_local bool runs_beside_host = false;
 thread_local unsigned calls_into_runtime = 0;
 
 std::atomic<unsigned> living_threads = 0;
@@ -58,7 +58,19 @@ std::string host_thread_name() {
   return text;
 }
 
-bool has_several_threads() { return living_threads != 0; }
+ThreadName own_thread_name() { return lineage.numbers; }
+
+bool has_several_threads() { return living_threads != 0 || runs_beside_host; }
+
+InPlaceOf::InPlaceOf(const ThreadName& name, bool is_beside_host)
+    : own_(std::exchange(lineage.numbers, name)) {
+  runs_beside_host = is_beside_host;
+}
+
+InPlaceOf::~InPlaceOf() {
+  lineage.numbers = own_;
+  runs_beside_host = false;
+}
 
 InsideRuntime::InsideRuntime() { ++calls_into_runtime; }
 InsideRuntime::~InsideRuntime() { --calls_into_runtime; }

@@ -10,15 +10,17 @@
 #include <array>
 #include <cstring>
 #include <memory>
+#include <mutex>
 #include <string_view>
 
 #include "tracer/hook.hpp"
+#include "tracer/listener.hpp"
 #include "tracer/recorder.hpp"
 
 namespace samebrot::tracer {
 namespace {
 
-using runtime::cudaSuccess;
+using device::cudaSuccess;
 
 void* pointer_to(std::uint64_t address) {
   return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
@@ -62,13 +64,24 @@ void* real_symbol(const char* name) {
 
 bool is_cudas(const void* code) {
   Dl_info library{};
-  return dladdr(code, &library) != 0 &&
-         std::string_view(basename(library.dli_fname)).starts_with("libcuda");
+  const std::string_view file = dladdr(code, &library) != 0 ? basename(library.dli_fname) : "";
+  return file.starts_with("libcuda") || file == "samebrot-device.so";
 }
 
-machine::Emulator* emulator() {
-  static auto* const found =
-      plan().emulated ? call<machine::Emulator*>("__cudaSamebrotEmulator") : nullptr;
+void* real_cuda_function(const char* name) {
+  static std::once_flag subscribed;
+  std::call_once(subscribed, [] {
+    if (emulator() == nullptr) return;
+    emulator()->subscribe(the_listener());
+    emulator()->set_order(plan().order);
+  });
+  return real_symbol(name);
+}
+
+device::Emulator* emulator() {
+  static auto* const found = plan().emulated && is_stand_in()
+                                 ? call<device::Emulator*>("__cudaSamebrotEmulator")
+                                 : nullptr;
   return found;
 }
 
@@ -85,7 +98,7 @@ bool is_capturing(Handle stream) {
          status != 0;
 }
 
-// The emulator does all work at the call.
+// The emulator tells of work only once it is done.
 void wait_for(Handle stream) {
   if (!plan().emulated) try_call("cudaStreamSynchronize", stream);
 }
@@ -132,15 +145,18 @@ std::span<const std::byte> fetch(std::uint64_t address, std::size_t size,
                                  std::vector<std::byte>& room) {
   if (plan().emulated) return {static_cast<const std::byte*>(pointer_to(address)), size};
   room.resize(size);
-  if (!try_call("cudaMemcpy", room.data(), pointer_to(address), size, runtime::cudaMemcpyDefault)) {
+  if (!try_call("cudaMemcpy", room.data(), pointer_to(address), size, api::cudaMemcpyDefault)) {
     room.assign(size, {});
   }
   return room;
 }
 
 void put(std::uint64_t address, std::span<const std::byte> bytes) {
-  try_call("cudaMemcpy", pointer_to(address), bytes.data(), bytes.size(),
-           runtime::cudaMemcpyDefault);
+  if (plan().emulated) {
+    std::memcpy(pointer_to(address), bytes.data(), bytes.size());
+    return;
+  }
+  try_call("cudaMemcpy", pointer_to(address), bytes.data(), bytes.size(), api::cudaMemcpyDefault);
   wait_for_device();
 }
 
@@ -169,7 +185,7 @@ void* load_kernel(const char* ptx, const char* name) {
   return is_loaded ? kernel : nullptr;
 }
 
-bool launch_kernel(void* kernel, runtime::dim3 grid, unsigned threads, void** arguments,
+bool launch_kernel(void* kernel, api::dim3 grid, unsigned threads, void** arguments,
                    Handle stream) {
   return try_driver("cuLaunchKernel", kernel, grid.x, grid.y, grid.z, threads, 1U, 1U, 0U, stream,
                     arguments, nullptr);
@@ -213,11 +229,11 @@ cudaError device_failure() {
 bool is_device_memory(const void* pointer) {
   // CUDA 13 has added to the struct.
   struct {
-    runtime::cudaPointerAttributes known;
+    api::cudaPointerAttributes known;
     std::array<std::uint64_t, 16> later;
   } attributes{};
   return pointer != nullptr && try_call("cudaPointerGetAttributes", &attributes, pointer) &&
-         attributes.known.type >= runtime::cudaMemoryTypeDevice;
+         attributes.known.type >= api::cudaMemoryTypeDevice;
 }
 
 bool is_hosts_memory(std::uint64_t address) {
@@ -228,9 +244,9 @@ bool is_hosts_memory(std::uint64_t address) {
   return !is_device_memory(from.iov_base) && process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
 }
 
-Copy copy_of(const runtime::cudaMemcpy3DParms* given, Handle stream) {
+Copy copy_of(const api::cudaMemcpy3DParms* given, Handle stream) {
   if (given == nullptr || given->dstArray != nullptr) return {};
-  const auto rows_of = [](const runtime::cudaPitchedPtr& memory, const runtime::cudaPos& place) {
+  const auto rows_of = [](const api::cudaPitchedPtr& memory, const api::cudaPos& place) {
     const std::size_t slice_pitch = memory.pitch * memory.ysize;
     const std::size_t offset = place.z * slice_pitch + place.y * memory.pitch + place.x;
     return Rows{static_cast<std::byte*>(memory.ptr) + offset, memory.pitch, slice_pitch};
@@ -262,7 +278,7 @@ GraphContents contents_of(Handle graph) {
     for (const Handle node : nodes) {
       int type = 0;
       try_call("cudaGraphNodeGetType", node, &type);
-      runtime::cudaMemcpy3DParms given{};
+      api::cudaMemcpy3DParms given{};
       if (type == copy_node && try_call("cudaGraphMemcpyNodeGetParams", node, &given))
         contents.copies.push_back(copy_of(&given, Handle::none));
       if (type == host_node) contents.calls_host = true;

@@ -8,15 +8,15 @@
 #include <span>
 #include <vector>
 
-#include "machine/observer.hpp"
-#include "runtime/abi.hpp"
+#include "api/abi.hpp"
+#include "device/events.hpp"
 #include "trace/format.hpp"
 #include "tracer/copy.hpp"
 
 namespace samebrot::tracer {
 
-using runtime::cudaError;
-using runtime::Handle;
+using device::cudaError;
+using device::Handle;
 
 inline std::uint64_t address_of(const void* pointer) {
   return reinterpret_cast<std::uint64_t>(pointer);
@@ -27,7 +27,7 @@ inline Handle or_default(Handle stream, Handle default_stream) {
 }
 
 /// Null unless the plan says that the runtime is the stand-in.
-machine::Emulator* emulator();
+device::Emulator* emulator();
 
 /// It may be, even where the plan is that for a GPU.
 bool is_stand_in();
@@ -54,8 +54,7 @@ void move_to_device(std::span<const std::byte> bytes);
 
 /// A kernel of the tracer's own, for a GPU. Null if the driver cannot compile it.
 void* load_kernel(const char* ptx, const char* name);
-bool launch_kernel(void* kernel, runtime::dim3 grid, unsigned threads, void** arguments,
-                   Handle stream);
+bool launch_kernel(void* kernel, api::dim3 grid, unsigned threads, void** arguments, Handle stream);
 
 /// 0 if the variable cannot be had.
 std::uint64_t address_of_variable(const void* host_variable);
@@ -73,7 +72,7 @@ cudaError device_failure();
 bool is_device_memory(const void* pointer);
 /// Whether this number is an address that the host can read.
 bool is_hosts_memory(std::uint64_t address);
-Copy copy_of(const runtime::cudaMemcpy3DParms* given, Handle stream);
+Copy copy_of(const api::cudaMemcpy3DParms* given, Handle stream);
 
 struct GraphContents {
   std::vector<Copy> copies;

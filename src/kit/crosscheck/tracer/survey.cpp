@@ -1,6 +1,7 @@
 #include "tracer/survey.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -20,6 +21,16 @@ constexpr std::uint64_t most_stores = std::uint64_t{1} << 20;
 // copying, device memory is compared only if a parameter points into it, or when it is read back.
 constexpr std::uint64_t copying_budget = std::uint64_t{8} << 30;
 
+template <class Visit>
+void for_each_lane(const machine::WarpEvent& event, const Visit& visit) {
+  for (std::uint32_t lanes = event.lanes; lanes != 0; lanes &= lanes - 1)
+    visit(static_cast<unsigned>(std::countr_zero(lanes)));
+}
+
+std::uint16_t thread_in_block(const machine::WarpEvent& event, unsigned lane) {
+  return static_cast<std::uint16_t>(event.warp * 32 + lane);
+}
+
 }  // namespace
 
 Arguments::Arguments(std::span<const trace::Parameter> of, void** values) : layout(of) {
@@ -27,6 +38,11 @@ Arguments::Arguments(std::span<const trace::Parameter> of, void** values) : layo
     bytes.resize(offset + size);
     std::memcpy(&bytes[offset], *values++, size);
   }
+}
+
+Arguments::Arguments(std::span<const trace::Parameter> of, std::span<const std::byte> packed)
+    : layout(of) {
+  if (!layout.empty()) bytes.assign(packed.begin(), packed.end());
 }
 
 Targets Arguments::targets(Buffers& buffers) const {
@@ -64,8 +80,13 @@ Survey::Survey(Buffers& buffers, bool is_last, Arguments& arguments)
   wait_for_device();
   buffers.note_looks();
   if (is_last_) prepare_last(arguments);
-  if (emulator() != nullptr) {
-    emulator()->observe(this);
+  if (plan().emulated) {
+    wants = {.reads = is_last_ || buffers.any_shared(),
+             .writes = true,
+             .only_global = true,
+             .computations = is_last_ && plan().follow,
+             .one_thread = true,
+             .lane_by_lane = watched_ != nullptr};
     return;
   }
   static std::uint64_t copied = 0;
@@ -139,10 +160,9 @@ void Survey::prepare_last(Arguments& arguments) {
 }
 
 void Survey::finish() {
-  if (emulator() != nullptr) emulator()->observe(nullptr);
   wait_for_device();
   for (Buffer* buffer : in_reach_) {
-    if (emulator() == nullptr) buffer->launch_written = take_changes(*buffer);
+    if (!plan().emulated) buffer->launch_written = take_changes(*buffer);
     const bool was_written = !buffer->launch_written.chunks().empty();
     if (was_written) {
       Event output{
@@ -174,54 +194,67 @@ void Survey::finish() {
     ranges.push_back({address, buffer.last_address()});
   trace::save_all<trace::AddressRange>(folder() / file::buffers, ranges);
   trace::save_all(folder() / file::pointers, buffers_.pointer_ranges());
-  trace::save_all<machine::Computation>(folder() / file::computed, computations_);
+  trace::save_all<trace::Computation>(folder() / file::computed, computations_);
 }
 
-bool Survey::touched(std::uint64_t address, std::uint32_t size, bool writes) {
-  if (!writes && !is_last_ && !buffers_.any_shared()) return false;
-  Buffer* buffer = buffers_.find(address);
-  if (buffer == nullptr) return false;
-  if (buffer != recent_) in_reach_.insert(recent_ = buffer);
-  if (!writes && !is_last_) return false;
-  stored_at_ = address - buffer->address;
-  (writes ? buffer->launch_written : buffer->launch_read).add(stored_at_, size);
-  if (!writes || buffer != watched_ || !watched_bytes_.has_any(stored_at_, size)) return false;
-  if (first_watched_ - stored_at_ < size) stored_at_ = first_watched_;
-  return true;
+void Survey::accessed(const machine::AccessEvent& event) {
+  const bool writes = event.kind != machine::AccessEvent::Kind::load;
+  for_each_lane(event, [&](unsigned lane) {
+    Buffer* buffer = buffers_.find(event.addresses[lane]);
+    if (buffer == nullptr) return;
+    if (buffer != recent_) in_reach_.insert(recent_ = buffer);
+    if (!writes && !is_last_) return;
+    const std::uint64_t offset = event.addresses[lane] - buffer->address;
+    (writes ? buffer->launch_written : buffer->launch_read).add(offset, event.size);
+    if (writes && buffer == watched_ && watched_bytes_.has_any(offset, event.size))
+      note_watched_store(event, lane,
+                         first_watched_ - offset < event.size ? first_watched_ : offset);
+  });
 }
 
 // Every store to the first watched byte, and each instruction's first to any other.
-void Survey::accessed(machine::Site site, machine::ThreadNumber thread) {
+void Survey::note_watched_store(const machine::WarpEvent& event, unsigned lane,
+                                std::uint64_t offset) {
+  const trace::Site site = site_of(event);
   const bool is_new = storing_sites_.insert(site).second;
-  if (!is_new && (stored_at_ != first_watched_ || ++stores_ > most_stores)) return;
+  if (!is_new && (offset != first_watched_ || ++stores_ > most_stores)) return;
   std::uint64_t value = 0;
-  std::vector<std::byte> room;
-  const std::size_t size = std::min<std::uint64_t>(sizeof value, watched_->size - stored_at_);
-  std::memcpy(&value, fetch(watched_->address + stored_at_, size, room).data(), size);
-  guarded([&] { record({Event::Kind::store, site, {thread, stored_at_, value}}); });
+  std::memcpy(&value, &watched_->bytes()[offset],
+              std::min<std::uint64_t>(sizeof value, watched_->size - offset));
+  const trace::ThreadNumber thread =
+      event.block * trace::threads_in_a_block + thread_in_block(event, lane);
+  guarded([&] { record({Event::Kind::store, site, {thread, offset, value}}); });
 }
 
 bool Survey::follows(std::uint64_t block) {
-  return is_last_ && plan().follow && block == plan().thread / machine::threads_in_a_block;
+  return block == plan().thread / trace::threads_in_a_block;
 }
 
-void Survey::computed(const machine::Computation& computation) {
-  if (computation.thread_in_block == plan().thread % machine::threads_in_a_block) {
-    if (computations_.size() - computed_by_others_ == most_computations) return;
-  } else if (computation.float_bits == 0 || computed_by_others_ == most_computations) {
-    return;
-  } else {
-    ++computed_by_others_;
-  }
-  computations_.push_back(computation);
-}
-
-void Survey::name_site(machine::Site site, const char* opcode, const char* file,
-                       std::uint64_t line) {
-  guarded([&] {
-    trace::append_record(folder() / file::sites, std::to_string(site) + " " + std::to_string(line) +
-                                                     " " + opcode + " " + file);
+void Survey::computed(const machine::ComputeEvent& event) {
+  const trace::Site site = site_of(event);
+  for_each_lane(event, [&](unsigned lane) {
+    const std::uint16_t thread = thread_in_block(event, lane);
+    if (thread == plan().thread % trace::threads_in_a_block) {
+      if (computations_.size() - computed_by_others_ == most_computations) return;
+    } else if (event.float_bits == 0 || computed_by_others_ == most_computations) {
+      return;
+    } else {
+      ++computed_by_others_;
+    }
+    computations_.push_back(
+        {site, thread, event.float_bits, event.results[lane], event.sources[lane]});
   });
+}
+
+trace::Site Survey::site_of(const machine::WarpEvent& event) {
+  const machine::Site site = event.site();
+  guarded([&] {
+    if (!named_sites_.insert(site.number).second) return;
+    trace::append_record(folder() / file::sites, std::to_string(site.number) + " " +
+                                                     std::to_string(site.line) + " " + site.opcode +
+                                                     " " + site.file);
+  });
+  return site.number;
 }
 
 }  // namespace samebrot::tracer

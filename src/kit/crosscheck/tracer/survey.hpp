@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "machine/observer.hpp"
+#include "device/events.hpp"
 #include "tracer/buffers.hpp"
 
 namespace samebrot::tracer {
@@ -17,6 +17,7 @@ namespace samebrot::tracer {
 /// A launch's parameters, laid out as the kernel takes them.
 struct Arguments {
   Arguments(std::span<const trace::Parameter> of, void** values);
+  Arguments(std::span<const trace::Parameter> of, std::span<const std::byte> packed);
 
   [[nodiscard]] Targets targets(Buffers& buffers) const;
   /// Of those that are numbers. A struct is left out, since it may have padding.
@@ -26,7 +27,7 @@ struct Arguments {
   std::vector<std::byte> bytes;
 };
 
-class Survey final : public machine::Observer {
+class Survey final : public machine::KernelListener {
  public:
   /// Just before the launch, whose arguments it may change.
   Survey(Buffers& buffers, bool is_last, Arguments& arguments);
@@ -34,13 +35,13 @@ class Survey final : public machine::Observer {
   void finish();
 
  private:
-  bool touched(std::uint64_t address, std::uint32_t size, bool writes) override;
-  void accessed(machine::Site site, machine::ThreadNumber thread) override;
+  void accessed(const machine::AccessEvent& event) override;
   bool follows(std::uint64_t block) override;
-  void computed(const machine::Computation& computation) override;
-  void name_site(machine::Site site, const char* opcode, const char* file,
-                 std::uint64_t line) override;
+  void computed(const machine::ComputeEvent& event) override;
 
+  void note_watched_store(const machine::WarpEvent& event, unsigned lane, std::uint64_t offset);
+  /// Also gives it its text in the sites file.
+  trace::Site site_of(const machine::WarpEvent& event);
   trace::Key key_of(Buffer& buffer) const;
   /// Overwrites all but the pointers with what the other build had, if it had as many bytes.
   bool transplant(trace::Key key, std::span<std::byte> bytes);
@@ -57,11 +58,11 @@ class Survey final : public machine::Observer {
 
   Buffer* watched_ = nullptr;
   trace::ByteSet watched_bytes_;
-  /// The offset of the first of those, and of the store that is being reported.
-  std::uint64_t first_watched_ = 0, stored_at_ = 0;
-  std::set<machine::Site> storing_sites_;
+  /// The offset of the first of those.
+  std::uint64_t first_watched_ = 0;
+  std::set<trace::Site> named_sites_, storing_sites_;
   std::uint64_t stores_ = 0;
-  std::vector<machine::Computation> computations_;
+  std::vector<trace::Computation> computations_;
   std::uint64_t computed_by_others_ = 0;
 };
 

@@ -12,14 +12,13 @@
 #include "tracer/host_threads.hpp"
 #include "tracer/survey.hpp"
 #include "tracer/tripwire.hpp"
-#include "tracer/witness.hpp"
 
 namespace samebrot::tracer {
 namespace {
 
-using runtime::cudaSuccess;
+using device::cudaSuccess;
 
-std::uint64_t pack(runtime::dim3 extent) {
+std::uint64_t pack(api::dim3 extent) {
   return std::uint64_t{extent.x} << 32 | extent.y << 16 | extent.z;
 }
 
@@ -113,9 +112,14 @@ std::size_t Tracer::room_for(std::size_t size) const {
 
 void Tracer::allocated(void* address, std::size_t size, Buffer::Kind kind, Handle stream) {
   if (address == nullptr || is_capturing(stream)) return;
-  buffers_.add(address_of(address), size, kind);
+  add_buffer(address_of(address), size, kind, false);
   // What an earlier allocation left there would differ between builds.
   if (kind == Buffer::Kind::device) zero(address, size, stream);
+}
+
+void Tracer::add_buffer(std::uint64_t address, std::size_t size, Buffer::Kind kind,
+                        bool is_graphs) {
+  buffers_.add(address, size, kind, is_graphs);
 }
 
 void Tracer::freeing(const void* address) {
@@ -151,63 +155,81 @@ void Tracer::exiting() {
   if (plan().emulated) note_failure(device_failure());
 }
 
-cudaError Tracer::launch(const void* kernel, const runtime::cudaLaunchConfig_t& config,
-                         void** arguments, const Start& start) {
-  if (is_capturing(config.stream)) return start(arguments);
-  return launch(kernels_.try_emplace(kernel, Kernel{"a kernel"}).first->second, config, arguments,
-                start);
+void TracedLaunch::give_up() const {
+  record({Event::Kind::stalled, name(ptx::readable_name(symbol))});
+  std::_Exit(0);
 }
 
-cudaError Tracer::launch(Kernel& kernel, const runtime::cudaLaunchConfig_t& config,
-                         void** arguments, const Start& start) {
+void Tracer::locate_variables(bool all) {
+  for (auto& [host_variable, variable] : variables_) {
+    if (all || variable.managed_address != nullptr) locate(host_variable, variable);
+  }
+}
+
+Tracer::Kernel& Tracer::kernel_at(const void* handle) {
+  return kernels_.try_emplace(handle, Kernel{handle == &graphs_ ? "a graph" : "a kernel"})
+      .first->second;
+}
+
+std::pair<Event&, bool> Tracer::record_launch(Kernel& kernel, api::dim3 grid, api::dim3 block) {
   if (kernel.name == 0) kernel.name = name(kernel.symbol);
   const std::optional<std::uint64_t> number = number_launch();
   if (plan().last_launch != 0 && number > plan().last_launch) {
     freeing_all();
     std::_Exit(0);
   }
-  Event& event =
-      record({Event::Kind::launch, kernel.name, {pack(config.gridDim), pack(config.blockDim)}});
+  Event& event = record({Event::Kind::launch, kernel.name, {pack(grid), pack(block)}});
   // By now a GPU's runtime has set its own exit handler, so this one runs first.
   if (std::exchange(process_, event.process) == 0 && !plan().emulated)
     std::atexit([] { with_tracer([](Tracer& tracer) { tracer.leaving_gpu(); }); });
+  return {event, number == plan().last_launch};
+}
 
-  for (auto& [host_variable, variable] : variables_) {
-    if (plan().survey || variable.managed_address != nullptr) locate(host_variable, variable);
-  }
+std::unique_ptr<TracedLaunch> Tracer::begin_launch(const void* kernel, api::dim3 grid,
+                                                   api::dim3 block, const Pack& pack) {
+  Kernel& known = kernel_at(kernel);
+  const auto [event, is_last] = record_launch(known, grid, block);
+  locate_variables(plan().survey);
   waits_.launching();
-  if (!kernel.parameters && kernel.host_function != nullptr && (plan().survey || !plan().emulated))
-    kernel.parameters = parameters_of(kernel.host_function);
-  Arguments packed(kernel.parameters ? *kernel.parameters : std::span<const trace::Parameter>(),
-                   arguments);
-  if (!plan().emulated) note_reach(kernel, packed);
+  if (!known.parameters && known.host_function != nullptr && (plan().survey || !plan().emulated))
+    known.parameters = parameters_of(known.host_function);
+  auto launch = std::make_unique<TracedLaunch>(TracedLaunch{
+      known.symbol, event, is_last,
+      pack(known.parameters ? *known.parameters : std::span<const trace::Parameter>())});
+  if (!plan().emulated) note_reach(known, launch->arguments);
+  if (plan().survey) launch->survey.emplace(buffers_, is_last, launch->arguments);
+  return launch;
+}
 
-  const bool is_last = number == plan().last_launch;
-  std::optional<Survey> survey;
+void Tracer::end_launch(const TracedLaunch& launch, cudaError failure) {
+  if (launch.is_last && (plan().focus || plan().watch || plan().follow)) std::_Exit(0);
+  note_failure(failure);
+}
+
+void Tracer::refused(const void* kernel, const api::cudaLaunchConfig_t& config, cudaError error) {
+  record_launch(kernel_at(kernel), config.gridDim, config.blockDim).first.values[2] =
+      name(error_name(error));
+}
+
+cudaError Tracer::launch(const void* kernel, const api::cudaLaunchConfig_t& config,
+                         void** arguments, const Start& start) {
+  if (is_capturing(config.stream)) return start(arguments);
+  const auto launch = begin_launch(kernel, config.gridDim, config.blockDim,
+                                   [&](auto layout) { return Arguments(layout, arguments); });
   std::vector<void*> repacked;
-  if (plan().survey) {
-    survey.emplace(buffers_, is_last, packed);
-    for (const trace::Parameter& parameter : packed.layout)
-      repacked.push_back(&packed.bytes[parameter.offset]);
+  for (const trace::Parameter& parameter : launch->arguments.layout)
+    repacked.push_back(&launch->arguments.bytes[parameter.offset]);
+  const cudaError result = start(launch->survey && !repacked.empty() ? repacked.data() : arguments);
+  if (launch->survey) {
+    if (!wait_for(config.stream, std::chrono::seconds(plan().patience_seconds))) launch->give_up();
+    launch->survey->finish();
   }
-  std::optional<LaunchWitness> witness;
-  if (plan().emulated) witness.emplace(buffers_);
-  const cudaError result = start(repacked.empty() ? arguments : repacked.data());
-  if (survey && !plan().emulated &&
-      !wait_for(config.stream, std::chrono::seconds(plan().patience_seconds))) {
-    record({Event::Kind::stalled, name(ptx::readable_name(kernel.symbol))});
-    std::_Exit(0);
-  }
-  if (survey) survey->finish();
-  if (witness) witness->finish();
-  if (is_last && (plan().focus || plan().watch || plan().follow)) std::_Exit(0);
-
+  end_launch(*launch, result);
   if (result != cudaSuccess) {
-    event.values[2] = name(error_name(result));
-  } else if (!plan().emulated && !survey && buffers_.any_shared()) {
-    waits_.launched(config.stream, packed.targets(buffers_));
+    launch->event.values[2] = name(error_name(result));
+  } else if (!launch->survey && buffers_.any_shared()) {
+    waits_.launched(config.stream, launch->arguments.targets(buffers_));
   }
-  note_failure(plan().emulated ? device_failure() : result);
   return result;
 }
 
@@ -232,13 +254,14 @@ void Tracer::note_reach(Kernel& kernel, const Arguments& arguments) {
 }
 
 void Tracer::add_graph(Handle executable, Handle graph) {
+  if (plan().emulated) return;
   GraphContents& contents = graphs_[executable] = contents_of(graph);
   std::erase_if(contents.copies, [](const Copy& copy) { return is_device_memory(copy.to.start); });
 }
 
 cudaError Tracer::launch_graph(Handle executable, Handle stream, const Start& start) {
   if (is_capturing(stream)) return start(nullptr);
-  const cudaError result = launch(graph_, {{}, {}, 0, stream}, nullptr, start);
+  const cudaError result = launch(&graphs_, {{}, {}, 0, stream}, nullptr, start);
   if (result != cudaSuccess) return result;
   const GraphContents& graph = graphs_[executable];
   for (Copy copy : graph.copies) {
@@ -256,6 +279,8 @@ cudaError Tracer::launch_graph(Handle executable, Handle stream, const Start& st
 }
 
 void Tracer::not_following(const char* call) {
+  // The emulator tells of every copy.
+  if (plan().emulated) return;
   // The call may have moved them.
   graphs_.clear();
   record({Event::Kind::unfollowed, name(std::string("calls ") + call)});

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -29,24 +30,49 @@ struct Variable {
   std::uint64_t address = 0;
 };
 
+/// One that has begun.
+struct TracedLaunch {
+  /// A survey runs each launch by itself, which one that waits cannot do. It ends the run.
+  [[noreturn]] void give_up() const;
+
+  std::string symbol;
+  Event& event;
+  bool is_last = false;
+  Arguments arguments;
+  std::optional<Survey> survey{};
+};
+
 class Tracer {
  public:
   void add_kernel(const void* host_function, const char* symbol);
   void add_kernel_handle(const void* handle, const void* host_function);
   void add_variable(const void* host_variable, Variable variable);
   void remove_module(const void* module);
+  /// All of them, or only the managed ones.
+  void locate_variables(bool all);
+  Buffers& buffers() { return buffers_; }
   /// Null if it is unknown.
   const std::byte* variable_address(const void* host_variable);
 
   /// How much to allocate for that many managed or pinned bytes.
   [[nodiscard]] std::size_t room_for(std::size_t size) const;
+  /// On a GPU.
   void allocated(void* address, std::size_t size, Buffer::Kind kind, Handle stream = Handle::none);
+  void add_buffer(std::uint64_t address, std::size_t size, Buffer::Kind kind, bool is_graphs);
   void freeing(const void* address);
   /// As before a reset.
   void freeing_all();
 
+  using Pack = std::function<Arguments(std::span<const trace::Parameter> layout)>;
+  std::unique_ptr<TracedLaunch> begin_launch(const void* kernel, api::dim3 grid, api::dim3 block,
+                                             const Pack& pack);
+  void end_launch(const TracedLaunch& launch, cudaError failure);
+  /// In the emulator, whose device never hears of it.
+  void refused(const void* kernel, const api::cudaLaunchConfig_t& config, cudaError error);
+
+  /// These three are for a GPU, where `start` makes the real call.
   using Start = std::function<cudaError(void** arguments)>;
-  cudaError launch(const void* kernel, const runtime::cudaLaunchConfig_t& config, void** arguments,
+  cudaError launch(const void* kernel, const api::cudaLaunchConfig_t& config, void** arguments,
                    const Start& start);
   void add_graph(Handle executable, Handle graph);
   cudaError launch_graph(Handle executable, Handle stream, const Start& start);
@@ -79,8 +105,9 @@ class Tracer {
   /// Before a GPU's runtime ends. The program's later exit handlers may still read results.
   void leaving_gpu();
   void note_failure(cudaError result);
-  cudaError launch(Kernel& kernel, const runtime::cudaLaunchConfig_t& config, void** arguments,
-                   const Start& start);
+  Kernel& kernel_at(const void* handle);
+  /// Ends the run if the plan's last launch is past.
+  std::pair<Event&, bool> record_launch(Kernel& kernel, api::dim3 grid, api::dim3 block);
   /// On a GPU: which of the host's memory the launch may write.
   void note_reach(Kernel& kernel, const Arguments& arguments);
   void read_back(const Copy& copy, Buffer* from, bool may_queue);
@@ -88,7 +115,6 @@ class Tracer {
 
   Buffers buffers_;
   Waits waits_{buffers_};
-  Kernel graph_{"a graph"};
   std::map<Handle, GraphContents> graphs_;
   std::unordered_map<const void*, Kernel> kernels_;
   std::map<const void*, Variable> variables_;

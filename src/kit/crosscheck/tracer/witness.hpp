@@ -1,4 +1,4 @@
-// What the emulator tells of a launch in every run.
+// What the tracer takes from an emulated launch in every run.
 #pragma once
 
 #include <cstdint>
@@ -7,30 +7,37 @@
 #include <string>
 #include <vector>
 
-#include "machine/observer.hpp"
+#include "device/events.hpp"
 #include "tracer/buffers.hpp"
 
 namespace samebrot::tracer {
 
-class LaunchWitness final : public machine::Witness {
+class LaunchWitness final : public machine::KernelListener {
  public:
   /// Just before the launch.
   explicit LaunchWitness(Buffers& buffers);
+
+  void pause();
+  void resume(bool is_beside_host);
   /// Just after it, and after its survey.
-  void finish();
+  void finish(const device::KernelEvent& event, const std::string& symbol);
 
  private:
-  std::uint32_t choose_order(const char* place, bool may_round) override;
-  void stores(const std::uint64_t* addresses, unsigned count, std::uint32_t size) override;
-  void printed(const char* text) override;
+  void accessed(const machine::AccessEvent& event) override;
+  void note_store(Buffer& buffer, std::uint64_t byte);
+  void collect();
+  void record_stores();
 
   Buffers& buffers_;
-  std::string atomic_place_;
-  bool may_round_ = false;
-  std::uint64_t printed_ = 0;
   std::mutex mutex_;
-  /// The chunks of managed and pinned memory that it has stored to. A survey finds its own.
-  std::map<Buffer*, std::vector<std::uint64_t>, ByName> stored_;
+  /// The chunks of managed and pinned memory that it has stored to since it was last resumed, and
+  /// before that by their buffer's address. A survey finds its own.
+  std::map<Buffer*, std::vector<std::uint64_t>> stored_;
+  std::map<std::uint64_t, std::vector<std::uint64_t>> unrecorded_;
+  bool has_paused_ = false;
+  /// Once the host may be reading along, a value that is overwritten may have been a result.
+  bool is_beside_host_ = false, has_overwritten_ = false;
+  trace::ByteSet stored_beside_host_;
 };
 
 }  // namespace samebrot::tracer

@@ -1,7 +1,9 @@
-samebrot_add_layer(isa EMULATOR
+samebrot_add_layer(isa EMULATOR TOGETHER
   SOURCES approximate.cpp bitwise.cpp compare.cpp convert.cpp float_format.cpp floating.cpp
     integer.cpp operation.cpp video.cpp
   USES approx ptx)
+# Its private names are those of the integers' functions.
+set_property(SOURCE floating.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 # samebrot::portable turns GCC's vectoriser off for the sake of complex products, which these files
 # do not have. GCC would also turn a loop into a memcpy that moves only 16 bytes at a time.

@@ -17,23 +17,24 @@ add_custom_target(samebrot_stand_ins)
 set_target_properties(samebrot_stand_ins PROPERTIES
   BUILD_FOLDER "${PROJECT_BINARY_DIR}/${build_folder}" INSTALL_FOLDER "${install_folder}")
 
-# samebrot_add_stand_in(<target> <file name> <source>...): a library for that folder.
-function(samebrot_add_stand_in target file)
+# samebrot_add_stand_in(<target> <file name> <MODULE|SHARED> <source>...): a library for that folder.
+function(samebrot_add_stand_in target file type)
   get_target_property(built samebrot_stand_ins BUILD_FOLDER)
   get_target_property(installed samebrot_stand_ins INSTALL_FOLDER)
-  add_library(${target} MODULE ${ARGN})
+  add_library(${target} ${type} ${ARGN})
   samebrot_configure_target(${target})
   # The generator expression keeps Visual Studio from adding a folder for the configuration.
   set_target_properties(${target} PROPERTIES
-    PREFIX "" OUTPUT_NAME ${file} SUFFIX "" LIBRARY_OUTPUT_DIRECTORY "$<1:${built}>")
+    PREFIX "" OUTPUT_NAME ${file} SUFFIX ""
+    LIBRARY_OUTPUT_DIRECTORY "$<1:${built}>" RUNTIME_OUTPUT_DIRECTORY "$<1:${built}>")
   add_dependencies(samebrot_stand_ins ${target})
   if(SAMEBROT_INSTALL)
-    install(TARGETS ${target} LIBRARY DESTINATION "${installed}")
+    install(TARGETS ${target} LIBRARY DESTINATION "${installed}" RUNTIME DESTINATION "${installed}")
   endif()
 endfunction()
 
 if(NOT WIN32)
-  samebrot_add_stand_in(samebrot_loader_hook loader-hook.so loader_hook_linux.cpp)
+  samebrot_add_stand_in(samebrot_loader_hook loader-hook.so MODULE loader_hook_linux.cpp)
   # It goes into every program of a run, and needs only the C library.
   target_compile_options(samebrot_loader_hook PRIVATE -fno-sanitize=all -fno-exceptions)
   target_link_options(samebrot_loader_hook PRIVATE -fno-sanitize=all LINKER:--as-needed)

@@ -1,5 +1,5 @@
 set(system $<IF:$<PLATFORM_ID:Windows>,windows,posix>)
-samebrot_add_layer(machine EMULATOR
+samebrot_add_layer(machine EMULATOR TOGETHER
   SOURCES access.cpp atomic_order.cpp atomics.cpp barriers.cpp block.cpp builder.cpp built_in.cpp
     collectives.cpp control.cpp decode.cpp directives.cpp flow.cpp frame.cpp heap.cpp launch.cpp
     linker.cpp memory.cpp memory_barriers.cpp names.cpp pages_${system}.cpp
@@ -7,6 +7,8 @@ samebrot_add_layer(machine EMULATOR
     stack.cpp standstill.cpp transfers.cpp types.cpp warp.cpp
   USES isa ptx
   LIBRARIES Threads::Threads)
+# Each has its own private names for operands and deeds.
+set_property(SOURCE barriers.cpp built_in.cpp memory_barriers.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # samebrot::portable turns GCC's vectoriser off for the sake of floats, which these only move.
 set_property(SOURCE frame.cpp special.cpp transfers.cpp
   PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize>)

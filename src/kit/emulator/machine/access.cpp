@@ -119,18 +119,45 @@ std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address addre
   return window.bytes + (address - window.first) + lane * window.lane_stride;
 }
 
+void report_access(const Warp& warp, const Step& step, Mask lanes,
+                   std::array<Address, warp_size>& addresses, Access access) {
+  using Kind = AccessEvent::Kind;
+  const bool is_atomic = instruction_of(*warp.frame, step).opcode->is(Op::atom, Op::red);
+  const auto space_of = [&](unsigned lane) {
+    return access.space == Space::generic ? space_at(addresses[lane]) : access.space;
+  };
+  while (lanes != 0) {
+    const Space space = space_of(first_lane(lanes));
+    Mask there = access.space == Space::generic ? 0 : lanes;
+    for_each_lane(lanes & ~there, [&](unsigned lane) {
+      if (space_of(lane) == space) there |= lane_bit(lane);
+    });
+    for_each_lane(space == Space::global ? 0 : there, [&](unsigned lane) {
+      Address& address = addresses[lane];
+      if (space == Space::constant) {
+        const Window window = constant_window(warp.block->code, address);
+        address = reinterpret_cast<std::uintptr_t>(window.bytes) + (address - window.first);
+      } else {
+        address %= window_bytes;
+      }
+    });
+    Reporter& reporter = *warp.block->grid.reporter;
+    reporter.accessed({reporter.event_at(warp, *warp.frame, step, there),
+                       is_atomic       ? Kind::atomic
+                       : access.writes ? Kind::store
+                                       : Kind::load,
+                       space == Space::constant ? Space::global : space, access.size,
+                       addresses.data()});
+    lanes &= ~there;
+  }
+}
+
 void note_access(const Warp& warp, const Step& step, unsigned lane, Address address,
                  Access access) {
-  Reporter* reporter = warp.block->grid.reporter;
-  const Space space = access.space == Space::generic ? space_at(address) : access.space;
-  if (reporter == nullptr) return;
-  if (space == Space::constant) {
-    const Window window = constant_window(warp.block->code, address);
-    address = reinterpret_cast<std::uintptr_t>(window.bytes) + (address - window.first);
-  }
-  if (space == Space::global || space == Space::constant) {
-    reporter->touched(warp, step, lane, address, access.size, access.writes);
-  }
+  if (!is_heard(warp, access)) return;
+  std::array<Address, warp_size> addresses{};
+  addresses[lane] = address;
+  report_access(warp, step, lane_bit(lane), addresses, access);
 }
 
 }  // namespace samebrot::machine

@@ -1,6 +1,7 @@
 // Turns the addresses that lanes use into the host's bytes, and stops at a bad one.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -24,38 +25,27 @@ constexpr Space space_at(Address generic) {
 /// The window that holds the whole access. Throws Stop if there is none.
 Window find_window(Warp& warp, const Step& step, unsigned lane, Address address, Access access);
 
-/// Tells the launch's observer, if there is one.
+/// Tells the launch's listeners of an access that these lanes have made.
+void report_access(const Warp& warp, const Step& step, Mask lanes,
+                   std::array<Address, warp_size>& addresses, Access access);
+
+inline bool is_heard(const Warp& warp, Access access) {
+  const Wants& wants = warp.block->grid.wants;
+  return (access.writes ? wants.writes : wants.reads) &&
+         !(wants.only_global && (access.space == Space::shared || access.space == Space::local));
+}
+
+/// For one lane, if any listener wants it.
 void note_access(const Warp& warp, const Step& step, unsigned lane, Address address, Access access);
 
 std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address address, Access access);
 
-/// Calls visit(lane, bytes) for the addresses in a register plus the step's displacement. Returns
-/// the space of the last.
 template <std::uint32_t size, class Register, class Visit>
-Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* bases, Space space,
-                     bool writes, const Visit& visit) {
+Space visit_places(Warp& warp, const Step& step, Mask lanes, const Register* bases, Access access,
+                   const Visit& visit) {
   const auto displacement = static_cast<Register>(step.displacement);
-  const Access access{space, size, writes};
   const Register lowest = bases[first_lane(lanes)] + displacement;
   Window window = find_window(warp, step, first_lane(lanes), lowest, access);
-
-  if (Witness* witness = warp.block->grid.launch.witness;
-      writes && space != Space::shared && witness != nullptr && witness->hears_of_stores)
-      [[unlikely]] {
-    std::array<Address, warp_size> addresses{};
-    unsigned count = 0;
-    for_each_lane(lanes, [&](unsigned lane) { addresses[count++] = bases[lane] + displacement; });
-    witness->stores(addresses.data(), count, size);
-  }
-
-  if (warp.block->grid.reporter != nullptr) [[unlikely]] {
-    for_each_lane(lanes, [&](unsigned lane) {
-      const Register address = bases[lane] + displacement;
-      visit(lane, find_bytes(warp, step, lane, address, access));
-      note_access(warp, step, lane, address, access);
-    });
-    return window.space;
-  }
 
   if (lanes == all_lanes && window.lane_stride == 0 && bases[1] - bases[0] == size &&
       window.size - (lowest - window.first) >= std::uint64_t{warp_size} * size) {
@@ -83,6 +73,30 @@ Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* b
     if (lanes == 0) return known.space;
     const Register address = bases[first_lane(lanes)] + displacement;
     window = find_window(warp, step, first_lane(lanes), address, access);
+  }
+}
+
+/// Calls visit(lane, bytes) for the addresses in a register plus the step's displacement. Returns
+/// the space of the last.
+template <std::uint32_t size, class Register, class Visit>
+Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* bases, Space space,
+                     bool writes, const Visit& visit) {
+  const Access access{space, size, writes};
+  const bool heard = is_heard(warp, access);
+  // They are taken first, since a load may overwrite its own address.
+  std::array<Address, warp_size> addresses;
+  while (true) {
+    Mask some = lanes;
+    if (heard) [[unlikely]] {
+      if (warp.block->grid.wants.lane_by_lane) some = lane_bit(first_lane(lanes));
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        addresses[lane] = bases[lane] + static_cast<Register>(step.displacement);
+    }
+    const Space last = visit_places<size>(warp, step, some, bases, access, visit);
+    if (!heard) [[likely]]
+      return last;
+    report_access(warp, step, some, addresses, access);
+    if ((lanes &= ~some) == 0) return last;
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "machine/block.hpp"
 #include "machine/families.hpp"
+#include "machine/reporter.hpp"
 
 namespace samebrot::machine {
 namespace {
@@ -14,6 +15,17 @@ enum Operand : std::uint8_t { count_result, predicate_result, number, threads, c
 
 std::uint32_t uniform(const Group& group, Operand index) {
   return operand_in<std::uint32_t>(*group.frame, *group.step, index)[first_lane(group.lanes)];
+}
+
+void report(const Warp& warp, BarrierEvent::Deed deed) {
+  Reporter* reporter = reporter_of_order(warp);
+  if (reporter == nullptr) return;
+  for (const Group& group : warp.groups) {
+    reporter->met_barrier(
+        {reporter->event_at(warp, *group.frame, *group.step, group.lanes),
+         BarrierEvent::Kind::block, deed,
+         static_cast<std::uint32_t>(uniform(group, number) % warp.block->barriers.size())});
+  }
 }
 
 void release(Warp& warp, const Barrier& barrier) {
@@ -40,7 +52,10 @@ void release_if_complete(Block& block, Barrier& barrier) {
   // What is missing then can only be warps that have exited.
   const bool all_wait = static_cast<unsigned>(std::popcount(barrier.waiting)) == block.warps_alive;
   if (!complete && !all_wait) return;
-  for_each_lane(barrier.waiting, [&](unsigned index) { release(block.warps[index], barrier); });
+  for_each_lane(barrier.waiting, [&](unsigned index) {
+    report(block.warps[index], BarrierEvent::Deed::passes);
+    release(block.warps[index], barrier);
+  });
   barrier = {};
 }
 
@@ -53,6 +68,7 @@ void arrive_as_warp(Warp& warp) {
     trues |= *operand_in<Mask>(*group.frame, *group.step, condition) & group.lanes;
   }
   Barrier& barrier = block.barriers[uniform(first, number) % block.barriers.size()];
+  report(warp, BarrierEvent::Deed::arrives);
   ++barrier.warps_arrived;
   barrier.threads_expected = uniform(first, threads);
   barrier.threads += static_cast<unsigned>(std::popcount(warp.alive));

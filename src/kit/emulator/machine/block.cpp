@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "machine/position.hpp"
+#include "machine/reporter.hpp"
 
 namespace samebrot::machine {
 namespace {
@@ -70,8 +71,12 @@ void Block::start(std::uint64_t place_in_grid) {
   barriers = {};
   printed.clear();
   clock = 0;
-  has_turn = false;
+  has_turn = wants_turn = false;
   global_polls = polls_since_stall = failed_waits = 0;
+  if (grid.wants.order) {
+    grid.reporter->tell(&Wants::order,
+                        [&](KernelListener& listener) { listener.block_starts(number, index); });
+  }
 }
 
 void Block::give_turn() {
@@ -100,7 +105,13 @@ Block::Round Block::run_round() {
     if (!warp.started) warp.start();
     any_ran = warp.run() || any_ran;
   }
-  if (warps_alive == 0) return Round::finished;
+  if (warps_alive == 0) {
+    if (grid.wants.order) {
+      grid.reporter->tell(&Wants::order,
+                          [&](KernelListener& listener) { listener.block_ends(number); });
+    }
+    return Round::finished;
+  }
   if (!any_ran) report_deadlock(*this);
   if (wants_turn) return Round::needs_turn;
   if (global_polls < polls_of_a_stall && polls_since_stall < polls_of_a_busy_stall) {

@@ -21,8 +21,9 @@ struct Grid {
   Memory& memory;
   /// Where the blocks of a cooperative launch meet, or 0.
   Address workspace = 0;
-  /// Null unless the launch is observed.
+  /// Null unless the launch has listeners.
   Reporter* reporter = nullptr;
+  Wants wants{};
   Order order{0};
 };
 

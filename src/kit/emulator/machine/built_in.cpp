@@ -1,4 +1,5 @@
-// The functions that a GPU's driver supplies: printf, assert, malloc and free.
+// The functions that a GPU's driver supplies: printf, assert, malloc, free, and a graph's
+// conditions.
 #include <algorithm>
 #include <cstring>
 
@@ -6,6 +7,7 @@
 #include "machine/families.hpp"
 #include "machine/position.hpp"
 #include "machine/printf.hpp"
+#include "machine/reporter.hpp"
 #include "ptx/symbol.hpp"
 
 namespace samebrot::machine {
@@ -33,6 +35,7 @@ class Caller {
   [[nodiscard]] std::uint64_t read(Address address, unsigned size) const {
     std::uint64_t value = 0;
     std::memcpy(&value, find_bytes(warp_, step_, lane_, address, {Space::generic, size}), size);
+    note_access(warp_, step_, lane_, address, {Space::generic, size});
     return value;
   }
 
@@ -40,6 +43,15 @@ class Caller {
     std::string text;
     while (const std::uint64_t character = read(address++, 1)) text += static_cast<char>(character);
     return text;
+  }
+
+  template <class Hear, class... Details>
+  void tell(Hear hear, Details... details) const {
+    Reporter* reporter = reporter_of_order(warp_);
+    if (reporter == nullptr) return;
+    const WarpEvent event = reporter->event_at(warp_, *warp_.frame, step_, lane_bit(lane_));
+    reporter->tell(&Wants::order,
+                   [&](KernelListener& listener) { (listener.*hear)(event, details...); });
   }
 
  private:
@@ -97,7 +109,10 @@ bool allocate(Warp& warp, const Step& step, Mask lanes) {
   for_each_lane(lanes, [&](unsigned lane) {
     const Caller caller(warp, step, lane);
     const std::uint64_t alignment = aligned ? caller.argument(1) : 1;
-    caller.give(grid.launch.heap->allocate(grid.memory, caller.argument(0), alignment, scatter));
+    const std::uint64_t size = caller.argument(0);
+    const Address address = grid.launch.heap->allocate(grid.memory, size, alignment, scatter);
+    caller.give(address);
+    if (address != 0) caller.tell(&KernelListener::allocated, address, size);
   });
   return true;
 }
@@ -106,12 +121,28 @@ bool release(Warp& warp, const Step& step, Mask lanes) {
   if (!take_turn(warp, step, lanes)) return false;
   Memory& memory = warp.block->grid.memory;
   for_each_lane(lanes, [&](unsigned lane) {
-    const Address address = Caller(warp, step, lane).argument(0);
-    if (address != 0 && !warp.block->grid.launch.heap->release(memory, address)) {
+    const Caller caller(warp, step, lane);
+    const Address address = caller.argument(0);
+    if (address == 0) return;
+    caller.tell(&KernelListener::freeing, address);
+    if (!warp.block->grid.launch.heap->release(memory, address)) {
       warp.stop(
           Outcome::Kind::fault, step, lane,
           "frees a pointer that a kernel's malloc did not give: it is " + memory.describe(address));
     }
+  });
+  return true;
+}
+
+// A graph's handle for a condition is the address of its value.
+bool set_condition(Warp& warp, const Step& step, Mask lanes) {
+  if (!take_turn(warp, step, lanes)) return false;
+  for_each_lane(lanes, [&](unsigned lane) {
+    const Caller caller(warp, step, lane);
+    const auto value = static_cast<std::uint32_t>(caller.argument(1));
+    std::memcpy(
+        find_bytes(warp, step, lane, caller.argument(0), {Space::global, sizeof value, true}),
+        &value, sizeof value);
   });
   return true;
 }
@@ -124,11 +155,10 @@ Action built_in(Builder& builder, const std::string& symbol, const Call& call) {
     std::size_t arguments;
     Action action;
   };
-  static constexpr Function functions[] = {{"vprintf", 2, print},
-                                           {"__assertfail", 5, fail_assertion},
-                                           {"malloc", 1, allocate},
-                                           {"__nv_aligned_device_malloc_impl", 2, allocate},
-                                           {"free", 1, release}};
+  static constexpr Function functions[] = {
+      {"vprintf", 2, print},   {"__assertfail", 5, fail_assertion},
+      {"malloc", 1, allocate}, {"__nv_aligned_device_malloc_impl", 2, allocate},
+      {"free", 1, release},    {"cudaGraphSetConditional", 2, set_condition}};
   const auto* function = std::ranges::find(functions, symbol, &Function::symbol);
   if (function == std::end(functions)) {
     const bool of_runtime = symbol.starts_with("cuda") || symbol.starts_with("__cuda");
@@ -142,6 +172,7 @@ Action built_in(Builder& builder, const std::string& symbol, const Call& call) {
   }
   if (function->action == allocate && builder.layout.code.malloc_place.empty())
     builder.layout.code.malloc_place = position_of(builder.routine, builder.instruction());
+  if (function->action == set_condition) builder.layout.code.order_matters = true;
   if (function->action == print) builder.layout.code.prints = true;
   return function->action;
 }

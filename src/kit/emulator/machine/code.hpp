@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "isa/operation.hpp"
-#include "machine/memory.hpp"
+#include "machine/events.hpp"
 #include "machine/types.hpp"
 
 namespace samebrot::machine {
@@ -110,10 +110,6 @@ struct Call {
   const Routine* callee = nullptr;
   std::vector<Slice> results, arguments;
 };
-
-/// Where an address points. A function's parameters count as local, and a generic address of
-/// constant memory as global.
-enum class Space : std::uint8_t { generic, global, shared, local, parameter, constant };
 
 struct Atomic {
   enum class Rule : std::uint8_t {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "machine/families.hpp"
-#include "machine/warp.hpp"
+#include "machine/reporter.hpp"
 
 namespace samebrot::machine {
 namespace {
@@ -144,13 +144,23 @@ void deliver(Frame& frame, const Step& step, Mask lanes, const Outputs& out) {
   set_lanes(*operand_in<Mask>(frame, step, predicate_result), lanes, out.predicates);
 }
 
+void report(const Warp& warp, const Frame& frame, const Step& step, Mask lanes, const Inputs& in,
+            BarrierEvent::Deed deed) {
+  if (Reporter* reporter = reporter_of_order(warp)) {
+    reporter->met_barrier({reporter->event_at(warp, frame, step, lanes), BarrierEvent::Kind::warp,
+                           deed, 0, in.members});
+  }
+}
+
 bool arrive(Warp& warp, const Step& step, Mask lanes) {
   const auto operand = [&](Operand index) { return warp.operand<std::uint32_t>(step, index); };
   const Inputs in{operand(first), operand(second), operand(third), operand(members)};
+  report(warp, *warp.frame, step, lanes, in, BarrierEvent::Deed::arrives);
   Mask awaited = 0;
   if (lanes != warp.alive)
     for_each_lane(lanes, [&](unsigned lane) { awaited |= in.members[lane]; });
   if ((awaited & warp.alive & ~lanes) == 0) {
+    report(warp, *warp.frame, step, lanes, in, BarrierEvent::Deed::passes);
     deliver(*warp.frame, step, lanes, perform(static_cast<Collective>(step.detail), in, lanes));
     return true;
   }
@@ -190,6 +200,7 @@ void settle(Warp& warp, isa::Detail kind) {
   for (std::size_t index = warp.groups.size(); index-- > 0;) {
     const Group group = warp.groups[index];
     if (!waits(group) || (group.lanes & ready) == 0) continue;
+    report(warp, *group.frame, *group.step, group.lanes & ready, in, BarrierEvent::Deed::passes);
     deliver(*group.frame, *group.step, group.lanes & ready, out);
     warp.groups[index] = {group.frame, group.step + 1, group.lanes & ready};
     if ((group.lanes & ~ready) != 0) warp.groups.emplace_back(group).lanes &= ~ready;

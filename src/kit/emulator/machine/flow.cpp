@@ -10,13 +10,13 @@ namespace {
 using Node = std::size_t;
 constexpr Node none = SIZE_MAX;
 
-struct Run {
+struct StraightRun {
   std::size_t first = 0, end = 0;
   Node taken = none, next = none;
   std::vector<Node> predecessors;
 };
 
-std::vector<Run> find_runs(const std::vector<Step>& steps, std::int32_t always) {
+std::vector<StraightRun> find_runs(const std::vector<Step>& steps, std::int32_t always) {
   const auto leaves = [&](const Step& step) {
     return (step.ends_flow || step.kind == Step::Kind::branch) && step.guard == always &&
            step.flip == 0;
@@ -28,7 +28,7 @@ std::vector<Run> find_runs(const std::vector<Step>& steps, std::int32_t always) 
     if (step.kind == Step::Kind::branch) run_at[static_cast<std::size_t>(step.displacement)] = 0;
     if (step.kind == Step::Kind::branch || leaves(step)) run_at[index + 1] = 0;
   }
-  std::vector<Run> runs;
+  std::vector<StraightRun> runs;
   for (std::size_t index = 0; index < steps.size(); ++index) {
     if (run_at[index] != none) {
       run_at[index] = runs.size();
@@ -37,7 +37,7 @@ std::vector<Run> find_runs(const std::vector<Step>& steps, std::int32_t always) 
     runs.back().end = index + 1;
   }
   for (Node node = 0; node < runs.size(); ++node) {
-    Run& run = runs[node];
+    StraightRun& run = runs[node];
     const Step& last = steps[run.end - 1];
     if (!leaves(last)) run.next = node + 1;
     if (last.kind == Step::Kind::branch) {
@@ -60,7 +60,7 @@ struct Item {
 // Sorts strongly connected parts, and then each part's inside without the edges into its head.
 class Sorter {
  public:
-  explicit Sorter(const std::vector<Run>& runs)
+  explicit Sorter(const std::vector<StraightRun>& runs)
       : runs_(runs), part_(runs.size(), 0), seen_(runs.size(), none) {}
 
   std::vector<Item> sort() {
@@ -128,7 +128,7 @@ class Sorter {
     return items;
   }
 
-  const std::vector<Run>& runs_;
+  const std::vector<StraightRun>& runs_;
   std::vector<std::size_t> part_, seen_;
   std::size_t parts_ = 0;
 };
@@ -136,7 +136,7 @@ class Sorter {
 }  // namespace
 
 std::vector<std::size_t> order_steps(std::vector<Step>& steps, std::int32_t always) {
-  const std::vector<Run> runs = find_runs(steps, always);
+  const std::vector<StraightRun> runs = find_runs(steps, always);
   const std::vector<Item> items = Sorter(runs).sort();
   std::vector<std::size_t> start_of(runs.size()), end_of(runs.size());
   for (std::size_t place = 0; place < items.size(); ++place) {
@@ -146,7 +146,7 @@ std::vector<std::size_t> order_steps(std::vector<Step>& steps, std::int32_t alwa
   std::vector<Step> ordered;
   std::vector<std::size_t> starts;
   for (std::size_t place = 0; place < items.size(); ++place) {
-    const Run& run = runs[items[place].run];
+    const StraightRun& run = runs[items[place].run];
     const auto jump = [&](Step::Kind kind, std::size_t target) {
       Step& step = ordered.emplace_back();
       step.kind = kind;

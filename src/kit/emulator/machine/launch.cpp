@@ -28,9 +28,10 @@ class Processor::Workers {
   }
 
   [[nodiscard]] unsigned count() const { return count_; }
+  [[nodiscard]] std::size_t started() const { return threads_.size(); }
 
   void work_through(Schedule& schedule) {
-    const auto wanted = static_cast<unsigned>(std::min<std::uint64_t>(count_, schedule.blocks()));
+    const auto wanted = schedule.threads();
     if (wanted <= 1) return schedule.work(0);
     std::unique_lock lock(mutex_);
     while (threads_.size() + 1 < wanted) threads_.emplace_back([this] { serve(); });
@@ -70,37 +71,59 @@ class Processor::Workers {
   std::vector<std::thread> threads_;
 };
 
-Processor::Processor(Memory& memory, unsigned threads)
-    : memory_(memory),
-      workers_(std::make_unique<Workers>(
+struct Run::State {
+  State(Memory& memory, const Kernel& kernel, Launch given)
+      : launch(std::move(given)), grid{kernel, launch, memory} {}
+
+  Launch launch;
+  Grid grid;
+  std::optional<Reporter> reporter;
+  /// Made once the number of threads is known.
+  std::optional<Schedule> schedule;
+};
+
+Run::Run(Memory& memory, const Kernel& kernel, Launch launch)
+    : state_(std::make_unique<State>(memory, kernel, std::move(launch))) {
+  Grid& grid = state_->grid;
+  if (grid.launch.parameters.size() < kernel.parameter_bytes) {
+    throw InputError("the launch of " + kernel.symbol + " has too few parameters");
+  }
+  constexpr std::uint64_t workspace_bytes = 64;
+  if (grid.launch.cooperative)
+    grid.workspace = memory.allocate(workspace_bytes, Allocation::Kind::variable);
+  if (kernel.ordered_atomic) grid.order = Order(grid.launch.order);
+  if (grid.launch.listeners.empty()) return;
+  grid.reporter = &state_->reporter.emplace(grid.launch.listeners);
+  grid.wants = grid.reporter->wants();
+}
+
+Run::~Run() {
+  if (const Grid& grid = state_->grid; grid.workspace != 0) grid.memory.release(grid.workspace);
+}
+
+Outcome Run::finish() { return state_->schedule->finish(); }
+
+Processor::Processor(unsigned threads)
+    : workers_(std::make_unique<Workers>(
           threads != 0 ? threads : std::max(1U, std::thread::hardware_concurrency()))) {}
 
 Processor::~Processor() = default;
 
-Outcome Processor::run(const Kernel& kernel, const Launch& launch) {
-  if (launch.parameters.size() < kernel.parameter_bytes) {
-    throw InputError("the launch of " + kernel.symbol + " has too few parameters");
-  }
+Pause Processor::resume(Run& run) {
   const DefaultArithmetic arithmetic;
-  constexpr std::uint64_t workspace_bytes = 64;
-  const Address workspace =
-      launch.cooperative ? memory_.allocate(workspace_bytes, Allocation::Kind::variable) : 0;
-  std::optional<Reporter> reporter;
-  if (launch.observer != nullptr) reporter.emplace(*launch.observer);
-  Grid grid{kernel, launch, memory_, workspace, reporter ? &*reporter : nullptr};
-  if (const auto& atomic = kernel.ordered_atomic; atomic && launch.witness != nullptr) {
-    grid.order = Order(launch.witness->choose_order(atomic->place.c_str(), atomic->may_round));
-  }
-  Schedule schedule(grid, workers_->count());
-  if (reporter) {
-    schedule.work(0);
-  } else {
-    workers_->work_through(schedule);
-  }
-  Outcome outcome = schedule.finish();
-  if (launch.witness != nullptr) launch.witness->printed(outcome.printed.c_str());
-  if (workspace != 0) memory_.release(workspace);
-  return outcome;
+  const Grid& grid = run.state_->grid;
+  std::optional<Schedule>& schedule = run.state_->schedule;
+  if (!schedule) schedule.emplace(grid, grid.wants.one_thread ? 1 : workers_->count());
+  return schedule->resume([&] { workers_->work_through(*schedule); });
 }
+
+Outcome Processor::complete(Memory& memory, const Kernel& kernel, const Launch& launch) {
+  Run run(memory, kernel, launch);
+  Pause pause = resume(run);
+  while (pause == Pause::polling) pause = resume(run);
+  return run.finish();
+}
+
+std::size_t Processor::own_threads() const { return workers_->started(); }
 
 }  // namespace samebrot::machine

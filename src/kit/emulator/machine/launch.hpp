@@ -1,4 +1,4 @@
-// Runs a kernel to its end, with the same result on any number of host threads.
+// Runs a kernel, with the same result on any number of host threads.
 #pragma once
 
 #include <cstddef>
@@ -9,9 +9,9 @@
 #include <span>
 #include <string>
 
+#include "machine/events.hpp"
 #include "machine/heap.hpp"
 #include "machine/memory.hpp"
-#include "machine/observer.hpp"
 #include "machine/program.hpp"
 
 namespace samebrot::machine {
@@ -25,8 +25,9 @@ struct Launch {
   /// For a kernel that uses one.
   Heap* heap = nullptr;
   bool cooperative = false;
-  Observer* observer = nullptr;
-  Witness* witness = nullptr;
+  std::span<KernelListener* const> listeners{};
+  /// The number of the Order in which threads reach their atomics, if that can show.
+  std::uint32_t order = 0;
   /// In blocks. Nothing unless the launch or the kernel asks for clusters.
   std::optional<Extent> cluster{};
   /// What a call of each of Kernel::functions takes of a thread's `stack_bytes`. If it is empty,
@@ -58,21 +59,54 @@ struct Outcome {
   std::string message;
 };
 
-/// Owns the host threads. One launch runs at a time.
+/// Why a launch has given the processor back.
+enum class Pause : std::uint8_t {
+  ended,
+  /// Its blocks have long been polling, and may or may not get on by themselves.
+  polling,
+  /// They have come to wait for a write that none of them will make.
+  waiting,
+  /// The same, and they have got nowhere since it was last resumed.
+  stuck,
+};
+
+/// A launch that is under way.
+class Run {
+ public:
+  /// The kernel, and what `launch` points to, must outlive it.
+  Run(Memory& memory, const Kernel& kernel, Launch launch);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run();
+
+  /// Once it has ended. One that is stuck ends now, as a fault.
+  Outcome finish();
+
+ private:
+  friend class Processor;
+  struct State;
+
+  std::unique_ptr<State> state_;
+};
+
+/// Owns the host threads. It works on one launch at a time.
 class Processor {
  public:
   /// 0 threads means one for each core.
-  Processor(Memory& memory, unsigned threads);
+  explicit Processor(unsigned threads);
   Processor(const Processor&) = delete;
   Processor& operator=(const Processor&) = delete;
   ~Processor();
 
-  Outcome run(const Kernel& kernel, const Launch& launch);
+  Pause resume(Run& run);
+  /// For a launch that has nothing to wait for but itself.
+  Outcome complete(Memory& memory, const Kernel& kernel, const Launch& launch);
+  /// Those that it has started so far.
+  [[nodiscard]] std::size_t own_threads() const;
 
  private:
   class Workers;
 
-  Memory& memory_;
   std::unique_ptr<Workers> workers_;
 };
 

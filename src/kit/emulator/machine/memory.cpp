@@ -58,7 +58,9 @@ bool Memory::find_room(std::uint64_t bytes) {
     if (last > end) {
       if (++arena_ < arenas_.size()) next_ = round_up(arenas_[arena_].first + 1, pages::size);
     } else if (after != live_.end() && after->first < last) {
-      next_ = round_up(after->first + 2 * after->second.size + 1, pages::size);
+      const auto aside = set_aside_.find(after->first);
+      const std::uint64_t size = aside == set_aside_.end() ? after->second.size : aside->second;
+      next_ = round_up(after->first + 2 * size + 1, pages::size);
     } else {
       return true;
     }
@@ -114,12 +116,37 @@ bool Memory::release(Address address) {
   const std::unique_lock lock(mutex_);
   auto entry = live_.extract(address);
   if (entry.empty()) return false;
-  Allocation& freed = entry.mapped();
+  set_aside_.erase(address);
+  if (entry.mapped().kind != Allocation::Kind::registered) return_pages(entry.mapped());
+  note_freed(std::move(entry.mapped()));
+  return true;
+}
+
+void Memory::note_freed(Allocation freed) {
   bytes_in_use_[freed.kind] -= freed.size;
-  if (freed.kind != Allocation::Kind::registered) return_pages(freed);
   lately_freed_.push_front(std::move(freed));
   if (lately_freed_.size() > freed_remembered) lately_freed_.pop_back();
-  return true;
+}
+
+Address Memory::set_aside(std::uint64_t most) {
+  const Address address = allocate(most, Allocation::Kind::device, {}, pages::size);
+  if (address == 0) return 0;
+  resize(address, 0);
+  const std::unique_lock lock(mutex_);
+  set_aside_[address] = most;
+  return address;
+}
+
+bool Memory::resize(Address address, std::uint64_t size) {
+  const std::unique_lock lock(mutex_);
+  Allocation& allocation = live_.at(address);
+  if (allocation.size != 0) {
+    pages::discard(address, round_up(allocation.size, pages::size));
+    note_freed(allocation);
+  }
+  allocation.size = size != 0 && pages::commit(address, size) ? size : 0;
+  bytes_in_use_[allocation.kind] += allocation.size;
+  return allocation.size == size;
 }
 
 // A page that neighbours share goes back with the last of them.

@@ -60,6 +60,10 @@ class Memory {
   bool adopt(Address address, std::uint64_t size);
   /// False unless an allocation starts at `address`.
   bool release(Address address);
+  /// A graph's memory keeps its address from one launch to the next. It is set aside once, with
+  /// no bytes; resize() gives it up to `most` zeroed ones, and frees them if it is given 0.
+  Address set_aside(std::uint64_t most);
+  bool resize(Address address, std::uint64_t size);
 
   /// The allocation that holds this byte.
   [[nodiscard]] std::optional<Allocation> find(Address address) const;
@@ -74,9 +78,12 @@ class Memory {
   /// Moves on to the next `bytes` that are free, in the arenas that there are.
   bool find_room(std::uint64_t bytes);
   void return_pages(const Allocation& freed);
+  void note_freed(Allocation freed);
 
   mutable std::shared_mutex mutex_;
   std::map<Address, Allocation> live_;
+  /// The most bytes of each that is set aside.
+  std::map<Address, std::uint64_t> set_aside_;
   std::deque<Allocation> lately_freed_;
   std::map<Allocation::Kind, std::uint64_t> bytes_in_use_;
   /// Reserved address ranges, by start and size. They are handed out in turn.

@@ -3,6 +3,7 @@
 
 #include "machine/access.hpp"
 #include "machine/families.hpp"
+#include "machine/reporter.hpp"
 
 namespace samebrot::machine {
 namespace {
@@ -23,8 +24,11 @@ bool operate(Warp& warp, const Step& step, Mask lanes) {
   const auto mode = static_cast<Mode>(step.detail & 0xFF);
   const Access access{static_cast<Space>(step.detail >> 8), sizeof(State), true};
   Mask done = 0;
+  std::array<Address, warp_size> offsets;
   for_each_lane(lanes, [&](unsigned lane) {
-    std::byte* bytes = find_bytes(warp, step, lane, warp.operand<Address>(step, 2)[lane], access);
+    const Address address = warp.operand<Address>(step, 2)[lane];
+    offsets[lane] = address % window_bytes;
+    std::byte* bytes = find_bytes(warp, step, lane, address, access);
     const std::uint64_t argument = warp.operand<std::uint64_t>(step, 3)[lane];
     State state{}, given{};
     std::memcpy(&state, bytes, sizeof state);
@@ -53,6 +57,16 @@ bool operate(Warp& warp, const Step& step, Mask lanes) {
     std::memcpy(bytes, &state, sizeof state);
   });
   set_lanes(*warp.operand<Mask>(step, 1), lanes, done);
+  const Mask heard = mode < Mode::wait_on_state ? lanes : done;
+  if (Reporter* reporter = reporter_of_order(warp); reporter != nullptr && heard != 0) {
+    using enum BarrierEvent::Deed;
+    reporter->met_barrier({reporter->event_at(warp, *warp.frame, step, heard),
+                           BarrierEvent::Kind::memory,
+                           mode == Mode::init           ? initialises
+                           : mode < Mode::wait_on_state ? arrives
+                                                        : passes,
+                           0, nullptr, offsets.data()});
+  }
 
   if (mode < Mode::wait_on_state) {
     warp.block->note_store(warp, Space::shared);

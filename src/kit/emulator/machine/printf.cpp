@@ -55,19 +55,15 @@ std::string format_printf(std::string_view format, const PrintfArguments& argume
 
     if (format[letter] == '%') {
       text += '%';
-    } else if (std::string_view("aAeEfFgGspcdiouxX").find(format[letter]) == format.npos) {
+    } else if (std::string_view("aAeEfFgGspcdiouxX").find(format[letter]) == format.npos ||
+               format.substr(0, length).find(".*") != format.npos) {
+      // A GPU takes no precision from the arguments, and prints what it does not know.
       text += format.substr(0, letter + 1);
     } else {
       std::string shape;
       for (const char character : format.substr(0, length)) {
-        if (character != '*') {
-          shape += character;
-        } else if (const auto given = static_cast<int>(arguments.next(4));
-                   given < 0 && shape.back() == '.') {
-          shape.pop_back();
-        } else {
-          shape += std::to_string(given);
-        }
+        shape += character != '*' ? std::string(1, character)
+                                  : std::to_string(static_cast<int>(arguments.next(4)));
       }
       convert(text, shape, format.substr(length, letter - length), format[letter], arguments);
     }

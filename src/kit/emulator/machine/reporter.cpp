@@ -1,6 +1,6 @@
 #include "machine/reporter.hpp"
 
-#include "machine/block.hpp"
+#include <algorithm>
 
 namespace samebrot::machine {
 namespace {
@@ -13,25 +13,53 @@ std::uint64_t read(const Warp& warp, const Step& step, unsigned place, Type type
 
 }  // namespace
 
-Site Reporter::site_of(const Frame& frame, const Step& step) {
-  const auto [entry, is_new] =
-      sites_.try_emplace({&step, frame.call}, static_cast<Site>(sites_.size()));
-  if (is_new) {
-    const ptx::SourcePosition position = positions_.of(frame, step);
-    observer_.name_site(entry->second, instruction_of(frame, step).opcode->text.c_str(),
-                        position.file.c_str(), position.line);
+Wants Reporter::wants() const {
+  Wants all{.only_global = true};
+  for (const KernelListener* listener : listeners_) {
+    const Wants& each = listener->wants;
+    for (bool Wants::* wish : {&Wants::reads, &Wants::writes, &Wants::order, &Wants::computations,
+                               &Wants::one_thread, &Wants::lane_by_lane})
+      all.*wish = all.*wish || each.*wish;
+    all.only_global = all.only_global && (each.only_global || !(each.reads || each.writes));
   }
-  return entry->second;
+  return all;
 }
 
-void Reporter::touched(const Warp& warp, const Step& step, unsigned lane, Address address,
-                       std::uint32_t size, bool writes) {
-  if (!observer_.touched(address, size, writes)) return;
-  const unsigned thread = warp.index * warp_size + lane;
-  observer_.accessed(site_of(*warp.frame, step), warp.block->number * threads_in_a_block + thread);
+WarpEvent Reporter::event_at(const Warp& warp, const Frame& frame, const Step& step, Mask lanes) {
+  return {warp.block->number, warp.index, lanes, step.ordering, step.scope, this, &frame, &step};
+}
+
+void Reporter::accessed(const AccessEvent& event) const {
+  tell(event.kind == AccessEvent::Kind::load ? &Wants::reads : &Wants::writes,
+       [&](KernelListener& listener) {
+         if (event.space == Space::global || !listener.wants.only_global) listener.accessed(event);
+       });
+}
+
+void Reporter::met_barrier(const BarrierEvent& event) const {
+  tell(&Wants::order, [&](KernelListener& listener) { listener.met_barrier(event); });
+}
+
+bool Reporter::follows(std::uint64_t block) const {
+  return std::ranges::any_of(listeners_, [&](KernelListener* listener) {
+    return listener->wants.computations && listener->follows(block);
+  });
+}
+
+Site Reporter::site_of(const Frame& frame, const Step& step) {
+  const std::scoped_lock lock(mutex_);
+  const auto [entry, is_new] = sites_.try_emplace({&step, frame.call});
+  auto& [number, position] = entry->second;
+  if (is_new) {
+    number = static_cast<std::uint32_t>(sites_.size() - 1);
+    position = positions_.of(frame, step);
+  }
+  return {number, instruction_of(frame, step).opcode->text.c_str(), position.file.c_str(),
+          position.line};
 }
 
 const std::optional<isa::Operation>& Reporter::operation_of(const Frame& frame, const Step& step) {
+  const std::scoped_lock lock(mutex_);
   const auto [entry, is_new] = operations_.try_emplace(&step);
   const ptx::Opcode& opcode = *instruction_of(frame, step).opcode;
   if (!is_new || opcode.is(Op::mov)) return entry->second;
@@ -45,25 +73,22 @@ const std::optional<isa::Operation>& Reporter::operation_of(const Frame& frame, 
 
 void Reporter::compute(const Warp& warp, const Step& step, Mask lanes) {
   const auto& operation = operation_of(*warp.frame, step);
-  std::array<Computation, warp_size> seen;
+  ComputeEvent event{event_at(warp, *warp.frame, step, lanes)};
   const std::size_t sources = operation ? std::min<std::size_t>(operation->sources.size(), 3) : 0;
   for (unsigned source = 0; source < sources; ++source) {
     for_each_lane(lanes, [&](unsigned lane) {
-      seen[lane].sources[source] =
+      event.sources[lane][source] =
           read(warp, step, step.results + source, operation->sources[source], lane);
     });
   }
   step.compute(warp.frame->registers(), step.at, lanes, step.detail);
   if (!operation) return;
   const Type type = operation->results.front();
-  const Site site = site_of(*warp.frame, step);
-  for_each_lane(lanes, [&](unsigned lane) {
-    Computation& computation = seen[lane];
-    computation.site = site;
-    computation.thread_in_block = static_cast<std::uint16_t>(warp.index * warp_size + lane);
-    computation.float_bits = is_one_of(type, Type::f16, Type::f32, Type::f64) ? width(type) : 0;
-    computation.result = read(warp, step, 0, type, lane);
-    observer_.computed(computation);
+  event.float_bits = is_one_of(type, Type::f16, Type::f32, Type::f64) ? width(type) : 0;
+  for_each_lane(lanes,
+                [&](unsigned lane) { event.results[lane] = read(warp, step, 0, type, lane); });
+  tell(&Wants::computations, [&](KernelListener& listener) {
+    if (listener.follows(event.block)) listener.computed(event);
   });
 }
 

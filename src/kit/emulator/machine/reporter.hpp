@@ -1,38 +1,60 @@
-// Tells an Observer what a launch does, in terms of instructions and source lines.
+// Turns what a launch's warps do into events, for those of its listeners that want them.
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <optional>
+#include <span>
 #include <unordered_map>
 #include <utility>
-#include <vector>
 
-#include "machine/observer.hpp"
+#include "machine/block.hpp"
 #include "machine/position.hpp"
 
 namespace samebrot::machine {
 
-class Reporter {
+class Reporter final : private Sites {
  public:
-  explicit Reporter(Observer& observer) : observer_(observer) {}
+  explicit Reporter(std::span<KernelListener* const> listeners) : listeners_(listeners) {}
 
-  [[nodiscard]] bool follows(std::uint64_t block) const { return observer_.follows(block); }
-  void touched(const Warp& warp, const Step& step, unsigned lane, Address address,
-               std::uint32_t size, bool writes);
+  /// What any of them wants.
+  [[nodiscard]] Wants wants() const;
+
+  /// Calls hear(listener) for each that has this wish.
+  template <class Hear>
+  void tell(bool Wants::* wish, const Hear& hear) const {
+    for (KernelListener* listener : listeners_) {
+      if (listener->wants.*wish) hear(*listener);
+    }
+  }
+
+  WarpEvent event_at(const Warp& warp, const Frame& frame, const Step& step, Mask lanes);
+  /// The addresses are in `event.space`, and in no generic one.
+  void accessed(const AccessEvent& event) const;
+  void met_barrier(const BarrierEvent& event) const;
+
+  [[nodiscard]] bool follows(std::uint64_t block) const;
   /// Takes the step, and reports its operands and result.
   void compute(const Warp& warp, const Step& step, Mask lanes);
 
  private:
-  Site site_of(const Frame& frame, const Step& step);
+  Site site_of(const Frame& frame, const Step& step) override;
   /// Nothing for a step that only moves a value, or that the decoder added.
   const std::optional<isa::Operation>& operation_of(const Frame& frame, const Step& step);
 
-  Observer& observer_;
+  std::span<KernelListener* const> listeners_;
+  std::mutex mutex_;
   /// An instruction that a compiler has moved or merged has no line, and its neighbour is innocent.
   Positions positions_{false};
   /// By the step and the call that led to it.
-  std::map<std::pair<const Step*, const Step*>, Site> sites_;
+  std::map<std::pair<const Step*, const Step*>, std::pair<std::uint32_t, ptx::SourcePosition>>
+      sites_;
   std::unordered_map<const Step*, std::optional<isa::Operation>> operations_;
 };
+
+/// Null unless a listener wants to hear of fences, barriers and the like.
+inline Reporter* reporter_of_order(const Warp& warp) {
+  return warp.block->grid.wants.order ? warp.block->grid.reporter : nullptr;
+}
 
 }  // namespace samebrot::machine

@@ -1,52 +1,76 @@
 #include "machine/schedule.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <new>
-
-#include "machine/standstill.hpp"
+#include <utility>
 
 namespace samebrot::machine {
 namespace {
 
-// How long another thread of the program gets, to end a wait through memory that it can write.
-constexpr std::chrono::seconds patience{10};
+// Once a launch has paused, other work takes turns with it.
+constexpr std::int64_t polls_of_a_later_turn = 1 << 12;
 
-bool host_can_write(const Memory& memory) {
-  using enum Allocation::Kind;
-  return memory.bytes_in_use(managed) != 0 || memory.bytes_in_use(pinned) != 0 ||
-         memory.bytes_in_use(registered) != 0;
+// A block that writes and soon stalls again is most likely at a barrier of the whole grid.
+std::int64_t weight_of_stall(std::uint32_t polls, bool wrote) {
+  constexpr std::uint32_t few = 1 << 16;
+  return wrote && polls < few ? 16 : polls + 1024;
 }
 
 }  // namespace
 
-Schedule::Schedule(const Grid& grid, unsigned threads) : grid_(grid), running_(threads, no_block) {
+Schedule::Schedule(const Grid& grid, unsigned threads) : grid_(grid) {
   const Extent& size = grid.launch.grid;
   blocks_ = std::uint64_t{size[0]} * size[1] * size[2];
+  running_.assign(std::min<std::uint64_t>(threads, blocks_), no_block);
   if (!grid.kernel.code->order_matters) {
     batch_ = std::clamp<std::uint64_t>(blocks_ / threads / 64, 1, 32);
   }
 }
 
-std::optional<std::uint64_t> Schedule::take(unsigned thread) {
+Pause Schedule::resume(const std::function<void()>& work_on_all_threads) {
+  // Their memory may have been freed meanwhile.
+  for (const std::unique_ptr<Block>& block : stalled_) block->recent = {};
+  while (true) {
+    if (!is_full_ && (next_ < blocks_ || !left_.empty())) work_on_all_threads();
+    if (const auto pause = run_stalled(is_full_ ? stalled_.size() - 1 : 0)) {
+      polls_left_ = polls_of_a_later_turn;
+      has_moved_ = false;
+      return *pause;
+    }
+    if (!std::exchange(is_full_, false)) return Pause::ended;
+  }
+}
+
+std::optional<Schedule::Share> Schedule::take(unsigned thread) {
   const std::lock_guard lock(mutex_);
-  const bool any_left = next_ < blocks_ && first_failed_ == no_block;
-  running_[thread] = any_left ? next_ : no_block;
+  std::optional<Share> share;
+  if (!is_full_ && !left_.empty()) {
+    share = std::move(left_.extract(left_.begin()).mapped());
+  } else if (!is_full_ && next_ < blocks_ && first_failed_ == no_block) {
+    share = {next_, next_};
+    next_ += batch_;
+  }
+  running_[thread] = share ? share->first : no_block;
   turn_moved_.notify_all();
-  if (!any_left) return std::nullopt;
-  next_ += batch_;
-  return running_[thread];
+  return share;
 }
 
 void Schedule::work(unsigned thread) {
   std::unique_ptr<Block> block;
-  while (const auto first = take(thread)) {
-    const std::uint64_t end = std::min(*first + batch_, blocks_);
-    for (std::uint64_t number = *first; number < end && number < first_failed_; ++number) {
+  while (auto share = take(thread)) {
+    const std::uint64_t end = std::min(share->first + batch_, blocks_);
+    for (std::uint64_t& number = share->next; number < end && number < first_failed_; ++number) {
       try {
-        if (!block) block = std::make_unique<Block>(grid_);
-        block->start(number);
-        run(block);
+        if (share->started) {
+          block = std::move(share->started);
+        } else {
+          if (!block) block = std::make_unique<Block>(grid_);
+          block->start(number);
+        }
+        if (run(block)) continue;
+        const std::lock_guard lock(mutex_);
+        left_[share->first] = {share->first, number, std::move(block)};
+        break;
       } catch (const std::bad_alloc&) {
         fail(number,
              {Outcome::Kind::unsupported, "the host has too little memory for this kernel"});
@@ -55,61 +79,70 @@ void Schedule::work(unsigned thread) {
   }
 }
 
-void Schedule::run(std::unique_ptr<Block>& block) {
-  while (block->number < first_failed_) {
-    const Block::Round round = run_round(*block);
-    if (round == Block::Round::finished) return;
-    if (round == Block::Round::needs_turn) {
-      std::unique_lock lock(mutex_);
-      turn_moved_.wait(lock, [&] { return block->number - std::ranges::min(running_) < batch_; });
-      block->give_turn();
-    } else if (round == Block::Round::stalled) {
-      const bool is_last = block->number + 1 == blocks_;
-      stalled_.push_back(std::move(block));
-      if (is_last || stalled_.size() < multiprocessors) return;
-      const int each = grid_.launch.blocks_per_multiprocessor();
-      return run_stalled(std::size_t{multiprocessors} * static_cast<std::size_t>(each) - 1);
+bool Schedule::run(std::unique_ptr<Block>& block) {
+  Block::Round round = block->wants_turn ? Block::Round::needs_turn : Block::Round::went_on;
+  for (; block->number < first_failed_; round = run_round(*block)) {
+    if (round == Block::Round::finished) break;
+    if (round == Block::Round::stalled) {
+      set_aside(std::move(block));
+      break;
     }
+    if (round != Block::Round::needs_turn) continue;
+    std::unique_lock lock(mutex_);
+    turn_moved_.wait(
+        lock, [&] { return is_full_ || block->number - std::ranges::min(running_) < batch_; });
+    if (is_full_) return false;
+    block->give_turn();
   }
+  return true;
 }
 
-void Schedule::run_stalled(std::size_t most) {
-  Standstill standstill;
-  std::optional<std::chrono::steady_clock::time_point> deadline;
+void Schedule::set_aside(std::unique_ptr<Block> block) {
+  const bool is_last = block->number + 1 == blocks_;
+  stalled_.push_back(std::move(block));
+  if (is_last || stalled_.size() < multiprocessors) return;
+  const auto each = static_cast<std::size_t>(grid_.launch.blocks_per_multiprocessor());
+  const std::lock_guard lock(mutex_);
+  is_full_ = stalled_.size() >= multiprocessors * each;
+}
+
+std::optional<Pause> Schedule::run_stalled(std::size_t most) {
   while (stalled_.size() > most && first_failed_ == no_block) {
+    if (polls_left_ <= 0) return Pause::polling;
     std::unique_ptr<Block> block = std::move(stalled_.front());
     stalled_.pop_front();
     block->wrote_global = false;
     Block::Round round = Block::Round::went_on;
-    while (round == Block::Round::went_on) round = run_round(*block);
+    std::uint32_t polls = 0;
+    while (round == Block::Round::went_on) {
+      polls = block->polls_since_stall;
+      round = run_round(*block);
+    }
     if (round == Block::Round::finished || block->wrote_global) {
-      standstill = {};
-      deadline.reset();
+      standstill_ = {};
+      has_moved_ = true;
     } else {
-      standstill.note(*block);
+      standstill_.note(*block);
     }
     if (round == Block::Round::finished) continue;
+    polls_left_ -= weight_of_stall(polls, block->wrote_global);
     stalled_.push_back(std::move(block));
-    if (standstill.circling() < stalled_.size()) continue;
-    const auto now = std::chrono::steady_clock::now();
-    if (!deadline) deadline = host_can_write(grid_.memory) ? now + patience : now;
-    if (now >= *deadline) report_standstill(most != 0);
+    if (standstill_.circling() < stalled_.size()) continue;
+    standstill_ = {};
+    return has_moved_ ? Pause::waiting : Pause::stuck;
   }
+  return std::nullopt;
 }
 
-void Schedule::report_standstill(bool card_is_full) {
+void Schedule::report_standstill() {
   Block& block = **std::ranges::min_element(
       stalled_, {}, [](const std::unique_ptr<Block>& other) { return other->number; });
   try {
-    if (card_is_full) {
-      block.stop_polling(Outcome::Kind::fault,
-                         "waits for a block that cannot start: an H100 holds " +
-                             std::to_string(stalled_.size()) + " of these " +
-                             std::to_string(blocks_) + " blocks at once, and they all wait");
-    }
-    block.stop_polling(Outcome::Kind::unsupported,
-                       "waits for a write that no thread of its launch will make. A kernel that "
-                       "waits for the host, or for a later launch, is not emulated");
+    block.stop_polling(Outcome::Kind::fault,
+                       is_full_ ? "waits for a block that cannot start: an H100 holds " +
+                                      std::to_string(stalled_.size()) + " of these " +
+                                      std::to_string(blocks_) + " blocks at once, and they all wait"
+                                : "waits for a write that neither the device nor the host makes");
   } catch (Stop& stop) {
     fail(block.number, std::move(stop));
   }
@@ -138,7 +171,7 @@ void Schedule::fail(std::uint64_t block, Stop stop) {
 }
 
 Outcome Schedule::finish() {
-  run_stalled(0);
+  if (!stalled_.empty() && first_failed_ == no_block) report_standstill();
   Outcome outcome;
   for (const auto& [block, text] : printed_) {
     if (block <= first_failed_) outcome.printed += text;

@@ -5,6 +5,7 @@
 
 #include "machine/access.hpp"
 #include "machine/families.hpp"
+#include "machine/reporter.hpp"
 
 namespace samebrot::machine {
 namespace {
@@ -123,16 +124,18 @@ void decode_load_or_store(Builder& builder, const ptx::Opcode& opcode) {
 bool copy_to_shared(Warp& warp, const Step& step, Mask lanes) {
   const auto room = static_cast<std::uint32_t>(step.detail);
   for_each_lane(lanes, [&](unsigned lane) {
-    std::byte* to = find_bytes(warp, step, lane, warp.operand<Address>(step, 0)[lane],
-                               {Space::shared, room, true});
+    const Address target = warp.operand<Address>(step, 0)[lane];
+    std::byte* to = find_bytes(warp, step, lane, target, {Space::shared, room, true});
     std::memset(to, 0, room);
     const Address from = warp.operand<Address>(step, 1)[lane];
     const std::uint32_t size = std::min(warp.operand<std::uint32_t>(step, 2)[lane], room);
-    if (size == 0) return;
-    find_bytes(warp, step, lane, from + size - 1, {Space::global});
-    const Access whole{Space::global, size == room ? size : 1};
-    std::memcpy(to, find_bytes(warp, step, lane, from, whole), size);
-    note_access(warp, step, lane, from, {Space::global, size});
+    if (size != 0) {
+      find_bytes(warp, step, lane, from + size - 1, {Space::global});
+      const Access whole{Space::global, size == room ? size : 1};
+      std::memcpy(to, find_bytes(warp, step, lane, from, whole), size);
+      note_access(warp, step, lane, from, {Space::global, size});
+    }
+    note_access(warp, step, lane, target, {Space::shared, room, true});
   });
   warp.block->note_store(warp, Space::shared);
   return true;
@@ -208,8 +211,12 @@ bool is_in_space(Warp& warp, const Step& step, Mask lanes) {
 
 // It has nothing to order, since blocks that talk to each other take turns. But in a loop it may be
 // all that tells a wait from other loads, as in CUB's GridBarrier.
-bool fence(Warp& warp, const Step&, Mask) {
+bool fence(Warp& warp, const Step& step, Mask lanes) {
   constexpr std::uint32_t polls_without_a_store = 32;
+  if (Reporter* reporter = reporter_of_order(warp)) {
+    const WarpEvent event = reporter->event_at(warp, *warp.frame, step, lanes);
+    reporter->tell(&Wants::order, [&](KernelListener& listener) { listener.fenced(event); });
+  }
   warp.note_poll();
   if (warp.idle_polls > polls_without_a_store) warp.block->note_global_poll();
   return true;

@@ -142,7 +142,7 @@ bool Warp::run() {
   repeats_left = repeats_in_a_turn;
   polled = false;
   const bool followed =
-      block->grid.reporter != nullptr && block->grid.reporter->follows(block->number);
+      block->grid.wants.computations && block->grid.reporter->follows(block->number);
   bool ran = false;
   while (repeats_left > 0) {
     const Pick chosen = pick(groups);

@@ -3,8 +3,8 @@ samebrot_configure_target(machine_rig)
 target_link_libraries(machine_rig PUBLIC samebrot_machine isa_samples)
 
 samebrot_add_doctest(machine
-  SOURCES flow_test.cpp memory_test.cpp recorded_test.cpp refusals_test.cpp rig_checks.cpp
-    teamwork_test.cpp
+  SOURCES events_test.cpp flow_test.cpp memory_test.cpp recorded_test.cpp refusals_test.cpp
+    rig_checks.cpp teamwork_test.cpp
   LIBRARIES machine_rig)
 target_compile_definitions(machine_tests PRIVATE
   SAMEBROT_CAN_OVERCOMMIT=$<IF:$<PLATFORM_ID:Windows>,false,true>

@@ -64,11 +64,12 @@ double rate_of(const Work& work, unsigned threads) {
       memory.allocate(std::uint64_t{blocks} * warps * 32 * 4, machine::Allocation::Kind::device);
   const machine::Launch launch{
       {blocks, 1, 1}, {warps * 32, 1, 1}, 0, std::as_bytes(std::span(&array, 1))};
-  machine::Processor processor(memory, threads);
+  machine::Processor processor(threads);
   double best = 0;
   for (int run = 0; run < 5; ++run) {
     const auto start = std::chrono::steady_clock::now();
-    const machine::Outcome outcome = processor.run(*program.find_kernel("test"), launch);
+    const machine::Outcome outcome =
+        processor.complete(memory, *program.find_kernel("test"), launch);
     if (outcome.kind != machine::Outcome::Kind::done) throw std::runtime_error(outcome.message);
     const std::chrono::duration<double, std::micro> taken =
         std::chrono::steady_clock::now() - start;

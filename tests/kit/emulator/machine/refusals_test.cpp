@@ -92,8 +92,8 @@ TEST_CASE("a wait for a write that never comes is stopped, and one that gives up
            "setp.eq.and.u32 %p0, %r0, 0, !%p1; @%p0 bra again; st.global.u32 [%own], %r1;";
   };
   const Setup setup{.grid = {2, 1, 1}, .block = {1, 1, 1}, .words = 9};
-  CHECK(message_of(unsupported, wait("add.u32 %r1, %r1, 1; rem.u32 %r1, %r1, 7;"), setup)
-            .find("no thread of its launch will make") != std::string::npos);
+  CHECK(message_of(fault, wait("add.u32 %r1, %r1, 1; rem.u32 %r1, %r1, 7;"), setup)
+            .find("neither the device nor the host makes") != std::string::npos);
   CHECK(words_after(wait("add.u32 %r1, %r1, 1; setp.eq.u32 %p1, %r1, 100000;"), setup)[1] ==
         100000);
 }
@@ -106,7 +106,7 @@ TEST_CASE("the stack may be filled to its last byte, by calls and by alloca") {
     const std::array<std::byte, 8> parameters{};
     const std::array<std::uint32_t, 2> frames{32, 160};
     const Launch launch{.parameters = parameters, .frame_bytes = frames, .stack_bytes = limit};
-    return Processor(memory, 1).run(*program.find_kernel("test"), launch).kind;
+    return Processor(1).complete(memory, *program.find_kernel("test"), launch).kind;
   };
   CHECK(outcome(192, "0") == Outcome::Kind::done);
   CHECK(outcome(176, "0") == Outcome::Kind::stack_overflow);

@@ -18,9 +18,10 @@ Result run(const std::string& body, const Setup& setup) {
   const Address array = memory.allocate(bytes, Allocation::Kind::device);
   std::memcpy(bytes_at(array), words.data(), bytes);
   Heap heap(8U << 20U);
-  const Launch launch{setup.grid, setup.block, setup.dynamic_shared_bytes,
-                      std::as_bytes(std::span(&array, 1)), &heap};
-  Outcome outcome = Processor(memory, setup.threads).run(*program.find_kernel("test"), launch);
+  Launch launch{setup.grid, setup.block, setup.dynamic_shared_bytes,
+                std::as_bytes(std::span(&array, 1)), &heap};
+  launch.listeners = setup.listeners;
+  Outcome outcome = Processor(setup.threads).complete(memory, *program.find_kernel("test"), launch);
   std::memcpy(words.data(), bytes_at(array), bytes);
   return {std::move(outcome), std::move(words)};
 }

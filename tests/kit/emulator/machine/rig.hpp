@@ -23,6 +23,7 @@ struct Setup {
   std::uint32_t dynamic_shared_bytes = 0;
   /// What the array holds at the start, if that is not all zeros. It then has this length.
   Words initial{};
+  std::vector<KernelListener*> listeners{};
 };
 
 struct Result {

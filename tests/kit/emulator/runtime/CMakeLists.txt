@@ -5,7 +5,8 @@ endif()
 
 add_library(runtime_abi_check OBJECT abi_check.cpp)
 samebrot_configure_target(runtime_abi_check)
-target_include_directories(runtime_abi_check PRIVATE "${PROJECT_SOURCE_DIR}")
+target_include_directories(runtime_abi_check PRIVATE
+  $<TARGET_PROPERTY:samebrot_cuda_api,INCLUDE_DIRECTORIES>)
 target_link_libraries(runtime_abi_check PRIVATE samebrot_cudart)
 
 add_library(runtime_plugin SHARED plugin.cu plugin_part.cu)
@@ -16,7 +17,7 @@ set_target_properties(runtime_plugin PROPERTIES
 
 function(add_runtime_test name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
-  add_executable(${name}_tests need_gpu.cpp ${arg_SOURCES})
+  add_executable(${name}_tests ../need_gpu.cpp ${arg_SOURCES})
   samebrot_configure_target(${name}_tests)
   target_link_libraries(${name}_tests PRIVATE samebrot_test_main samebrot_cudart ${arg_LIBRARIES})
   samebrot_add_gpu_test(${name} ${name}_tests LABELS ${arg_LABELS})
@@ -26,6 +27,14 @@ add_runtime_test(runtime_api SOURCES host_test.cpp kernel_test.cu LIBRARIES runt
 add_runtime_test(runtime_card SOURCES card_test.cu)
 set_target_properties(runtime_card_tests PROPERTIES CUDA_ARCHITECTURES 90)
 if(NOT WIN32)
+  add_executable(runtime_listener_tests listener_test.cpp)
+  samebrot_configure_target(runtime_listener_tests)
+  target_include_directories(runtime_listener_tests PRIVATE
+    $<TARGET_PROPERTY:samebrot_device,INCLUDE_DIRECTORIES>)
+  target_link_libraries(runtime_listener_tests PRIVATE
+    samebrot_test_main samebrot_cudart runtime_plugin ${CMAKE_DL_LIBS})
+  add_test(NAME runtime_listener COMMAND samebrot emulate -- $<TARGET_FILE:runtime_listener_tests>)
+
   add_runtime_test(runtime_libraries SOURCES libraries_test.cu)
   set_target_properties(runtime_libraries_tests PROPERTIES CUDA_ARCHITECTURES 90)
   # CUB asks for loops to be unrolled that clang leaves.

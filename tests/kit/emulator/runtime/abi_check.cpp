@@ -3,10 +3,15 @@
 
 #include <utility>
 
-#include "src/kit/emulator/runtime/abi.hpp"
-#include "src/kit/emulator/runtime/device.hpp"
+#include "api/graph_abi.hpp"
+#include "device/card.hpp"
 
-namespace ours = samebrot::runtime;
+namespace ours {
+// NOLINTBEGIN(google-build-using-namespace)
+using namespace samebrot::device;
+using namespace samebrot::device::api;
+// NOLINTEND(google-build-using-namespace)
+}  // namespace ours
 
 // NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression)
 #define SAME_VALUE(name) static_assert(int{ours::name} == static_cast<int>(name))
@@ -32,10 +37,10 @@ SAME_PLACE(Properties, names.uuid, cudaDeviceProp, uuid);
 SAME_PLACE(Properties, names.luid, cudaDeviceProp, luid);
 SAME_PLACE(Properties, names.luidDeviceNodeMask, cudaDeviceProp, luidDeviceNodeMask);
 #define SAMEBROT_BOTH(type, field, ...) SAME_PLACE(Properties, field, cudaDeviceProp, field);
-#include "src/kit/emulator/runtime/properties.inc"
+#include "src/kit/emulator/device/properties.inc"
 #undef SAMEBROT_BOTH
 #define SAMEBROT_BOTH(name, number, value) static_assert(cudaDevAttr##name == number);
-#include "src/kit/emulator/runtime/attributes.inc"
+#include "src/kit/emulator/api/attributes.inc"
 
 SAME_VALUE(cudaSuccess);
 SAME_VALUE(cudaErrorInvalidValue);
@@ -50,20 +55,35 @@ SAME_VALUE(cudaErrorMissingConfiguration);
 SAME_VALUE(cudaErrorInvalidDeviceFunction);
 SAME_VALUE(cudaErrorNoDevice);
 SAME_VALUE(cudaErrorInvalidDevice);
+SAME_VALUE(cudaErrorNoKernelImageForDevice);
 SAME_VALUE(cudaErrorUnsupportedLimit);
 SAME_VALUE(cudaErrorPeerAccessUnsupported);
+SAME_VALUE(cudaErrorOperatingSystem);
 SAME_VALUE(cudaErrorInvalidResourceHandle);
+SAME_VALUE(cudaErrorIllegalState);
+SAME_VALUE(cudaErrorLossyQuery);
+SAME_VALUE(cudaErrorSymbolNotFound);
+SAME_VALUE(cudaErrorNotReady);
+SAME_VALUE(cudaErrorIllegalAddress);
+SAME_VALUE(cudaErrorLaunchOutOfResources);
 SAME_VALUE(cudaErrorPeerAccessNotEnabled);
 SAME_VALUE(cudaErrorAssert);
 SAME_VALUE(cudaErrorHostMemoryAlreadyRegistered);
 SAME_VALUE(cudaErrorHostMemoryNotRegistered);
 SAME_VALUE(cudaErrorLaunchFailure);
 SAME_VALUE(cudaErrorCooperativeLaunchTooLarge);
-SAME_VALUE(cudaErrorNoKernelImageForDevice);
-SAME_VALUE(cudaErrorSymbolNotFound);
-SAME_VALUE(cudaErrorIllegalAddress);
-SAME_VALUE(cudaErrorLaunchOutOfResources);
+SAME_VALUE(cudaErrorNotPermitted);
 SAME_VALUE(cudaErrorNotSupported);
+SAME_VALUE(cudaErrorStreamCaptureUnsupported);
+SAME_VALUE(cudaErrorStreamCaptureInvalidated);
+SAME_VALUE(cudaErrorStreamCaptureMerge);
+SAME_VALUE(cudaErrorStreamCaptureUnmatched);
+SAME_VALUE(cudaErrorStreamCaptureUnjoined);
+SAME_VALUE(cudaErrorStreamCaptureIsolation);
+SAME_VALUE(cudaErrorStreamCaptureImplicit);
+SAME_VALUE(cudaErrorCapturedEvent);
+SAME_VALUE(cudaErrorStreamCaptureWrongThread);
+SAME_VALUE(cudaErrorGraphExecUpdateFailure);
 SAME_VALUE(cudaErrorInvalidClusterSize);
 
 SAME_VALUE(cudaMemcpyHostToHost);
@@ -82,9 +102,20 @@ SAME_VALUE(cudaMemLocationTypeHost);
 SAME_VALUE(cudaMemLocationTypeHostNumaCurrent);
 
 SAME_VALUE(cudaMemAdviseSetReadMostly);
+SAME_VALUE(cudaMemAdviseUnsetReadMostly);
 SAME_VALUE(cudaMemAdviseSetPreferredLocation);
+SAME_VALUE(cudaMemAdviseUnsetPreferredLocation);
 SAME_VALUE(cudaMemAdviseSetAccessedBy);
 SAME_VALUE(cudaMemAdviseUnsetAccessedBy);
+
+SAME_VALUE(cudaMemRangeAttributeReadMostly);
+SAME_VALUE(cudaMemRangeAttributePreferredLocation);
+SAME_VALUE(cudaMemRangeAttributeAccessedBy);
+SAME_VALUE(cudaMemRangeAttributeLastPrefetchLocation);
+SAME_VALUE(cudaMemRangeAttributePreferredLocationType);
+SAME_VALUE(cudaMemRangeAttributePreferredLocationId);
+SAME_VALUE(cudaMemRangeAttributeLastPrefetchLocationType);
+SAME_VALUE(cudaMemRangeAttributeLastPrefetchLocationId);
 
 SAME_VALUE(cudaMemPoolReuseFollowEventDependencies);
 SAME_VALUE(cudaMemPoolReuseAllowOpportunistic);
@@ -95,14 +126,6 @@ SAME_VALUE(cudaMemPoolAttrReservedMemHigh);
 SAME_VALUE(cudaMemPoolAttrUsedMemCurrent);
 SAME_VALUE(cudaMemPoolAttrUsedMemHigh);
 
-SAME_VALUE(cudaLimitStackSize);
-SAME_VALUE(cudaLimitPrintfFifoSize);
-SAME_VALUE(cudaLimitMallocHeapSize);
-SAME_VALUE(cudaLimitDevRuntimeSyncDepth);
-SAME_VALUE(cudaLimitDevRuntimePendingLaunchCount);
-SAME_VALUE(cudaLimitMaxL2FetchGranularity);
-SAME_VALUE(cudaLimitPersistingL2CacheSize);
-
 SAME_VALUE(cudaFuncAttributeMaxDynamicSharedMemorySize);
 SAME_VALUE(cudaFuncAttributePreferredSharedMemoryCarveout);
 SAME_VALUE(cudaFuncAttributeClusterDimMustBeSet);
@@ -110,10 +133,38 @@ SAME_VALUE(cudaFuncAttributeNonPortableClusterSizeAllowed);
 SAME_VALUE(cudaFuncAttributeClusterSchedulingPolicyPreference);
 
 SAME_VALUE(cudaLaunchAttributeIgnore);
+SAME_VALUE(cudaLaunchAttributeAccessPolicyWindow);
 SAME_VALUE(cudaLaunchAttributeCooperative);
+SAME_VALUE(cudaLaunchAttributeSynchronizationPolicy);
 SAME_VALUE(cudaLaunchAttributeClusterDimension);
+SAME_VALUE(cudaLaunchAttributeProgrammaticStreamSerialization);
 SAME_VALUE(cudaLaunchAttributeProgrammaticEvent);
+SAME_VALUE(cudaLaunchAttributePriority);
+SAME_VALUE(cudaLaunchAttributeMemSyncDomainMap);
+SAME_VALUE(cudaLaunchAttributeMemSyncDomain);
 SAME_VALUE(cudaLaunchAttributeLaunchCompletionEvent);
+
+SAME_VALUE(cudaGraphNodeTypeKernel);
+SAME_VALUE(cudaGraphNodeTypeMemcpy);
+SAME_VALUE(cudaGraphNodeTypeMemset);
+SAME_VALUE(cudaGraphNodeTypeHost);
+SAME_VALUE(cudaGraphNodeTypeGraph);
+SAME_VALUE(cudaGraphNodeTypeEmpty);
+SAME_VALUE(cudaGraphNodeTypeWaitEvent);
+SAME_VALUE(cudaGraphNodeTypeEventRecord);
+SAME_VALUE(cudaGraphNodeTypeMemAlloc);
+SAME_VALUE(cudaGraphNodeTypeMemFree);
+SAME_VALUE(cudaGraphNodeTypeConditional);
+
+SAME_VALUE(cudaGraphInstantiateFlagAutoFreeOnLaunch);
+SAME_VALUE(cudaGraphInstantiateFlagUpload);
+SAME_VALUE(cudaGraphInstantiateFlagDeviceLaunch);
+SAME_VALUE(cudaGraphInstantiateFlagUseNodePriority);
+
+SAME_VALUE(cudaGraphMemAttrUsedMemCurrent);
+SAME_VALUE(cudaGraphMemAttrUsedMemHigh);
+SAME_VALUE(cudaGraphMemAttrReservedMemCurrent);
+SAME_VALUE(cudaGraphMemAttrReservedMemHigh);
 
 SAME_SIZE(dim3);
 SAME_FIELD(dim3, x);
@@ -157,6 +208,8 @@ SAME_FIELD(cudaMemAccessDesc, flags);
 SAME_FIELD(cudaMemPoolProps, allocType);
 SAME_FIELD(cudaMemPoolProps, handleTypes);
 SAME_FIELD(cudaMemPoolProps, location);
+SAME_FIELD(cudaMemPoolProps, maxSize);
+SAME_SIZE(cudaMemPoolProps);
 
 SAME_FIELD(cudaPointerAttributes, type);
 SAME_FIELD(cudaPointerAttributes, device);
@@ -179,6 +232,79 @@ SAME_FIELD(cudaFuncAttributes, requiredClusterHeight);
 SAME_FIELD(cudaFuncAttributes, requiredClusterDepth);
 SAME_FIELD(cudaFuncAttributes, clusterSchedulingPolicyPreference);
 SAME_FIELD(cudaFuncAttributes, nonPortableClusterSizeAllowed);
+
+SAME_SIZE(cudaGraphEdgeData);
+SAME_FIELD(cudaGraphEdgeData, from_port);
+SAME_FIELD(cudaGraphEdgeData, to_port);
+SAME_FIELD(cudaGraphEdgeData, type);
+
+SAME_SIZE(cudaKernelNodeParams);
+SAME_FIELD(cudaKernelNodeParams, func);
+SAME_FIELD(cudaKernelNodeParams, gridDim);
+SAME_FIELD(cudaKernelNodeParams, blockDim);
+SAME_FIELD(cudaKernelNodeParams, sharedMemBytes);
+SAME_FIELD(cudaKernelNodeParams, kernelParams);
+SAME_FIELD(cudaKernelNodeParams, extra);
+
+SAME_SIZE(cudaMemcpyNodeParams);
+SAME_FIELD(cudaMemcpyNodeParams, flags);
+SAME_FIELD(cudaMemcpyNodeParams, copyParams);
+
+SAME_SIZE(cudaMemsetParams);
+SAME_FIELD(cudaMemsetParams, dst);
+SAME_FIELD(cudaMemsetParams, pitch);
+SAME_FIELD(cudaMemsetParams, value);
+SAME_FIELD(cudaMemsetParams, elementSize);
+SAME_FIELD(cudaMemsetParams, width);
+SAME_FIELD(cudaMemsetParams, height);
+
+SAME_SIZE(cudaHostNodeParams);
+SAME_FIELD(cudaHostNodeParams, fn);
+SAME_FIELD(cudaHostNodeParams, userData);
+
+SAME_FIELD(cudaChildGraphNodeParams, graph);
+
+SAME_SIZE(cudaMemAllocNodeParams);
+SAME_FIELD(cudaMemAllocNodeParams, poolProps);
+SAME_FIELD(cudaMemAllocNodeParams, accessDescs);
+SAME_FIELD(cudaMemAllocNodeParams, accessDescCount);
+SAME_FIELD(cudaMemAllocNodeParams, bytesize);
+SAME_FIELD(cudaMemAllocNodeParams, dptr);
+
+SAME_SIZE(cudaConditionalNodeParams);
+SAME_FIELD(cudaConditionalNodeParams, handle);
+SAME_FIELD(cudaConditionalNodeParams, type);
+SAME_FIELD(cudaConditionalNodeParams, size);
+SAME_FIELD(cudaConditionalNodeParams, phGraph_out);
+
+SAME_SIZE(cudaGraphNodeParams);
+SAME_FIELD(cudaGraphNodeParams, type);
+SAME_FIELD(cudaGraphNodeParams, kernel);
+SAME_FIELD(cudaGraphNodeParams, memcpy);
+SAME_FIELD(cudaGraphNodeParams, memset);
+SAME_FIELD(cudaGraphNodeParams, host);
+SAME_FIELD(cudaGraphNodeParams, eventRecord);
+SAME_FIELD(cudaGraphNodeParams, alloc);
+SAME_FIELD(cudaGraphNodeParams, free);
+SAME_FIELD(cudaGraphNodeParams, conditional);
+
+SAME_SIZE(cudaGraphInstantiateParams);
+SAME_FIELD(cudaGraphInstantiateParams, flags);
+SAME_FIELD(cudaGraphInstantiateParams, uploadStream);
+SAME_FIELD(cudaGraphInstantiateParams, errNode_out);
+SAME_FIELD(cudaGraphInstantiateParams, result_out);
+
+SAME_SIZE(cudaGraphExecUpdateResultInfo);
+SAME_FIELD(cudaGraphExecUpdateResultInfo, result);
+SAME_FIELD(cudaGraphExecUpdateResultInfo, errorNode);
+SAME_FIELD(cudaGraphExecUpdateResultInfo, errorFromNode);
+
+SAME_SIZE(cudaChannelFormatDesc);
+#if CUDART_VERSION >= 13000
+SAME_SIZE(cudaChildGraphNodeParams);
+SAME_SIZE(cudaMemcpyAttributes);
+SAME_FIELD(cudaMemcpyAttributes, srcAccessOrder);
+#endif
 
 SAME_SIZE(cudaLaunchAttribute);
 SAME_FIELD(cudaLaunchAttribute, id);

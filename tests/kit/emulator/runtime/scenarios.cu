@@ -10,6 +10,22 @@ __global__ void store(int* values, int index) { values[index] = 1; }
 __global__ void insist(int truth) { assert(truth); }
 __global__ void trap() { asm volatile("trap;"); }
 
+__global__ void await(const volatile int* flag) {
+  while (*flag == 0) {
+  }
+}
+
+void launch_graph_after_free(void* memory) {
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
+  cudaMemsetAsync(memory, 0, 4, cudaStreamPerThread);
+  cudaStreamEndCapture(cudaStreamPerThread, &graph);
+  cudaGraphInstantiate(&executable, graph, 0);
+  cudaFree(memory);
+  cudaGraphLaunch(executable, nullptr);
+}
+
 __global__ void sample(unsigned long long texture, int* values) {
   asm("tex.1d.v4.s32.s32 {%0, %1, %2, %3}, [%4, {%5}];"
       : "=r"(values[0]), "=r"(values[1]), "=r"(values[2]), "=r"(values[3])
@@ -31,8 +47,14 @@ int main(int argc, char** argv) {
   if (asked("assert")) insist<<<1, 1>>>(0);
   if (asked("trap")) trap<<<1, 1>>>();
   if (asked("texture")) sample<<<1, 1>>>(0, static_cast<int*>(memory));
-  cudaGraph_t graph = nullptr;
-  if (asked("graph")) cudaGraphCreate(&graph, 0);
+  if (asked("wait")) await<<<1, 1>>>(static_cast<int*>(memory));
+  cudaIpcMemHandle_t handle{};
+  if (asked("share")) cudaIpcGetMemHandle(&handle, memory);
+  if (asked("stale-graph")) launch_graph_after_free(memory);
+  if (asked("greet-and-leave")) {
+    greet<<<1, 1>>>(8);
+    return 0;
+  }
   std::printf("launched %s\n", cudaGetErrorName(cudaGetLastError()));
   std::printf("waited %s\n", cudaGetErrorName(cudaDeviceSynchronize()));
   std::printf("freed %s\n", cudaGetErrorName(cudaFree(memory)));

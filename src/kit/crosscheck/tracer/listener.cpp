@@ -1,0 +1,158 @@
+#include "tracer/listener.hpp"
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "tracer/host_threads.hpp"
+#include "tracer/tracer.hpp"
+#include "tracer/witness.hpp"
+
+namespace samebrot::tracer {
+namespace {
+
+using device::KernelEvent, device::TaskId;
+
+thread_local bool is_unheard = false;
+
+Buffer::Kind kind_of(machine::Allocation::Kind kind) {
+  using enum machine::Allocation::Kind;
+  return kind == managed      ? Buffer::Kind::managed
+         : kind == pinned     ? Buffer::Kind::pinned
+         : kind == registered ? Buffer::Kind::registered
+                              : Buffer::Kind::device;
+}
+
+Copy copy_of(const device::CopyEvent& event) {
+  const auto rows_of = [](const device::Box& box) {
+    return Rows{machine::bytes_at(box.start), box.pitch, box.slice_pitch};
+  };
+  return {rows_of(event.to), rows_of(event.from), event.size.width, event.size.height,
+          event.size.depth};
+}
+
+class DeviceListener final : public device::Listener {
+  struct Running {
+    Running(std::unique_ptr<TracedLaunch> begun, Buffers& buffers)
+        : launch(std::move(begun)), witness(buffers) {}
+
+    std::unique_ptr<TracedLaunch> launch;
+    LaunchWitness witness;
+  };
+
+  void queued(const device::QueueEvent& event) override {
+    if (event.task == event.within) return;
+    const ThreadName name = event.within == 0 ? own_thread_name() : queuer_of(event.within);
+    const std::scoped_lock lock(mutex_);
+    if (queuers_.rbegin()->second != name) guarded([&] { queuers_[event.task] = name; });
+  }
+
+  void allocated(const device::MemoryEvent& event) override {
+    if (is_unheard) return;
+    on(event, [&](Tracer& tracer) {
+      tracer.add_buffer(event.address, event.size, kind_of(event.kind), event.task != 0);
+    });
+  }
+
+  void freeing(const device::MemoryEvent& event) override {
+    on(event, [&](Tracer& tracer) { tracer.freeing(machine::bytes_at(event.address)); });
+  }
+
+  // Another thread's launch must not come between the two.
+  void copying(const device::CopyEvent& event) override {
+    the_tracer().mutex.lock();
+    on(event, [&](Tracer& tracer) {
+      if (event.is_from_variable) tracer.locate_variables(true);
+      tracer.copying(copy_of(event));
+    });
+  }
+
+  void copied(const device::CopyEvent& event) override {
+    on(event, [&](Tracer& tracer) { tracer.copied(copy_of(event), true); });
+    the_tracer().mutex.unlock();
+  }
+
+  // The kernel's threads search the buffers, so the lock is held for as long as they run.
+  machine::KernelListener* kernel_starts(const KernelEvent& event) override {
+    the_tracer().mutex.lock();
+    machine::KernelListener* listener = nullptr;
+    on(event, [&](Tracer& tracer) {
+      const std::span parameters(event.parameters, event.parameter_bytes);
+      const auto extent = [](const auto& axes) { return api::dim3{axes[0], axes[1], axes[2]}; };
+      auto launch =
+          tracer.begin_launch(event.host_function, extent(event.grid), extent(event.block),
+                              [&](auto layout) { return Arguments(layout, parameters); });
+      std::ranges::copy(launch->arguments.bytes, parameters.begin());
+      Running& running =
+          running_.try_emplace(event.task, std::move(launch), tracer.buffers()).first->second;
+      listener = &running.witness;
+      if (running.launch->survey) listener = &*running.launch->survey;
+    });
+    return listener;
+  }
+
+  void kernel_pauses(const KernelEvent& event) override {
+    on(event, [&](Tracer&) {
+      Running& running = running_.at(event.task);
+      if (running.launch->survey && event.is_waiting) running.launch->give_up();
+      running.witness.pause();
+    });
+    the_tracer().mutex.unlock();
+  }
+
+  void kernel_resumes(const KernelEvent& event) override {
+    the_tracer().mutex.lock();
+    on(event, [&](Tracer&) {
+      Running& running = running_.at(event.task);
+      if (running.launch->survey && event.is_beside_host) running.launch->give_up();
+      running.witness.resume(event.is_beside_host);
+    });
+  }
+
+  void kernel_ends(const KernelEvent& event) override {
+    on(event, [&](Tracer& tracer) {
+      const auto ended = running_.extract(event.task);
+      Running& running = ended.mapped();
+      if (running.launch->survey) running.launch->survey->finish();
+      running.witness.finish(event, running.launch->symbol);
+      tracer.end_launch(*running.launch, static_cast<cudaError>(event.error));
+    });
+    the_tracer().mutex.unlock();
+  }
+
+  ThreadName queuer_of(TaskId task) {
+    const std::scoped_lock lock(mutex_);
+    return std::prev(queuers_.upper_bound(task))->second;
+  }
+
+  template <class Work>
+  void on(const device::Occasion& occasion, const Work& work) {
+    const InPlaceOf thread(occasion.task == 0 ? own_thread_name() : queuer_of(occasion.task),
+                           occasion.is_beside_host);
+    with_tracer([&](Tracer& tracer) {
+      // A survey needs the device to itself.
+      for (const auto& [task, running] : running_) {
+        if (task != occasion.task && running.launch->survey) running.launch->give_up();
+      }
+      work(tracer);
+    });
+  }
+
+  /// Not the tracer's, which a thread may hold while it waits for the device's.
+  std::mutex mutex_;
+  /// The thread that queued each task, up to the next.
+  std::map<TaskId, ThreadName> queuers_{{0, {}}};
+  std::map<TaskId, Running> running_;
+};
+
+}  // namespace
+
+device::Listener& the_listener() {
+  static auto& listener = *new DeviceListener;
+  return listener;
+}
+
+Unheard::Unheard() { is_unheard = true; }
+Unheard::~Unheard() { is_unheard = false; }
+
+}  // namespace samebrot::tracer

@@ -1,0 +1,120 @@
+// The API for allocating, freeing and asking after memory.
+#include "api/memory.hpp"
+#include "device/card.hpp"
+
+namespace samebrot::device::api {
+namespace {
+
+constexpr std::size_t pitch_granule = 512;
+
+void wait_and_free(Call& call, const void* pointer, std::initializer_list<MemoryKind> kinds) {
+  forbid_unsafe_call(call.device);
+  if (pointer == nullptr) return;
+  call.device.wait_until_idle();
+  call.device.allocations.free_now(call.device, address_of(pointer), kinds);
+}
+
+}  // namespace
+
+void allocate(Call& call, void** pointer, std::size_t size, MemoryKind kind, Holding holding) {
+  at(pointer) = nullptr;
+  forbid_unsafe_call(call.device);
+  *pointer = machine::bytes_at(call.device.allocations.allocate(call.device, size, kind, holding));
+}
+
+cudaMemoryType type_of(const Device& device, const void* pointer) {
+  const auto allocation = find_allocation(device, address_of(pointer));
+  if (!allocation) return cudaMemoryTypeUnregistered;
+  if (allocation->kind == MemoryKind::pinned || allocation->kind == MemoryKind::registered) {
+    return cudaMemoryTypeHost;
+  }
+  return is_managed(device, *allocation) ? cudaMemoryTypeManaged : cudaMemoryTypeDevice;
+}
+
+void cudaMalloc(Call& call, void** pointer, std::size_t size) {
+  allocate(call, pointer, size, MemoryKind::device);
+}
+
+void cudaMallocPitch(Call& call, void** pointer, std::size_t* pitch, std::size_t width,
+                     std::size_t height) {
+  at(pointer) = nullptr;
+  at(pitch) = 0;
+  if (width == 0 || height == 0) return;
+  // Divided, so that no product overflows.
+  require(width <= h100.totalGlobalMem / height, cudaErrorMemoryAllocation);
+  *pitch = machine::round_up(width, pitch_granule);
+  allocate(call, pointer, *pitch * height, MemoryKind::device);
+}
+
+void cudaMalloc3D(Call& call, cudaPitchedPtr* result, cudaExtent extent) {
+  const auto [width, height, depth] = extent;
+  at(result) = {nullptr, 0, width, height};
+  if (width == 0 || depth == 0) return;
+  require(height <= h100.totalGlobalMem / depth, cudaErrorMemoryAllocation);
+  cudaMallocPitch(call, &result->ptr, &result->pitch, width, height * depth);
+}
+
+void cudaMallocManaged(Call& call, void** pointer, std::size_t size, unsigned flags) {
+  require(flags == attach_global || flags == attach_host);
+  allocate(call, pointer, size, MemoryKind::managed);
+}
+
+void cudaHostAlloc(Call& call, void** pointer, std::size_t size, unsigned flags) {
+  require(flags <= host_alloc_flags);
+  allocate(call, pointer, size, MemoryKind::pinned, {.host_flags = flags & ~host_portable});
+}
+
+void cudaMallocHost(Call& call, void** pointer, std::size_t size) {
+  cudaHostAlloc(call, pointer, size, 0);
+}
+
+void cudaFree(Call& call, void* pointer) {
+  wait_and_free(call, pointer, {MemoryKind::device, MemoryKind::managed});
+}
+
+void cudaFreeHost(Call& call, void* pointer) { wait_and_free(call, pointer, {MemoryKind::pinned}); }
+
+void cudaHostRegister(Call& call, void* pointer, std::size_t size, unsigned flags) {
+  require(pointer != nullptr && size > 0 && flags <= host_register_flags);
+  forbid_unsafe_call(call.device);
+  call.device.allocations.adopt(call.device, address_of(pointer), size, {.host_flags = flags});
+}
+
+void cudaHostUnregister(Call& call, void* pointer) {
+  require(pointer != nullptr);
+  require(type_of(call.device, pointer) != cudaMemoryTypeUnregistered,
+          cudaErrorHostMemoryNotRegistered);
+  wait_and_free(call, pointer, {MemoryKind::registered});
+}
+
+void cudaHostGetDevicePointer(Call& call, void** device_pointer, void* pointer, unsigned flags) {
+  const cudaMemoryType type = type_of(call.device, pointer);
+  require(flags == 0 && (type == cudaMemoryTypeHost || type == cudaMemoryTypeManaged));
+  at(device_pointer) = pointer;
+}
+
+void cudaHostGetFlags(Call& call, unsigned* flags, void* pointer) {
+  require(type_of(call.device, pointer) == cudaMemoryTypeHost);
+  const Address start = call.device.memory.find(address_of(pointer))->address;
+  at(flags) = call.device.allocations.holdings[start].host_flags | host_mapped;
+}
+
+void cudaPointerGetAttributes(Query& query, cudaPointerAttributes* attributes,
+                              const void* pointer) {
+  const cudaMemoryType type = type_of(query.device, pointer);
+  const bool known = type != cudaMemoryTypeUnregistered;
+  at(attributes) = {type, known ? 0 : no_device, known ? pointer : nullptr,
+                    type == cudaMemoryTypeDevice ? nullptr : pointer};
+}
+
+void cudaMemGetInfo(Call& call, std::size_t* free, std::size_t* total) {
+  give(free, free_bytes(call.device));
+  give(total, h100.totalGlobalMem);
+}
+
+// Headers call it for any texture or array, even one that is never used.
+cudaChannelFormatDesc cudaCreateChannelDesc(Caller /*caller*/, int x, int y, int z, int w, int f) {
+  return {x, y, z, w, f};
+}
+
+}  // namespace samebrot::device::api

@@ -1,0 +1,306 @@
+// The API for copies and sets.
+#include "api/copies.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "api/memory.hpp"
+#include "device/stop.hpp"
+
+namespace samebrot::device::api {
+namespace {
+
+Box box_at(const void* start, std::size_t pitch = 0) { return {address_of(start), pitch}; }
+
+Box box_of(const cudaPitchedPtr& whole, cudaPos corner, cudaExtent extent) {
+  const bool has_pitch = whole.pitch != 0 || extent.height > 1 || extent.depth > 1;
+  require(extent.depth <= 1 || extent.height <= whole.ysize, cudaErrorInvalidPitchValue);
+  require(extent.height <= 1 || extent.width <= whole.pitch, cudaErrorInvalidPitchValue);
+  require(!has_pitch || corner.x + extent.width <= whole.pitch);
+  require((whole.ysize == 0 && extent.depth <= 1) || corner.y + extent.height <= whole.ysize);
+  const std::size_t slice_pitch = whole.pitch * whole.ysize;
+  return {address_of(whole.ptr) + corner.x + corner.y * whole.pitch + corner.z * slice_pitch,
+          whole.pitch, slice_pitch};
+}
+
+Size size_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
+
+Copy::Side checked(const Device& device, const Box& box, Size size, bool on_device) {
+  const auto allocation = find_allocation(device, box.start);
+  require(box.start != 0 && (allocation || !on_device));
+  if (!allocation) return {box, true};
+  require(allocation->kind != MemoryKind::heap);
+  // Step by step, so that nothing overflows.
+  std::size_t span = size.width;
+  for (const auto& [count, pitch] :
+       {std::pair(size.height, box.pitch), std::pair(size.depth, box.slice_pitch)}) {
+    require(span <= allocation->size && (pitch == 0 || count - 1 <= allocation->size / pitch));
+    span += (count - 1) * pitch;
+  }
+  require(fits(*allocation, box.start, span));
+  return {box, false};
+}
+
+Copy copy_between(const Device& device, Box to, Box from, Size size, cudaMemcpyKind kind) {
+  if (is_empty(size)) return {};
+  require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection);
+  for (const std::size_t pitch : {to.pitch, from.pitch}) {
+    require(size.height == 1 || size.width <= pitch, cudaErrorInvalidPitchValue);
+    require(pitch == 0 || size.width <= pitch);
+  }
+  const bool within_device = kind == cudaMemcpyDeviceToDevice;
+  return {checked(device, to, size, within_device || kind == cudaMemcpyHostToDevice),
+          checked(device, from, size, within_device || kind == cudaMemcpyDeviceToHost), size, kind};
+}
+
+machine::Allocation variable_of(Device& device, const void* symbol) {
+  // The host knows a __managed__ variable by its real address.
+  for (const std::shared_ptr<Module>& module : device.modules) {
+    if (module->manages(address_of(symbol))) return *device.memory.find(address_of(symbol));
+  }
+  const Symbol& registered = look_up(device.variables, symbol, cudaErrorInvalidSymbol);
+  const auto variable = registered.module->variable(registered.name);
+  require(variable.has_value(), cudaErrorInvalidSymbol);
+  return *variable;
+}
+
+/// `direction` says whether the variable is written or read.
+void* place_in(Device& device, const void* symbol, std::size_t size, std::size_t offset,
+               cudaMemcpyKind kind, cudaMemcpyKind direction) {
+  if (size == 0) return nullptr;
+  const machine::Allocation variable = variable_of(device, symbol);
+  require(offset <= variable.size && size <= variable.size - offset);
+  require(kind == direction || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection);
+  return machine::bytes_at(variable.address + offset);
+}
+
+bool is_on_host(const Device& device, const Box& box) {
+  return type_of(device, machine::bytes_at(box.start)) < cudaMemoryTypeDevice;
+}
+
+/// Takes the bytes of a copy that is held up, as CUDA would have, so that the call can return.
+void stage(Device& device, TaskId task) {
+  device.queue.advance();
+  Task* held = device.queue.find(task);
+  if (held == nullptr) return;
+  Copy& copy = std::get<Copy>(held->command);
+  const auto [width, height, depth] = copy.size;
+  copy.staged.resize(width * height * depth);
+  const Box staged{address_of(copy.staged.data()), width, width * height};
+  for_each_row(staged, copy.from, copy.size, [&](std::byte* to, const std::byte* from) {
+    std::memcpy(to, from, copy.size.width);
+  });
+  copy.from = {staged, true};
+}
+
+/// Which calls wait for their copy is in CUDA's "API synchronization behavior".
+void send(Call& call, const Copy& copy, Handle stream, bool is_async) {
+  Stream& used = call.use(stream);
+  if (is_empty(copy.size)) return;
+  if (used.capture && !is_async) used.capture->fail(cudaErrorStreamCaptureUnsupported);
+  Device& device = call.device;
+  const auto is_plain = [&](const Box& box) {
+    return type_of(device, machine::bytes_at(box.start)) == cudaMemoryTypeDevice;
+  };
+  const bool waits = is_async ? copy.to.is_pageable ||
+                                    (is_on_host(device, copy.to) && is_on_host(device, copy.from))
+                              : !is_plain(copy.to) || !is_plain(copy.from);
+  const TaskId task = submit(device, used, copy);
+  if (task == 0) return;
+  if (waits) {
+    device.wait(task);
+  } else if (copy.from.is_pageable) {
+    stage(device, task);
+  }
+}
+
+void send_and_wait(Call& call, const Copy& copy) { send(call, copy, Handle::none, false); }
+void send_to(Call& call, Handle stream, const Copy& copy) { send(call, copy, stream, true); }
+
+void set(Call& call, Box to, Size size, int value, Handle stream, bool is_async) {
+  Stream& used = call.use(stream);
+  if (is_empty(size)) return;
+  const Fill fill = fill_of(call.device, to, size, static_cast<unsigned>(value));
+  const TaskId task = submit(call.device, used, fill);
+  if (!is_async && type_of(call.device, machine::bytes_at(to.start)) != cudaMemoryTypeDevice)
+    call.device.wait(task);
+}
+
+Box whole_box(const cudaPitchedPtr& whole, cudaExtent extent) {
+  require(extent.depth <= 1 || extent.height <= whole.ysize);
+  return {address_of(whole.ptr), whole.pitch, whole.pitch * whole.ysize};
+}
+
+Copy copy_between_peers(Device& device, void* to, int to_device, const void* from, int from_device,
+                        std::size_t size) {
+  require_device(to_device);
+  require_device(from_device);
+  return copy_of(device, to, from, size, cudaMemcpyDeviceToDevice);
+}
+
+}  // namespace
+
+bool is_empty(const Size& size) { return size.width == 0 || size.height == 0 || size.depth == 0; }
+
+Copy copy_of(Device& device, void* to, const void* from, std::size_t size, cudaMemcpyKind kind) {
+  return copy_between(device, box_at(to), box_at(from), {size}, kind);
+}
+
+Copy copy_of(Device& device, const cudaMemcpy3DParms& given) {
+  if (given.srcArray != nullptr || given.dstArray != nullptr) refuse("CUDA arrays");
+  if (is_empty(size_of(given.extent))) return {};
+  return copy_between(device, box_of(given.dstPtr, given.dstPos, given.extent),
+                      box_of(given.srcPtr, given.srcPos, given.extent), size_of(given.extent),
+                      given.kind);
+}
+
+Copy copy_to_symbol(Device& device, const void* symbol, const void* from, std::size_t size,
+                    std::size_t offset, cudaMemcpyKind kind) {
+  void* to = place_in(device, symbol, size, offset, kind, cudaMemcpyHostToDevice);
+  return copy_of(device, to, from, size, kind);
+}
+
+Copy copy_from_symbol(Device& device, void* to, const void* symbol, std::size_t size,
+                      std::size_t offset, cudaMemcpyKind kind) {
+  const void* from = place_in(device, symbol, size, offset, kind, cudaMemcpyDeviceToHost);
+  return copy_of(device, to, from, size, kind);
+}
+
+Fill fill_of(Device& device, Box to, Size size, unsigned value, unsigned value_bytes) {
+  if (is_empty(size)) return {};
+  require(size.height == 1 || size.width <= to.pitch);
+  return {checked(device, to, size, true), size, value, value_bytes};
+}
+
+void cudaMemcpy(Call& call, void* to, const void* from, std::size_t size, cudaMemcpyKind kind) {
+  send_and_wait(call, copy_of(call.device, to, from, size, kind));
+}
+
+void cudaMemcpyAsync(Call& call, void* to, const void* from, std::size_t size, cudaMemcpyKind kind,
+                     Handle stream) {
+  send_to(call, stream, copy_of(call.device, to, from, size, kind));
+}
+
+void cudaMemcpy2D(Call& call, void* to, std::size_t to_pitch, const void* from,
+                  std::size_t from_pitch, std::size_t width, std::size_t height,
+                  cudaMemcpyKind kind) {
+  send_and_wait(call, copy_between(call.device, box_at(to, to_pitch), box_at(from, from_pitch),
+                                   {width, height}, kind));
+}
+
+void cudaMemcpy2DAsync(Call& call, void* to, std::size_t to_pitch, const void* from,
+                       std::size_t from_pitch, std::size_t width, std::size_t height,
+                       cudaMemcpyKind kind, Handle stream) {
+  send_to(call, stream,
+          copy_between(call.device, box_at(to, to_pitch), box_at(from, from_pitch), {width, height},
+                       kind));
+}
+
+void cudaMemcpy3D(Call& call, const cudaMemcpy3DParms* parameters) {
+  send_and_wait(call, copy_of(call.device, at(parameters)));
+}
+
+void cudaMemcpy3DAsync(Call& call, const cudaMemcpy3DParms* parameters, Handle stream) {
+  send_to(call, stream, copy_of(call.device, at(parameters)));
+}
+
+void cudaMemcpyPeer(Call& call, void* to, int to_device, const void* from, int from_device,
+                    std::size_t size) {
+  send_and_wait(call, copy_between_peers(call.device, to, to_device, from, from_device, size));
+}
+
+void cudaMemcpyPeerAsync(Call& call, void* to, int to_device, const void* from, int from_device,
+                         std::size_t size, Handle stream) {
+  send_to(call, stream, copy_between_peers(call.device, to, to_device, from, from_device, size));
+}
+
+void cudaMemcpyBatchAsync(Call& call, void* const* to, const void* const* from,
+                          const std::size_t* sizes, std::size_t count,
+                          const cudaMemcpyAttributes* attributes, const std::size_t* firsts,
+                          std::size_t attribute_count, Handle stream) {
+  Stream& used = call.use(stream);
+  if (used.capture) used.capture->fail(cudaErrorStreamCaptureUnsupported);
+  const std::span starts = at(firsts, attribute_count);
+  require(used.handle != Handle::legacy_stream && !starts.empty() && starts.front() == 0 &&
+          starts.back() < count && std::ranges::is_sorted(starts));
+  for (const cudaMemcpyAttributes& each : at(attributes, attribute_count))
+    require(each.srcAccessOrder >= read_in_stream_order && each.srcAccessOrder <= read_at_any_time);
+  std::vector<Copy> copies(count);
+  for (std::size_t index = 0; index < count; ++index) {
+    copies[index] = copy_of(call.device, at(to, count)[index], at(from, count)[index],
+                            at(sizes, count)[index], cudaMemcpyDefault);
+  }
+  for (std::size_t index = 0; index < count; ++index) {
+    if (is_empty(copies[index].size)) continue;
+    const TaskId task = submit(call.device, call.stream(stream), copies[index]);
+    const auto group = std::ranges::upper_bound(starts, index) - starts.begin() - 1;
+    if (attributes[group].srcAccessOrder == read_during_call) stage(call.device, task);
+  }
+}
+
+void cudaMemcpyBatchAsync_12(Call& call, void* const* to, const void* const* from,
+                             const std::size_t* sizes, std::size_t count,
+                             const cudaMemcpyAttributes* attributes, const std::size_t* firsts,
+                             std::size_t attribute_count, std::size_t* failed, Handle stream) {
+  give(failed, SIZE_MAX);
+  cudaMemcpyBatchAsync(call, to, from, sizes, count, attributes, firsts, attribute_count, stream);
+}
+
+void cudaMemcpyToSymbol(Call& call, const void* symbol, const void* from, std::size_t size,
+                        std::size_t offset, cudaMemcpyKind kind) {
+  send_and_wait(call, copy_to_symbol(call.device, symbol, from, size, offset, kind));
+}
+
+void cudaMemcpyToSymbolAsync(Call& call, const void* symbol, const void* from, std::size_t size,
+                             std::size_t offset, cudaMemcpyKind kind, Handle stream) {
+  send_to(call, stream, copy_to_symbol(call.device, symbol, from, size, offset, kind));
+}
+
+void cudaMemcpyFromSymbol(Call& call, void* to, const void* symbol, std::size_t size,
+                          std::size_t offset, cudaMemcpyKind kind) {
+  send_and_wait(call, copy_from_symbol(call.device, to, symbol, size, offset, kind));
+}
+
+void cudaMemcpyFromSymbolAsync(Call& call, void* to, const void* symbol, std::size_t size,
+                               std::size_t offset, cudaMemcpyKind kind, Handle stream) {
+  send_to(call, stream, copy_from_symbol(call.device, to, symbol, size, offset, kind));
+}
+
+void cudaGetSymbolAddress(Call& call, void** pointer, const void* symbol) {
+  at(pointer) = machine::bytes_at(variable_of(call.device, symbol).address);
+}
+
+void cudaGetSymbolSize(Call& call, std::size_t* size, const void* symbol) {
+  at(size) = variable_of(call.device, symbol).size;
+}
+
+void cudaMemset(Call& call, void* pointer, int value, std::size_t size) {
+  set(call, box_at(pointer), {size}, value, Handle::none, false);
+}
+
+void cudaMemsetAsync(Call& call, void* pointer, int value, std::size_t size, Handle stream) {
+  set(call, box_at(pointer), {size}, value, stream, true);
+}
+
+void cudaMemset2D(Call& call, void* pointer, std::size_t pitch, int value, std::size_t width,
+                  std::size_t height) {
+  set(call, box_at(pointer, pitch), {width, height}, value, Handle::none, false);
+}
+
+void cudaMemset2DAsync(Call& call, void* pointer, std::size_t pitch, int value, std::size_t width,
+                       std::size_t height, Handle stream) {
+  set(call, box_at(pointer, pitch), {width, height}, value, stream, true);
+}
+
+void cudaMemset3D(Call& call, cudaPitchedPtr whole, int value, cudaExtent extent) {
+  set(call, whole_box(whole, extent), size_of(extent), value, Handle::none, false);
+}
+
+void cudaMemset3DAsync(Call& call, cudaPitchedPtr whole, int value, cudaExtent extent,
+                       Handle stream) {
+  set(call, whole_box(whole, extent), size_of(extent), value, stream, true);
+}
+
+}  // namespace samebrot::device::api

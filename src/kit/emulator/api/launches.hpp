@@ -1,0 +1,13 @@
+// Makes the command that launches a kernel, for a stream or for a graph.
+#pragma once
+
+#include "api/call.hpp"
+
+namespace samebrot::device::api {
+
+/// With no arguments yet, and not checked against the card.
+Launch launch_of(Call& call, const void* function, dim3 grid, dim3 block, std::size_t shared_bytes);
+void pack_arguments(Launch& launch, void* const* arguments);
+void set_attribute(Launch& launch, cudaLaunchAttributeID id, const cudaLaunchAttributeValue& value);
+
+}  // namespace samebrot::device::api

@@ -1,0 +1,113 @@
+// The process's one device. Every stand-in library works on it, under its lock.
+#pragma once
+
+#include <list>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "device/allocations.hpp"
+#include "device/graph.hpp"
+#include "device/graph_memory.hpp"
+#include "device/limits.hpp"
+#include "device/queue.hpp"
+#include "device/streams.hpp"
+
+namespace samebrot::device {
+
+struct Executable;
+
+/// The name of a kernel or variable, and where it is.
+struct Symbol {
+  std::shared_ptr<Module> module;
+  std::string name;
+};
+
+/// All that a reset forgets.
+struct Context {
+  Streams streams;
+  std::map<Handle, Event> events;
+  std::vector<std::shared_ptr<Capture>> captures;
+  /// Those that the program must destroy.
+  std::map<Handle, std::shared_ptr<Graph>> graphs;
+  std::map<Handle, std::shared_ptr<Executable>> executables;
+  std::map<Handle, std::weak_ptr<Condition>> conditions;
+  std::map<const void*, FunctionSettings> function_settings;
+  Limits limits;
+  unsigned flags = 0;
+  int cache_config = 0;
+  /// Whether any call has needed it.
+  bool is_active = false;
+};
+
+struct Device {
+  std::mutex mutex;
+  machine::Memory memory;
+  std::optional<machine::Processor> processor;
+  Queue queue{*this};
+  Context context;
+  Allocations allocations;
+  GraphMemory graph_memory;
+  /// Every graph and node, whoever owns it.
+  std::map<Handle, Graph*> all_graphs;
+  std::map<Handle, Node*> all_nodes;
+  std::map<Handle, UserObject> user_objects;
+
+  std::list<std::shared_ptr<Module>> modules;
+  /// By the host's address. Several modules may register one inline kernel or variable.
+  std::multimap<const void*, Symbol> functions, variables;
+
+  std::vector<Listener*> listeners;
+  std::uint32_t order = 0;
+
+  /// The program learns of a kernel's output and failure as from a GPU: when it next waits.
+  std::string unprinted;
+  cudaError unreported = cudaSuccess;
+  /// Once it has learnt of a failure, every call that needs the device fails too.
+  cudaError sticky = cudaSuccess;
+
+  Handle new_handle() { return Handle{last_handle += 0x10}; }
+  void print_pending();
+  /// Once a call knows that these have ended. These three throw Failure if a kernel has failed.
+  void note_wait(std::span<const TaskId> tasks);
+  void wait(TaskId task);
+  void wait_until_idle();
+  void reset();
+  /// Unlocks the device meanwhile, unless there is no listener.
+  template <class Tell>
+  void announce(const Tell& tell);
+
+  bool has_been_reset = false;
+  std::uintptr_t last_handle = 0x1000;
+};
+
+/// Never destroyed: exit handlers call CUDA, and Windows cannot join threads as it unloads a DLL.
+Device& the_device();
+
+class Unlocked {
+ public:
+  explicit Unlocked(Device& device) : mutex_(device.mutex) { mutex_.unlock(); }
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked() { mutex_.lock(); }
+
+ private:
+  std::mutex& mutex_;
+};
+
+template <class Tell>
+void Device::announce(const Tell& tell) {
+  if (listeners.empty()) return;
+  const Unlocked unlocked(*this);
+  for (Listener* listener : listeners) tell(*listener);
+}
+
+/// Throws Failure if the program is to see no device.
+void require_visible_device();
+/// It has neither the GPU's context nor the emulator's threads.
+bool is_forked_child();
+
+}  // namespace samebrot::device

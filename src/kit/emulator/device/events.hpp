@@ -1,0 +1,123 @@
+// What the device tells its listeners. One may be in another library, with a C++ runtime of its
+// own, so only plain values pass through here, and no exception.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "machine/events.hpp"
+#include "machine/memory.hpp"
+
+namespace samebrot::device {
+
+using machine::Address;
+
+/// Commands are numbered from 1, as they are queued. 0 stands for none.
+using TaskId = std::uint64_t;
+
+/// Rows of bytes, in slices.
+struct Box {
+  Address start = 0;
+  std::size_t pitch = 0, slice_pitch = 0;
+};
+
+/// The width is in bytes.
+struct Size {
+  std::size_t width = 0, height = 1, depth = 1;
+};
+
+/// What has brought an event about.
+struct Occasion {
+  /// 0 for a call that does its work by itself.
+  TaskId task = 0;
+  /// Whether the program may be running meanwhile, with none of its threads in a call that waits.
+  bool is_beside_host = false;
+};
+
+struct QueueEvent {
+  TaskId task = 0;
+  /// It will run after these, which may have ended already, or be 0.
+  const TaskId* after = nullptr;
+  std::size_t count = 0;
+  /// The conditional node whose body it is of, or 0. That node is queued again after each run of
+  /// it.
+  TaskId within = 0;
+};
+
+struct MemoryEvent : Occasion {
+  Address address = 0;
+  std::uint64_t size = 0;
+  machine::Allocation::Kind kind{};
+};
+
+struct CopyEvent : Occasion {
+  /// A memset is from address 0.
+  Box to, from;
+  Size size;
+  bool is_from_variable = false;
+};
+
+struct KernelEvent : Occasion {
+  /// What the program registered the kernel by.
+  const void* host_function = nullptr;
+  std::array<std::uint32_t, 3> grid{}, block{};
+  /// Listeners may change them before it starts.
+  std::byte* parameters = nullptr;
+  std::size_t parameter_bytes = 0;
+  /// Null unless it has atomics whose order may show. Then they may add floats, if `may_round`.
+  const char* atomic_place = nullptr;
+  bool may_round = false;
+  /// At a pause: whether it is known to wait, and has not merely been polling for long.
+  bool is_waiting = false;
+  /// Once it has ended: what its printf wrote, and the error with which it failed.
+  const char* printed = "";
+  int error = 0;
+};
+
+/// All but queued() are called with nothing locked, so they may make calls that wait for nothing.
+/// Those of commands come from one thread at a time.
+class Listener {
+ public:
+  /// On the thread that queues it.
+  virtual void queued(const QueueEvent& /*event*/) {}
+  /// The calling thread now knows that this command has ended, or that all up to it have.
+  virtual void waited(TaskId /*task*/) {}
+  virtual void waited_for_all(TaskId /*last*/) {}
+  virtual void allocated(const MemoryEvent& /*event*/) {}
+  virtual void freeing(const MemoryEvent& /*event*/) {}
+  virtual void copying(const CopyEvent& /*event*/) {}
+  virtual void copied(const CopyEvent& /*event*/) {}
+  /// On the thread that then calls the program's function.
+  virtual void calling_host(TaskId /*task*/) {}
+
+  /// Returns who is to hear of its warps, if anyone.
+  virtual machine::KernelListener* kernel_starts(const KernelEvent& /*event*/) { return nullptr; }
+  /// It seems to wait for the host or for another command, and those go on meanwhile.
+  virtual void kernel_pauses(const KernelEvent& /*event*/) {}
+  virtual void kernel_resumes(const KernelEvent& /*event*/) {}
+  virtual void kernel_ends(const KernelEvent& /*event*/) {}
+
+ protected:
+  ~Listener() = default;
+};
+
+/// What the stand-in runtime's __cudaSamebrotEmulator() returns.
+class Emulator {
+ public:
+  /// For good, and before any command is queued.
+  virtual void subscribe(Listener& listener) = 0;
+  /// The number of the machine's Order in which the threads of later launches reach their atomics.
+  virtual void set_order(std::uint32_t order) = 0;
+  /// Unlike cudaDeviceSynchronize, it leaves no trace that the program could see.
+  virtual void wait_until_idle() = 0;
+  /// The error with which a kernel has failed, even if the program has not asked; or 0.
+  virtual int failure() = 0;
+  /// The lowest address that it has handed out, and one past the highest.
+  virtual std::array<std::uint64_t, 2> addresses() = 0;
+
+ protected:
+  ~Emulator() = default;
+};
+
+}  // namespace samebrot::device

@@ -1,0 +1,245 @@
+#include "device/execution.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "device/device.hpp"
+#include "device/executable.hpp"
+#include "device/stop.hpp"
+#include "launcher/variables.hpp"
+#include "samebrot/error.hpp"
+
+namespace samebrot::device {
+
+struct RunningKernel {
+  KernelEvent event;
+  std::vector<machine::KernelListener*> listeners;
+  std::optional<machine::Run> run;
+};
+
+namespace {
+
+using machine::Pause;
+
+// A loop may be waiting for the host too, so after this many turns it lets later commands go first.
+constexpr std::uint64_t turns_of_a_long_loop = 1 << 14;
+
+unsigned threads_asked_for() {
+  const char* count = std::getenv(launcher::threads_variable);
+  return count == nullptr ? 0 : static_cast<unsigned>(std::strtoul(count, nullptr, 10));
+}
+
+cudaError report(Device& device, const machine::Outcome& outcome) {
+  using Kind = machine::Outcome::Kind;
+  device.unprinted += outcome.printed;
+  switch (outcome.kind) {
+    case Kind::done:
+      return cudaSuccess;
+    case Kind::assertion_failed:
+      std::fputs(outcome.message.c_str(), stderr);
+      std::fflush(stderr);
+      return cudaErrorAssert;
+    case Kind::trapped:
+      return cudaErrorLaunchFailure;
+    case Kind::stack_overflow:
+      print_notice(outcome.message);
+      return cudaErrorIllegalAddress;
+    case Kind::fault:
+    case Kind::unsupported:
+      break;
+  }
+  device.print_pending();
+  stop(outcome.kind == Kind::fault ? Cause::fault : Cause::unsupported, outcome.message);
+}
+
+class Execution {
+ public:
+  Execution(Device& device, Task& task)
+      : device_(device), task_(task), occasion_{task.id, !device.queue.is_attended()} {}
+
+  Pause operator()(Launch& launch) {
+    if (!device_.processor) device_.processor.emplace(threads_asked_for());
+    launch.function.module->arithmetic().note_launch(*launch.function.kernel);
+    if (task_.kernel) {
+      task_.kernel->event.is_beside_host = !device_.queue.holds_all_up(task_);
+      device_.announce([&](Listener& listener) { listener.kernel_resumes(task_.kernel->event); });
+    } else {
+      start(launch);
+    }
+    RunningKernel& kernel = *task_.kernel;
+    const Pause pause = [&] {
+      const Unlocked unlocked(device_);
+      return device_.processor->resume(*kernel.run);
+    }();
+    if (pause != Pause::ended) {
+      kernel.event.is_waiting = pause != Pause::polling;
+      device_.announce([&](Listener& listener) { listener.kernel_pauses(kernel.event); });
+      return pause;
+    }
+    const machine::Outcome outcome = kernel.run->finish();
+    kernel.run.reset();
+    kernel.event.printed = outcome.printed.c_str();
+    kernel.event.error = device_.unreported = report(device_, outcome);
+    device_.announce([&](Listener& listener) { listener.kernel_ends(kernel.event); });
+    return pause;
+  }
+
+  Pause operator()(const Copy& copy) {
+    if (!copy.to.is_pageable) require_allocated(copy.to, "a copy writes");
+    const bool is_from_variable =
+        !copy.from.is_pageable &&
+        require_allocated(copy.from, "a copy reads") == machine::Allocation::Kind::variable;
+    return move_rows(
+        {occasion_, copy.to, copy.from, copy.size, is_from_variable},
+        [&](std::byte* to, const std::byte* from) { std::memmove(to, from, copy.size.width); });
+  }
+
+  Pause operator()(const Fill& fill) {
+    require_allocated(fill.to, "a memset writes");
+    const std::size_t width = fill.size.width;
+    return move_rows({occasion_, fill.to, {}, fill.size}, [&](std::byte* row, const std::byte*) {
+      if (fill.value_bytes == 1) {
+        std::memset(row, static_cast<int>(fill.value), width);
+        return;
+      }
+      std::memcpy(row, &fill.value, fill.value_bytes);
+      for (std::size_t done = fill.value_bytes; done < width; done *= 2)
+        std::memcpy(row + done, row, std::min(done, width - done));
+    });
+  }
+
+  Pause operator()(const RecordEvent& record) const {
+    if (record.time) *record.time = std::chrono::steady_clock::now();
+    return Pause::ended;
+  }
+
+  Pause operator()(const Allocate& allocate) {
+    const Address address = allocate.place->address;
+    if (!device_.memory.resize(address, allocate.size))
+      throw MachineError("the host has too little memory for a graph's allocation");
+    announce_memory(device_, &Listener::allocated, address, occasion_);
+    return Pause::ended;
+  }
+
+  Pause operator()(const Free& free) {
+    announce_memory(device_, &Listener::freeing, free.address, occasion_);
+    free.place ? device_.memory.resize(free.address, 0) : device_.memory.release(free.address);
+    return Pause::ended;
+  }
+
+  Pause operator()(const Conditional& conditional) {
+    using Kind = Conditional::Kind;
+    std::uint32_t value = 0;
+    std::memcpy(&value, machine::bytes_at(conditional.condition->address), sizeof value);
+    const std::size_t chosen = conditional.kind == Kind::choice ? value : value == 0 ? 1 : 0;
+    if (chosen < conditional.bodies.size() &&
+        (conditional.kind == Kind::loop || task_.turns == 0)) {
+      if (task_.turns >= turns_of_a_long_loop) task_.rank = device_.queue.last() + 1;
+      const TaskId start = device_.queue.add_within(task_);
+      device_.queue.repeat_after(
+          task_, queue_graph(device_, *conditional.bodies[chosen], start, task_.rank));
+    }
+    return Pause::ended;
+  }
+
+  /// The rest only order other commands.
+  template <class Other>
+  Pause operator()(const Other& /*other*/) const {
+    return Pause::ended;
+  }
+
+ private:
+  void start(Launch& launch) {
+    const machine::Kernel& code = *launch.function.kernel;
+    RunningKernel& kernel = *(task_.kernel = std::make_shared<RunningKernel>());
+    kernel.event = {occasion_,    launch.function.host_function, launch.grid,
+                    launch.block, launch.parameters.data(),      launch.parameters.size()};
+    if (code.ordered_atomic) {
+      kernel.event.atomic_place = code.ordered_atomic->place.c_str();
+      kernel.event.may_round = code.ordered_atomic->may_round;
+    }
+    device_.announce([&](Listener& listener) {
+      if (auto* heard = listener.kernel_starts(kernel.event)) kernel.listeners.push_back(heard);
+    });
+    machine::Launch settled = settle(launch);
+    settled.listeners = kernel.listeners;
+    kernel.run.emplace(device_.memory, code, std::move(settled));
+  }
+
+  machine::Launch settle(const Launch& launch) {
+    const Function& function = launch.function;
+    Limits& limits = device_.context.limits;
+    machine::Launch settled{launch.grid, launch.block,
+                            static_cast<std::uint32_t>(launch.dynamic_shared_bytes),
+                            launch.parameters};
+    if (limits.heap) settled.heap = &*limits.heap;
+    settled.cooperative = launch.cooperative;
+    settled.order = device_.order;
+    settled.cluster = launch.cluster ? launch.cluster : function.kernel->required_cluster;
+    if (function.kernel->may_overflow) {
+      settled.frame_bytes = function.footprint().frame_bytes;
+      settled.stack_bytes = static_cast<std::uint32_t>(limits.get(device_, Limit::stack));
+    }
+    settled.blocks_per_multiprocessor = [&launch, &device = device_] {
+      const std::scoped_lock lock(device.mutex);
+      return launch.function.blocks_per_multiprocessor(threads_in_block(launch),
+                                                       launch.dynamic_shared_bytes);
+    };
+    return settled;
+  }
+
+  // It was there when the command was made, but a graph may be launched much later.
+  machine::Allocation::Kind require_allocated(const Box& box, std::string_view deed) {
+    if (const auto allocation = device_.memory.find(box.start)) return allocation->kind;
+    device_.print_pending();
+    stop(Cause::fault, std::string(deed) + " memory that is not allocated when its turn comes: " +
+                           device_.memory.describe(box.start));
+  }
+
+  template <class Move>
+  Pause move_rows(const CopyEvent& event, const Move& move) {
+    const Unlocked unlocked(device_);
+    for (Listener* listener : device_.listeners) listener->copying(event);
+    for_each_row(event.to, event.from, event.size, move);
+    for (Listener* listener : device_.listeners) listener->copied(event);
+    return Pause::ended;
+  }
+
+  Device& device_;
+  Task& task_;
+  Occasion occasion_;
+};
+
+}  // namespace
+
+void call_host_function(Device& device, const Task& task) {
+  device.print_pending();
+  const cudaError state = device.unreported;
+  const Unlocked unlocked(device);
+  for (Listener* listener : device.listeners) listener->calling_host(task.id);
+  if (const auto* callback = std::get_if<Callback>(&task.command)) {
+    callback->function(callback->stream, state, callback->data);
+  } else if (const auto& call = std::get<HostCall>(task.command); state == cudaSuccess) {
+    call.function(call.data);
+  }
+}
+
+Pause execute(Device& device, Task& task) {
+  if (device.unreported != cudaSuccess) return Pause::ended;
+  try {
+    return std::visit(Execution(device, task), task.command);
+  } catch (...) {
+    device.unreported = handle_exception();
+    return Pause::ended;
+  }
+}
+
+void give_up(Device& device, Task& task) {
+  const machine::Outcome outcome = task.kernel->run->finish();
+  device.unprinted += outcome.printed;
+  device.print_pending();
+  stop(Cause::fault, outcome.message);
+}
+
+}  // namespace samebrot::device

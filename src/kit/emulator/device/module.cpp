@@ -1,0 +1,124 @@
+#include "device/module.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "binary/fatbin.hpp"
+#include "device/card.hpp"
+#include "device/errors.hpp"
+#include "device/stop.hpp"
+#include "ptx/parser.hpp"
+#include "ptx/symbol.hpp"
+
+namespace samebrot::device {
+namespace {
+
+std::string cure_for(const std::string& number) {
+  return "  nvcc:  -gencode arch=compute_" + number + ",code=[sm_" + number + ",compute_" + number +
+         "], or -arch=sm_" + number + ", and no -dlto\n  clang: --cuda-gpu-arch=sm_" + number +
+         " --cuda-include-ptx=all\n  CMake: have " + number +
+         " in CMAKE_CUDA_ARCHITECTURES, without -real, or set SAMEBROT_TRACEABLE=ON";
+}
+
+}  // namespace
+
+machine::Program& Module::program() {
+  if (program_) return *program_;
+  code_ = choose_code(wrapper_);
+  std::vector<ptx::Module> modules;
+  for (std::size_t index = 0; index < code_.ptx.size(); ++index) {
+    const fatbin::Image& image = code_.ptx[index];
+    const std::string source = image.source.empty() ? "the program" : std::string(image.source);
+    std::vector<ptx::Module> parsed = ptx::parse(
+        fatbin::ptx_text(image), "the " + fatbin::architecture_name(image) + " PTX of " + source);
+    for (ptx::Module& module : parsed) arithmetic_.rewrite(module, code_.ptxas_options[index]);
+    std::ranges::move(parsed, std::back_inserter(modules));
+  }
+  program_ = std::make_unique<machine::Program>(memory_, std::move(modules));
+  return *program_;
+}
+
+const machine::Kernel& Module::kernel(const std::string& symbol) {
+  const machine::Kernel* found = program().find_kernel(symbol);
+  if (found == nullptr) {
+    explain_absence(symbol);
+    stop(Cause::bad_build, "the compiler left " + ptx::readable_name(symbol) +
+                               " out of the PTX. Does __CUDA_ARCH__ hide its launch?");
+  }
+  return *found;
+}
+
+std::optional<machine::Allocation> Module::variable(const std::string& symbol) {
+  std::optional<machine::Allocation> found = program().find_variable(symbol);
+  if (!found) explain_absence(symbol);
+  return found;
+}
+
+void Module::explain_absence(const std::string& symbol) const {
+  if (code_.foreign) {
+    static bool told = false;
+    if (!std::exchange(told, true)) {
+      print_notice("an H100, which the emulator is, cannot run " + ptx::readable_name(symbol) +
+                   ": it was built for " + *code_.foreign + ". Build it for this card too:\n" +
+                   cure_for(std::to_string(architecture)));
+    }
+    throw Failure{code_.is_linked ? cudaErrorSymbolNotFound : cudaErrorNoKernelImageForDevice};
+  }
+  if (code_.missing_ptx) {
+    stop(Cause::bad_build, "an H100 would run machine code for " + ptx::readable_name(symbol) +
+                               ". The emulator needs the PTX that this was made from, compute_" +
+                               *code_.missing_ptx +
+                               "'s, and the program does not hold it. Build it with that PTX:\n" +
+                               cure_for(*code_.missing_ptx));
+  }
+}
+
+const fatbin::Usage* Module::built_usage(const machine::Kernel& kernel) const {
+  return code_.cubin ? code_.cubin->find(kernel.symbol, kernel.symbol) : nullptr;
+}
+
+const Footprint& Module::footprint(const machine::Kernel& kernel) {
+  if (const auto known = footprints_.find(kernel.symbol); known != footprints_.end()) {
+    return known->second;
+  }
+  if (code_.cubin && built_usage(kernel) != nullptr) {
+    return footprints_[kernel.symbol] = footprint_in({&*code_.cubin, 1}, kernel);
+  }
+  if (!code_.is_linked) assembled_.clear();
+  for (std::size_t index = assembled_.size(); index < code_.ptx.size(); ++index) {
+    assembled_.push_back(assemble(code_.ptx[index], kernel.symbol, code_.is_linked));
+  }
+  return footprints_[kernel.symbol] = footprint_in(assembled_, kernel);
+}
+
+std::size_t Module::static_shared_bytes(const machine::Kernel& kernel) const {
+  const fatbin::Usage* usage = built_usage(kernel);
+  if (usage == nullptr) return kernel.static_shared_bytes;
+  return usage->shared_bytes -
+         std::min<std::size_t>(usage->shared_bytes, h100.reservedSharedMemPerBlock);
+}
+
+void Module::add_managed(void** pointer, std::string symbol) {
+  managed_.push_back({pointer, std::move(symbol)});
+}
+
+void Module::load_managed() {
+  for (const auto& [pointer, symbol] : managed_) {
+    if (const auto found = variable(symbol)) *pointer = machine::bytes_at(found->address);
+  }
+  managed_loaded_ = true;
+}
+
+bool Module::manages(machine::Address address) const {
+  return managed_loaded_ && std::ranges::any_of(managed_, [&](const Managed& managed) {
+           return *managed.pointer == machine::bytes_at(address);
+         });
+}
+
+void Module::reset() {
+  program_.reset();
+  if (managed_loaded_) load_managed();
+}
+
+}  // namespace samebrot::device

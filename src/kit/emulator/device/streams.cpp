@@ -1,0 +1,138 @@
+#include "device/streams.hpp"
+
+#include <algorithm>
+
+#include "device/device.hpp"
+
+namespace samebrot::device {
+namespace {
+
+void synchronize(Device& device, const std::vector<TaskId>& tasks, bool may_wait) {
+  const auto has_ended = [&](TaskId task) { return device.queue.has_ended(task); };
+  require(may_wait || std::ranges::all_of(tasks, has_ended), cudaErrorNotReady);
+  for (const TaskId task : tasks) device.queue.wait(task);
+  device.note_wait(tasks);
+}
+
+/// Null unless it was recorded in one.
+std::shared_ptr<Capture> capture_of(const Event& event) {
+  std::shared_ptr<Capture> capture = event.capture.lock();
+  require(capture || !event.is_captured);
+  return capture;
+}
+
+}  // namespace
+
+Stream& Streams::create(Device& device, bool is_blocking) {
+  const Handle handle = device.new_handle();
+  return all[handle] = {handle, is_blocking};
+}
+
+void Streams::destroy(Device& device, Handle handle) {
+  require(handle > Handle::per_thread_stream, cudaErrorInvalidResourceHandle);
+  if (const auto capture = look_up(all, handle).capture; capture && capture->origin == handle)
+    close_capture(device, *capture);
+  all.erase(handle);
+}
+
+Stream& Streams::find(Device& device, Handle handle) {
+  thread_local Handle own = Handle::none;
+  if (handle != Handle::per_thread_stream) return look_up(all, handle);
+  if (!all.contains(own)) own = create(device, true).handle;
+  return all.at(own);
+}
+
+std::vector<TaskId> Streams::order_of_next(const Stream& stream) {
+  std::vector<TaskId> after{stream.last};
+  if (stream.handle == Handle::legacy_stream) {
+    for (const auto& [handle, task] : since_legacy_) after.push_back(task);
+  } else if (stream.is_blocking) {
+    after.push_back(all.at(Handle::legacy_stream).last);
+  }
+  return after;
+}
+
+void Streams::note_last(Stream& stream, TaskId task) {
+  stream.last = task;
+  if (stream.handle == Handle::legacy_stream) {
+    since_legacy_.clear();
+  } else if (stream.is_blocking) {
+    since_legacy_[stream.handle] = task;
+  }
+}
+
+Stream& use_stream(Device& device, Handle handle) {
+  Stream& stream = device.context.streams.find(device, handle);
+  if (stream.handle == Handle::legacy_stream) {
+    forbid_if(device, cudaErrorStreamCaptureImplicit,
+              [](const Capture& capture) { return capture.has_blocking_stream; });
+  }
+  require(!stream.capture || stream.capture->is_valid, cudaErrorStreamCaptureInvalidated);
+  return stream;
+}
+
+TaskId submit(Device& device, Stream& stream, Command command) {
+  if (stream.capture) {
+    stream.last_nodes = {{&stream.capture->graph->add(std::move(command), stream.last_nodes)}};
+    return 0;
+  }
+  if (const auto* launch = std::get_if<Launch>(&command))
+    device.context.limits.note_launch(device, launch->function);
+  std::vector<TaskId> after = device.context.streams.order_of_next(stream);
+  device.context.streams.note_last(stream, queue_command(device, std::move(command), after));
+  return stream.last;
+}
+
+TaskId queue_command(Device& device, Command command, std::vector<TaskId>& after, TaskId rank) {
+  std::map<Handle, Event>& events = device.context.events;
+  // A graph may outlive the events that it names.
+  if (const auto* wait = std::get_if<WaitForEvent>(&command); wait && events.contains(wait->event))
+    after.push_back(events[wait->event].task);
+  if (auto* record = std::get_if<RecordEvent>(&command); record && events.contains(record->event)) {
+    Event& event = events[record->event];
+    record->time = std::make_shared<Time>();
+    event = {event.is_timed, device.queue.last() + 1, record->time};
+  }
+  return device.queue.add(std::move(command), after, rank);
+}
+
+void record_event(Device& device, Stream& stream, Handle event, bool external) {
+  Event& recorded = look_up(device.context.events, event);
+  require(stream.capture || !external, cudaErrorIllegalState);
+  if (stream.capture && !external) {
+    recorded = {recorded.is_timed, 0, nullptr, true, stream.capture, stream.last_nodes};
+  } else {
+    submit(device, stream, RecordEvent{event});
+  }
+}
+
+void wait_for_event(Device& device, Stream& stream, Handle event, bool external) {
+  const Event& recorded = look_up(device.context.events, event);
+  require(stream.capture || !external, cudaErrorIllegalState);
+  if (const auto capture = external ? nullptr : capture_of(recorded)) {
+    join_capture(stream, capture, recorded.last_nodes);
+  } else if (!stream.capture || external) {
+    submit(device, stream, WaitForEvent{event});
+  } else if (recorded.task != 0) {
+    stream.capture->fail(cudaErrorStreamCaptureIsolation);
+  }
+}
+
+void synchronize_stream(Device& device, Handle stream, bool may_wait) {
+  const Stream& found = use_stream(device, stream);
+  if (found.capture) found.capture->fail(cudaErrorStreamCaptureUnsupported);
+  forbid_unsafe_call(device);
+  synchronize(device,
+              found.handle == Handle::legacy_stream ? device.context.streams.order_of_next(found)
+                                                    : std::vector{found.last},
+              may_wait);
+}
+
+void synchronize_event(Device& device, Handle event, bool may_wait) {
+  const Event& recorded = look_up(device.context.events, event);
+  if (const auto capture = capture_of(recorded)) capture->fail(cudaErrorCapturedEvent);
+  forbid_unsafe_call(device);
+  synchronize(device, {recorded.task}, may_wait);
+}
+
+}  // namespace samebrot::device

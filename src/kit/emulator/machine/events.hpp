@@ -1,0 +1,127 @@
+// What a launch tells its listeners, a warp at a time. One may be in another library, with a C++
+// runtime of its own, so only plain values pass through here, and no exception.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "machine/memory.hpp"
+#include "ptx/opcode.hpp"
+
+namespace samebrot::machine {
+
+struct Frame;
+struct Step;
+
+/// Where an address points. A function's parameters count as local, and a generic address of
+/// constant memory as global.
+enum class Space : std::uint8_t { generic, global, shared, local, parameter, constant };
+
+/// An instruction, as one call has reached it.
+struct Site {
+  /// From 0, in the order in which the launch's listeners first ask.
+  std::uint32_t number = 0;
+  const char *opcode = "", *file = "";
+  /// 0 where the PTX gives it none.
+  std::uint64_t line = 0;
+};
+
+class Sites {
+ public:
+  virtual Site site_of(const Frame& frame, const Step& step) = 0;
+
+ protected:
+  ~Sites() = default;
+};
+
+/// Some lanes of a warp, at one instruction. The arrays of an event have a value for each of them.
+struct WarpEvent {
+  /// It takes a search, so ask only when it matters.
+  [[nodiscard]] Site site() const { return sites->site_of(*frame, *step); }
+
+  /// The block's turn in the launch, and the warp's place in the block.
+  std::uint64_t block = 0;
+  std::uint32_t warp = 0, lanes = 0;
+  ptx::Ordering ordering = ptx::Ordering::weak;
+  ptx::ThreadScope scope = ptx::ThreadScope::none;
+
+  Sites* sites = nullptr;
+  const Frame* frame = nullptr;
+  const Step* step = nullptr;
+};
+
+/// It comes once the access has been checked and made. A kernel's parameters are mostly read as
+/// constants, with no event.
+struct AccessEvent : WarpEvent {
+  enum class Kind : std::uint8_t { load, store, atomic };
+
+  Kind kind = Kind::load;
+  /// Never generic, and constant memory counts as global.
+  Space space = Space::global;
+  std::uint32_t size = 0;
+  /// In any space but the global, an offset.
+  const Address* addresses = nullptr;
+};
+
+struct BarrierEvent : WarpEvent {
+  enum class Kind : std::uint8_t {
+    /// One of the block's sixteen, whose `number` is given.
+    block,
+    /// A shuffle, a vote or __syncwarp, with each lane's mask in `members`.
+    warp,
+    /// An mbarrier, at each lane's offset of shared memory in `addresses`.
+    memory,
+  };
+  /// Lanes that wait pass only after all have arrived. Those that only arrive never pass.
+  enum class Deed : std::uint8_t { initialises, arrives, passes };
+
+  Kind kind = Kind::block;
+  Deed deed = Deed::arrives;
+  std::uint32_t number = 0;
+  const std::uint32_t* members = nullptr;
+  const Address* addresses = nullptr;
+};
+
+/// An instruction that has made one value.
+struct ComputeEvent : WarpEvent {
+  /// 16, 32 or 64 if that is a float, and otherwise 0.
+  std::uint16_t float_bits = 0;
+  std::array<std::uint64_t, 32> results{};
+  std::array<std::array<std::uint64_t, 3>, 32> sources{};
+};
+
+/// What nobody wants costs nothing.
+struct Wants {
+  /// `writes` takes in atomics.
+  bool reads = false, writes = false, only_global = false;
+  /// Fences, barriers, a kernel's malloc and free, and the start and end of each block.
+  bool order = false;
+  /// For the blocks that follows() chooses.
+  bool computations = false;
+  /// Otherwise events come from all the host's threads at once, though a block's from one at a
+  /// time.
+  bool one_thread = false;
+  /// Each lane's access is an event, which comes before the next lane's is made.
+  bool lane_by_lane = false;
+};
+
+class KernelListener {
+ public:
+  virtual void block_starts(std::uint64_t /*block*/, std::array<std::uint32_t, 3> /*index*/) {}
+  virtual void block_ends(std::uint64_t /*block*/) {}
+  virtual void accessed(const AccessEvent& /*event*/) {}
+  virtual void fenced(const WarpEvent& /*event*/) {}
+  virtual void met_barrier(const BarrierEvent& /*event*/) {}
+  /// By one lane's malloc, and before one lane's free.
+  virtual void allocated(const WarpEvent& /*event*/, Address /*first*/, std::uint64_t /*size*/) {}
+  virtual void freeing(const WarpEvent& /*event*/, Address /*first*/) {}
+  virtual bool follows(std::uint64_t /*block*/) { return true; }
+  virtual void computed(const ComputeEvent& /*event*/) {}
+
+  Wants wants;
+
+ protected:
+  ~KernelListener() = default;
+};
+
+}  // namespace samebrot::machine
