@@ -32,6 +32,8 @@ struct Launch {
   bool cooperative = false;
   std::optional<machine::Extent> cluster{};
   Hints hints{};
+  /// Its %gridid, or 0 until it is first queued.
+  std::uint64_t number = 0;
 };
 
 struct Copy {

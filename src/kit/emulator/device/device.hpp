@@ -37,6 +37,7 @@ struct Context {
   std::map<Handle, std::weak_ptr<Condition>> conditions;
   std::map<const void*, FunctionSettings> function_settings;
   Limits limits;
+  std::uint64_t last_launch_number = 0;
   unsigned flags = 0;
   int cache_config = 0;
   /// Whether any call has needed it.

@@ -174,6 +174,12 @@ Mismatch update_node(Node& node, const Command& command, Handle& culprit) {
 void Executable::launch(Stream& stream) {
   Device& device = graph->device;
   const std::vector<Free> frees = prepare(device, *graph, frees_on_launch);
+  // As on a GPU, a node keeps its %gridid when its graph is launched again.
+  graph->for_each_node([&](Node& node) {
+    auto* kernel = std::get_if<Launch>(&node.command);
+    if (kernel != nullptr && kernel->number == 0)
+      kernel->number = ++device.context.last_launch_number;
+  });
   std::vector<TaskId> after = device.context.streams.order_of_next(stream);
   after.push_back(last_launch);
   TaskId start = device.queue.add(Marker{}, after);

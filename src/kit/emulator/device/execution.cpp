@@ -176,6 +176,7 @@ class Execution {
     if (limits.heap) settled.heap = &*limits.heap;
     settled.cooperative = launch.cooperative;
     settled.order = device_.order;
+    settled.number = launch.number;
     settled.cluster = launch.cluster ? launch.cluster : function.kernel->required_cluster;
     if (function.kernel->may_overflow) {
       settled.frame_bytes = function.footprint().frame_bytes;

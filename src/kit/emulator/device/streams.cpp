@@ -76,8 +76,10 @@ TaskId submit(Device& device, Stream& stream, Command command) {
     stream.last_nodes = {{&stream.capture->graph->add(std::move(command), stream.last_nodes)}};
     return 0;
   }
-  if (const auto* launch = std::get_if<Launch>(&command))
+  if (auto* launch = std::get_if<Launch>(&command)) {
     device.context.limits.note_launch(device, launch->function);
+    launch->number = ++device.context.last_launch_number;
+  }
   std::vector<TaskId> after = device.context.streams.order_of_next(stream);
   device.context.streams.note_last(stream, queue_command(device, std::move(command), after));
   return stream.last;

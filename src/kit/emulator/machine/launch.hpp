@@ -36,6 +36,8 @@ struct Launch {
   std::uint32_t stack_bytes = 0;
   /// How many of these blocks a multiprocessor holds at once. It is asked only if that matters.
   std::function<int()> blocks_per_multiprocessor = [] { return 32; };
+  /// Its place among the launches of its context, from 1.
+  std::uint64_t number = 1;
 };
 
 struct Outcome {

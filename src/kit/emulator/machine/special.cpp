@@ -58,6 +58,7 @@ constexpr Mask lanes_from(unsigned lane) { return ~lanes_below(lane); }
 std::uint32_t block_size(Warp& warp, unsigned axis) { return warp.block->grid.launch.block[axis]; }
 std::uint32_t grid_size(Warp& warp, unsigned axis) { return warp.block->grid.launch.grid[axis]; }
 std::uint32_t block_index(Warp& warp, unsigned axis) { return warp.block->index[axis]; }
+std::uint64_t grid_number(Warp& warp, unsigned) { return warp.block->grid.launch.number; }
 std::uint32_t warp_number(Warp& warp, unsigned) { return warp.index; }
 std::uint32_t multiprocessor(Warp& warp, unsigned) {
   return static_cast<std::uint32_t>(warp.block->number % multiprocessors);
@@ -127,6 +128,7 @@ constexpr Special specials[] = {{"%tid", thread_index},
                                 {"%ntid", same_for_all<block_size>},
                                 {"%ctaid", same_for_all<block_index>},
                                 {"%nctaid", same_for_all<grid_size>},
+                                {"%gridid", same_for_all<grid_number>, 0, b64},
                                 {"%laneid", by_lane<lane_number>},
                                 {"%warpid", same_for_all<warp_number>},
                                 {"%nwarpid", nullptr, warps_in_a_multiprocessor},

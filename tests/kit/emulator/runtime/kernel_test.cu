@@ -31,6 +31,12 @@ __global__ void use_shared(int last, int* result) {
   *result = dynamic[last];
 }
 
+__global__ void read_grid_number(unsigned long long* result) {
+  unsigned long long number = 0;
+  asm volatile("mov.u64 %0, %%gridid;" : "=l"(number));
+  *result = number;
+}
+
 int read_counter() {
   int value = 0;
   OK(cudaMemcpyFromSymbol(&value, counter, sizeof value));
@@ -54,6 +60,32 @@ TEST_CASE("every way to launch passes the arguments") {
   CHECK(fetch(sums, 6) == Ints{444, 333, 222, 222, 111, 111});
   GIVES(cudaErrorCooperativeLaunchTooLarge,
         cudaLaunchCooperativeKernel(handle, 100000, 1, arguments.data()));
+}
+
+TEST_CASE("each launch has a higher %gridid than the last") {
+  auto* numbers = zeros<unsigned long long>(2);
+  read_grid_number<<<1, 1>>>(numbers);
+  read_grid_number<<<1, 1>>>(numbers + 1);
+  const auto seen = fetch(numbers, 2);
+  CHECK(seen[0] > 0);
+  CHECK(seen[1] > seen[0]);
+}
+
+TEST_CASE("a graph's kernel keeps its %gridid") {
+  auto* number = zeros<unsigned long long>(1);
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  OK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+  read_grid_number<<<1, 1, 0, cudaStreamPerThread>>>(number);
+  OK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+  OK(cudaGraphInstantiate(&executable, graph));
+  OK(cudaGraphLaunch(executable, cudaStreamPerThread));
+  const auto first = fetch(number, 1);
+  CHECK(first[0] > 0);
+  OK(cudaGraphLaunch(executable, cudaStreamPerThread));
+  CHECK(fetch(number, 1) == first);
+  OK(cudaGraphExecDestroy(executable));
+  OK(cudaGraphDestroy(graph));
 }
 
 TEST_CASE("a launch beyond the limits is refused") {
