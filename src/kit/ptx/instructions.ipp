@@ -260,8 +260,17 @@ SAMEBROT_INSTRUCTION(red, R"(
 SAMEBROT_INSTRUCTION(cp_async, R"(
   cp.async.ca|cg.SHARED.global{.HINT}*
     [to], [from], size{, limit}{, policy:b64 if .L2::cache_hint};)")
-SAMEBROT_INSTRUCTION(cp_async_commit, "cp.async.commit_group;")
-SAMEBROT_INSTRUCTION(cp_async_wait, "cp.async.wait_group a;  cp.async.wait_all;")
+SAMEBROT_INSTRUCTION(bulk_load, R"(
+  cp.async.bulk.shared::cta|shared::cluster.global.mbarrier::complete_tx::bytes{.L2::cache_hint}
+    [to], [from], size, [barrier]{, policy:b64 if .L2::cache_hint} = .release.cluster;)")
+SAMEBROT_INSTRUCTION(bulk_store, R"(
+  cp.async.bulk.global.shared::cta.bulk_group{.L2::cache_hint}
+    [to], [from], size{, policy:b64 if .L2::cache_hint};)")
+SAMEBROT_INSTRUCTION(cp_async_commit, "cp.async{.bulk}.commit_group;")
+SAMEBROT_INSTRUCTION(cp_async_wait, R"(
+  cp.async.wait_group a;
+  cp.async.wait_all;
+  cp.async.bulk.wait_group{.read} a;)")
 SAMEBROT_INSTRUCTION(cvta, "cvta{.to}.SPACE.u32|u64 d, a;")
 SAMEBROT_INSTRUCTION(isspacep, "isspacep.SPACE p, a:u64;")
 SAMEBROT_INSTRUCTION(createpolicy, R"(
@@ -271,6 +280,7 @@ SAMEBROT_INSTRUCTION(createpolicy, R"(
 SAMEBROT_INSTRUCTION(cache_hint, R"(
   prefetch{.SPACE}.L1|L2|HINT|tensormap [a];
   prefetchu.L1 [a];
+  cp.async.bulk.prefetch.L2.global{.L2::cache_hint} [a], size{, policy:b64 if .L2::cache_hint};
   applypriority{.global}.HINT [a], size;
   discard{.global}.L2 [a], size;)")
 SAMEBROT_INSTRUCTION(alloca, "alloca.u32|u64 d, size{, alignment};")
@@ -300,7 +310,12 @@ SAMEBROT_INSTRUCTION(mbarrier_init, "mbarrier.init{.SHARED}.b64 [a], b:u32;")
 SAMEBROT_INSTRUCTION(mbarrier_inval, "mbarrier.inval{.SHARED}.b64 [a];")
 SAMEBROT_INSTRUCTION(mbarrier_arrive, R"(
   mbarrier.arrive|arrive_drop{.noComplete}{.release|relaxed}{.cta|cluster}{.SHARED}.b64
-    d, [a]{, b:u32} = .release.cta;)")
+    d, [a]{, b:u32} = .release.cta;
+  mbarrier.arrive|arrive_drop.expect_tx{.release|relaxed}{.cta|cluster}{.SHARED}.b64
+    d, [a], bytes:u32 = .release.cta;)")
+SAMEBROT_INSTRUCTION(mbarrier_transaction, R"(
+  mbarrier.expect_tx|complete_tx{.relaxed}{.cta|cluster}{.SHARED}.b64
+    [a], bytes:u32 = .relaxed.cta;)")
 SAMEBROT_INSTRUCTION(mbarrier_wait, R"(
   mbarrier.test_wait|try_wait{.acquire|relaxed}{.cta|cluster}{.SHARED}.b64
     p, [a], b{, time:u32} = .acquire.cta;

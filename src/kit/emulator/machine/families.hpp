@@ -28,6 +28,9 @@ void await_turn(Builder& builder, const Place& place, bool polls);
 /// If the block lacks the turn and needs it, holds these lanes at their step and returns false.
 bool take_turn(Warp& warp, const Step& step, Mask lanes);
 
+/// Adds a step that tells an mbarrier that so many bytes have come.
+void complete_bytes(Builder& builder, const Place& barrier, ValueIndex bytes);
+
 /// Adds a step that stops the kernel, saying that it "reaches `what`".
 void stop_as_unsupported(Builder& builder, const std::string& what);
 /// Adds a step that leaves the routine.

@@ -1,4 +1,5 @@
 // mbarrier, the barrier in shared memory behind cuda::barrier and cuda::pipeline.
+#include <cstdlib>
 #include <cstring>
 
 #include "machine/access.hpp"
@@ -8,18 +9,52 @@
 namespace samebrot::machine {
 namespace {
 
-enum class Mode : std::uint8_t { init, arrive, arrive_drop, wait_on_state, wait_on_parity };
+enum class Mode : std::uint8_t {
+  init,
+  arrive,
+  arrive_drop,
+  expect_bytes,
+  complete_bytes,
+  wait_on_state,
+  wait_on_parity
+};
+
+// PTX's limit on a barrier's threads, and on the bytes that it is owed or has been sent early.
+constexpr std::int64_t largest_count = (1 << 20) - 1;
 
 // Programs cannot see inside, so the layout is our own. An arrival returns the state before it.
 struct State {
-  std::uint64_t pending : 24, expected : 24, phase : 1;
+  std::uint64_t pending : 20, expected : 20, phase : 1;
+  /// Negative while more have come than were expected.
+  std::int64_t bytes_owed : 23;
 };
 static_assert(sizeof(State) == 8);
 
 // While this many fail, no thread of the block stores, arrives or works for long.
 constexpr std::uint32_t waits_of_a_deadlock = 1U << 20;
 
-// The operands are the state and the predicate that it returns, the address, and its argument.
+// Returns what is wrong, if anything is.
+const char* update(State& state, Mode mode, std::uint64_t threads, std::int64_t bytes) {
+  if (mode == Mode::init) {
+    if (threads > largest_count) return "gives a barrier more threads than it can count";
+    state = {threads & largest_count, threads & largest_count, 0, 0};
+    return nullptr;
+  }
+  const std::int64_t owed = state.bytes_owed + (mode == Mode::complete_bytes ? -bytes : bytes);
+  if (std::abs(owed) > largest_count) return "gives a barrier more bytes than it can count";
+  if (threads > state.pending) return "arrives at a barrier that expects fewer threads";
+  state.bytes_owed = owed;
+  if (mode == Mode::arrive_drop) state.expected = (state.expected - threads) & largest_count;
+  state.pending = (state.pending - threads) & largest_count;
+  if (state.pending == 0 && owed == 0) {
+    state.pending = state.expected;
+    state.phase ^= 1;
+  }
+  return nullptr;
+}
+
+// The operands are the state and the predicate that it returns, the address, its argument, and a
+// count of bytes.
 bool operate(Warp& warp, const Step& step, Mask lanes) {
   const auto mode = static_cast<Mode>(step.detail & 0xFF);
   const Access access{static_cast<Space>(step.detail >> 8), sizeof(State), true};
@@ -40,24 +75,15 @@ bool operate(Warp& warp, const Step& step, Mask lanes) {
       if (state.phase != phase) done |= lane_bit(lane);
       return;
     }
-    if (mode == Mode::init) {
-      state.pending = state.expected = argument & 0xFFFFFF;
-      state.phase = 0;
-    } else if (argument > state.pending) {
-      warp.stop(Outcome::Kind::fault, step, lane,
-                "arrives at a barrier that expects fewer threads");
-    } else {
-      if (mode == Mode::arrive_drop) state.expected = (state.expected - argument) & 0xFFFFFF;
-      state.pending = (state.pending - argument) & 0xFFFFFF;
-      if (state.pending == 0) {
-        state.pending = state.expected;
-        state.phase ^= 1;
-      }
+    const std::uint32_t count = warp.operand<std::uint32_t>(step, 4)[lane];
+    if (const char* problem = update(state, mode, argument, count)) {
+      warp.stop(Outcome::Kind::fault, step, lane, problem);
     }
     std::memcpy(bytes, &state, sizeof state);
   });
   set_lanes(*warp.operand<Mask>(step, 1), lanes, done);
-  const Mask heard = mode < Mode::wait_on_state ? lanes : done;
+  // To expect bytes orders nothing, but to deliver them is heard as an arrival.
+  const Mask heard = mode == Mode::expect_bytes ? 0 : mode < Mode::wait_on_state ? lanes : done;
   if (Reporter* reporter = reporter_of_order(warp); reporter != nullptr && heard != 0) {
     using enum BarrierEvent::Deed;
     reporter->met_barrier({reporter->event_at(warp, *warp.frame, step, heard),
@@ -84,24 +110,36 @@ Mode mode_of(const ptx::Opcode& opcode) {
   if (opcode.is(Op::mbarrier_init)) return Mode::init;
   if (opcode.is(Op::mbarrier_wait))
     return opcode.has(Modifier::parity) ? Mode::wait_on_parity : Mode::wait_on_state;
+  if (opcode.is(Op::mbarrier_transaction))
+    return opcode.has(Modifier::expect_tx) ? Mode::expect_bytes : Mode::complete_bytes;
   return opcode.has(Modifier::arrive_drop) ? Mode::arrive_drop : Mode::arrive;
 }
 
+void add_operation(Builder& builder, Mode mode, const Place& place, ValueIndex bytes) {
+  const bool only_counts_bytes = mode == Mode::expect_bytes || mode == Mode::complete_bytes;
+  const Values results{builder.result_if_any("d", b64), builder.result_if_any("p", predicate)};
+  const Values sources{builder.address(place),
+                       builder.source_or("b", b64, only_counts_bytes ? 0 : 1), bytes};
+  builder.act_in_order(operate, results, sources,
+                       static_cast<isa::Detail>(mode) | static_cast<isa::Detail>(place.space) << 8);
+}
+
 }  // namespace
+
+void complete_bytes(Builder& builder, const Place& barrier, ValueIndex bytes) {
+  add_operation(builder, Mode::complete_bytes, barrier, bytes);
+}
 
 bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode) {
   // Copies are done at once, so an arrival that waits for them only counts if it was expected.
   if (opcode.is(Op::mbarrier_inval) ||
       (opcode.is(Op::cp_async_arrive) && !opcode.has(Modifier::noinc)))
     return true;
-  if (!opcode.is(Op::mbarrier_init, Op::mbarrier_arrive, Op::mbarrier_wait, Op::cp_async_arrive))
+  if (!opcode.is(Op::mbarrier_init, Op::mbarrier_arrive, Op::mbarrier_transaction,
+                 Op::mbarrier_wait, Op::cp_async_arrive))
     return false;
   const Place place = builder.place("a");
-  const Values results{builder.result_if_any("d", b64), builder.result_if_any("p", predicate)};
-  const Values sources{builder.address(place), builder.source_or("b", b64, 1)};
-  builder.act_in_order(
-      operate, results, sources,
-      static_cast<isa::Detail>(mode_of(opcode)) | static_cast<isa::Detail>(place.space) << 8);
+  add_operation(builder, mode_of(opcode), place, builder.source_or("bytes", b32, 0));
   return true;
 }
 

@@ -162,6 +162,41 @@ void decode_copy(Builder& builder) {
               size);
 }
 
+// This too is done at once, in pieces that are each checked and heard. `detail` is the target's
+// space.
+bool copy_in_bulk(Warp& warp, const Step& step, Mask lanes) {
+  constexpr std::uint32_t piece = 16;
+  const Access write{static_cast<Space>(step.detail), piece, true};
+  const Access read{write.space == Space::shared ? Space::global : Space::shared, piece};
+  for_each_lane(lanes, [&](unsigned lane) {
+    const std::uint32_t size = warp.operand<std::uint32_t>(step, 2)[lane];
+    if (size % piece != 0) {
+      warp.stop(Outcome::Kind::fault, step, lane,
+                "copies " + std::to_string(size) + " bytes in bulk, which is no multiple of 16");
+    }
+    for (std::uint32_t offset = 0; offset < size; offset += piece) {
+      const Address to = warp.operand<Address>(step, 0)[lane] + offset;
+      const Address from = warp.operand<Address>(step, 1)[lane] + offset;
+      const std::byte* source = find_bytes(warp, step, lane, from, read);
+      std::memcpy(find_bytes(warp, step, lane, to, write), source, piece);
+      note_access(warp, step, lane, from, read);
+      note_access(warp, step, lane, to, write);
+    }
+  });
+  warp.block->note_store(warp, write.space);
+  return true;
+}
+
+void decode_bulk_copy(Builder& builder, bool loads) {
+  const ValueIndex to = builder.address(builder.place("to"));
+  const ValueIndex from =
+      builder.address(builder.place("from", loads ? ptx::Space::global : ptx::Space::shared));
+  const ValueIndex size = builder.value("size");
+  builder.act(copy_in_bulk, {}, {to, from, size},
+              static_cast<isa::Detail>(loads ? Space::shared : Space::global));
+  if (loads) complete_bytes(builder, builder.place("barrier"), size);
+}
+
 Address window_for(const Builder& builder, const ptx::Opcode& opcode) {
   const auto space = opcode.space;
   if (space == ptx::Space::shared) return shared_window;
@@ -231,6 +266,8 @@ bool decode_transfer(Builder& builder, const ptx::Opcode& opcode) {
     decode_conversion(builder, opcode);
   } else if (opcode.is(Op::cp_async)) {
     decode_copy(builder);
+  } else if (opcode.is(Op::bulk_load, Op::bulk_store)) {
+    decode_bulk_copy(builder, opcode.is(Op::bulk_load));
   } else if (opcode.is(Op::isspacep)) {
     const Space space = opcode.space == ptx::Space::constant ? Space::constant
                         : opcode.space == ptx::Space::param ? Space::parameter

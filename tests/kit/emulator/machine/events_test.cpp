@@ -114,6 +114,20 @@ TEST_CASE("accesses are heard a warp at a time, in their own space") {
   CHECK(heard(body, {}).empty());
 }
 
+TEST_CASE("a bulk copy is heard in pieces of 16 bytes, before it arrives at its barrier") {
+  const std::string body = R"(.shared .align 16 .b8 tile[48];
+    mbarrier.init.shared.b64 [tile+32], 1; mbarrier.expect_tx.shared.b64 [tile+32], 32;
+    cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes [tile], [%array+16], 32, [tile+32];
+    cp.async.bulk.global.shared::cta.bulk_group [%array], [tile+16], 16;)";
+  const std::string lane = "warp 0, 1 lanes: ";
+  CHECK(heard(body, {.reads = true, .writes = true, .order = true},
+              {.block = {1, 1, 1}, .words = 128}) ==
+        Lines{"starts", lane + "initialises mbarrier 1056", lane + "load 16 global to 16",
+              lane + "store 16 shared to 1024", lane + "load 16 global to 32",
+              lane + "store 16 shared to 1040", lane + "arrives at mbarrier 1056",
+              lane + "load 16 shared to 1040", lane + "store 16 global to 0", "ends"});
+}
+
 TEST_CASE("a load that overwrites its address is heard at that address") {
   CHECK(heard("add.u64 %rd0, %array, 16; ld.global.u64 %rd0, [%rd0];", {.reads = true}) ==
         Lines{"warp 0, 32 lanes: load 8 global to 16"});

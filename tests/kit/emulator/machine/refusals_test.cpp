@@ -79,6 +79,41 @@ TEST_CASE("constant memory is read-only, and ld.const reaches nothing else") {
   CHECK(message_of(fault, "ld.const.u32 %r0, [%own];", setup).ends_with("out of bounds"));
 }
 
+TEST_CASE("a bulk copy must be aligned and in bounds, and stay in its block") {
+  const Setup setup{.block = {1, 1, 1}, .words = 8};
+  const std::string start = ".shared .align 16 .b8 s[64]; mbarrier.init.shared.b64 [s], 1;";
+  const std::string load = "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes";
+  const std::string store = "cp.async.bulk.global.shared::cta.bulk_group";
+  words_after(start + load + " [s+32], [%array], 32, [s];" + store + " [%array], [s+32], 32;",
+              setup);
+  for (const auto& [body, ending] : std::map<std::string, std::string>{
+           {load + " [s+16], [%array], 48, [s];", "out of bounds"},
+           {load + " [s+48], [%array], 32, [s];", "out of bounds"},
+           {load + " [s+16], [%array], 16, [s+64];", "out of bounds"},
+           {load + " [s+24], [%array], 16, [s];", "misaligned"},
+           {store + " [%array], [s], 48;", "out of bounds"},
+           {store + " [%array], [s+48], 32;", "out of bounds"},
+           {store + " [%array+8], [s], 16;", "misaligned"},
+           {store + " [%array], [s], 24;", "no multiple of 16"},
+           {"mbarrier.init.shared.b64 [s], 0x100000;", "more threads than it can count"},
+           {"mbarrier.expect_tx.shared.b64 [s], 0x100000;", "more bytes than it can count"},
+           {"mbarrier.arrive.expect_tx.shared.b64 %rd0, [s], 16;"
+            "again: mbarrier.try_wait.shared.b64 %p0, [s], %rd0; @!%p0 bra again;",
+            "can never reach"}}) {
+    const std::string message = message_of(fault, start + body, setup);
+    CHECK_MESSAGE(message.ends_with(ending), message);
+  }
+  for (const std::string& body :
+       {load + ".multicast::cluster [s+16], [%array], 16, [s], 1;",
+        std::string("cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes "
+                    "[s+16], [s+32], 16, [s];"),
+        std::string(
+            "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%array, {%r0}], [s];")}) {
+    CHECK(message_of(unsupported, start + body, setup).find(body.substr(0, body.find(' '))) !=
+          std::string::npos);
+  }
+}
+
 TEST_CASE("a generic address does not wrap") {
   const std::string body =
       ".shared .u32 s; cvta.shared.u64 %rd0, s; add.u64 %rd0, %rd0, 0x100000000;"
