@@ -32,19 +32,11 @@ install(PROGRAMS toolchains/kit/gcc-hook/cc1plus DESTINATION "${samebrot_data_di
 # What a user's build compiles the auditor and clang-nvcc from.
 install(DIRECTORY src/kit/audit src/kit/binary src/kit/ptx src/kit/toolkit
   DESTINATION "${samebrot_data_dir}/src/kit" FILES_MATCHING PATTERN "*.?pp")
-install(DIRECTORY src/kit/clang_nvcc/ DESTINATION "${samebrot_data_dir}/src/kit/driver"
+install(DIRECTORY src/kit/clang_nvcc DESTINATION "${samebrot_data_dir}/src/kit"
   PATTERN CMakeLists.txt EXCLUDE)
 install(DIRECTORY src/support/base DESTINATION "${samebrot_data_dir}/src/support"
   PATTERN CMakeLists.txt EXCLUDE)
 install(FILES include/samebrot/error.hpp DESTINATION "${samebrot_data_dir}/include/samebrot")
-# Projects may include these by their older paths.
-foreach(samebrot_module IN ITEMS Audit FastMath Portable Shims)
-  set(samebrot_file "${PROJECT_BINARY_DIR}/modules/Samebrot${samebrot_module}.cmake")
-  file(CONFIGURE OUTPUT "${samebrot_file}" @ONLY
-    CONTENT [[include("${CMAKE_CURRENT_LIST_DIR}/../kit/Samebrot@samebrot_module@.cmake")
-]])
-  install(FILES "${samebrot_file}" DESTINATION "${samebrot_data_dir}/toolchains/modules")
-endforeach()
 install(DIRECTORY include/samebrot DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY docs DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DOCDIR}")

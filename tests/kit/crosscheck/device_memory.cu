@@ -157,27 +157,38 @@ void held_up(bool differs) {
   used = *waited(results);
 }
 
-// Only the answer in the middle differs.
-__global__ void answer(volatile int* mail) {
+void slow_in_one_build() {
+  std::array<cudaStream_t, 2> streams{};
+  for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
+  float *first = on_device(), *second = on_device();
+  cudaLaunchHostFunc(streams[0], [](void*) { usleep(is_b ? 150'000 : 0); }, nullptr);
+  set<<<1, count, 0, streams[0]>>>(first, 1);
+  differ<<<1, count, 0, streams[1]>>>(second, false);
+  read_back(first);
+}
+
+// Only the second of its three answers differs.
+__global__ void answer(volatile int* mail, bool differs) {
   for (int round = 1; round <= 3; ++round) {
     while (mail[0] != round) {
     }
-    mail[2] = is_b && round == 2 ? 2 : 1;
+    mail[2] = is_b && differs && round == 2 ? 2 : 1;
     __threadfence_system();
     mail[1] = round;
   }
 }
 
-void converse() {
+void converse(int rounds, bool differs) {
   volatile int* mail = mapped<int>();
   mail[0] = mail[1] = 0;
-  answer<<<1, 1>>>(mail);
-  for (int round = 1; round <= 3; ++round) {
+  answer<<<1, 1>>>(mail, differs);
+  for (int round = 1; round <= rounds; ++round) {
     mail[0] = round;
     while (mail[1] != round) usleep(100);
     used = static_cast<float>(mail[2]);
+    mail[2] = 0;
   }
-  cudaDeviceSynchronize();
+  if (rounds == 3) cudaDeviceSynchronize();
 }
 
 void prefetch(const float* values) {
@@ -596,7 +607,11 @@ Scenarios other_verdicts() {
       {"swaps-polled-by-a-thread", [] { beside_a_thread([] { poll_in_a_thread(true); }); }},
 
       {"held-up-alike", [] { held_up(false); }},
-      {"conversation", converse},
+      {"slow-in-one-build", slow_in_one_build},
+      {"conversation", [] { converse(3, true); }},
+      {"conversation-alike", [] { converse(3, false); }},
+      {"conversation-cut-short", [] { converse(2, true); }},
+      {"conversation-cut-short-alike", [] { converse(2, false); }},
       {"hand-over", [] { hand_over(mapped<int>()), hand_over(managed<int>()); }},
       {"hand-over-differs", [] { hand_over(mapped<int>()), read_back(differing(on_device())); }},
 

@@ -102,9 +102,12 @@ def test_so_is_what_cublas_returns(build, device, scenario):
     assert check.first(scenario, "kernel")["launch"] == 1
 
 
-def test_a_kernel_may_wait_for_the_host(either):
+def test_a_kernel_may_wait_for_the_host(either, device):
     assert either(0, "hand-over", "--timeout=60")["launches"] == 40
-    assert "waits for the host" in either(2, "hand-over-differs", timeout=120)["report"]
+    if either.has_lines:
+        assert either.first("hand-over-differs", "kernel")["launch"] == 21
+    elif not device.emulated:
+        assert "waits for the host" in either(2, "hand-over-differs", timeout=120)["report"]
 
 
 def test_work_that_runs_after_its_call_is_compared(emulated):
@@ -112,8 +115,14 @@ def test_work_that_runs_after_its_call_is_compared(emulated):
     assert emulated(0, "held-up-alike")["launches"] == 2
 
 
-def test_results_that_the_host_takes_while_the_kernel_runs_get_no_verdict(emulated):
-    assert "while the host runs" in emulated(2, "conversation")["report"]
+def test_a_slow_host_function_does_not_change_the_order(emulated):
+    assert "note" not in emulated(0, "slow-in-one-build")["report"]
+
+
+@pytest.mark.parametrize("scenario", ["conversation", "conversation-cut-short"])
+def test_results_that_the_host_takes_and_clears_while_the_kernel_runs_count(emulated, scenario):
+    assert "waits for the host" in emulated(2, scenario)["report"]
+    emulated(0, f"{scenario}-alike")
 
 
 def test_pointers_differ_by_their_offsets_alone(either):

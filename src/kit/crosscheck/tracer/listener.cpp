@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 #include "tracer/host_threads.hpp"
 #include "tracer/tracer.hpp"
@@ -38,6 +39,9 @@ class DeviceListener final : public device::Listener {
 
     std::unique_ptr<TracedLaunch> launch;
     LaunchWitness witness;
+    /// Whether the host has run since it started.
+    bool has_had_company = false;
+    Event* stall = nullptr;
   };
 
   void queued(const device::QueueEvent& event) override {
@@ -55,7 +59,12 @@ class DeviceListener final : public device::Listener {
   }
 
   void freeing(const device::MemoryEvent& event) override {
-    on(event, [&](Tracer& tracer) { tracer.freeing(machine::bytes_at(event.address)); });
+    on(event, [&](Tracer& tracer) {
+      for (const auto& [task, running] : running_) {
+        if (running.launch->survey) running.launch->give_up();
+      }
+      tracer.freeing(machine::bytes_at(event.address));
+    });
   }
 
   // Another thread's launch must not come between the two.
@@ -94,27 +103,31 @@ class DeviceListener final : public device::Listener {
   void kernel_pauses(const KernelEvent& event) override {
     on(event, [&](Tracer&) {
       Running& running = running_.at(event.task);
-      if (running.launch->survey && event.is_waiting) running.launch->give_up();
-      running.witness.pause();
+      if (!running.launch->survey) return running.witness.pause(running.launch->symbol);
+      // It stands if the program ends first.
+      if (running.stall == nullptr) running.stall = &running.launch->record_stall();
     });
     the_tracer().mutex.unlock();
   }
 
   void kernel_resumes(const KernelEvent& event) override {
     the_tracer().mutex.lock();
-    on(event, [&](Tracer&) {
-      Running& running = running_.at(event.task);
-      if (running.launch->survey && event.is_beside_host) running.launch->give_up();
-      running.witness.resume(event.is_beside_host);
-    });
+    if (event.is_beside_host) running_.at(event.task).has_had_company = true;
   }
 
   void kernel_ends(const KernelEvent& event) override {
     on(event, [&](Tracer& tracer) {
       const auto ended = running_.extract(event.task);
       Running& running = ended.mapped();
-      if (running.launch->survey) running.launch->survey->finish();
-      running.witness.finish(event, running.launch->symbol);
+      if (std::optional<Survey>& survey = running.launch->survey) {
+        // The host may have read or cleared those results unseen.
+        if (running.has_had_company && survey->has_written_shared_memory())
+          running.launch->give_up();
+        // The launch takes the place of the doubt, since its outputs must come straight after it.
+        if (running.stall != nullptr) *running.stall = std::exchange(running.launch->event, {});
+        survey->finish();
+      }
+      running.witness.finish(event);
       tracer.end_launch(*running.launch, static_cast<cudaError>(event.error));
     });
     the_tracer().mutex.unlock();
@@ -132,7 +145,8 @@ class DeviceListener final : public device::Listener {
     with_tracer([&](Tracer& tracer) {
       // A survey needs the device to itself.
       for (const auto& [task, running] : running_) {
-        if (task != occasion.task && running.launch->survey) running.launch->give_up();
+        if (occasion.task != 0 && task != occasion.task && running.launch->survey)
+          running.launch->give_up();
       }
       work(tracer);
     });

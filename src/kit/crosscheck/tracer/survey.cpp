@@ -197,6 +197,12 @@ void Survey::finish() {
   trace::save_all<trace::Computation>(folder() / file::computed, computations_);
 }
 
+bool Survey::has_written_shared_memory() const {
+  return std::ranges::any_of(in_reach_, [](const Buffer* buffer) {
+    return buffer->kind != Buffer::Kind::device && !buffer->launch_written.chunks().empty();
+  });
+}
+
 void Survey::accessed(const machine::AccessEvent& event) {
   const bool writes = event.kind != machine::AccessEvent::Kind::load;
   for_each_lane(event, [&](unsigned lane) {

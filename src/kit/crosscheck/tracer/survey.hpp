@@ -33,6 +33,8 @@ class Survey final : public machine::KernelListener {
   Survey(Buffers& buffers, bool is_last, Arguments& arguments);
   /// Just after it.
   void finish();
+  /// Managed or pinned, in the emulator.
+  [[nodiscard]] bool has_written_shared_memory() const;
 
  private:
   void accessed(const machine::AccessEvent& event) override;

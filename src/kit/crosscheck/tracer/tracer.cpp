@@ -155,8 +155,12 @@ void Tracer::exiting() {
   if (plan().emulated) note_failure(device_failure());
 }
 
+Event& TracedLaunch::record_stall() const {
+  return record({Event::Kind::stalled, name(ptx::readable_name(symbol))});
+}
+
 void TracedLaunch::give_up() const {
-  record({Event::Kind::stalled, name(ptx::readable_name(symbol))});
+  record_stall();
   std::_Exit(0);
 }
 

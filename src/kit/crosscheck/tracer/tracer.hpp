@@ -34,6 +34,7 @@ struct Variable {
 struct TracedLaunch {
   /// A survey runs each launch by itself, which one that waits cannot do. It ends the run.
   [[noreturn]] void give_up() const;
+  Event& record_stall() const;
 
   std::string symbol;
   Event& event;

@@ -1,5 +1,6 @@
 #include "tracer/witness.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <ranges>
@@ -18,21 +19,17 @@ LaunchWitness::LaunchWitness(Buffers& buffers) : buffers_(buffers) {
 }
 
 // The host has not run since the launch, so the first pause is at the same point in every run.
-void LaunchWitness::pause() {
-  collect();
-  if (!std::exchange(has_paused_, true)) record_stores();
+void LaunchWitness::pause(const std::string& symbol) {
+  if (history_ != nullptr || !wants.writes) return;
+  record_stores();
+  history_ =
+      &record({Event::Kind::read_back,
+               name("the memory that " + ptx::readable_name(symbol) + " shares with the host"),
+               {1}});
 }
 
-void LaunchWitness::resume(bool is_beside_host) { is_beside_host_ = is_beside_host; }
-
-void LaunchWitness::finish(const device::KernelEvent& event, const std::string& symbol) {
-  collect();
+void LaunchWitness::finish(const device::KernelEvent& event) {
   record_stores();
-  if (has_overwritten_) {
-    record({Event::Kind::unfollowed,
-            name("has " + ptx::readable_name(symbol) +
-                 " overwrite its results in managed or pinned memory while the host runs")});
-  }
   std::uint64_t printed = 0;
   for (const auto line : std::views::split(std::string_view(event.printed), '\n'))
     printed += digest_of(std::as_bytes(std::span(line.begin(), line.end())), 0);
@@ -45,15 +42,16 @@ void LaunchWitness::finish(const device::KernelEvent& event, const std::string& 
 void LaunchWitness::accessed(const machine::AccessEvent& event) {
   Buffer* buffer = nullptr;
   for (std::uint32_t lanes = event.lanes; lanes != 0; lanes &= lanes - 1) {
-    const std::uint64_t address = event.addresses[std::countr_zero(lanes)];
+    const auto lane = static_cast<unsigned>(std::countr_zero(lanes));
+    const std::uint64_t address = event.addresses[lane];
     if (buffer == nullptr || !buffer->holds(address)) buffer = buffers_.look_up(address);
     if (buffer == nullptr || buffer->kind == Buffer::Kind::device) continue;
+    if (history_ != nullptr) {
+      guarded([&] { add_to_history(*buffer, event, lane); });
+      continue;
+    }
     note_store(*buffer, address);
     note_store(*buffer, address + event.size - 1);
-    if (!is_beside_host_) continue;
-    const std::scoped_lock lock(mutex_);
-    has_overwritten_ = has_overwritten_ || stored_beside_host_.has_any(address, event.size);
-    guarded([&] { stored_beside_host_.add(address, event.size); });
   }
 }
 
@@ -66,22 +64,32 @@ void LaunchWitness::note_store(Buffer& buffer, std::uint64_t byte) {
   guarded([&] { stored_[&buffer].push_back(chunk); });
 }
 
-void LaunchWitness::collect() {
-  for (const auto& [buffer, chunks] : std::exchange(stored_, {})) {
-    std::vector<std::uint64_t>& all = unrecorded_[buffer->address];
-    all.insert(all.end(), chunks.begin(), chunks.end());
-    for (const std::uint64_t chunk : chunks) buffer->is_chunk_stored[chunk] = 0;
+void LaunchWitness::add_to_history(const Buffer& buffer, const machine::AccessEvent& event,
+                                   unsigned lane) {
+  constexpr std::uint64_t word_bytes = sizeof(std::uint32_t),
+                          chunk_bytes = trace::ByteSet::chunk_bytes;
+  const std::uint64_t start = event.addresses[lane] - buffer.address;
+  std::array<std::byte, 32> given{};
+  const std::byte* bytes =
+      event.copy_stored(lane, given.data()) ? given.data() : &buffer.bytes()[start];
+  const std::scoped_lock lock(mutex_);
+  const std::uint64_t seed = digest_of(std::as_bytes(std::span(buffer.name)), 0);
+  for (std::uint64_t done = 0; done < event.size; done += word_bytes) {
+    const std::uint64_t address = event.addresses[lane] + done;
+    std::uint32_t& word = words_[address / chunk_bytes][address % chunk_bytes / word_bytes];
+    history_->values[0] -= word;
+    word = static_cast<std::uint32_t>(
+        digest_of({bytes + done, std::min(word_bytes, event.size - done)},
+                  seed + start + done + (std::uint64_t{word} << 32U)));
+    history_->values[0] += word;
   }
 }
 
 void LaunchWitness::record_stores() {
-  std::set<Buffer*, ByName> written;
-  for (const auto& [address, chunks] : unrecorded_) {
-    if (Buffer* buffer = buffers_.find(address)) written.insert(buffer);
+  for (const auto& [buffer, chunks] : std::exchange(stored_, {})) {
+    buffer->exposure.record_write(*buffer, chunks, buffers_);
+    for (const std::uint64_t chunk : chunks) buffer->is_chunk_stored[chunk] = 0;
   }
-  for (Buffer* buffer : written)
-    buffer->exposure.record_write(*buffer, unrecorded_[buffer->address], buffers_);
-  unrecorded_.clear();
 }
 
 }  // namespace samebrot::tracer

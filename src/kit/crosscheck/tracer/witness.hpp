@@ -1,6 +1,7 @@
 // What the tracer takes from an emulated launch in every run.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -17,27 +18,26 @@ class LaunchWitness final : public machine::KernelListener {
   /// Just before the launch.
   explicit LaunchWitness(Buffers& buffers);
 
-  void pause();
-  void resume(bool is_beside_host);
+  void pause(const std::string& symbol);
   /// Just after it, and after its survey.
-  void finish(const device::KernelEvent& event, const std::string& symbol);
+  void finish(const device::KernelEvent& event);
 
  private:
   void accessed(const machine::AccessEvent& event) override;
   void note_store(Buffer& buffer, std::uint64_t byte);
-  void collect();
+  void add_to_history(const Buffer& buffer, const machine::AccessEvent& event, unsigned lane);
   void record_stores();
 
   Buffers& buffers_;
   std::mutex mutex_;
-  /// The chunks of managed and pinned memory that it has stored to since it was last resumed, and
-  /// before that by their buffer's address. A survey finds its own.
-  std::map<Buffer*, std::vector<std::uint64_t>> stored_;
-  std::map<std::uint64_t, std::vector<std::uint64_t>> unrecorded_;
-  bool has_paused_ = false;
-  /// Once the host may be reading along, a value that is overwritten may have been a result.
-  bool is_beside_host_ = false, has_overwritten_ = false;
-  trace::ByteSet stored_beside_host_;
+  /// The chunks of managed and pinned memory that it has stored to. A survey finds its own.
+  std::map<Buffer*, std::vector<std::uint64_t>, ByName> stored_;
+  /// After a pause the host may read or clear a value at any moment. So each word then has a digest
+  /// of all that is stored to it, by its chunk's address. This event has their sum at all times,
+  /// since the program may end before the kernel does.
+  trace::Event* history_ = nullptr;
+  using Words = std::array<std::uint32_t, trace::ByteSet::chunk_bytes / sizeof(std::uint32_t)>;
+  std::map<std::uint64_t, Words> words_;
 };
 
 }  // namespace samebrot::tracer

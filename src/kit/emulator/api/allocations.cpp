@@ -10,7 +10,10 @@ constexpr std::size_t pitch_granule = 512;
 void wait_and_free(Call& call, const void* pointer, std::initializer_list<MemoryKind> kinds) {
   forbid_unsafe_call(call.device);
   if (pointer == nullptr) return;
-  call.device.wait_until_idle();
+  // CUDA leaves it to the program to wait for the last use of a pool's memory.
+  const auto& holdings = call.device.allocations.holdings;
+  const auto holding = holdings.find(address_of(pointer));
+  if (holding == holdings.end() || holding->second.pool == Handle::none) call.device.wait_for_all();
   call.device.allocations.free_now(call.device, address_of(pointer), kinds);
 }
 

@@ -17,7 +17,7 @@ struct Attribute {
 #define SAMEBROT_BOTH(name, number, value) {number, static_cast<std::int64_t>(value)},
 #define SAMEBROT_ONLY_12 SAMEBROT_BOTH
 #define SAMEBROT_ONLY_13 SAMEBROT_BOTH
-constexpr Attribute attributes[] = {
+constexpr Attribute device_attributes[] = {
 #include "attributes.inc"
 };
 
@@ -64,10 +64,10 @@ void cudaGetDeviceProperties_13(Query& /*query*/, void* properties, int device) 
 
 void cudaDeviceGetAttribute(Query& /*query*/, int* value, int number, int device) {
   require_device(device);
-  require(number > 0 && number <= std::rbegin(attributes)->number);
+  require(number > 0 && number <= std::rbegin(device_attributes)->number);
   // A number that the runtime leaves unnamed asks after a feature of the driver's.
   at(value) = 0;
-  for (const Attribute& attribute : attributes) {
+  for (const Attribute& attribute : device_attributes) {
     if (attribute.number == number) *value = static_cast<int>(attribute.value);
   }
 }
@@ -146,7 +146,7 @@ void cudaDeviceDisablePeerAccess(Query& /*query*/, int peer) {
 
 void cudaDeviceSynchronize(Call& call) {
   forbid_if(call.device, cudaErrorStreamCaptureUnsupported, [](const Capture&) { return true; });
-  call.device.wait_until_idle();
+  call.device.wait_for_all();
 }
 
 void cudaDeviceReset(Query& query) {

@@ -175,7 +175,7 @@ void cudaGraphDebugDotPrint(Call& call, Handle graph, const char* path) {
     for (const Edge& edge : node->dependents)
       file << node->index << " -> " << edge.node->index << ";\n";
   }
-  require(static_cast<bool>(file << "}" << std::endl), cudaErrorOperatingSystem);
+  require(static_cast<bool>(file << "}\n" << std::flush), cudaErrorOperatingSystem);
 }
 
 }  // namespace samebrot::device::api

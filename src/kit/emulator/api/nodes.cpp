@@ -460,11 +460,11 @@ void cudaGraphAddMemAllocNode(Call& call, Handle* node, Handle graph, const Hand
 
 void cudaGraphMemAllocNodeGetParams(Call& call, Handle node, cudaMemAllocNodeParams* parameters) {
   const auto& allocation = command_at<Allocate>(call, node);
-  at(parameters) = {};
-  parameters->poolProps.allocType = pinned_allocation;
-  parameters->poolProps.location.type = cudaMemLocationTypeDevice;
-  parameters->bytesize = allocation.size;
-  parameters->dptr = machine::bytes_at(allocation.place->address);
+  at(parameters) = {{pinned_allocation, 0, {cudaMemLocationTypeDevice, 0}, nullptr, 0, {}},
+                    nullptr,
+                    0,
+                    allocation.size,
+                    machine::bytes_at(allocation.place->address)};
 }
 
 void cudaGraphAddMemFreeNode(Call& call, Handle* node, Handle graph, const Handle* dependencies,

@@ -32,7 +32,6 @@ void cudaMallocFromPoolAsync(Call& call, void** pointer, std::size_t size, Handl
   Stream& used = call.use(stream);
   at(pointer) = nullptr;
   if (!used.capture) {
-    forbid_unsafe_call(call.device);
     allocate(call, pointer, size, MemoryKind::device, {.pool = pool});
   } else if (size != 0) {
     Node& node = used.capture->graph->add_allocation(size, used.last_nodes);

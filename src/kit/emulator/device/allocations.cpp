@@ -53,13 +53,19 @@ Free Allocations::give_up(Device& device, Address address, std::initializer_list
     pool->second.used -= allocation.size;
   holdings.erase(address);
   advice.erase(address);
-  return {address};
+  const std::uint64_t promised = allocation.kind == Kind::device ? allocation.size : 0;
+  promised_bytes += promised;
+  return {address, nullptr, promised};
+}
+
+void Allocations::release(Device& device, const Free& free, Occasion occasion) {
+  announce_memory(device, &Listener::freeing, free.address, occasion);
+  promised_bytes -= free.promised_bytes;
+  free.place ? device.memory.resize(free.address, 0) : device.memory.release(free.address);
 }
 
 void Allocations::free_now(Device& device, Address address, std::initializer_list<Kind> kinds) {
-  const Free free = give_up(device, address, kinds);
-  announce_memory(device, &Listener::freeing, address);
-  free.place ? device.memory.resize(address, 0) : device.memory.release(address);
+  release(device, give_up(device, address, kinds));
 }
 
 void Allocations::shrink_pools() {
@@ -75,7 +81,8 @@ void Allocations::reset(Device& device) {
 }
 
 std::uint64_t free_bytes(const Device& device) {
-  const std::uint64_t used = device.memory.bytes_in_use(machine::Allocation::Kind::device);
+  const std::uint64_t used = device.memory.bytes_in_use(machine::Allocation::Kind::device) -
+                             device.allocations.promised_bytes;
   return h100.totalGlobalMem - std::min<std::uint64_t>(used, h100.totalGlobalMem);
 }
 

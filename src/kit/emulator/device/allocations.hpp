@@ -42,7 +42,8 @@ class Allocations {
   void adopt(Device& device, Address address, std::uint64_t size, Holding holding);
   /// The program gives up an allocation of one of these kinds. It is there until the command runs.
   Free give_up(Device& device, Address address, std::initializer_list<Kind> kinds);
-  /// The same, on an idle device.
+  void release(Device& device, const Free& free, Occasion occasion = {});
+  /// Both, for memory that no command needs.
   void free_now(Device& device, Address address, std::initializer_list<Kind> kinds);
   /// As after each wait.
   void shrink_pools();
@@ -52,6 +53,8 @@ class Allocations {
   std::map<Address, Holding> holdings;
   std::map<Handle, Pool> pools{{default_pool, {}}};
   Handle current_pool = default_pool;
+  /// What has been given up, and is not yet released.
+  std::uint64_t promised_bytes = 0;
   /// By the start of a managed allocation or variable.
   std::map<Address, Advice> advice;
 };

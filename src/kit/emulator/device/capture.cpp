@@ -1,6 +1,7 @@
 #include "device/capture.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "device/device.hpp"
 
@@ -9,7 +10,8 @@ namespace {
 
 /// Whether the last nodes of every other stream end before the origin's do.
 bool is_joined(Device& device, const Stream& origin) {
-  const std::set<const Node*> joined = ancestors_of(origin.last_nodes);
+  const std::vector<const Node*> ancestors = ancestors_of(origin.last_nodes);
+  const std::set joined(ancestors.begin(), ancestors.end());
   return std::ranges::all_of(device.context.streams.all, [&](const auto& entry) {
     return entry.second.capture != origin.capture ||
            std::ranges::all_of(entry.second.last_nodes,

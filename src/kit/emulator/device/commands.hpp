@@ -95,6 +95,8 @@ struct Free {
   Address address = 0;
   /// Null unless a graph has allocated it.
   std::shared_ptr<Reservation> place{};
+  /// Of device memory that counts as free already.
+  std::uint64_t promised_bytes = 0;
 };
 
 struct ChildGraph {

@@ -50,9 +50,10 @@ void Device::wait(TaskId task) {
   note_wait({&task, 1});
 }
 
-void Device::wait_until_idle() {
-  queue.wait_until_idle();
-  announce([last = queue.last()](Listener& listener) { listener.waited_for_all(last); });
+void Device::wait_for_all() {
+  const TaskId last = queue.last();
+  queue.wait_for_all();
+  announce([&](Listener& listener) { listener.waited_for_all(last); });
   note_wait({});
 }
 

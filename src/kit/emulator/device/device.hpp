@@ -75,7 +75,7 @@ struct Device {
   /// Once a call knows that these have ended. These three throw Failure if a kernel has failed.
   void note_wait(std::span<const TaskId> tasks);
   void wait(TaskId task);
-  void wait_until_idle();
+  void wait_for_all();
   void reset();
   /// Unlocks the device meanwhile, unless there is no listener.
   template <class Tell>

@@ -68,8 +68,6 @@ struct KernelEvent : Occasion {
   /// Null unless it has atomics whose order may show. Then they may add floats, if `may_round`.
   const char* atomic_place = nullptr;
   bool may_round = false;
-  /// At a pause: whether it is known to wait, and has not merely been polling for long.
-  bool is_waiting = false;
   /// Once it has ended: what its printf wrote, and the error with which it failed.
   const char* printed = "";
   int error = 0;

@@ -73,7 +73,6 @@ class Execution {
       return device_.processor->resume(*kernel.run);
     }();
     if (pause != Pause::ended) {
-      kernel.event.is_waiting = pause != Pause::polling;
       device_.announce([&](Listener& listener) { listener.kernel_pauses(kernel.event); });
       return pause;
     }
@@ -123,8 +122,7 @@ class Execution {
   }
 
   Pause operator()(const Free& free) {
-    announce_memory(device_, &Listener::freeing, free.address, occasion_);
-    free.place ? device_.memory.resize(free.address, 0) : device_.memory.release(free.address);
+    device_.allocations.release(device_, free, occasion_);
     return Pause::ended;
   }
 

@@ -15,13 +15,14 @@ void erase_edge(std::vector<Edge>& edges, const Node& other) {
 
 }  // namespace
 
-std::set<const Node*> ancestors_of(std::span<const Edge> after) {
-  std::set<const Node*> found;
-  for (std::vector<Edge> open(after.begin(), after.end()); !open.empty();) {
-    const Node* node = open.back().node;
-    open.pop_back();
-    if (found.insert(node).second)
-      open.insert(open.end(), node->dependencies.begin(), node->dependencies.end());
+std::vector<const Node*> ancestors_of(std::span<const Edge> after, std::size_t most) {
+  std::vector<const Node*> found;
+  std::set<const Node*> seen;
+  for (std::size_t next = 0; found.size() < most; after = found[next++]->dependencies) {
+    for (const Edge& edge : after) {
+      if (seen.insert(edge.node).second) found.push_back(edge.node);
+    }
+    if (next == found.size()) break;
   }
   return found;
 }
@@ -80,12 +81,16 @@ void Graph::disconnect(Node& from, Node& to, EdgeData data) {
 
 Node& Graph::add_allocation(std::uint64_t size, std::span<const Edge> after) {
   require(size != 0);
-  const std::set<const Node*> ancestors = ancestors_of(freed.empty() ? after.first(0) : after);
-  for (const auto& [address, node] : freed) {
-    const std::shared_ptr<Reservation>& place = std::get<Free>(node->command).place;
-    if (place->size < size || place->graph != handle || !ancestors.contains(node)) continue;
-    Node& added = add(Allocate{place, size}, after);
-    freed.erase(Address{address});
+  // No reuse is promised, so the search can stay short.
+  constexpr std::size_t most_searched = 256;
+  for (const Node* node : ancestors_of(after, freed.empty() ? 0 : most_searched)) {
+    const auto* free = std::get_if<Free>(&node->command);
+    const auto latest = free == nullptr ? freed.end() : freed.find(free->address);
+    if (latest == freed.end() || latest->second != node || free->place->size < size ||
+        free->place->graph != handle)
+      continue;
+    Node& added = add(Allocate{free->place, size}, after);
+    freed.erase(latest);
     return added;
   }
   const std::shared_ptr<Reservation> place = device.graph_memory.reserve(device, size);

@@ -5,7 +5,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
 #include <span>
 #include <vector>
 
@@ -106,8 +105,8 @@ struct Graph : std::enable_shared_from_this<Graph> {
   std::weak_ptr<void> instance;
 };
 
-/// Those that end before a node with these dependencies starts.
-std::set<const Node*> ancestors_of(std::span<const Edge> after);
+/// Those that end before a node with these dependencies starts, the nearest first.
+std::vector<const Node*> ancestors_of(std::span<const Edge> after, std::size_t most = SIZE_MAX);
 
 std::shared_ptr<Graph> cloned(const Graph& graph);
 Command cloned(Command command);

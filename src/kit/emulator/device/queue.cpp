@@ -66,14 +66,19 @@ Task* Queue::find(TaskId id) {
 void Queue::advance() {
   attend_while(
       [this, last = last_] {
-        return holder_ != nullptr || running_rank_ <= last ||
-               (!ready_.empty() && ready_.begin()->first <= last);
+        if (holder_ != nullptr) return holds_calls_;
+        return running_rank_ <= last || (!ready_.empty() && ready_.begin()->first <= last);
       },
       false);
 }
 
 void Queue::wait(TaskId id) {
   attend_while([&] { return !has_ended(id); }, true);
+}
+
+void Queue::wait_for_all() {
+  attend_while([this, last = last_] { return !tasks_.empty() && tasks_.begin()->first <= last; },
+               true);
 }
 
 void Queue::wait_until_idle() {
@@ -98,9 +103,7 @@ void Queue::take_turn() {
   if (running_ != nullptr || (holder_ == nullptr && ready_.empty() && paused_.empty())) {
     changed_.wait(device_.mutex);
   } else if (holder_ != nullptr && Clock::now() >= hold_ends_) {
-    if (is_held_by_kernel) paused_.push_back(holder_);
-    holder_ = nullptr;
-    patience_ = std::max<Clock::duration>(patience_ / 2, least_patience);
+    loosen_hold();
   } else if (is_held_by_kernel) {
     run(*holder_, false);
   } else if (holder_ != nullptr) {
@@ -163,13 +166,27 @@ bool Queue::is_deadlocked() {
 
 void Queue::hold(Task& task) {
   holder_ = &task;
-  hold_ends_ = Clock::now() + patience_;
+  holds_calls_ = true;
+  hold_ends_ = Clock::now() + patience_of_calls_;
+}
+
+void Queue::loosen_hold() {
+  Clock::duration& patience = holds_calls_ ? patience_of_calls_ : patience_of_commands_;
+  patience = std::max<Clock::duration>(patience / 2, least_patience);
+  if (std::exchange(holds_calls_, false)) {
+    hold_ends_ = Clock::now() + patience_of_commands_;
+  } else if (Task* held = std::exchange(holder_, nullptr); held->kernel != nullptr) {
+    paused_.push_back(held);
+  }
+  changed_.notify_all();
 }
 
 void Queue::end(Task& task) {
   if (holder_ == &task) {
     holder_ = nullptr;
-    patience_ = std::min<Clock::duration>(patience_ * 2, most_patience);
+    if (holds_calls_)
+      patience_of_calls_ =
+          std::min<Clock::duration>(patience_of_calls_ * 2, most_patience_of_calls);
   }
   for (const TaskId id : task.dependents) {
     if (Task& dependent = tasks_.at(id); --dependent.awaits == 0)

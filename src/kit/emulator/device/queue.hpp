@@ -2,9 +2,9 @@
 //
 // They run one at a time, in the order in which they were queued, and the call that queues one
 // waits for it. So a program gets one result, and pays for no change of thread. But a host function
-// or a polling kernel may be waiting for that very caller, or for a later command. Once a kernel is
-// known to wait, or either has outlasted the queue's patience, the call returns, and whatever does
-// not depend on that command goes ahead.
+// or a polling kernel may be waiting for that very caller, so after a short while the call returns.
+// It may also be waiting for a later command, so after a long while whatever does not depend on it
+// goes ahead. Both happen at once for a kernel that is known to wait.
 #pragma once
 
 #include <chrono>
@@ -58,14 +58,18 @@ class Queue {
   /// Null once it has ended.
   Task* find(TaskId id);
   [[nodiscard]] bool has_ended(TaskId id) const { return !tasks_.contains(id); }
-  /// Whether a thread of the program's is in one of the next three.
+  /// Whether a thread of the program's is in one of the next four.
   [[nodiscard]] bool is_attended() const { return attending_ != 0; }
   /// Whether the call that queued it is still waiting for it, though it has paused.
-  [[nodiscard]] bool holds_all_up(const Task& task) const { return holder_ == &task; }
+  [[nodiscard]] bool holds_all_up(const Task& task) const {
+    return holder_ == &task && holds_calls_;
+  }
 
   /// Runs all that has been queued, as far as it can run without help.
   void advance();
   void wait(TaskId id);
+  /// For all that has been queued so far.
+  void wait_for_all();
   /// Also for what other threads queue meanwhile.
   void wait_until_idle();
 
@@ -87,6 +91,7 @@ class Queue {
   void call_host(Task& task);
   void end(Task& task);
   void hold(Task& task);
+  void loosen_hold();
   void wake_host_thread();
   void serve_host_functions();
   void serve_in_background();
@@ -103,11 +108,14 @@ class Queue {
   TaskId running_rank_ = UINT64_MAX;
   unsigned attending_ = 0, waiting_ = 0, own_threads_ = 0;
 
-  /// Nothing overtakes this one until `hold_ends_`.
+  /// Nothing overtakes this one. Until `hold_ends_` for the first time, no call returns either.
   Task* holder_ = nullptr;
+  bool holds_calls_ = false;
   Clock::time_point hold_ends_;
-  Clock::duration patience_ = most_patience;
-  static constexpr std::chrono::milliseconds most_patience{100};
+  /// Each is halved when it runs out, as the program is then likely to do the same again.
+  Clock::duration patience_of_calls_ = most_patience_of_calls;
+  Clock::duration patience_of_commands_ = std::chrono::seconds(1);
+  static constexpr std::chrono::milliseconds most_patience_of_calls{100};
 
   std::deque<Task*> paused_;
   /// How often a kernel has been stuck since anything last moved, and since when all have.

@@ -7,9 +7,12 @@
 namespace samebrot::device {
 namespace {
 
+bool have_ended(const Device& device, const std::vector<TaskId>& tasks) {
+  return std::ranges::all_of(tasks, [&](TaskId task) { return device.queue.has_ended(task); });
+}
+
 void synchronize(Device& device, const std::vector<TaskId>& tasks, bool may_wait) {
-  const auto has_ended = [&](TaskId task) { return device.queue.has_ended(task); };
-  require(may_wait || std::ranges::all_of(tasks, has_ended), cudaErrorNotReady);
+  require(may_wait || have_ended(device, tasks), cudaErrorNotReady);
   for (const TaskId task : tasks) device.queue.wait(task);
   device.note_wait(tasks);
 }
@@ -121,13 +124,15 @@ void wait_for_event(Device& device, Stream& stream, Handle event, bool external)
 }
 
 void synchronize_stream(Device& device, Handle stream, bool may_wait) {
-  const Stream& found = use_stream(device, stream);
+  Stream& found = use_stream(device, stream);
   if (found.capture) found.capture->fail(cudaErrorStreamCaptureUnsupported);
   forbid_unsafe_call(device);
-  synchronize(device,
-              found.handle == Handle::legacy_stream ? device.context.streams.order_of_next(found)
-                                                    : std::vector{found.last},
-              may_wait);
+  std::vector<TaskId> tasks{found.last};
+  if (found.handle == Handle::legacy_stream) tasks = device.context.streams.order_of_next(found);
+  // One marker then stands for them all, so that streams which are long gone cost nothing.
+  constexpr std::size_t many = 64;
+  if (tasks.size() > many && have_ended(device, tasks)) submit(device, found, Marker{});
+  synchronize(device, tasks, may_wait);
 }
 
 void synchronize_event(Device& device, Handle event, bool may_wait) {

@@ -121,7 +121,7 @@ std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address addre
 
 void report_access(const Warp& warp, const Step& step, Mask lanes,
                    std::array<Address, warp_size>& addresses, Access access) {
-  using Kind = AccessEvent::Kind;
+  using enum AccessEvent::Kind;
   const bool is_atomic = instruction_of(*warp.frame, step).opcode->is(Op::atom, Op::red);
   const auto space_of = [&](unsigned lane) {
     return access.space == Space::generic ? space_at(addresses[lane]) : access.space;
@@ -143,9 +143,9 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
     });
     Reporter& reporter = *warp.block->grid.reporter;
     reporter.accessed({reporter.event_at(warp, *warp.frame, step, there),
-                       is_atomic       ? Kind::atomic
-                       : access.writes ? Kind::store
-                                       : Kind::load,
+                       is_atomic       ? atomic
+                       : access.writes ? store
+                                       : load,
                        space == Space::constant ? Space::global : space, access.size,
                        addresses.data()});
     lanes &= ~there;

@@ -96,7 +96,8 @@ Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* b
     if (!heard) [[likely]]
       return last;
     report_access(warp, step, some, addresses, access);
-    if ((lanes &= ~some) == 0) return last;
+    lanes &= ~some;
+    if (lanes == 0) return last;
   }
 }
 

@@ -8,9 +8,6 @@
 namespace samebrot::machine {
 namespace {
 
-// A block that stores between its polls is most likely at work, so it gets many more.
-constexpr std::uint32_t polls_of_a_stall = 1024, polls_of_a_busy_stall = 1U << 20;
-
 [[noreturn]] void report_deadlock(Block& block) {
   Warp* first = nullptr;
   std::string others;
@@ -118,6 +115,7 @@ Block::Round Block::run_round() {
     return Round::went_on;
   }
   if (!has_turn) return Round::needs_turn;
+  stalled_busily = global_polls < polls_of_a_stall;
   global_polls = polls_since_stall = 0;
   return Round::stalled;
 }

@@ -48,6 +48,9 @@ struct Barrier {
   unsigned threads = 0, trues = 0;
 };
 
+/// After this many, with no store to global memory, a block seems to wait for another.
+constexpr std::uint32_t polls_of_a_stall = 1024;
+
 struct Block {
   enum class Round : std::uint8_t {
     went_on,
@@ -103,6 +106,9 @@ struct Block {
   /// Since the last store to global memory, and to any but local memory.
   std::uint32_t global_polls = 0, failed_waits = 0;
   std::uint32_t polls_since_stall = 0;
+  /// A block that stores between its polls is most likely at work, so it gets many more.
+  std::uint32_t polls_of_a_busy_stall = 1U << 20;
+  bool stalled_busily = false;
 };
 
 }  // namespace samebrot::machine

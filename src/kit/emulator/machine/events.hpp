@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "machine/memory.hpp"
@@ -26,18 +27,21 @@ struct Site {
   std::uint64_t line = 0;
 };
 
-class Sites {
+/// Answers what an event does not hold.
+class Inspector {
  public:
   virtual Site site_of(const Frame& frame, const Step& step) = 0;
+  virtual bool copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
+                           std::byte* bytes) = 0;
 
  protected:
-  ~Sites() = default;
+  ~Inspector() = default;
 };
 
 /// Some lanes of a warp, at one instruction. The arrays of an event have a value for each of them.
 struct WarpEvent {
   /// It takes a search, so ask only when it matters.
-  [[nodiscard]] Site site() const { return sites->site_of(*frame, *step); }
+  [[nodiscard]] Site site() const { return inspector->site_of(*frame, *step); }
 
   /// The block's turn in the launch, and the warp's place in the block.
   std::uint64_t block = 0;
@@ -45,7 +49,7 @@ struct WarpEvent {
   ptx::Ordering ordering = ptx::Ordering::weak;
   ptx::ThreadScope scope = ptx::ThreadScope::none;
 
-  Sites* sites = nullptr;
+  Inspector* inspector = nullptr;
   const Frame* frame = nullptr;
   const Step* step = nullptr;
 };
@@ -54,6 +58,12 @@ struct WarpEvent {
 /// constants, with no event.
 struct AccessEvent : WarpEvent {
   enum class Kind : std::uint8_t { load, store, atomic };
+
+  /// What the lane gave a plain store, which the host may have overwritten since. False for any
+  /// other access.
+  bool copy_stored(unsigned lane, std::byte* bytes) const {
+    return inspector->copy_stored(*frame, *step, lane, size, bytes);
+  }
 
   Kind kind = Kind::load;
   /// Never generic, and constant memory counts as global.

@@ -129,7 +129,8 @@ void Memory::note_freed(Allocation freed) {
 }
 
 Address Memory::set_aside(std::uint64_t most) {
-  const Address address = allocate(most, Allocation::Kind::device, {}, pages::size);
+  constexpr std::uint64_t alignment = pages::size;
+  const Address address = allocate(most, Allocation::Kind::device, {}, alignment);
   if (address == 0) return 0;
   resize(address, 0);
   const std::unique_lock lock(mutex_);

@@ -1,6 +1,7 @@
 #include "machine/reporter.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace samebrot::machine {
 namespace {
@@ -56,6 +57,20 @@ Site Reporter::site_of(const Frame& frame, const Step& step) {
   }
   return {number, instruction_of(frame, step).opcode->text.c_str(), position.file.c_str(),
           position.line};
+}
+
+// A store's operands are its parts, and then its address.
+bool Reporter::copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
+                           std::byte* bytes) {
+  if (!instruction_of(frame, step).opcode->is(Op::st)) return false;
+  const unsigned parts = step.operands - 1U, each = size / parts;
+  for (unsigned part = 0; part < parts; ++part) {
+    const std::byte* first =
+        const_cast<Frame&>(frame).registers() + operands_of(*frame.routine, step)[part];
+    std::memcpy(bytes + std::size_t{part} * each, first + std::size_t{lane} * std::max(each, 4U),
+                each);
+  }
+  return true;
 }
 
 const std::optional<isa::Operation>& Reporter::operation_of(const Frame& frame, const Step& step) {

@@ -13,7 +13,7 @@
 
 namespace samebrot::machine {
 
-class Reporter final : private Sites {
+class Reporter final : private Inspector {
  public:
   explicit Reporter(std::span<KernelListener* const> listeners) : listeners_(listeners) {}
 
@@ -39,6 +39,8 @@ class Reporter final : private Sites {
 
  private:
   Site site_of(const Frame& frame, const Step& step) override;
+  bool copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
+                   std::byte* bytes) override;
   /// Nothing for a step that only moves a value, or that the decoder added.
   const std::optional<isa::Operation>& operation_of(const Frame& frame, const Step& step);
 

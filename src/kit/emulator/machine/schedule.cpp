@@ -8,12 +8,12 @@ namespace samebrot::machine {
 namespace {
 
 // Once a launch has paused, other work takes turns with it.
-constexpr std::int64_t polls_of_a_later_turn = 1 << 12;
+constexpr std::uint32_t polls_of_a_later_turn = 4 * polls_of_a_stall;
 
-// A block that writes and soon stalls again is most likely at a barrier of the whole grid.
-std::int64_t weight_of_stall(std::uint32_t polls, bool wrote) {
-  constexpr std::uint32_t few = 1 << 16;
-  return wrote && polls < few ? 16 : polls + 1024;
+std::uint32_t weight_of_stall(const Block& block) {
+  if (block.stalled_busily) return block.polls_of_a_busy_stall;
+  // One that writes and soon stalls again is most likely at a barrier of the whole grid.
+  return block.wrote_global ? 4 : polls_of_a_stall;
 }
 
 }  // namespace
@@ -28,8 +28,11 @@ Schedule::Schedule(const Grid& grid, unsigned threads) : grid_(grid) {
 }
 
 Pause Schedule::resume(const std::function<void()>& work_on_all_threads) {
-  // Their memory may have been freed meanwhile.
-  for (const std::unique_ptr<Block>& block : stalled_) block->recent = {};
+  for (const std::unique_ptr<Block>& block : stalled_) {
+    // Its memory may have been freed meanwhile.
+    block->recent = {};
+    block->polls_of_a_busy_stall = polls_of_a_later_turn;
+  }
   while (true) {
     if (!is_full_ && (next_ < blocks_ || !left_.empty())) work_on_all_threads();
     if (const auto pause = run_stalled(is_full_ ? stalled_.size() - 1 : 0)) {
@@ -69,7 +72,7 @@ void Schedule::work(unsigned thread) {
         }
         if (run(block)) continue;
         const std::lock_guard lock(mutex_);
-        left_[share->first] = {share->first, number, std::move(block)};
+        left_[share->first] = {share->first, number, std::exchange(block, nullptr)};
         break;
       } catch (const std::bad_alloc&) {
         fail(number,
@@ -113,11 +116,7 @@ std::optional<Pause> Schedule::run_stalled(std::size_t most) {
     stalled_.pop_front();
     block->wrote_global = false;
     Block::Round round = Block::Round::went_on;
-    std::uint32_t polls = 0;
-    while (round == Block::Round::went_on) {
-      polls = block->polls_since_stall;
-      round = run_round(*block);
-    }
+    while (round == Block::Round::went_on) round = run_round(*block);
     if (round == Block::Round::finished || block->wrote_global) {
       standstill_ = {};
       has_moved_ = true;
@@ -125,7 +124,7 @@ std::optional<Pause> Schedule::run_stalled(std::size_t most) {
       standstill_.note(*block);
     }
     if (round == Block::Round::finished) continue;
-    polls_left_ -= weight_of_stall(polls, block->wrote_global);
+    polls_left_ -= weight_of_stall(*block);
     stalled_.push_back(std::move(block));
     if (standstill_.circling() < stalled_.size()) continue;
     standstill_ = {};

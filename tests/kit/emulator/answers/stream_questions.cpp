@@ -227,6 +227,45 @@ TOPIC("calls that wait, and calls that do not") {
   ASK_WHETHER_IT_WAITS(cudaFree(spare));
   OK(cudaMallocAsync(&spare, 4, nullptr));
   ASK_WHETHER_IT_WAITS(cudaFreeAsync(spare, nullptr));
+  OK(cudaMallocAsync(&spare, 4, nullptr));
+  OK(cudaDeviceSynchronize());
+  ASK_WHETHER_IT_WAITS(cudaFree(spare));
+}
+
+TOPIC("a wait for the device is not for what other threads queue later") {
+  Gate first(Gate::Kind::kernel), second(Gate::Kind::kernel);
+  cudaStream_t early = new_stream(), late = new_stream();
+  std::atomic<bool> has_returned = false;
+  bool returned_early = false;
+  first.close(early);
+  std::thread other([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));
+    second.close(late);
+    first.open();
+    returned_early = soon([&] { return has_returned.load(); }, "1");
+    second.open();
+  });
+  OK(cudaDeviceSynchronize());
+  has_returned = true;
+  other.join();
+  ASK(returned_early);
+}
+
+TOPIC("memory that a stream has yet to free can be allocated again") {
+  Gate gate(Gate::Kind::kernel);
+  cudaStream_t stream = new_stream();
+  cudaError_t result = cudaSuccess;
+  void* memory = nullptr;
+  OK(cudaMallocAsync(&memory, std::size_t{1} << 30, stream));
+  gate.close(stream);
+  for (int round = 0; round < 200 && result == cudaSuccess; ++round) {
+    OK(cudaFreeAsync(memory, stream));
+    result = cudaMallocAsync(&memory, std::size_t{1} << 30, stream);
+  }
+  gate.open();
+  ASK(result);
+  ASK(cudaFreeAsync(memory, stream));
+  ASK(cudaStreamSynchronize(stream));
 }
 
 TOPIC("the flags and attributes of streams and events") {

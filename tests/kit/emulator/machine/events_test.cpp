@@ -193,7 +193,8 @@ TEST_CASE("a launch that fills the card and waits pauses, and then goes on in it
   for (const unsigned threads : {1U, 4U}) {
     Memory memory;
     Program program(memory, ptx::parse(module_of(kernel_of(body)), "test.ptx"));
-    const Address array = memory.allocate(4 * (blocks + 2), Allocation::Kind::pinned);
+    const Address array =
+        memory.allocate(sizeof(std::uint32_t) * (blocks + 2), Allocation::Kind::pinned);
     Launch launch{{blocks, 1, 1}, {1, 1, 1}, 0, std::as_bytes(std::span(&array, 1))};
     launch.blocks_per_multiprocessor = [] { return 1; };
     Processor processor(threads);

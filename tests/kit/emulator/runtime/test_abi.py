@@ -35,7 +35,7 @@ def test_layouts_and_numbers(build, real):
     headers = real.parent.parent / "include"
     source = Path(__file__).with_name("abi_check.cpp")
     compiler = build.cached("CMAKE_CXX_COMPILER") or "c++"
-    ours = ["-I", SOURCE, "-I", SOURCE / "src/kit/emulator"]
+    ours = [f"-I{SOURCE}", f"-I{SOURCE}/src/kit/emulator"]
     call(compiler, "-std=c++20", "-fsyntax-only", *ours, "-isystem", headers, source)
 
 
