@@ -152,6 +152,30 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
   }
 }
 
+template <class Register>
+bool take_and_report(Warp& warp, const Step& step, Mask lanes, const Register* bases,
+                     Access access) {
+  Block& block = *warp.block;
+  const bool heard = is_heard(warp, access);
+  // They are taken first, since a load may overwrite its own address.
+  std::array<Address, warp_size> addresses;
+  for (unsigned lane = 0; lane < warp_size; ++lane)
+    addresses[lane] = static_cast<Register>(bases[lane] + static_cast<Register>(step.displacement));
+  bool& reports = access.writes ? block.reports_stores : block.reports_loads;
+  reports = false;
+  while (lanes != 0) {
+    const Mask some = heard && block.grid.wants.lane_by_lane ? lane_bit(first_lane(lanes)) : lanes;
+    step.act(warp, step, some);
+    if (heard) report_access(warp, step, some, addresses, access);
+    lanes &= ~some;
+  }
+  reports = true;
+  return true;
+}
+
+template bool take_and_report(Warp&, const Step&, Mask, const std::uint32_t*, Access);
+template bool take_and_report(Warp&, const Step&, Mask, const std::uint64_t*, Access);
+
 void note_access(const Warp& warp, const Step& step, unsigned lane, Address address,
                  Access access) {
   if (!is_heard(warp, access)) return;

@@ -40,9 +40,12 @@ void note_access(const Warp& warp, const Step& step, unsigned lane, Address addr
 
 std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address address, Access access);
 
+/// Calls visit(lane, bytes) for the addresses in a register plus the step's displacement. Returns
+/// the space of the last.
 template <std::uint32_t size, class Register, class Visit>
-Space visit_places(Warp& warp, const Step& step, Mask lanes, const Register* bases, Access access,
-                   const Visit& visit) {
+Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* bases, Space space,
+                     bool writes, const Visit& visit) {
+  const Access access{space, size, writes};
   const auto displacement = static_cast<Register>(step.displacement);
   const Register lowest = bases[first_lane(lanes)] + displacement;
   Window window = find_window(warp, step, first_lane(lanes), lowest, access);
@@ -76,29 +79,9 @@ Space visit_places(Warp& warp, const Step& step, Mask lanes, const Register* bas
   }
 }
 
-/// Calls visit(lane, bytes) for the addresses in a register plus the step's displacement. Returns
-/// the space of the last.
-template <std::uint32_t size, class Register, class Visit>
-Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* bases, Space space,
-                     bool writes, const Visit& visit) {
-  const Access access{space, size, writes};
-  const bool heard = is_heard(warp, access);
-  // They are taken first, since a load may overwrite its own address.
-  std::array<Address, warp_size> addresses;
-  while (true) {
-    Mask some = lanes;
-    if (heard) [[unlikely]] {
-      if (warp.block->grid.wants.lane_by_lane) some = lane_bit(first_lane(lanes));
-      for (unsigned lane = 0; lane < warp_size; ++lane)
-        addresses[lane] = bases[lane] + static_cast<Register>(step.displacement);
-    }
-    const Space last = visit_places<size>(warp, step, some, bases, access, visit);
-    if (!heard) [[likely]]
-      return last;
-    report_access(warp, step, some, addresses, access);
-    lanes &= ~some;
-    if (lanes == 0) return last;
-  }
-}
+/// For a load or a store that listeners may want: takes the step again, unheard, and tells them.
+template <class Register>
+bool take_and_report(Warp& warp, const Step& step, Mask lanes, const Register* bases,
+                     Access access);
 
 }  // namespace samebrot::machine

@@ -88,6 +88,13 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
   using Register = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
   const Atomic& atomic = warp.frame->routine->atomics[step.detail];
   const Address* addresses = warp.operand<Address>(step, 1);
+  const Access access{atomic.space, sizeof(Word), true};
+  const bool heard = is_heard(warp, access);
+  const bool lane_by_lane = heard && warp.block->grid.wants.lane_by_lane;
+  // A result may overwrite its own address.
+  std::array<Address, warp_size> places;
+  for (unsigned lane = 0; heard && lane < warp_size; ++lane)
+    places[lane] = addresses[lane] + static_cast<Address>(step.displacement);
   bool changed = false;
   const auto visit = [&](unsigned lane, std::byte* bytes) {
     const Space space = atomic.space == Space::generic ? space_at(addresses[lane]) : atomic.space;
@@ -102,6 +109,7 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
     if (space != Space::global) word.store(updated, std::memory_order_relaxed);
     changed = changed || updated != old;
     warp.operand<Register>(step, 0)[lane] = old;
+    if (lane_by_lane) report_access(warp, step, lane_bit(lane), places, access);
   };
   const Order& order = warp.block->grid.order;
   Space space = atomic.space;
@@ -111,6 +119,7 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
     if (some == 0) continue;
     space = for_each_place<sizeof(Word)>(warp, step, some, addresses, atomic.space, true, visit);
   }
+  if (heard && !lane_by_lane) report_access(warp, step, lanes, places, access);
   if (changed) {
     warp.block->note_store(warp, space);
   } else if (atomic.result_is_read) {

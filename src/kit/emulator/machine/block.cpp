@@ -69,6 +69,8 @@ void Block::start(std::uint64_t place_in_grid) {
   printed.clear();
   clock = 0;
   has_turn = wants_turn = false;
+  reports_loads = grid.wants.reads;
+  reports_stores = grid.wants.writes;
   global_polls = polls_since_stall = failed_waits = 0;
   if (grid.wants.order) {
     grid.reporter->tell(&Wants::order,

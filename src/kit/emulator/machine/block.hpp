@@ -109,6 +109,8 @@ struct Block {
   /// A block that stores between its polls is most likely at work, so it gets many more.
   std::uint32_t polls_of_a_busy_stall = 1U << 20;
   bool stalled_busily = false;
+  /// The one test that a load or a store makes for listeners.
+  bool reports_loads = false, reports_stores = false;
 };
 
 }  // namespace samebrot::machine

@@ -15,13 +15,16 @@ using RegisterFor = std::conditional_t<sizeof(Element) == 8, std::uint64_t, std:
 
 template <class Element, unsigned count, class Pointer>
 bool load(Warp& warp, const Step& step, Mask lanes) {
+  const Pointer* bases = warp.operand<Pointer, are_long(count + 1)>(step, count);
+  const auto space = static_cast<Space>(step.detail);
+  if (warp.block->reports_loads) [[unlikely]]
+    return take_and_report(warp, step, lanes, bases, {space, count * sizeof(Element), false});
   std::array<RegisterFor<Element>*, count> results{};
   for (unsigned part = 0; part < count; ++part) {
     results[part] = warp.operand<RegisterFor<Element>, are_long(count + 1)>(step, part);
   }
   for_each_place<count * sizeof(Element)>(
-      warp, step, lanes, warp.operand<Pointer, are_long(count + 1)>(step, count),
-      static_cast<Space>(step.detail), false, [results](unsigned lane, const std::byte* bytes) {
+      warp, step, lanes, bases, space, false, [results](unsigned lane, const std::byte* bytes) {
         for (unsigned part = 0; part < count; ++part) {
           Element element;
           std::memcpy(&element, bytes + part * sizeof element, sizeof element);
@@ -34,19 +37,22 @@ bool load(Warp& warp, const Step& step, Mask lanes) {
 
 template <class Element, unsigned count, class Pointer>
 bool store(Warp& warp, const Step& step, Mask lanes) {
+  const Pointer* bases = warp.operand<Pointer, are_long(count + 1)>(step, count);
+  const auto space = static_cast<Space>(step.detail);
+  if (warp.block->reports_stores) [[unlikely]]
+    return take_and_report(warp, step, lanes, bases, {space, count * sizeof(Element), true});
   std::array<const RegisterFor<Element>*, count> sources{};
   for (unsigned part = 0; part < count; ++part) {
     sources[part] = warp.operand<RegisterFor<Element>, are_long(count + 1)>(step, part);
   }
-  const Space space = for_each_place<count * sizeof(Element)>(
-      warp, step, lanes, warp.operand<Pointer, are_long(count + 1)>(step, count),
-      static_cast<Space>(step.detail), true, [sources](unsigned lane, std::byte* bytes) {
+  const Space last = for_each_place<count * sizeof(Element)>(
+      warp, step, lanes, bases, space, true, [sources](unsigned lane, std::byte* bytes) {
         for (unsigned part = 0; part < count; ++part) {
           const auto element = static_cast<Element>(sources[part][lane]);
           std::memcpy(bytes + part * sizeof element, &element, sizeof element);
         }
       });
-  warp.block->note_store(warp, space);
+  warp.block->note_store(warp, last);
   return true;
 }
 
