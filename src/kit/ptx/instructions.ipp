@@ -363,6 +363,7 @@ SAMEBROT_INSTRUCTION(texture_support, "tld4|txq|suld|suq... d*0, [a];  sust|sure
 SAMEBROT_INSTRUCTION(cluster, "mapa|getctarank... d, a;  barrier.cluster...;")
 SAMEBROT_INSTRUCTION(remote_reduction, R"(
   cp.reduce... [to], [from];
+  multimem.cp.reduce... [to], [from];
   multimem.red... [a], b*;
   multimem.ld_reduce... d*, [a];)")
 SAMEBROT_INSTRUCTION(remote_copy, "cp.async.bulk... [to], [from];  multimem... [a], b*;")

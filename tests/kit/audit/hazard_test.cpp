@@ -45,10 +45,12 @@ TEST_CASE("forms that flush subnormals") {
 }
 
 TEST_CASE("floating-point atomics and reductions") {
-  check_all({"atom.global.add.f32", "red.shared::cta.add.f64", "atom.add.noftz.f16x2",
-             "red.global.add.v4.f32", "multimem.ld_reduce.add.acc::f32.v2.bf16x2",
-             "multimem.red.add.f32", "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32"},
-            {Hazard::atomic});
+  check_all(
+      {"atom.global.add.f32", "red.shared::cta.add.f64", "atom.add.noftz.f16x2",
+       "red.global.add.v4.f32", "multimem.ld_reduce.add.acc::f32.v2.bf16x2", "multimem.red.add.f32",
+       "multimem.cp.reduce.async.bulk.global.shared::cta.bulk_group.add.noftz.f16",
+       "cp.reduce.async.bulk.global.shared::cta.bulk_group.add.f32"},
+      {Hazard::atomic});
 }
 
 TEST_CASE("floating-point matrix products") {

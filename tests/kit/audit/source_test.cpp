@@ -1,6 +1,7 @@
 // What the audit learns from the user's source: names, comments and closed libraries.
 #include <doctest/doctest.h>
 
+#include <cstdio>
 #include <fstream>
 
 #include "ptx.hpp"
@@ -11,6 +12,9 @@ namespace {
 
 // `code` stands for line 2 of `source`.
 std::string warning_for(const std::string& source, const std::string& code) {
+  struct Remover {
+    ~Remover() { std::remove("audited.cu"); }
+  } const remover;
   std::ofstream("audited.cu") << source;
   return first_warning(header + ".entry k { .loc 1 2 0\n" + code + "}\n.file 1 \"audited.cu\"");
 }
