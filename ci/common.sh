@@ -3,7 +3,8 @@
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
-export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$CMAKE_BUILD_PARALLEL_LEVEL}
+# One more, since many tests wait for part of their time.
+export CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$((CMAKE_BUILD_PARALLEL_LEVEL + 1))}
 export WINEDEBUG=${WINEDEBUG:--all}
 
 # With paths made relative to the checkout, a fresh clone anywhere finds its objects in the cache.
