@@ -191,6 +191,36 @@ void converse(int rounds, bool differs) {
   if (rounds == 3) cudaDeviceSynchronize();
 }
 
+// It polls nothing, so the emulator never pauses it.
+__global__ void hand_out_and_work(volatile int* mail, float* work) {
+  mail[1] = is_b ? 2 : 1;
+  __threadfence_system();
+  mail[0] = 1;
+  for (int turn = 0; turn < 5'000'000; ++turn) *work = *work * 0.5F + 1;
+}
+
+void take_early(bool in_a_thread) {
+  static std::atomic<bool> is_open;
+  volatile int* mail = mapped<int>();
+  mail[0] = 0;
+  float* work = on_device();
+  const auto take = [=] {
+    while (mail[0] == 0) {
+    }
+    used = static_cast<float>(mail[1]);
+    mail[1] = 0;
+  };
+  const auto gate = [](void*) {
+    while (!is_open) usleep(100);
+  };
+  std::thread taker = in_a_thread ? std::thread(take) : std::thread();
+  if (!in_a_thread) cudaLaunchHostFunc(nullptr, gate, nullptr);
+  hand_out_and_work<<<1, 1>>>(mail, work);
+  is_open = true;
+  in_a_thread ? taker.join() : take();
+  cudaDeviceSynchronize();
+}
+
 void prefetch(const float* values) {
 #if CUDART_VERSION >= 13000
   cudaMemPrefetchAsync(values, bytes, {cudaMemLocationTypeDevice, 0}, 0);
@@ -607,6 +637,8 @@ Scenarios other_verdicts() {
       {"swaps-polled-by-a-thread", [] { beside_a_thread([] { poll_in_a_thread(true); }); }},
 
       {"held-up-alike", [] { held_up(false); }},
+      {"taken-early", [] { take_early(false); }},
+      {"taken-early-by-a-thread", [] { take_early(true); }},
       {"slow-in-one-build", slow_in_one_build},
       {"conversation", [] { converse(3, true); }},
       {"conversation-alike", [] { converse(3, false); }},

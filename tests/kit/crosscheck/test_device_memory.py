@@ -125,6 +125,12 @@ def test_results_that_the_host_takes_and_clears_while_the_kernel_runs_count(emul
     emulated(0, f"{scenario}-alike")
 
 
+@pytest.mark.parametrize("scenario", ["taken-early", "taken-early-by-a-thread"])
+def test_so_do_those_of_a_kernel_that_never_waits(emulated, scenario):
+    # It is 1 if the host was too slow to clear the value in time.
+    assert run(*emulated.command(scenario)).returncode in {1, 2}
+
+
 def test_pointers_differ_by_their_offsets_alone(either):
     either(0, "same-offset")
     assert either.first("other-offset", "input")["input"]["buffer"] == "argument 3"

@@ -34,13 +34,15 @@ Copy copy_of(const device::CopyEvent& event) {
 
 class DeviceListener final : public device::Listener {
   struct Running {
-    Running(std::unique_ptr<TracedLaunch> begun, Buffers& buffers)
-        : launch(std::move(begun)), witness(buffers) {}
+    Running(std::unique_ptr<TracedLaunch> begun, Buffers& buffers, const KernelEvent& event)
+        : launch(std::move(begun)),
+          witness(buffers, launch->symbol, event.may_signal_host),
+          has_had_company(event.is_beside_host && event.may_signal_host) {}
 
     std::unique_ptr<TracedLaunch> launch;
     LaunchWitness witness;
     /// Whether the host has run since it started.
-    bool has_had_company = false;
+    bool has_had_company;
     Event* stall = nullptr;
   };
 
@@ -93,7 +95,8 @@ class DeviceListener final : public device::Listener {
                               [&](auto layout) { return Arguments(layout, parameters); });
       std::ranges::copy(launch->arguments.bytes, parameters.begin());
       Running& running =
-          running_.try_emplace(event.task, std::move(launch), tracer.buffers()).first->second;
+          running_.try_emplace(event.task, std::move(launch), tracer.buffers(), event)
+              .first->second;
       listener = &running.witness;
       if (running.launch->survey) listener = &*running.launch->survey;
     });
@@ -103,7 +106,7 @@ class DeviceListener final : public device::Listener {
   void kernel_pauses(const KernelEvent& event) override {
     on(event, [&](Tracer&) {
       Running& running = running_.at(event.task);
-      if (!running.launch->survey) return running.witness.pause(running.launch->symbol);
+      if (!running.launch->survey) return running.witness.pause();
       // It stands if the program ends first.
       if (running.stall == nullptr) running.stall = &running.launch->record_stall();
     });

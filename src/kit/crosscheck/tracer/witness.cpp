@@ -3,28 +3,33 @@
 #include <algorithm>
 #include <atomic>
 #include <bit>
+#include <cstring>
 #include <ranges>
 #include <set>
 #include <string_view>
 #include <utility>
 
 #include "ptx/symbol.hpp"
+#include "tracer/host_threads.hpp"
 #include "tracer/recorder.hpp"
 
 namespace samebrot::tracer {
 
-LaunchWitness::LaunchWitness(Buffers& buffers) : buffers_(buffers) {
+LaunchWitness::LaunchWitness(Buffers& buffers, std::string symbol, bool may_signal_host)
+    : buffers_(buffers),
+      symbol_(std::move(symbol)),
+      keeps_values_(may_signal_host && has_several_threads()) {
   wants.writes = buffers.any_shared();
   wants.only_global = true;
 }
 
 // The host has not run since the launch, so the first pause is at the same point in every run.
-void LaunchWitness::pause(const std::string& symbol) {
+void LaunchWitness::pause() {
   if (history_ != nullptr || !wants.writes) return;
   record_stores();
   history_ =
       &record({Event::Kind::read_back,
-               name("the memory that " + ptx::readable_name(symbol) + " shares with the host"),
+               name("the memory that " + ptx::readable_name(symbol_) + " shares with the host"),
                {1}});
 }
 
@@ -50,6 +55,7 @@ void LaunchWitness::accessed(const machine::AccessEvent& event) {
       guarded([&] { add_to_history(*buffer, event, lane); });
       continue;
     }
+    if (keeps_values_) guarded([&] { keep_value(event, lane); });
     note_store(*buffer, address);
     note_store(*buffer, address + event.size - 1);
   }
@@ -85,10 +91,28 @@ void LaunchWitness::add_to_history(const Buffer& buffer, const machine::AccessEv
   }
 }
 
+void LaunchWitness::keep_value(const machine::AccessEvent& event, unsigned lane) {
+  std::vector<std::byte> value(event.size);
+  if (!event.copy_stored(lane, value.data())) return;
+  const std::scoped_lock lock(mutex_);
+  const std::vector<std::byte>& first = values_.emplace(event.addresses[lane], value).first->second;
+  has_lost_value_ = has_lost_value_ || first != value;
+}
+
 void LaunchWitness::record_stores() {
   for (const auto& [buffer, chunks] : std::exchange(stored_, {})) {
     buffer->exposure.record_write(*buffer, chunks, buffers_);
     for (const std::uint64_t chunk : chunks) buffer->is_chunk_stored[chunk] = 0;
+  }
+  // Only now, so that the digests were of these values.
+  for (const auto& [address, value] : std::exchange(values_, {})) {
+    has_lost_value_ =
+        has_lost_value_ || std::memcmp(machine::bytes_at(address), value.data(), value.size()) != 0;
+  }
+  if (std::exchange(has_lost_value_, false)) {
+    record({Event::Kind::unfollowed,
+            name("overwrites what " + ptx::readable_name(symbol_) +
+                 " stores to managed or pinned memory while both it and the host run")});
   }
 }
 

@@ -68,6 +68,8 @@ struct KernelEvent : Occasion {
   /// Null unless it has atomics whose order may show. Then they may add floats, if `may_round`.
   const char* atomic_place = nullptr;
   bool may_round = false;
+  /// As machine::Kernel says.
+  bool may_signal_host = false;
   /// Once it has ended: what its printf wrote, and the error with which it failed.
   const char* printed = "";
   int error = 0;

@@ -153,6 +153,7 @@ class Execution {
     RunningKernel& kernel = *(task_.kernel = std::make_shared<RunningKernel>());
     kernel.event = {occasion_,    launch.function.host_function, launch.grid,
                     launch.block, launch.parameters.data(),      launch.parameters.size()};
+    kernel.event.may_signal_host = code.may_signal_host;
     if (code.ordered_atomic) {
       kernel.event.atomic_place = code.ordered_atomic->place.c_str();
       kernel.event.may_round = code.ordered_atomic->may_round;

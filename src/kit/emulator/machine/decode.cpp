@@ -48,6 +48,12 @@ std::string name_instruction(const ptx::Opcode& opcode) {
   return opcode.text;
 }
 
+bool may_signal_host(const ptx::Instruction& instruction) {
+  const ptx::Opcode& opcode = *instruction.opcode;
+  return !opcode.is(Op::ld) && opcode.space != ptx::Space::shared &&
+         (opcode.scope == ptx::ThreadScope::sys || opcode.ordering == ptx::Ordering::volatile_);
+}
+
 void decode_routine(KernelLayout& layout, Routine& routine) {
   Builder builder(layout, routine);
   const ptx::Tuning* unknown = find_unknown_directive(*routine.function);
@@ -83,6 +89,8 @@ Kernel decode_kernel(const Linker& linker, const Symbol& symbol) {
     decode_routine(layout, routine);
     kernel.functions.push_back(routine.function->name);
     kernel.local_bytes += routine.local_bytes;
+    kernel.may_signal_host = kernel.may_signal_host ||
+                             std::ranges::any_of(routine.function->instructions, may_signal_host);
   }
   code->order_matters = code->order_matters || !atomics_commute(*code, false);
   kernel.ordered_atomic = find_ordered_atomic(*code);

@@ -44,6 +44,9 @@ struct Kernel {
   bool may_overflow = false;
   /// Whether it can reach printf, and malloc or free.
   bool prints = false, uses_heap = false;
+  /// Whether it has a volatile store, or a fence or store for the whole system, by which the host
+  /// could take a result before it ends.
+  bool may_signal_host = false;
   /// From __launch_bounds__, or else the most that any block has.
   std::uint32_t max_threads = 1024;
   /// From .reqntid.
