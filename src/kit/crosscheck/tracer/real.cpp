@@ -185,9 +185,8 @@ void* load_kernel(const char* ptx, const char* name) {
   return is_loaded ? kernel : nullptr;
 }
 
-bool launch_kernel(void* kernel, api::dim3 grid, unsigned threads, void** arguments,
-                   Handle stream) {
-  return try_driver("cuLaunchKernel", kernel, grid.x, grid.y, grid.z, threads, 1U, 1U, 0U, stream,
+bool launch_kernel(void* kernel, api::dim3 grid, unsigned block, void** arguments, Handle stream) {
+  return try_driver("cuLaunchKernel", kernel, grid.x, grid.y, grid.z, block, 1U, 1U, 0U, stream,
                     arguments, nullptr);
 }
 

@@ -54,7 +54,7 @@ void move_to_device(std::span<const std::byte> bytes);
 
 /// A kernel of the tracer's own, for a GPU. Null if the driver cannot compile it.
 void* load_kernel(const char* ptx, const char* name);
-bool launch_kernel(void* kernel, api::dim3 grid, unsigned threads, void** arguments, Handle stream);
+bool launch_kernel(void* kernel, api::dim3 grid, unsigned block, void** arguments, Handle stream);
 
 /// 0 if the variable cannot be had.
 std::uint64_t address_of_variable(const void* host_variable);
