@@ -56,7 +56,7 @@ class DeviceListener final : public device::Listener {
   void allocated(const device::MemoryEvent& event) override {
     if (is_unheard) return;
     on(event, [&](Tracer& tracer) {
-      tracer.add_buffer(event.address, event.size, kind_of(event.kind), event.task != 0);
+      tracer.buffers().add(event.address, event.size, kind_of(event.kind), event.task != 0);
     });
   }
 

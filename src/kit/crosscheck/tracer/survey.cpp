@@ -1,7 +1,6 @@
 #include "tracer/survey.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -20,12 +19,6 @@ constexpr std::uint64_t most_stores = std::uint64_t{1} << 20;
 // A GPU does not say what a kernel touched, so buffers are copied and compared. Past this much
 // copying, device memory is compared only if a parameter points into it, or when it is read back.
 constexpr std::uint64_t copying_budget = std::uint64_t{8} << 30;
-
-template <class Visit>
-void for_each_lane(const machine::WarpEvent& event, const Visit& visit) {
-  for (std::uint32_t lanes = event.lanes; lanes != 0; lanes &= lanes - 1)
-    visit(static_cast<unsigned>(std::countr_zero(lanes)));
-}
 
 std::uint16_t thread_in_block(const machine::WarpEvent& event, unsigned lane) {
   return static_cast<std::uint16_t>(event.warp * 32 + lane);
@@ -205,7 +198,7 @@ bool Survey::has_written_shared_memory() const {
 
 void Survey::accessed(const machine::AccessEvent& event) {
   const bool writes = event.kind != machine::AccessEvent::Kind::load;
-  for_each_lane(event, [&](unsigned lane) {
+  machine::for_each_lane(event.lanes, [&](unsigned lane) {
     Buffer* buffer = buffers_.find(event.addresses[lane]);
     if (buffer == nullptr) return;
     if (buffer != recent_) in_reach_.insert(recent_ = buffer);
@@ -238,7 +231,7 @@ bool Survey::follows(std::uint64_t block) {
 
 void Survey::computed(const machine::ComputeEvent& event) {
   const trace::Site site = site_of(event);
-  for_each_lane(event, [&](unsigned lane) {
+  machine::for_each_lane(event.lanes, [&](unsigned lane) {
     const std::uint16_t thread = thread_in_block(event, lane);
     if (thread == plan().thread % trace::threads_in_a_block) {
       if (computations_.size() - computed_by_others_ == most_computations) return;

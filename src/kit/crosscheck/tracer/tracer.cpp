@@ -112,14 +112,9 @@ std::size_t Tracer::room_for(std::size_t size) const {
 
 void Tracer::allocated(void* address, std::size_t size, Buffer::Kind kind, Handle stream) {
   if (address == nullptr || is_capturing(stream)) return;
-  add_buffer(address_of(address), size, kind, false);
+  buffers_.add(address_of(address), size, kind, false);
   // What an earlier allocation left there would differ between builds.
   if (kind == Buffer::Kind::device) zero(address, size, stream);
-}
-
-void Tracer::add_buffer(std::uint64_t address, std::size_t size, Buffer::Kind kind,
-                        bool is_graphs) {
-  buffers_.add(address, size, kind, is_graphs);
 }
 
 void Tracer::freeing(const void* address) {

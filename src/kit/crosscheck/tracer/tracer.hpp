@@ -59,7 +59,6 @@ class Tracer {
   [[nodiscard]] std::size_t room_for(std::size_t size) const;
   /// On a GPU.
   void allocated(void* address, std::size_t size, Buffer::Kind kind, Handle stream = Handle::none);
-  void add_buffer(std::uint64_t address, std::size_t size, Buffer::Kind kind, bool is_graphs);
   void freeing(const void* address);
   /// As before a reset.
   void freeing_all();

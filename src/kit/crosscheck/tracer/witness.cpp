@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 #include <cstring>
 #include <ranges>
 #include <set>
@@ -46,19 +45,15 @@ void LaunchWitness::finish(const device::KernelEvent& event) {
 
 void LaunchWitness::accessed(const machine::AccessEvent& event) {
   Buffer* buffer = nullptr;
-  for (std::uint32_t lanes = event.lanes; lanes != 0; lanes &= lanes - 1) {
-    const auto lane = static_cast<unsigned>(std::countr_zero(lanes));
+  machine::for_each_lane(event.lanes, [&](unsigned lane) {
     const std::uint64_t address = event.addresses[lane];
     if (buffer == nullptr || !buffer->holds(address)) buffer = buffers_.look_up(address);
-    if (buffer == nullptr || buffer->kind == Buffer::Kind::device) continue;
-    if (history_ != nullptr) {
-      guarded([&] { add_to_history(*buffer, event, lane); });
-      continue;
-    }
+    if (buffer == nullptr || buffer->kind == Buffer::Kind::device) return;
+    if (history_ != nullptr) return guarded([&] { add_to_history(*buffer, event, lane); });
     if (keeps_values_) guarded([&] { keep_value(event, lane); });
     note_store(*buffer, address);
     note_store(*buffer, address + event.size - 1);
-  }
+  });
 }
 
 void LaunchWitness::note_store(Buffer& buffer, std::uint64_t byte) {

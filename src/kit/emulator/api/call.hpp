@@ -32,6 +32,10 @@ struct Call : Query {
   }
   /// To give it work.
   [[nodiscard]] Stream& use(Handle handle) const { return use_stream(device, named(handle)); }
+  /// To give it work that no graph can keep.
+  [[nodiscard]] Stream& use_uncaptured(Handle handle) const {
+    return use_uncaptured_stream(device, named(handle));
+  }
 };
 
 inline void require_device(int device) { require(device == 0, cudaErrorInvalidDevice); }

@@ -220,8 +220,7 @@ void cudaMemcpyBatchAsync(Call& call, void* const* to, const void* const* from,
                           const std::size_t* sizes, std::size_t count,
                           const cudaMemcpyAttributes* attributes, const std::size_t* firsts,
                           std::size_t attribute_count, Handle stream) {
-  Stream& used = call.use(stream);
-  if (used.capture) used.capture->fail(cudaErrorStreamCaptureUnsupported);
+  Stream& used = call.use_uncaptured(stream);
   const std::span starts = at(firsts, attribute_count);
   require(used.handle != Handle::legacy_stream && !starts.empty() && starts.front() == 0 &&
           starts.back() < count && std::ranges::is_sorted(starts));

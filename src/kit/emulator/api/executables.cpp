@@ -65,15 +65,13 @@ void cudaGraphExecDestroy(Call& call, Handle executable) {
 
 void cudaGraphUpload(Call& call, Handle executable, Handle stream) {
   executable_at(call, executable);
-  Stream& used = call.use(stream);
-  if (used.capture) used.capture->fail(cudaErrorStreamCaptureUnsupported);
+  Stream& used = call.use_uncaptured(stream);
   submit(call.device, used, Marker{});
 }
 
 void cudaGraphLaunch(Call& call, Handle executable, Handle stream) {
   Executable& found = executable_at(call, executable);
-  Stream& used = call.use(stream);
-  if (used.capture) used.capture->fail(cudaErrorStreamCaptureUnsupported);
+  Stream& used = call.use_uncaptured(stream);
   found.launch(used);
 }
 

@@ -55,8 +55,7 @@ void cudaMemAdvise_12(Call& call, const void* pointer, std::size_t size, cudaMem
 
 void cudaMemPrefetchAsync(Call& call, const void* pointer, std::size_t size,
                           cudaMemLocation location, unsigned flags, Handle stream) {
-  Stream& used = call.use(stream);
-  if (used.capture) used.capture->fail(cudaErrorStreamCaptureUnsupported);
+  Stream& used = call.use_uncaptured(stream);
   require(flags == 0);
   Advice& kept = advice_on(call, pointer, size);
   kept.set(address_of(pointer), size, Subject::last_prefetch, place_of(location));
@@ -105,8 +104,7 @@ void cudaMemRangeGetAttributes(Call& call, int** data, const std::size_t* data_s
 
 void cudaStreamAttachMemAsync(Call& call, Handle stream, void* pointer, std::size_t size,
                               unsigned flags) {
-  Stream& used = call.use(stream);
-  if (used.capture) used.capture->fail(cudaErrorStreamCaptureUnsupported);
+  Stream& used = call.use_uncaptured(stream);
   require(flags == attach_global || flags == attach_host ||
           (flags == attach_single && used.handle != Handle::legacy_stream));
   const machine::Allocation whole = managed_at(call, pointer, 1);

@@ -99,8 +99,7 @@ void cudaStreamWaitEvent(Call& call, Handle stream, Handle event, unsigned flags
 
 void cudaStreamAddCallback(Call& call, Handle stream, cudaStreamCallback_t function, void* data,
                            unsigned flags) {
-  Stream& used = call.use(stream);
-  if (used.capture) used.capture->fail(cudaErrorStreamCaptureUnsupported);
+  Stream& used = call.use_uncaptured(stream);
   require(function != nullptr && flags == 0);
   submit(call.device, used, Callback{function, stream, data});
 }

@@ -74,6 +74,12 @@ Stream& use_stream(Device& device, Handle handle) {
   return stream;
 }
 
+Stream& use_uncaptured_stream(Device& device, Handle handle) {
+  Stream& stream = use_stream(device, handle);
+  if (stream.capture) stream.capture->fail(cudaErrorStreamCaptureUnsupported);
+  return stream;
+}
+
 TaskId submit(Device& device, Stream& stream, Command command) {
   if (stream.capture) {
     stream.last_nodes = {{&stream.capture->graph->add(std::move(command), stream.last_nodes)}};
@@ -124,8 +130,7 @@ void wait_for_event(Device& device, Stream& stream, Handle event, bool external)
 }
 
 void synchronize_stream(Device& device, Handle stream, bool may_wait) {
-  Stream& found = use_stream(device, stream);
-  if (found.capture) found.capture->fail(cudaErrorStreamCaptureUnsupported);
+  Stream& found = use_uncaptured_stream(device, stream);
   forbid_unsafe_call(device);
   std::vector<TaskId> tasks{found.last};
   if (found.handle == Handle::legacy_stream) tasks = device.context.streams.order_of_next(found);

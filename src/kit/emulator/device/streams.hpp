@@ -54,6 +54,8 @@ class Streams {
 /// Finds a stream that is to be given work, or waited for. Throws Failure if a capture forbids
 /// that.
 Stream& use_stream(Device& device, Handle handle);
+/// The same, and it fails a capture of that stream itself.
+Stream& use_uncaptured_stream(Device& device, Handle handle);
 
 /// Queues the command, or captures it and returns 0.
 TaskId submit(Device& device, Stream& stream, Command command);

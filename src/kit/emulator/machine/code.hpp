@@ -22,12 +22,6 @@ using isa::warp_size;
 constexpr Mask all_lanes = ~Mask{0};
 
 constexpr Mask lane_bit(unsigned lane) { return Mask{1} << lane; }
-constexpr unsigned first_lane(Mask lanes) { return static_cast<unsigned>(std::countr_zero(lanes)); }
-
-template <class Visit>
-void for_each_lane(Mask lanes, Visit&& visit) {
-  for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
-}
 
 struct Warp;
 struct Step;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,6 +14,15 @@ namespace samebrot::machine {
 
 struct Frame;
 struct Step;
+
+constexpr unsigned first_lane(std::uint32_t lanes) {
+  return static_cast<unsigned>(std::countr_zero(lanes));
+}
+
+template <class Visit>
+void for_each_lane(std::uint32_t lanes, Visit&& visit) {
+  for (; lanes != 0; lanes &= lanes - 1) visit(first_lane(lanes));
+}
 
 /// Where an address points. A function's parameters count as local, and a generic address of
 /// constant memory as global.
