@@ -78,6 +78,8 @@ struct Instruction {
   /// Where its names are looked up: an index into Function::scopes.
   std::size_t scope = 0;
   LineTable::Frame frame = LineTable::no_frame;
+  /// Only the emulator's model of ptxas sets it.
+  bool is_miscompiled = false;
   std::uint64_t ptx_line = 0;
 };
 

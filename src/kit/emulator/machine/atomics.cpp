@@ -31,6 +31,19 @@ bool gate(Warp& warp, const Step& step, Mask lanes) {
   return true;
 }
 
+bool refuse_in_shared_memory(Warp& warp, const Step& step, Mask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) {
+    if (static_cast<Space>(step.detail) == Space::generic &&
+        space_at(warp.operand<Address>(step, 0)[lane]) != Space::shared)
+      return;
+    warp.stop(Outcome::Kind::unsupported, step, lane,
+              "atomically adds to shared memory a pair of halves that was cut from a 64-bit value. "
+              "ptxas miscompiles that, so a GPU's sum is wrong: load the pair by itself, or add "
+              "each half");
+  });
+  return true;
+}
+
 template <class Word>
 Word combine_floats(const isa::Operation& operation, Word first, Word second) {
   using Register = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
@@ -176,6 +189,10 @@ bool decode_atomic(Builder& builder, const ptx::Opcode& opcode) {
   const Place place = builder.place("a");
   atomic.space = place.space;
   atomic.instruction = &builder.instruction();
+  if (builder.instruction().is_miscompiled) {
+    builder.act(refuse_in_shared_memory, {}, {builder.address(place)},
+                static_cast<std::uint32_t>(place.space));
+  }
   if (place.space != Space::shared) await_turn(builder, place, false);
 
   const Action action = bits == 16   ? apply<std::uint16_t>

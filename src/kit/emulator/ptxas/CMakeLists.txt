@@ -1,4 +1,4 @@
 samebrot_add_layer(ptxas EMULATOR TOGETHER
   SOURCES choice.cpp constants.cpp dataflow.cpp doubts.cpp editor.cpp factors.cpp graph.cpp
-    options.cpp products.cpp rewrite.cpp
+    miscompiled.cpp options.cpp products.cpp rewrite.cpp
   USES machine)

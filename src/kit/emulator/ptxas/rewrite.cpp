@@ -5,6 +5,7 @@
 #include "machine/arithmetic_mode.hpp"
 #include "ptxas/doubts.hpp"
 #include "ptxas/factors.hpp"
+#include "ptxas/miscompiled.hpp"
 
 namespace samebrot::ptxas {
 namespace {
@@ -142,7 +143,9 @@ std::optional<ptx::Instruction> rewrite(ptx::Function& function, Options options
     return folds_exactly(instruction) ||
            (options.fuses && instruction.opcode->is(Op::mul) && open_format(instruction));
   };
-  if (!options.optimises || std::ranges::none_of(function.instructions, is_open)) return {};
+  if (!options.optimises) return {};
+  mark_miscompiled(function);
+  if (std::ranges::none_of(function.instructions, is_open)) return {};
   const machine::DefaultArithmetic arithmetic;
   return Rewriter(function, options).rewrite(guess);
 }

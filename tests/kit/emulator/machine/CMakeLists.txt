@@ -1,5 +1,6 @@
 add_library(machine_rig STATIC cases.cpp rig.cpp)
 samebrot_configure_target(machine_rig)
+target_include_directories(machine_rig INTERFACE .)
 target_link_libraries(machine_rig PUBLIC samebrot_machine isa_samples)
 
 samebrot_add_doctest(machine

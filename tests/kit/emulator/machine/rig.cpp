@@ -10,7 +10,9 @@ Result run(const std::string& body, const Setup& setup) {
   Memory memory;
   std::string text = module_of(setup.declarations + kernel_of(body));
   if (!setup.other_module.empty()) text += module_of(setup.other_module);
-  Program program(memory, ptx::parse(text, "test.ptx"));
+  std::vector<ptx::Module> modules = ptx::parse(text, "test.ptx");
+  if (setup.edit != nullptr) setup.edit(modules.front().functions.back());
+  Program program(memory, std::move(modules));
 
   Words words(setup.words != 0 ? setup.words : std::size_t{setup.grid[0]} * setup.block[0]);
   if (!setup.initial.empty()) words = setup.initial;

@@ -24,6 +24,8 @@ struct Setup {
   /// What the array holds at the start, if that is not all zeros. It then has this length.
   Words initial{};
   std::vector<KernelListener*> listeners{};
+  /// Is given the kernel before it is loaded.
+  void (*edit)(ptx::Function& kernel) = nullptr;
 };
 
 struct Result {

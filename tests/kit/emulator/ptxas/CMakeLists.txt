@@ -1,2 +1,3 @@
-samebrot_add_doctest(ptxas SOURCES meaning_test.cpp LIBRARIES samebrot_ptxas)
+samebrot_add_doctest(ptxas SOURCES meaning_test.cpp miscompiled_test.cpp
+  LIBRARIES machine_rig samebrot_ptxas)
 samebrot_add_pytests(ptxas SHORT_NAMES)
