@@ -96,10 +96,10 @@ std::optional<std::string> no_kernel_ran(const Runs& runs) {
 
 std::optional<std::string> unfollowed_call(const Runs& runs) {
   for (const auto& run : runs) {
-    const auto call = std::ranges::find(run->events(), Event::Kind::unfollowed, &Event::kind);
-    if (call == run->events().end()) continue;
+    const auto call = first_subject(*run, Event::Kind::unfollowed);
+    if (!call) continue;
     return fmt::format("{} {}, and what reaches the host that way cannot be compared",
-                       letter_of(run->side), run->names.at(call->subject));
+                       letter_of(run->side), *call);
   }
   return std::nullopt;
 }

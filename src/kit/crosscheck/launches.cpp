@@ -92,6 +92,7 @@ bool same_outputs(const Launch& a, const Launch& b) {
 
 std::optional<LaunchPair> first_other_kernel(const Run& a, const Run& b) {
   for (const LaunchPair& pair : pair_launches(a, b)) {
+    if ((pair.a && pair.a->is_out_of_turn()) || (pair.b && pair.b->is_out_of_turn())) break;
     if (!pair.a || !pair.b || !same_kernel(*pair.a, *pair.b)) return pair;
   }
   return std::nullopt;
@@ -105,10 +106,13 @@ bool agree(const Event& a, const Event& b) {
   return a.values == b.values;
 }
 
+std::optional<std::string> first_subject(const Run& run, Event::Kind kind) {
+  const auto event = std::ranges::find(run.events(), kind, &Event::kind);
+  return event == run.events().end() ? std::nullopt : std::optional(run.names.at(event->subject));
+}
+
 std::optional<std::string> device_failure(const Run& run) {
-  const auto failure = std::ranges::find(run.events(), Event::Kind::failure, &Event::kind);
-  return failure == run.events().end() ? std::nullopt
-                                       : std::optional(run.names.at(failure->subject));
+  return first_subject(run, Event::Kind::failure);
 }
 
 }  // namespace samebrot::crosscheck

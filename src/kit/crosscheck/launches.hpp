@@ -20,6 +20,8 @@ struct Launch {
 
   [[nodiscard]] const std::string& symbol() const { return run->names.at(events.front().subject); }
   [[nodiscard]] trace::Key host_thread() const { return events.front().host_thread; }
+  /// Whether timing may have decided its number, and so those of all later launches.
+  [[nodiscard]] bool is_out_of_turn() const { return events.front().detail != 0; }
   /// As in "5", or "5 of thread 2".
   [[nodiscard]] std::string label() const;
   /// The error for which it did not run.
@@ -47,11 +49,13 @@ std::vector<LaunchPair> pair_launches(const Run& a, const Run& b);
 bool same_kernel(const Launch& a, const Launch& b);
 /// Whether they wrote the same, pointers apart.
 bool same_outputs(const Launch& a, const Launch& b);
-/// The first launch that is of another kernel, or that one run lacks.
+/// The first launch that is of another kernel, or that one run lacks, before any is out of turn.
 std::optional<LaunchPair> first_other_kernel(const Run& a, const Run& b);
 
 /// Whether two events of one kind stand for the same bytes.
 bool agree(const Event& a, const Event& b);
+/// What the first event of that kind is about.
+std::optional<std::string> first_subject(const Run& run, Event::Kind kind);
 /// The error with which a kernel ended all work on the device.
 std::optional<std::string> device_failure(const Run& run);
 

@@ -26,9 +26,15 @@ std::optional<std::string> what_differs(const Run& a, const Run& b) {
 }  // namespace
 
 std::optional<std::string> Reruns::what_changes(trace::Plan plan) {
-  if (!survey_) {
-    if (!what_differs(run_, *runner_.run(run_.side, plan))) return std::nullopt;
-    survey_ = runner_.run(run_.side, {.survey = true});
+  const auto has_stalled = [](const Run& run) {
+    return first_subject(run, Event::Kind::stalled).has_value();
+  };
+  if (!survey_ || has_stalled(*survey_)) {
+    auto what = what_differs(run_, *runner_.run(run_.side, plan));
+    if (!what) return std::nullopt;
+    if (!survey_) survey_ = runner_.run(run_.side, {.survey = true});
+    // A survey that has given up cannot show that only pointers or padding changed.
+    if (has_stalled(*survey_)) return what;
   }
   plan.survey = true;
   return what_differs(*survey_, *runner_.run(run_.side, plan));

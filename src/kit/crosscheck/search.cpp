@@ -15,12 +15,13 @@ bool launches_from_threads(const Run& run) {
                              [](const Launch& launch) { return launch.host_thread() != 0; });
 }
 
-std::optional<std::string> first_subject(const Runs& surveys, Event::Kind kind) {
-  for (const auto& survey : surveys) {
-    const auto event = std::ranges::find(survey->events(), kind, &Event::kind);
-    if (event != survey->events().end()) return survey->names.at(event->subject);
-  }
-  return std::nullopt;
+bool launches_out_of_turn(const Run& run) {
+  return std::ranges::any_of(launches_of(run), &Launch::is_out_of_turn);
+}
+
+std::optional<std::string> first_subject_in(const Runs& surveys, Event::Kind kind) {
+  const auto in_a = first_subject(*surveys[0], kind);
+  return in_a ? in_a : first_subject(*surveys[1], kind);
 }
 
 class Search {
@@ -35,7 +36,7 @@ class Search {
     for (std::uint64_t horizon = 256;; horizon *= 32) {
       const bool whole = horizon >= launches || !may_cut;
       const Runs surveys = runner_.run_both({.survey = true, .last_launch = whole ? 0 : horizon});
-      const auto stalled = first_subject(surveys, Event::Kind::stalled);
+      const auto stalled = first_subject_in(surveys, Event::Kind::stalled);
       const auto buffer = first_other_read_back(*surveys[0], *surveys[1], whole && !stalled);
       if (buffer || is_known_to_show) {
         auto finding = examine_launches(surveys);
@@ -67,7 +68,7 @@ class Search {
 
  private:
   static std::optional<std::string> doubt_from_threads(const Runs& surveys) {
-    const auto buffer = first_subject(surveys, Event::Kind::contested);
+    const auto buffer = first_subject_in(surveys, Event::Kind::contested);
     if (!buffer) return std::nullopt;
     return "results differ, and it cannot be known whether a kernel or a thread of the host "
            "writes " +
@@ -96,7 +97,11 @@ class Search {
     for (; cleared_ < pairs.size(); ++cleared_) {
       const auto& [a, b] = pairs[cleared_];
       if (!a || !b || !same_kernel(*a, *b)) {
-        const auto other = first_other_kernel(*runs_[0], *runs_[1]);
+        auto other = first_other_kernel(*runs_[0], *runs_[1]);
+        // Only the surveys have been patient enough to show the order of the calls.
+        if (!other && !first_subject_in(surveys, Event::Kind::stalled) &&
+            (launches_out_of_turn(*runs_[0]) || launches_out_of_turn(*runs_[1])))
+          other = pairs[cleared_];
         return other ? std::optional(sequence_finding(runner_, runs_, *other)) : std::nullopt;
       }
       if (same_outputs(*a, *b) || false_leads_ == most_false_leads) continue;
@@ -166,7 +171,7 @@ Finding sequence_finding(Runner& runner, const Runs& runs, const LaunchPair& pai
     if (own && (own->either().host_thread() != launch.host_thread() ||
                 own->either().number <= launch.number)) {
       finding.cause = Cause::unrepeatable;
-      finding.details.push_back(fmt::format("two runs of {} part at launch {} too",
+      finding.details.push_back(fmt::format("two runs of {} diverge at launch {} too",
                                             letter_of(run->side), own->either().label()));
       break;
     }

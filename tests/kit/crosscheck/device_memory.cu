@@ -157,14 +157,33 @@ void held_up(bool differs) {
   used = *waited(results);
 }
 
-void slow_in_one_build() {
+std::array<cudaStream_t, 2> two_streams() {
   std::array<cudaStream_t, 2> streams{};
   for (cudaStream_t& stream : streams) cudaStreamCreate(&stream);
+  return streams;
+}
+
+// B's first stream takes longer than the emulator holds up its second.
+void slow_in_one_build(bool differs, bool is_other_kernel = false) {
+  const auto streams = two_streams();
   float *first = on_device(), *second = on_device();
-  cudaLaunchHostFunc(streams[0], [](void*) { usleep(is_b ? 150'000 : 0); }, nullptr);
+  cudaLaunchHostFunc(streams[0], [](void*) { usleep(is_b ? 1'300'000 : 0); }, nullptr);
   set<<<1, count, 0, streams[0]>>>(first, 1);
-  differ<<<1, count, 0, streams[1]>>>(second, false);
-  read_back(first);
+  if (is_other_kernel && is_b) set<<<1, count, 0, streams[1]>>>(second, 2);
+  differ<<<1, count, 0, streams[1]>>>(second, differs);
+  read_back(first), read_back(second);
+}
+
+__global__ void last_wins(float* values) { atomicExch(values, static_cast<float>(threadIdx.x)); }
+
+void race_after_a_wait() {
+  const auto streams = two_streams();
+  int* go = on_device<int>();
+  float* values = on_device();
+  await<<<1, 1, 0, streams[0]>>>(go);
+  cudaMemsetAsync(go, 1, sizeof *go, streams[1]);
+  last_wins<<<1, count>>>(values);
+  read_back(values);
 }
 
 // Only the second of its three answers differs.
@@ -639,7 +658,10 @@ Scenarios other_verdicts() {
       {"held-up-alike", [] { held_up(false); }},
       {"taken-early", [] { take_early(false); }},
       {"taken-early-by-a-thread", [] { take_early(true); }},
-      {"slow-in-one-build", slow_in_one_build},
+      {"slow-in-one-build", [] { slow_in_one_build(false); }},
+      {"slow-and-differs", [] { slow_in_one_build(true); }},
+      {"slow-and-other-kernel", [] { slow_in_one_build(true, true); }},
+      {"race-after-a-wait", race_after_a_wait},
       {"conversation", [] { converse(3, true); }},
       {"conversation-alike", [] { converse(3, false); }},
       {"conversation-cut-short", [] { converse(2, true); }},

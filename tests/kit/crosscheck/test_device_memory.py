@@ -117,6 +117,14 @@ def test_work_that_runs_after_its_call_is_compared(emulated):
 
 def test_a_slow_host_function_does_not_change_the_order(emulated):
     assert "note" not in emulated(0, "slow-in-one-build")["report"]
+    first = emulated.first("slow-and-differs", "kernel")
+    assert first["launch"] == 2
+    assert "differ(" in first["kernel"]
+    assert emulated.first("slow-and-other-kernel", "sequence")["launch"] == 2
+
+
+def test_a_kernel_that_waits_hides_no_later_race_of_atomics(emulated):
+    assert "atomics in another order" in emulated(2, "race-after-a-wait")["report"]
 
 
 @pytest.mark.parametrize("scenario", ["conversation", "conversation-cut-short"])

@@ -30,7 +30,7 @@ struct Plan {
   bool other_guess = false;
   /// In which threads reach their atomics, in the emulator; 0 is its own.
   std::uint32_t order = 0;
-  /// A survey on a GPU runs each launch to its end. One that takes longer must wait for something.
+  /// A survey runs each launch or host function to its end. One that takes longer must be waiting.
   std::uint32_t patience_seconds = 0;
   /// The program ends at this launch of this host thread, if it is not 0.
   std::uint64_t last_launch = 0;
@@ -51,7 +51,7 @@ struct Event {
     /// The program has device code, and the shared runtime.
     linked,
     /// `subject` is the kernel's name; `values` are its grid, its block, and the name of the error
-    /// with which it was refused, or 0.
+    /// with which it was refused, or 0; `detail` is 1 if timing may have decided its number.
     launch,
     /// `subject` is a Key; `values` are Digests of what the last launch wrote there; `detail` is a
     /// digest of the numbers among its arguments.
@@ -74,7 +74,7 @@ struct Event {
     unknown_writer,
     /// `subject` is a buffer that changed during a launch, perhaps by another thread of the host's.
     contested,
-    /// `subject` is a kernel that a survey gave up on.
+    /// `subject` is the kernel or host function that a survey gave up on.
     stalled,
   };
 

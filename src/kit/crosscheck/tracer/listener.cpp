@@ -93,6 +93,7 @@ class DeviceListener final : public device::Listener {
       auto launch =
           tracer.begin_launch(event.host_function, extent(event.grid), extent(event.block),
                               [&](auto layout) { return Arguments(layout, parameters); });
+      if (event.is_out_of_turn) note_out_of_turn(launch->event);
       std::ranges::copy(launch->arguments.bytes, parameters.begin());
       Running& running =
           running_.try_emplace(event.task, std::move(launch), tracer.buffers(), event)

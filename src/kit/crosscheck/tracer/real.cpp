@@ -74,6 +74,7 @@ void* real_cuda_function(const char* name) {
     if (emulator() == nullptr) return;
     emulator()->subscribe(the_listener());
     emulator()->set_order(plan().order);
+    if (plan().survey) emulator()->set_patience(plan().patience_seconds);
   });
   return real_symbol(name);
 }

@@ -159,6 +159,14 @@ void TracedLaunch::give_up() const {
   std::_Exit(0);
 }
 
+void note_out_of_turn(Event& launch) {
+  launch.detail = 1;
+  if (!plan().survey) return;
+  launch = {};
+  record({Event::Kind::stalled, name("a host function or kernel")});
+  std::_Exit(0);
+}
+
 void Tracer::locate_variables(bool all) {
   for (auto& [host_variable, variable] : variables_) {
     if (all || variable.managed_address != nullptr) locate(host_variable, variable);
@@ -206,8 +214,9 @@ void Tracer::end_launch(const TracedLaunch& launch, cudaError failure) {
 }
 
 void Tracer::refused(const void* kernel, const api::cudaLaunchConfig_t& config, cudaError error) {
-  record_launch(kernel_at(kernel), config.gridDim, config.blockDim).first.values[2] =
-      name(error_name(error));
+  Event& event = record_launch(kernel_at(kernel), config.gridDim, config.blockDim).first;
+  event.values[2] = name(error_name(error));
+  if (emulator() != nullptr && emulator()->is_behind()) note_out_of_turn(event);
 }
 
 cudaError Tracer::launch(const void* kernel, const api::cudaLaunchConfig_t& config,

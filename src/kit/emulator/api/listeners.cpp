@@ -15,6 +15,16 @@ class ThisEmulator final : public Emulator {
     device_.order = order;
   }
 
+  void set_patience(std::uint32_t seconds) override {
+    const std::scoped_lock lock(device_.mutex);
+    device_.queue.set_patience_of_commands(std::chrono::seconds(seconds));
+  }
+
+  bool is_behind() override {
+    const std::scoped_lock lock(device_.mutex);
+    return device_.queue.is_behind();
+  }
+
   void wait_until_idle() override {
     if (is_forked_child() || Queue::is_in_host_function()) return;
     const std::scoped_lock lock(device_.mutex);

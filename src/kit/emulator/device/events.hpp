@@ -70,6 +70,8 @@ struct KernelEvent : Occasion {
   bool may_round = false;
   /// As machine::Kernel says.
   bool may_signal_host = false;
+  /// Whether it starts before an earlier command has ended. Timing may decide that.
+  bool is_out_of_turn = false;
   /// Once it has ended: what its printf wrote, and the error with which it failed.
   const char* printed = "";
   int error = 0;
@@ -109,6 +111,10 @@ class Emulator {
   virtual void subscribe(Listener& listener) = 0;
   /// The number of the machine's Order in which the threads of later launches reach their atomics.
   virtual void set_order(std::uint32_t order) = 0;
+  /// How long a command that may be waiting holds up other streams, the first time.
+  virtual void set_patience(std::uint32_t seconds) = 0;
+  /// Whether commands are still to end, though the calls that queued them have returned.
+  virtual bool is_behind() = 0;
   /// Unlike cudaDeviceSynchronize, it leaves no trace that the program could see.
   virtual void wait_until_idle() = 0;
   /// The error with which a kernel has failed, even if the program has not asked; or 0.

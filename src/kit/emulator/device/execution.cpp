@@ -154,6 +154,7 @@ class Execution {
     kernel.event = {occasion_,    launch.function.host_function, launch.grid,
                     launch.block, launch.parameters.data(),      launch.parameters.size()};
     kernel.event.may_signal_host = code.may_signal_host;
+    kernel.event.is_out_of_turn = device_.queue.is_out_of_turn(task_);
     if (code.ordered_atomic) {
       kernel.event.atomic_place = code.ordered_atomic->place.c_str();
       kernel.event.may_round = code.ordered_atomic->may_round;

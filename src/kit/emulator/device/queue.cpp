@@ -63,6 +63,15 @@ Task* Queue::find(TaskId id) {
   return found == tasks_.end() ? nullptr : &found->second;
 }
 
+// A long loop gives up its rank by the count of its turns, so timing has no part in that.
+bool Queue::is_out_of_turn(const Task& task) const {
+  for (const auto& [id, other] : tasks_) {
+    if (id >= task.rank) break;
+    if (other.rank < task.rank) return true;
+  }
+  return false;
+}
+
 void Queue::advance() {
   attend_while(
       [this, last = last_] {

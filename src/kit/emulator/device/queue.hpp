@@ -58,12 +58,16 @@ class Queue {
   /// Null once it has ended.
   Task* find(TaskId id);
   [[nodiscard]] bool has_ended(TaskId id) const { return !tasks_.contains(id); }
-  /// Whether a thread of the program's is in one of the next four.
+  /// Whether a thread of the program's is in advance(), or waits.
   [[nodiscard]] bool is_attended() const { return attending_ != 0; }
+  [[nodiscard]] bool is_behind() const { return !tasks_.empty() && !is_attended(); }
+  [[nodiscard]] bool is_out_of_turn(const Task& task) const;
   /// Whether the call that queued it is still waiting for it, though it has paused.
   [[nodiscard]] bool holds_all_up(const Task& task) const {
     return holder_ == &task && holds_calls_;
   }
+
+  void set_patience_of_commands(std::chrono::seconds patience) { patience_of_commands_ = patience; }
 
   /// Runs all that has been queued, as far as it can run without help.
   void advance();
