@@ -3,7 +3,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/../toolchains/preflight/Common.cmake")
 set(samebrot_newest "${samebrot_cache}/newest")
 if(NOT EXISTS "${samebrot_newest}/.complete")
   samebrot_stop("The newest libraries are not installed."
-    FOUND "no ${samebrot_newest}" NEEDED "conda-forge's builds" CURE "ci/setup cpu-newest")
+    FOUND "no ${samebrot_newest}" NEEDED "conda-forge's builds" FIX "ci/setup cpu-newest")
 endif()
 list(PREPEND CMAKE_PREFIX_PATH "${samebrot_newest}")
 # They need the later libstdc++ that lies beside them.

@@ -54,7 +54,7 @@ Json to_json(const audit::Site& site, const audit::Finding& finding, FunctionNam
   return {{"hazard", hazard.name},  {"source", source},
           {"ptx", instruction},     {"instructions", finding.instructions},
           {"calls", finding.calls}, {"functions", functions},
-          {"cause", hazard.cause},  {"cure", hazard.cure}};
+          {"cause", hazard.cause},  {"cure", hazard.fix}};
 }
 
 Json to_json(const audit::Report& report) {

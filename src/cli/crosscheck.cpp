@@ -1,4 +1,4 @@
-// samebrot crosscheck: run two builds of a CUDA program, and say where they part.
+// samebrot crosscheck: run two builds of a CUDA program, and say where they diverge.
 #include "crosscheck/crosscheck.hpp"
 
 #include <map>
@@ -37,18 +37,18 @@ Json to_json(const std::optional<crosscheck::Element>& element) {
 
 Json to_json(const std::optional<crosscheck::Finding>& first) {
   if (!first) return nullptr;
-  return {
-      {"cause", name_of(first->cause)},
-      {"launch", or_null(first->launch)},
-      {"kernel", or_null(first->kernel)},
-      {"file", first->stored ? Json(first->stored->file) : Json()},
-      {"line", first->stored ? Json(first->stored->line) : Json()},
-      {"parted",
-       first->parted ? Json{{"file", first->parted->file}, {"line", first->parted->line}} : Json()},
-      {"element", to_json(first->element)},
-      {"input", to_json(first->input)},
-      {"summary", first->summary},
-      {"cure", or_null(first->cure)}};
+  return {{"cause", name_of(first->cause)},
+          {"launch", or_null(first->launch)},
+          {"kernel", or_null(first->kernel)},
+          {"file", first->stored ? Json(first->stored->file) : Json()},
+          {"line", first->stored ? Json(first->stored->line) : Json()},
+          {"parted", first->diverged
+                         ? Json{{"file", first->diverged->file}, {"line", first->diverged->line}}
+                         : Json()},
+          {"element", to_json(first->element)},
+          {"input", to_json(first->input)},
+          {"summary", first->summary},
+          {"cure", or_null(first->fix)}};
 }
 
 Json to_json(const crosscheck::Report& report) {
@@ -88,7 +88,7 @@ Command add_crosscheck(CLI::App& program) {
   const auto options = std::make_shared<CrosscheckOptions>();
   crosscheck::Options& check = options->check;
   CLI::App& parser = *program.add_subcommand(
-      "crosscheck", "Run two builds of a CUDA program, and name the line where they part");
+      "crosscheck", "Run two builds of a CUDA program, and name the line where they diverge");
   parser.group("Kit");
   parser.footer(
       "Both get the arguments after --, and must link the shared CUDA runtime.\n"

@@ -99,18 +99,18 @@ endif()
 
 if(samebrot_missing_debian)
   if(CMAKE_CROSSCOMPILING)
-    set(samebrot_cure "They must be built for the target: ci/setup <preset>")
+    set(samebrot_fix "They must be built for the target: ci/setup <preset>")
   elseif(WIN32)
-    set(samebrot_cure "vcpkg: set VCPKG_ROOT, and the presets install what vcpkg.json lists")
+    set(samebrot_fix "vcpkg: set VCPKG_ROOT, and the presets install what vcpkg.json lists")
     if(MINGW)
       samebrot_msys2_packages(samebrot_packages "${samebrot_missing_vcpkg}")
-      string(PREPEND samebrot_cure "MSYS2: pacman -S${samebrot_packages}\n   ")
+      string(PREPEND samebrot_fix "MSYS2: pacman -S${samebrot_packages}\n   ")
     endif()
   else()
-    set(samebrot_cure "Debian or Ubuntu: sudo apt install${samebrot_missing_debian}")
+    set(samebrot_fix "Debian or Ubuntu: sudo apt install${samebrot_missing_debian}")
   endif()
   message(FATAL_ERROR " This build needs libraries that are missing:${samebrot_missing_vcpkg}\n"
-    "   ${samebrot_cure}\n"
+    "   ${samebrot_fix}\n"
     "   The kit alone needs none of them: -DSAMEBROT_RENDERER=OFF -DSAMEBROT_TOOLS=OFF\n")
 endif()
 

@@ -183,21 +183,21 @@ def test_a_kernels_lines_are_printed_at_the_exit(emulate, scenarios):
 
 
 @pytest.mark.cuda
-def test_a_program_without_ptx_gets_the_cure(emulate, built):
+def test_a_program_without_ptx_gets_the_fix(emulate, built):
     _, errors = emulate(built("runtime_scenarios_without_ptx"), "greet", status=2)
     assert all(word in errors for word in ["greet", "-arch=", "--cuda-include-ptx", "-real"])
 
 
 @pytest.mark.cuda
 @pytest.mark.linux
-def test_a_static_runtime_gets_the_cure_through_a_script(emulate, built):
+def test_a_static_runtime_gets_the_fix_through_a_script(emulate, built):
     _, errors = emulate("sh", "-c", '"$0"; exit $?', built("runtime_scenarios_static"), status=2)
     assert all(word in errors for word in ["scenarios_static", "-cudart shared", "=Shared"])
 
 
 @pytest.mark.cuda
 @pytest.mark.linux
-def test_crosscheck_passes_that_cure_on_in_one_line(build, built):
+def test_crosscheck_passes_that_fix_on_in_one_line(build, built):
     program = built("runtime_scenarios_static")
     result = run(build.program, "crosscheck", "--backend", "emulator", program, program)
     fails(result, "runtime: nvcc:  -cudart shared; clang: -lcudart")

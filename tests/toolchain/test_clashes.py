@@ -1,4 +1,4 @@
-"""Known clashes between CUDA and its surroundings: provoked, then cured by a toolchain file."""
+"""Known clashes between CUDA and its surroundings: provoked, then fixed by a toolchain file."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The toolchain files against real mismatches: each stops with its cure, or picks what suits."""
+"""The toolchain files against real mismatches: each stops with its fix, or picks what suits."""
 
 import os
 import shutil
@@ -112,9 +112,9 @@ def test_covers_turing_to_blackwell():
 def test_refuses_sm_50_with_cuda_13():
     need("clang++-22")
     root = cuda_13()
-    cure = '"-DCMAKE_CUDA_ARCHITECTURES=75-real;80-real;90;100-real;120"'
-    fails(configure("nvcc", root, "-DCMAKE_CUDA_ARCHITECTURES=80;50"), '"50"', "75, 80", cure)
-    fails(configure("clang-cuda", root, CUDAARCHS="50-real"), '"50-real"', cure)
+    fix = '"-DCMAKE_CUDA_ARCHITECTURES=75-real;80-real;90;100-real;120"'
+    fails(configure("nvcc", root, "-DCMAKE_CUDA_ARCHITECTURES=80;50"), '"50"', "75, 80", fix)
+    fails(configure("clang-cuda", root, CUDAARCHS="50-real"), '"50-real"', fix)
     fails(configure("nvcc", root, "-DCMAKE_CUDA_ARCHITECTURES=sm_80"), '"sm_80"')
 
 

@@ -43,7 +43,7 @@ function(samebrot_check_native default)
     samebrot_stop("The CUDA architecture \"native\" needs a GPU in this machine."
       FOUND "no GPU, or no driver"
       NEEDED "the architectures of the cards that will run the program"
-      CURE "cmake \"-DCMAKE_CUDA_ARCHITECTURES=${default}\" ...")
+      FIX "cmake \"-DCMAKE_CUDA_ARCHITECTURES=${default}\" ...")
   endif()
 endfunction()
 
@@ -81,7 +81,7 @@ function(samebrot_settle_architectures)
         samebrot_stop("${compiler} cannot build for the architecture \"${entry}\"."
           FOUND "${entry} in CMAKE_CUDA_ARCHITECTURES or CUDAARCHS"
           NEEDED "numbers among ${known}"
-          CURE "cmake \"-DCMAKE_CUDA_ARCHITECTURES=${default}\" ..."
+          FIX "cmake \"-DCMAKE_CUDA_ARCHITECTURES=${default}\" ..."
                "or use a toolkit that knows your card (CUDA 12 is the last for 50 to 72)")
       endif()
     endforeach()

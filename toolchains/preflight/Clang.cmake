@@ -45,8 +45,8 @@ function(samebrot_check_clang_helpers clang version)
       samebrot_stop("clang ${version} cannot link CUDA programs without its linker wrapper."
         FOUND "${clang}, but no clang-linker-wrapper beside it"
         NEEDED "clang-linker-wrapper ${version}"
-        CURE "sudo apt install clang-tools-${version}"
-        WINDOWS_CURE "install all of clang: winget install LLVM.LLVM")
+        FIX "sudo apt install clang-tools-${version}"
+        WINDOWS_FIX "install all of clang: winget install LLVM.LLVM")
     endif()
   endif()
 endfunction()
@@ -54,7 +54,7 @@ endfunction()
 function(samebrot_select_clang)
   if(CMAKE_GENERATOR MATCHES "Visual Studio")
     samebrot_stop("Visual Studio's generators compile CUDA with nvcc alone."
-      FOUND "${CMAKE_GENERATOR}" NEEDED "Ninja" CURE "cmake --fresh -G Ninja ...")
+      FOUND "${CMAKE_GENERATOR}" NEEDED "Ninja" FIX "cmake --fresh -G Ninja ...")
   endif()
   samebrot_oldest_clang(oldest "${samebrot_cuda_version}")
   samebrot_chosen_program(program CMAKE_CUDA_COMPILER CUDACXX)
@@ -75,10 +75,10 @@ function(samebrot_select_clang)
     samebrot_stop("This compiler cannot serve as clang for CUDA ${samebrot_cuda_version}."
       FOUND "${found}, and CUDA ${samebrot_cuda_version} (${CUDAToolkit_ROOT})"
       NEEDED "clang ${oldest} or later"
-      CURE "sudo apt install clang-${oldest} clang-tools-${oldest}   (or, in samebrot's source: ci/setup clang)"
+      FIX "sudo apt install clang-${oldest} clang-tools-${oldest}   (or, in samebrot's source: ci/setup clang)"
            "then unset CUDACXX and CMAKE_CUDA_COMPILER, and run cmake --fresh"
            "or name an older toolkit: cmake --fresh -DCUDAToolkit_ROOT=/path/to/toolkit ..."
-      WINDOWS_CURE "for Visual Studio: winget install LLVM.LLVM" ${samebrot_msys2_cure}
+      WINDOWS_FIX "for Visual Studio: winget install LLVM.LLVM" ${samebrot_msys2_fix}
                    "then unset CUDACXX and CMAKE_CUDA_COMPILER, and run cmake --fresh")
   endif()
   samebrot_check_clang_helpers("${program}" "${clang_version}")
@@ -86,8 +86,8 @@ function(samebrot_select_clang)
     samebrot_stop("clang includes a header of cuRAND in every .cu file."
       FOUND "no curand_mtgp32_kernel.h in ${samebrot_cuda_include}"
       NEEDED "cuRAND's headers"
-      CURE "install libcurand-dev (apt, conda) or nvidia-curand (pip) into this toolkit"
-      WINDOWS_CURE "run NVIDIA's installer again, with cuRAND among the Development libraries")
+      FIX "install libcurand-dev (apt, conda) or nvidia-curand (pip) into this toolkit"
+      WINDOWS_FIX "run NVIDIA's installer again, with cuRAND among the Development libraries")
   endif()
 
   samebrot_default_compiler(CUDA CUDACXX "${program}")

@@ -14,15 +14,15 @@ else()
   set(samebrot_cache "${CMAKE_BINARY_DIR}/CMakeFiles/samebrot")
 endif()
 
-# samebrot_stop(<problem> FOUND <text>... NEEDED <text>... CURE <line>... [WINDOWS_CURE <line>...])
+# samebrot_stop(<problem> FOUND <text>... NEEDED <text>... FIX <line>... [WINDOWS_FIX <line>...])
 function(samebrot_stop problem)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOUND;NEEDED;CURE;WINDOWS_CURE")
-  if(CMAKE_HOST_WIN32 AND arg_WINDOWS_CURE)
-    set(arg_CURE "${arg_WINDOWS_CURE}")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOUND;NEEDED;FIX;WINDOWS_FIX")
+  if(CMAKE_HOST_WIN32 AND arg_WINDOWS_FIX)
+    set(arg_FIX "${arg_WINDOWS_FIX}")
   endif()
   list(JOIN arg_FOUND "" found)
   list(JOIN arg_NEEDED "" needed)
-  list(JOIN arg_CURE "\n           " cure)
+  list(JOIN arg_FIX "\n           " fix)
   # Otherwise CMake goes on to blame a missing build tool.
   if(CMAKE_GENERATOR MATCHES "Ninja")
     find_program(CMAKE_MAKE_PROGRAM NAMES ninja ninja-build)
@@ -30,7 +30,7 @@ function(samebrot_stop problem)
     find_program(CMAKE_MAKE_PROGRAM NAMES gmake make)
   endif()
   # CMake leaves indented lines unwrapped, so the commands can be pasted.
-  message(FATAL_ERROR " ${problem}\n   Found:  ${found}\n   Needed: ${needed}\n   Cure:   ${cure}\n")
+  message(FATAL_ERROR " ${problem}\n   Found:  ${found}\n   Needed: ${needed}\n   Fix:    ${fix}\n")
 endfunction()
 
 function(samebrot_require_cmake version purpose)
@@ -38,9 +38,9 @@ function(samebrot_require_cmake version purpose)
     samebrot_stop("This CMake is too old for ${purpose}."
       FOUND "CMake ${CMAKE_VERSION} (${CMAKE_COMMAND})"
       NEEDED "CMake ${version} or later"
-      CURE "pipx install cmake"
+      FIX "pipx install cmake"
            "or, in samebrot's source: ci/setup cmake && PATH=$(ci/setup --path cmake)"
-      WINDOWS_CURE "winget install Kitware.CMake")
+      WINDOWS_FIX "winget install Kitware.CMake")
   endif()
 endfunction()
 
@@ -70,7 +70,7 @@ function(samebrot_chosen_program out variable environment)
     samebrot_stop("The chosen compiler is not installed."
       FOUND "${variable}=${name}"
       NEEDED "a full path, or the name of a program on PATH"
-      CURE "install it, or leave ${variable} unset and run cmake --fresh")
+      FIX "install it, or leave ${variable} unset and run cmake --fresh")
   endif()
   set(${out} "${program}" PARENT_SCOPE)
 endfunction()

@@ -15,7 +15,7 @@ function(samebrot_require_cross_compiler out name package)
   samebrot_find_program(program "${name}")
   if(NOT program)
     samebrot_stop("The cross compiler is not installed."
-      FOUND "no ${name} on PATH" NEEDED "${name}" CURE "sudo apt install ${package}")
+      FOUND "no ${name} on PATH" NEEDED "${name}" FIX "sudo apt install ${package}")
   endif()
   set(${out} "${program}" PARENT_SCOPE)
 endfunction()

@@ -41,7 +41,7 @@ function(samebrot_check_host_compiler id version where)
   if(id STREQUAL "MSVC")
     math(EXPR toolset "${limit_newest} / 10 - 190")
     set(needed "MSVC ${limit_oldest} to ${limit_newest} (_MSC_VER)")
-    set(cure "add an MSVC 14.${toolset}x toolset in the Visual Studio Installer, and select it:"
+    set(fix "add an MSVC 14.${toolset}x toolset in the Visual Studio Installer, and select it:"
       "vcvarsall.bat x64 -vcvars_ver=14.${toolset}"
       "or, for a Visual Studio generator: cmake --fresh -T version=<that toolset's version> ...")
   else()
@@ -52,13 +52,13 @@ function(samebrot_check_host_compiler id version where)
       set(program "clang++-${limit_newest}")
       set(package "clang-${limit_newest}")
     endif()
-    set(cure "sudo apt install ${package}   (or an older one)"
+    set(fix "sudo apt install ${package}   (or an older one)"
       "cmake --fresh -DCMAKE_CUDA_HOST_COMPILER=${program} ...")
   endif()
   samebrot_stop("nvcc ${samebrot_cuda_version} does not support this host compiler."
     FOUND "${id} ${version} (${where})"
     NEEDED "${needed}, says ${samebrot_cuda_include}/crt/host_config.h"
-    CURE ${cure} "or install a CUDA toolkit that supports ${id} ${version}")
+    FIX ${fix} "or install a CUDA toolkit that supports ${id} ${version}")
 endfunction()
 
 # Sets <out> to the _MSC_VER of the default compiler of Visual Studio <release>, or to nothing.
@@ -111,9 +111,9 @@ function(samebrot_search_host_compiler out)
     samebrot_stop("nvcc has no host compiler."
       FOUND "none on PATH"
       NEEDED "GCC or clang on Linux, and MSVC's cl.exe on Windows"
-      CURE "sudo apt install g++"
-      WINDOWS_CURE "run CMake in the x64 Native Tools Command Prompt, which comes with"
-                   "${samebrot_visual_studio_cure}"
+      FIX "sudo apt install g++"
+      WINDOWS_FIX "run CMake in the x64 Native Tools Command Prompt, which comes with"
+                   "${samebrot_visual_studio_fix}"
                    "or use clang-cuda, which needs no Visual Studio")
   endif()
 

@@ -182,6 +182,6 @@ function(samebrot_refuse_find_cuda)
   samebrot_stop("This project compiles through the old FindCUDA module, which calls nvcc, not clang."
     FOUND "cuda_add_executable(), cuda_add_library() or cuda_compile()"
     NEEDED "CUDA as a language"
-    CURE "enable_language(CUDA), then add_executable() and add_library()"
+    FIX "enable_language(CUDA), then add_executable() and add_library()"
          "or leave out the toolchain file: cmake --fresh -DCUDA_NVCC_EXECUTABLE=/path/to/clang-nvcc ...")
 endfunction()

@@ -14,7 +14,7 @@ function(samebrot_find_windows_runtime)
     samebrot_stop("The CUDA toolkit is incomplete."
       FOUND "no cudart64_${major}.dll under ${folder}"
       NEEDED "the runtime's DLL"
-      CURE "run NVIDIA's installer again, with the Runtime component"
+      FIX "run NVIDIA's installer again, with the Runtime component"
            "or cmake -DSAMEBROT_CUDART_DLL=C:/path/to/cudart64_${major}.dll ...")
   elseif(NOT EXISTS "${SAMEBROT_CUDART_DLL}")
     set(wheel nvidia-cuda-runtime)
@@ -24,7 +24,7 @@ function(samebrot_find_windows_runtime)
     samebrot_stop("A Windows program needs NVIDIA's runtime DLL, which Linux toolkits lack."
       FOUND "no cudart64_${major}.dll"
       NEEDED "the one of CUDA ${samebrot_cuda_version}"
-      CURE "pip install --platform win_amd64 --only-binary :all: --target runtime '${wheel}==${samebrot_cuda_version}.*'"
+      FIX "pip install --platform win_amd64 --only-binary :all: --target runtime '${wheel}==${samebrot_cuda_version}.*'"
            "cmake -DSAMEBROT_CUDART_DLL=/path/to/cudart64_${major}.dll ..."
            "or, in samebrot's source: ci/setup mingw")
   endif()

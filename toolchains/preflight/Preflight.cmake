@@ -1,5 +1,5 @@
 # What a CUDA toolchain file includes: checks that run before CMake probes the compiler, so that a
-# mismatch is reported with its cure.
+# mismatch is reported with its fix.
 if(CMAKE_VERSION VERSION_LESS 3.25)
   message(FATAL_ERROR "These toolchain files need CMake 3.25 or later, and this is "
     "${CMAKE_VERSION}. Install a newer one: pipx install cmake")

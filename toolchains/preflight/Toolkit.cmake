@@ -75,8 +75,8 @@ function(samebrot_chosen_toolkit out)
       samebrot_stop("The chosen folder holds no CUDA toolkit."
         FOUND "no bin/nvcc in ${root}"
         NEEDED "the toolkit's top folder"
-        CURE "cmake --fresh -DCUDAToolkit_ROOT=/usr/local/cuda ..."
-        WINDOWS_CURE "cmake --fresh \"-DCUDAToolkit_ROOT=%CUDA_PATH%\" ...")
+        FIX "cmake --fresh -DCUDAToolkit_ROOT=/usr/local/cuda ..."
+        WINDOWS_FIX "cmake --fresh \"-DCUDAToolkit_ROOT=%CUDA_PATH%\" ...")
     endif()
   endif()
   set(${out} "${nvcc}" PARENT_SCOPE)
@@ -110,9 +110,9 @@ function(samebrot_search_toolkit out)
   samebrot_stop("No suitable CUDA toolkit is installed."
     FOUND "${others}"
     NEEDED "a ${wanted} toolkit (clang needs one too)"
-    CURE "cmake -DCUDAToolkit_ROOT=/path/to/toolkit ..."
+    FIX "cmake -DCUDAToolkit_ROOT=/path/to/toolkit ..."
          "or, in samebrot's source: ci/setup ${component}"
-    WINDOWS_CURE "winget install Nvidia.CUDA   (then open a new prompt)"
+    WINDOWS_FIX "winget install Nvidia.CUDA   (then open a new prompt)"
                  "or cmake -DCUDAToolkit_ROOT=C:/path/to/toolkit ...")
 endfunction()
 
@@ -137,7 +137,7 @@ function(samebrot_select_toolkit)
     samebrot_stop("The CUDA compiler is not nvcc."
       FOUND "${nvcc}"
       NEEDED "nvcc"
-      CURE "for clang, use the toolchain file clang-cuda.cmake"
+      FIX "for clang, use the toolchain file clang-cuda.cmake"
            "or unset CUDACXX and CMAKE_CUDA_COMPILER, and run cmake --fresh")
   endif()
 
@@ -155,8 +155,8 @@ function(samebrot_select_toolkit)
     samebrot_stop("The CUDA toolkit is incomplete."
       FOUND "${nvcc}, but no crt/host_config.h under ${root}"
       NEEDED "the toolkit's headers"
-      CURE "install the toolkit's cudart-dev and crt packages"
-      WINDOWS_CURE "run NVIDIA's installer again, with the Development and Runtime components")
+      FIX "install the toolkit's cudart-dev and crt packages"
+      WINDOWS_FIX "run NVIDIA's installer again, with the Development and Runtime components")
   endif()
 
   # conda's nvcc names a folder that holds only the target's files.

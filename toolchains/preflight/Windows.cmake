@@ -1,9 +1,9 @@
 # What differs when CMake itself runs on Windows.
 cmake_policy(VERSION 3.25)
 
-set(samebrot_visual_studio_cure "winget install Microsoft.VisualStudio.2022.BuildTools --override \
+set(samebrot_visual_studio_fix "winget install Microsoft.VisualStudio.2022.BuildTools --override \
 \"--passive --add Microsoft.VisualStudio.Workload.VCTools --includeRecommended\"")
-set(samebrot_msys2_cure "for MinGW-w64: winget install MSYS2.MSYS2"
+set(samebrot_msys2_fix "for MinGW-w64: winget install MSYS2.MSYS2"
   "then, in its UCRT64 shell: pacman -S mingw-w64-ucrt-x86_64-clang mingw-w64-ucrt-x86_64-lld"
   "and put C:\\msys64\\ucrt64\\bin on PATH")
 
@@ -18,7 +18,7 @@ function(samebrot_check_generator)
     samebrot_stop("CMake has no build tool."
       FOUND "the generator ${CMAKE_GENERATOR}, but no ${name}.exe on PATH"
       NEEDED "Ninja"
-      CURE "winget install Ninja-build.Ninja   (if it is not installed)" "cmake --fresh -G Ninja ...")
+      FIX "winget install Ninja-build.Ninja   (if it is not installed)" "cmake --fresh -G Ninja ...")
   endif()
 endfunction()
 
@@ -28,7 +28,7 @@ function(samebrot_check_prompt)
     samebrot_stop("CUDA programs are 64-bit, and this developer prompt is not."
       FOUND "VSCMD_ARG_TGT_ARCH=x86"
       NEEDED "x64"
-      CURE "run cmake --fresh in the x64 Native Tools Command Prompt")
+      FIX "run cmake --fresh in the x64 Native Tools Command Prompt")
   endif()
 endfunction()
 
@@ -89,14 +89,14 @@ function(samebrot_select_windows_target)
       set(target "${default}")
     endif()
     set(needed "MinGW-w64")
-    set(cure ${samebrot_msys2_cure})
+    set(fix ${samebrot_msys2_fix})
     if(target MATCHES "msvc")
       set(needed "Visual Studio's C++ tools, or else MinGW-w64")
-      set(cure "for Visual Studio: ${samebrot_visual_studio_cure}" ${samebrot_msys2_cure})
+      set(fix "for Visual Studio: ${samebrot_visual_studio_fix}" ${samebrot_msys2_fix})
     endif()
     samebrot_stop("clang has no C++ library of its own, and finds none."
       FOUND "${samebrot_clang}, which cannot include <cstdlib> for ${target}"
-      NEEDED "${needed}" CURE ${cure})
+      NEEDED "${needed}" FIX ${fix})
   elseif(library STREQUAL "MSVC")
     samebrot_check_prompt()
   elseif(is_picked)

@@ -91,7 +91,7 @@ std::string to_diagnostics(const Report& report, std::size_t places_per_hazard) 
       text += "  and " + counted(places - places_per_hazard, "more place") + ", shown by --all\n";
     }
     text += "  cause: " + std::string(describe(hazard).cause) + "\n";
-    text += "  cure: " + std::string(describe(hazard).cure) + "\n\n";
+    text += "  fix: " + std::string(describe(hazard).fix) + "\n\n";
   }
   const bool has_source = std::ranges::any_of(
       report.findings, [](const auto& finding) { return finding.first.in_source; });

@@ -10,7 +10,7 @@ namespace samebrot::audit {
 
 inline constexpr std::size_t default_places_per_hazard = 10;
 
-/// For each hazard, its first places, then its cause and cure; and last a line of totals.
+/// For each hazard, its first places, then its cause and fix; and last a line of totals.
 std::string to_diagnostics(const Report& report,
                            std::size_t places_per_hazard = default_places_per_hazard);
 

@@ -84,7 +84,7 @@ std::set<Hazard> parse_hazards(std::string_view names) {
 std::vector<Hazard> hazards_of(const ptx::Opcode& opcode) {
   std::vector<Hazard> hazards;
   if (is_fusable(opcode)) hazards.push_back(Hazard::fusable);
-  // Many approximations exist only as .ftz, so their cure is the only one.
+  // Many approximations exist only as .ftz, so their fix is the only one.
   if (opcode.has(Modifier::approx) || (opcode.is(Op::div) && opcode.has(Modifier::full))) {
     hazards.push_back(Hazard::approximate);
   } else if (opcode.has(Modifier::ftz)) {

@@ -25,7 +25,7 @@ struct HazardText {
   /// Follows the instruction's name in a sentence.
   std::string_view effect;
   std::string_view cause;
-  std::string_view cure;
+  std::string_view fix;
 };
 
 const HazardText& describe(Hazard hazard);

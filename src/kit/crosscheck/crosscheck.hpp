@@ -1,4 +1,4 @@
-// Runs two builds of one program, and finds the first place where they part.
+// Runs two builds of one program, and finds the first place where they diverge.
 #pragma once
 
 #include <cstdint>
@@ -64,9 +64,9 @@ struct Finding {
   std::vector<std::string> details{};
   /// From 1.
   std::optional<std::uint64_t> launch{};
-  std::optional<std::string> kernel{}, cure{};
+  std::optional<std::string> kernel{}, fix{};
   std::optional<Element> element{}, input{};
-  std::optional<Place> stored{}, parted{};
+  std::optional<Place> stored{}, diverged{};
 };
 
 struct FileVerdict {

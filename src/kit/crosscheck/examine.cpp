@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "crosscheck/parting.hpp"
+#include "crosscheck/divergence.hpp"
 #include "crosscheck/source_lines.hpp"
 #include "crosscheck/values.hpp"
 
@@ -46,10 +46,10 @@ std::optional<Finding> check_repeats(Runner& runner, const Launch& surveyed, con
       inputs_vary = inputs_vary || other_input(*focus.launch, *again.launch, false);
     }
   }
-  finding.cure = inputs_vary
-                     ? "look for a seed from the clock, or uninitialised memory, in the host code"
-                     : "for float atomics, add with samebrot::Sum; otherwise look for a race, "
-                       "atomics whose order matters, or clock()";
+  finding.fix = inputs_vary
+                    ? "look for a seed from the clock, or uninitialised memory, in the host code"
+                    : "for float atomics, add with samebrot::Sum; otherwise look for a race, "
+                      "atomics whose order matters, or clock()";
   return finding;
 }
 
@@ -63,8 +63,8 @@ void add_output(Runner& runner, const Difference& output, const Launch& a, const
   finding.details.insert(finding.details.end(), lines.details.begin(), lines.details.end());
   if (!finding.element) finding.element = element;
   if (!finding.stored) finding.stored = lines.stored;
-  finding.parted = lines.parted;
-  if (lines.cure) finding.cure = lines.cure;
+  finding.diverged = lines.diverged;
+  if (lines.fix) finding.fix = lines.fix;
 }
 
 }  // namespace
@@ -100,7 +100,7 @@ std::optional<Finding> examine(Runner& runner, const Launch& surveyed_a, const L
   if (!given || !given->launch || !other_output(b, *given->launch)) {
     Finding finding =
         finding_at(a, Cause::kernel, "is the first with equal inputs and unequal outputs");
-    add_output(runner, *output, a, b, {.finds_parting = true}, finding);
+    add_output(runner, *output, a, b, {.finds_divergence = true}, finding);
     if (!runner.emulated())
       finding.details.emplace_back("for the source lines, try --backend emulator");
     return finding;
@@ -109,17 +109,17 @@ std::optional<Finding> examine(Runner& runner, const Launch& surveyed_a, const L
       finding_at(a, Cause::input, "is the first to which host code passes different inputs");
   finding.input = describe(*input, a, b);
   finding.details.push_back("before it, " + to_text(*finding.input));
-  finding.cure = "if the host computes them in floats, " + cure_with_kit() +
-                 "; otherwise look for what C++ leaves open, such as the order in which arguments "
-                 "are worked out";
+  finding.fix = "if the host computes them in floats, " + fix_with_kit() +
+                "; otherwise look for what C++ leaves open, such as the order in which arguments "
+                "are worked out";
   add_output(runner, *output, a, b, {}, finding);
   if (const auto rest = other_output(a, *given->launch)) {
-    const std::string cure = *finding.cure;
+    const std::string fix = *finding.fix;
     finding.details.emplace_back("with A's inputs given to both, the kernel differs too:");
-    add_output(runner, *rest, a, *given->launch, {.finds_parting = true, .give_to_b = give},
+    add_output(runner, *rest, a, *given->launch, {.finds_divergence = true, .give_to_b = give},
                finding);
-    if (finding.cure != cure) finding.details.push_back("for that, " + *finding.cure);
-    finding.cure = cure;
+    if (finding.fix != fix) finding.details.push_back("for that, " + *finding.fix);
+    finding.fix = fix;
   }
   return finding;
 }

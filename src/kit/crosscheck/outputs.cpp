@@ -271,7 +271,7 @@ class Judge {
           Finding finding{Cause::unrepeatable, fmt::format("{} varies between two runs of {}",
                                                            where, letter_of(runs_[side]->side))};
           if (!pair[side]->is_stream)
-            finding.cure = "if that is meant to vary, pass --ignore with the file's name";
+            finding.fix = "if that is meant to vary, pass --ignore with the file's name";
           return {finding};
         }
         is_steady = false;
@@ -282,7 +282,7 @@ class Judge {
     }
     if (result.finding && result.finding->cause == Cause::unrepeatable) {
       result.finding = unrepeatable(*result.finding);
-      result.finding->cure = "if that is meant to vary, pass --ignore with a pattern for it";
+      result.finding->fix = "if that is meant to vary, pass --ignore with a pattern for it";
     }
     return result;
   }

@@ -18,7 +18,7 @@ std::string to_text(const Report& report) {
   if (report.first) {
     lines = report.first->details;
     lines.insert(lines.begin(), "different: " + report.first->summary);
-    if (report.first->cure) lines.push_back("cure: " + *report.first->cure);
+    if (report.first->fix) lines.push_back("fix: " + *report.first->fix);
   } else if (report.no_verdict) {
     lines.push_back("no verdict: " + *report.no_verdict);
   } else {

@@ -43,7 +43,7 @@ Doubt read_doubt(std::string_view lines) {
   return {digest, kernel, std::string(lines)};
 }
 
-// An error is printed as one line, and some of the emulator's list their cures on several.
+// An error is printed as one line, and some of the emulator's list their fixes on several.
 std::string error_text(const Run& run, std::string_view lines) {
   std::string text = run.program + ':';
   while (!lines.empty()) {
@@ -90,12 +90,12 @@ fs::path make_scratch_folder() {
 }
 
 // Two runs that both failed to write would look alike.
-void demand_room(const fs::path& folder, const char* cure) {
+void demand_room(const fs::path& folder, const char* fix) {
   constexpr std::uintmax_t least = 64 << 10;
   const fs::space_info space = fs::space(folder);
   if (space.capacity != 0 && space.available < least) {
     throw MachineError("no space is left in " + folder.parent_path().string() +
-                       ", where the runs write their files: " + cure);
+                       ", where the runs write their files: " + fix);
   }
 }
 

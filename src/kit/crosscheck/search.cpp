@@ -138,7 +138,7 @@ class Search {
     Finding finding{
         Cause::unrepeatable,
         *buffers.begin() + " reads back differently in the first runs, and alike in the next"};
-    finding.cure = "look for float atomics, a race, uninitialised memory, or a seed from the clock";
+    finding.fix = "look for float atomics, a race, uninitialised memory, or a seed from the clock";
     return finding;
   }
 

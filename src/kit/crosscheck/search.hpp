@@ -1,4 +1,4 @@
-// Finds where two builds part, by runs that survey their launches.
+// Finds where two builds diverge, by runs that survey their launches.
 #pragma once
 
 #include <optional>

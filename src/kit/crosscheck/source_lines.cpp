@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "crosscheck/parting.hpp"
+#include "crosscheck/divergence.hpp"
 #include "ptx/line_table.hpp"
 #include "ptx/toolchain_header.hpp"
 #include "support/text.hpp"
@@ -162,35 +162,38 @@ SourceLines find_source_lines(Runner& runner, const Difference& output, const La
   if (stores[0] == nullptr || stores[1] == nullptr) {
     const Launch& idle = stores[0] == nullptr ? a : b;
     add(fmt::format("{} never stores it", letter_of(idle.run->side)));
-    if (idle.outputs().empty() && search.finds_parting) {
-      lines.cure =
+    if (idle.outputs().empty() && search.finds_divergence) {
+      lines.fix =
           "nvcc drops a kernel's call of host code, such as std::min, with only a warning: " +
-          cure_with_kit("samebrot::portable");
+          fix_with_kit("samebrot::portable");
     }
-  } else if (search.finds_parting) {
+  } else if (search.finds_divergence) {
     const Watch in_a = watch(Side::a, stores[0]), in_b = watch(Side::b, stores[1]);
     const trace::MappedFile by_a(in_a.run->folder / file::computed),
         by_b(in_b.run->folder / file::computed);
-    if (const auto parting = find_parting(history_of(by_a, *stores[0], watches[0], a, output),
-                                          history_of(by_b, *stores[1], watches[1], b, output))) {
-      const Instruction at_a = parting->in_a ? in_a.sites.at(*parting->in_a) : Instruction();
-      const Instruction at_b = parting->in_b ? in_b.sites.at(*parting->in_b) : Instruction();
+    if (const auto divergence =
+            find_divergence(history_of(by_a, *stores[0], watches[0], a, output),
+                            history_of(by_b, *stores[1], watches[1], b, output))) {
+      const Instruction at_a = divergence->in_a ? in_a.sites.at(*divergence->in_a) : Instruction();
+      const Instruction at_b = divergence->in_b ? in_b.sites.at(*divergence->in_b) : Instruction();
       const Reason reason =
-          explain_parting(ptx::opcode_of(at_a.opcode), ptx::opcode_of(at_b.opcode));
-      lines.parted = reason.is_in_b ? more_telling(at_b.place, at_a.place)
-                                    : more_telling(at_a.place, at_b.place);
-      lines.cure = reason.cure;
-      add(fmt::format("the two first part {}where {}",
-                      lines.parted ? "at " + place_text(*lines.parted) + ", " : "", reason.text));
+          explain_divergence(ptx::opcode_of(at_a.opcode), ptx::opcode_of(at_b.opcode));
+      lines.diverged = reason.is_in_b ? more_telling(at_b.place, at_a.place)
+                                      : more_telling(at_a.place, at_b.place);
+      lines.fix = reason.fix;
+      add(fmt::format("the builds diverge {}where {}",
+                      lines.diverged ? "at " + place_text(*lines.diverged) + ", " : "",
+                      reason.text));
     } else {
       add("no one instruction explains it: a compiler may have worked the value out beforehand, or "
           "another block made it");
     }
   }
   if (!text.empty()) lines.details.push_back(text);
-  if (const auto& shown = lines.parted ? lines.parted : lines.stored) quote(*shown, lines.details);
-  if (search.finds_parting) add_other_lines(watches, lines);
-  if (!lines.stored && !lines.parted) {
+  if (const auto& shown = lines.diverged ? lines.diverged : lines.stored)
+    quote(*shown, lines.details);
+  if (search.finds_divergence) add_other_lines(watches, lines);
+  if (!lines.stored && !lines.diverged) {
     lines.details.emplace_back(
         "for source lines, build with nvcc -lineinfo and clang -gline-tables-only");
   }

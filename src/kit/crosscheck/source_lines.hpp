@@ -10,16 +10,16 @@
 namespace samebrot::crosscheck {
 
 struct LineSearch {
-  bool finds_parting = false;
+  bool finds_divergence = false;
   /// If set, B runs with the inputs that this gives it.
   Runner::Prepare give_to_b{};
 };
 
 struct SourceLines {
-  std::optional<Place> stored, parted;
+  std::optional<Place> stored, diverged;
   std::string store_opcode;
   std::vector<std::string> details;
-  std::optional<std::string> cure;
+  std::optional<std::string> fix;
 };
 
 SourceLines find_source_lines(Runner& runner, const Difference& output, const Launch& a,

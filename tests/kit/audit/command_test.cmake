@@ -23,7 +23,7 @@ file(WRITE fusable.ptx "${start}add.f32 a,b,c;\n}\n")
 file(WRITE other.txt "add.f32 a,b,c;\n")
 
 audit(0 "^No findings in 1 instruction " clean.ptx)
-audit(1 "^a \"b\".cu:9:2: warning: add.f32 may be fused.*cause: .*cure: .*2 files" clean.ptx fusable.ptx)
+audit(1 "^a \"b\".cu:9:2: warning: add.f32 may be fused.*cause: .*fix: .*2 files" clean.ptx fusable.ptx)
 audit(0 "^No findings" --allow atomic,fusable fusable.ptx)
 audit(1 "may be fused" --allow atomic fusable.ptx)
 audit(2 "fused is not one of the hazards: fusable" --allow fused fusable.ptx)

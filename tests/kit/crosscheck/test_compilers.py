@@ -54,7 +54,7 @@ def test_what_ordinary_programs_do_leads_to_its_line(build, build_both):
     def report_on(kernel):
         return json.loads(crosscheck(build, "--json", "--", kernel).stdout)
 
-    for kernel, cause, cure in (
+    for kernel, cause, fix in (
         ("host_call", "kernel", "call of host code"),
         ("narrow", "kernel", "no flag helps"),
         ("root", "kernel", "samebrot::portable"),
@@ -63,7 +63,7 @@ def test_what_ordinary_programs_do_leads_to_its_line(build, build_both):
         first = report_on(kernel)["first"]
         assert (first["cause"], first["line"]) == (cause, lines.index(f"// {kernel}") + 2)
         assert first["kernel"].startswith(kernel)
-        assert cure in first["cure"]
+        assert fix in first["cure"]
     assert report_on("pairs")["same"]
     atomic = report_on("atomic")
     assert atomic["same"] is None

@@ -1,4 +1,4 @@
-"""The lines and the cures that crosscheck names, for builds made without CMake."""
+"""The lines and the fixes that crosscheck names, for builds made without CMake."""
 
 import json
 from pathlib import Path

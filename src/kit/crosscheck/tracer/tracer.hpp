@@ -30,8 +30,8 @@ struct Variable {
   std::uint64_t address = 0;
 };
 
-/// In the emulator, for a launch that has overtaken another command. It ends a survey, whose launches
-/// must have the same numbers in every run.
+/// In the emulator, for a launch that has overtaken another command. It ends a survey, whose
+/// launches must have the same numbers in every run.
 void note_out_of_turn(Event& launch);
 
 /// One that has begun.

@@ -14,7 +14,7 @@
 namespace samebrot::device {
 namespace {
 
-std::string cure_for(const std::string& number) {
+std::string fix_for(const std::string& number) {
   return "  nvcc:  -gencode arch=compute_" + number + ",code=[sm_" + number + ",compute_" + number +
          "], or -arch=sm_" + number + ", and no -dlto\n  clang: --cuda-gpu-arch=sm_" + number +
          " --cuda-include-ptx=all\n  CMake: have " + number +
@@ -61,7 +61,7 @@ void Module::explain_absence(const std::string& symbol) const {
     if (!std::exchange(told, true)) {
       print_notice("an H100, which the emulator is, cannot run " + ptx::readable_name(symbol) +
                    ": it was built for " + *code_.foreign + ". Build it for this card too:\n" +
-                   cure_for(std::to_string(architecture)));
+                   fix_for(std::to_string(architecture)));
     }
     throw Failure{code_.is_linked ? cudaErrorSymbolNotFound : cudaErrorNoKernelImageForDevice};
   }
@@ -70,7 +70,7 @@ void Module::explain_absence(const std::string& symbol) const {
                                ". The emulator needs the PTX that this was made from, compute_" +
                                *code_.missing_ptx +
                                "'s, and the program does not hold it. Build it with that PTX:\n" +
-                               cure_for(*code_.missing_ptx));
+                               fix_for(*code_.missing_ptx));
   }
 }
 

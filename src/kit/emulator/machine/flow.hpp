@@ -1,4 +1,4 @@
-// Orders a routine's steps so that lanes which part meet again as soon as they can.
+// Orders a routine's steps so that lanes which diverge meet again as soon as they can.
 #pragma once
 
 #include <cstddef>

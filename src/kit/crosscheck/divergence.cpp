@@ -1,4 +1,4 @@
-#include "crosscheck/parting.hpp"
+#include "crosscheck/divergence.hpp"
 
 #include <algorithm>
 #include <map>
@@ -101,8 +101,8 @@ Suspects unshared_floats(const History& history, const Values& others, bool whol
 
 // A product that the other build fuses away is a suspect too, but has no partner. Partners have
 // nearly equal results, or else start from one operand and nothing that differs.
-std::optional<Parting> first_partners(const Suspects& of_a, const Suspects& of_b,
-                                      const Values& in_a, const Values& in_b) {
+std::optional<Divergence> first_partners(const Suspects& of_a, const Suspects& of_b,
+                                         const Values& in_a, const Values& in_b) {
   using Key = std::tuple<std::uint16_t, std::uint16_t, std::uint64_t>;
   std::map<Key, trace::Site> by_result, by_source;
   for (const Computation* b : of_b) {
@@ -119,12 +119,12 @@ std::optional<Parting> first_partners(const Suspects& of_a, const Suspects& of_b
     const auto close = by_result.lower_bound(lowest);
     if (close != by_result.end() &&
         close->first <= Key{a->thread_in_block, a->float_bits, a->result + near}) {
-      return Parting{a->site, close->second};
+      return Divergence{a->site, close->second};
     }
     if (!in_b.has_sources_of(*a)) continue;
     for (const std::uint64_t source : a->sources) {
       const auto kin = by_source.find({a->thread_in_block, a->float_bits, source});
-      if (kin != by_source.end()) return Parting{a->site, kin->second};
+      if (kin != by_source.end()) return Divergence{a->site, kin->second};
     }
   }
   return std::nullopt;
@@ -138,7 +138,7 @@ bool share_a_source(const Computation& a, const Computation& b) {
 
 }  // namespace
 
-std::optional<Parting> find_parting(const History& a, const History& b) {
+std::optional<Divergence> find_divergence(const History& a, const History& b) {
   const Values in_a(a), in_b(b);
   const Suspects to_a = leading_to_store(a, in_b), to_b = leading_to_store(b, in_a);
   const auto has_floats = [](const Suspects& suspects) {
@@ -158,18 +158,18 @@ std::optional<Parting> find_parting(const History& a, const History& b) {
       !to_a.empty() && !to_b.empty() && share_a_source(*to_a.back(), *to_b.back());
   const std::size_t common = end_alike ? 1 : 0;
   if ((to_a.size() == common) == (to_b.size() == common)) return std::nullopt;
-  return to_a.size() == common ? Parting{std::nullopt, to_b.front()->site}
-                               : Parting{to_a.front()->site, std::nullopt};
+  return to_a.size() == common ? Divergence{std::nullopt, to_b.front()->site}
+                               : Divergence{to_a.front()->site, std::nullopt};
 }
 
-std::string cure_with_kit(const std::string& target) {
+std::string fix_with_kit(const std::string& target) {
   return (target.empty() ? "" : "link " + target + ", or ") +
          "configure with -DSAMEBROT_PORTABLE=ON; without CMake, compile with $(samebrot flags)";
 }
 
-Reason explain_parting(const Opcode& opcode_a, const Opcode& opcode_b) {
-  const std::string everything = cure_with_kit(), flags = cure_with_kit("samebrot::portable"),
-                    functions = cure_with_kit("samebrot::cmath");
+Reason explain_divergence(const Opcode& opcode_a, const Opcode& opcode_b) {
+  const std::string everything = fix_with_kit(), flags = fix_with_kit("samebrot::portable"),
+                    functions = fix_with_kit("samebrot::cmath");
   const auto is_approximate = [](const Opcode& opcode) { return opcode.is_approximate(); };
   const auto is_fused = [](const Opcode& opcode) { return opcode.is(Op::fma); };
   const auto is_open = [](const Opcode& opcode) {

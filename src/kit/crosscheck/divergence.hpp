@@ -1,4 +1,4 @@
-// Finds the instructions at which two builds' values first part.
+// Finds the instructions at which two builds' values diverge.
 //
 // The builds' instructions do not line up, but their values do. So a value is followed back, from
 // the instruction that made it to those that made its operands, for as long as the other build
@@ -28,24 +28,24 @@ struct History {
 
 /// An instruction of each build, or of one alone, which goes on from the value that the other
 /// stores.
-struct Parting {
+struct Divergence {
   std::optional<trace::Site> in_a, in_b;
 };
 
-std::optional<Parting> find_parting(const History& a, const History& b);
+std::optional<Divergence> find_divergence(const History& a, const History& b);
 
 struct Reason {
   /// As in "B takes an approximate square root".
   std::string text;
-  std::string cure;
+  std::string fix;
   /// Whether it is B's instruction whose line tells more.
   bool is_in_b = false;
 };
 
 /// How to get the kit, or only its CMake `target`, with and without CMake.
-std::string cure_with_kit(const std::string& target = "");
+std::string fix_with_kit(const std::string& target = "");
 
 /// One of the opcodes may have no text.
-Reason explain_parting(const ptx::Opcode& opcode_a, const ptx::Opcode& opcode_b);
+Reason explain_divergence(const ptx::Opcode& opcode_a, const ptx::Opcode& opcode_b);
 
 }  // namespace samebrot::crosscheck
