@@ -8,10 +8,30 @@
 // With this macro CUDA would include <new> before clang has declared the device's malloc.
 #pragma push_macro("__CUDACC_EXTENDED_LAMBDA__")
 #undef __CUDACC_EXTENDED_LAMBDA__
+// In clang 19, __reduce_add_sync and its kin pass the mask for the value, and the value for the
+// mask.
+#if __clang_major__ < 22
+#define __nvvm_redux_sync_add(...) __nvvm_redux_sync_add(__value, __mask)
+#define __nvvm_redux_sync_umin(...) __nvvm_redux_sync_umin(__value, __mask)
+#define __nvvm_redux_sync_umax(...) __nvvm_redux_sync_umax(__value, __mask)
+#define __nvvm_redux_sync_min(...) __nvvm_redux_sync_min(__value, __mask)
+#define __nvvm_redux_sync_max(...) __nvvm_redux_sync_max(__value, __mask)
+#define __nvvm_redux_sync_or(...) __nvvm_redux_sync_or(__value, __mask)
+#define __nvvm_redux_sync_and(...) __nvvm_redux_sync_and(__value, __mask)
+#define __nvvm_redux_sync_xor(...) __nvvm_redux_sync_xor(__value, __mask)
+#endif
 // clang's PTX does not say where a function was inlined. One without lines takes its caller's.
 #pragma clang attribute push(__attribute__((nodebug)), apply_to = hasType(functionType))
 #include_next <__clang_cuda_runtime_wrapper.h>
 #pragma clang attribute pop
+#undef __nvvm_redux_sync_add
+#undef __nvvm_redux_sync_umin
+#undef __nvvm_redux_sync_umax
+#undef __nvvm_redux_sync_min
+#undef __nvvm_redux_sync_max
+#undef __nvvm_redux_sync_or
+#undef __nvvm_redux_sync_and
+#undef __nvvm_redux_sync_xor
 #pragma pop_macro("__CUDACC_EXTENDED_LAMBDA__")
 
 #if defined(__CUDA__) && __cplusplus >= 201103L && !defined(SAMEBROT_SHIM_CLANG)

@@ -62,6 +62,6 @@ TEST_CASE("CUB scans") {
 TEST_CASE("cooperative groups reduce over tiles, and wait for the grid") {
   unsigned* sums = zeros<unsigned>(4);
   std::array<void*, 1> arguments{static_cast<void*>(&sums)};
-  OK(cudaLaunchCooperativeKernel(sum_ranks, 3, 64, arguments.data()));
+  OK(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(sum_ranks), 3, 64, arguments.data()));
   CHECK(fetch(sums, 4) == Values(4, 191 * 192 / 2));
 }
