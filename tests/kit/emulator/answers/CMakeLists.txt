@@ -2,8 +2,8 @@ if(NOT samebrot_can_emulate)
   return()
 endif()
 
-add_executable(runtime_answers ../need_gpu.cpp ask.cpp capture_questions.cpp graph_questions.cpp
-  graphs.cpp kernels.cu memory_questions.cpp per_thread.cpp stream_questions.cpp)
+add_executable(runtime_answers ../need_gpu.cpp ask.cpp capture_questions.cpp device_questions.cpp
+  graph_questions.cpp graphs.cpp kernels.cu memory_questions.cpp per_thread.cpp stream_questions.cpp)
 samebrot_configure_target(runtime_answers)
 target_compile_definitions(runtime_answers PRIVATE
   SAMEBROT_GPU_ANSWERS="${CMAKE_CURRENT_SOURCE_DIR}/gpu_answers.txt")
