@@ -6,12 +6,12 @@ if(NOT preset MATCHES "^(cpu|nvcc|clang|visual-studio)")
   return()
 endif()
 
-# Every preset: what hangs on the machine.
-expect_skips(LABELS gpu
-  REASONS "*needs a GPU*" "the emulator has no arrays")
-expect_skips(TESTS golden.avx2 golden.avx512
-  REASONS "*nothing here makes them differ" "this toolkit knows the new glibc"
-    "every CMake here is new enough" "nvcc shares its folder with g++")
+# Every preset: what depends on the machine.
+expect_skips(LABELS gpu)
+expect_skips(REASONS "*needs a GPU*" "the emulator has no arrays")
+expect_skips(TESTS golden.avx2 golden.avx512)
+expect_skips(REASONS "*nothing here makes them differ" "this toolkit knows the new glibc"
+  "every CMake here is new enough" "nvcc shares its folder with g++")
 # ci/setup never installs the first, and conda-forge packages the second apart from clang.
 expect_skips(REASONS "clang++-14 is not installed" "clang-cl-22 is not installed")
 

@@ -1,4 +1,7 @@
-"""Takes the device code out of a program or an object file."""
+"""Takes the device code out of a program or an object file.
+
+It shares no code with src/kit/binary, so that a mistake there cannot hide itself.
+"""
 
 import struct
 from pathlib import Path

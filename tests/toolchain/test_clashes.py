@@ -25,8 +25,10 @@ def build_program(toolchain: str, *options: str, cmake: str = "cmake") -> None:
 def test_new_glibc_with_nvcc():
     nvcc = toolkit() / "bin/nvcc"
     glibc = f"-I{HERE / 'new_glibc'}"
-    if "exception specification is incompatible" not in run(nvcc, glibc, "-c", LAUNCH).stdout:
+    plain = run(nvcc, glibc, "-c", LAUNCH)
+    if plain.returncode == 0:
         pytest.skip("this toolkit knows the new glibc")
+    assert "exception specification is incompatible" in plain.stdout
     build_program("nvcc", f'-DCMAKE_CUDA_FLAGS="{glibc}"')
     succeeds(run("build/program"), "launch status")
 

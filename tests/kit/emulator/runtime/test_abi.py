@@ -1,7 +1,6 @@
 """The stand-ins against the real runtimes of CUDA 12 and 13, which need no GPU for this."""
 
 import ctypes
-import os
 import re
 from pathlib import Path
 
@@ -13,11 +12,10 @@ pytestmark = [pytest.mark.linux, pytest.mark.project]
 
 
 @pytest.fixture(params=["libcudart.so.12", "libcudart.so.13"])
-def real(request) -> Path:
-    cache = Path(os.environ.get("SAMEBROT_CACHE", Path.home() / ".cache/samebrot"))
-    for folder in cache, Path("/usr/local"):
-        for library in sorted(folder.glob(f"cuda*/lib*/{request.param}")):
-            return Path(library)
+def real(request, build) -> Path:
+    for root in call(build.folder / "tests/kit/toolkit/list_toolkits").splitlines():
+        for library in Path(root).glob(f"lib*/{request.param}"):
+            return library
     pytest.skip(f"no toolkit has {request.param}")
 
 
