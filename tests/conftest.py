@@ -10,7 +10,7 @@ from build_folder import Build
 pytest.register_assert_rewrite("commands")
 pytest_plugins = ["consumer", "device", "skips"]
 
-LABELS = {"project", "slow", "windows"}
+LABELS = {"project", "slow", "thorough", "windows"}
 SKIPPED = 77
 
 

@@ -45,6 +45,7 @@ def test_a_row_on_the_real_axis_ends(samebrot):
     assert samebrot.report(*words)["digest"] == samebrot.report(*modest)["digest"]
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 def test_a_stall_names_the_flag_even_in_a_pipe(samebrot, start):
     # One sample is -1 + i/4, on the edge of the largest disc.

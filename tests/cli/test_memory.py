@@ -17,6 +17,7 @@ def test_a_wide_picture_of_240_megabytes(peak_megabytes):
     assert peak_megabytes(*RENDER, "--size", "1000000x80") < 220
 
 
+@pytest.mark.thorough
 def test_a_row_of_two_gigabytes_of_counts(peak_megabytes):
     flags = ["--size", "1000000x1", "--samples", "16", "--counts", "/dev/null"]
     assert peak_megabytes(*RENDER, *flags) < 220

@@ -24,6 +24,7 @@ def build_nvcc_project(cmake: str, generator: str, *options: str) -> None:
     call(cmake, "--build", "build")
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 def test_flags_and_separable_compilation(build):
     log = Path("launched").absolute()

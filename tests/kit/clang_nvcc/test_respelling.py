@@ -101,6 +101,7 @@ def test_leaves_alone_what_clang_takes(nvcc):
     assert "-remap-file" not in call(*nvcc, "-dryrun", "-c", "plain.cu")
 
 
+@pytest.mark.thorough
 def test_strings_made_of_macro_arguments_keep_their_spelling(nvcc, build):
     Path("texts.h").write_text(r"""#pragma once
         #define TEXT(...) #__VA_ARGS__

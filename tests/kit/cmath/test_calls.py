@@ -59,6 +59,7 @@ def check_cuda(compiler, build, device, everything):
     compare(outcomes("-DWITH_KIT=false", *plain), outcomes("-DWITH_KIT=true", *kit))
 
 
+@pytest.mark.thorough
 @pytest.mark.cuda
 @pytest.mark.parametrize("cuda_compiler", ["nvcc"], indirect=True)
 def test_usual_calls(cuda_compiler, build, device):

@@ -115,6 +115,7 @@ def compiler(request):
     return [need(request.param), "-std=c++17", "-Wall", "-Werror", "-fno-builtin"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_same_meaning(compiler, name):
     Path("main.cpp").write_text(PROGRAMS[name])

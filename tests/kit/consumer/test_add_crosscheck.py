@@ -22,6 +22,7 @@ target_link_libraries(exact PRIVATE samebrot::portable)
 """
 
 
+@pytest.mark.thorough
 def test_builds_that_differ_fail_the_test(moved_prefix):
     need("clang++-22")
     shutil.copytree(SOURCE / "ci/samebrot_matrix/tests/project", "project")

@@ -92,6 +92,7 @@ SOUND = f"""#include <array>
     {KERNEL}{{ Base object; Shape shape(&object); *p = use(&shape); }}"""
 
 
+@pytest.mark.thorough
 def test_every_way_to_host_code(consumer):
     lines = ["cmake_minimum_required(VERSION 3.25)", "project(calls CUDA)"]
     for name, source in (REFUSED | {"sound": SOUND}).items():
@@ -108,6 +109,7 @@ def test_every_way_to_host_code(consumer):
         fails(run("cmake", "--build", "build", "-t", name), "reaches a __host__ function")
 
 
+@pytest.mark.thorough
 @pytest.mark.usefixtures("nvcc_on_path")
 def test_flags_alone_find_them(moved_prefix, monkeypatch):
     flags = call(moved_prefix / "bin/samebrot", "flags").strip()

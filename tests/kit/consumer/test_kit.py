@@ -101,6 +101,7 @@ def check_nbody(*emulator, program="build/nbody"):
     assert "No findings in" in call("ctest", "--test-dir", "build", "-V")
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 @pytest.mark.project
 def test_moved_prefix(compiler, moved_prefix, ready_auditor):
@@ -163,6 +164,7 @@ def test_ptxas_fuses_nothing():
     assert b"f32x2" not in ptx
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 @pytest.mark.project
 def test_host_call(compiler):
@@ -185,6 +187,7 @@ def test_language_only_below(language):
     call("build/app")
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 @pytest.mark.project
 def test_flags(compiler, ready_auditor):

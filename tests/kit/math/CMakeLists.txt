@@ -30,9 +30,10 @@ if(SAMEBROT_CUDA)
   target_link_libraries(math_gpu PUBLIC samebrot_cudart)
   set_target_properties(math_gpu PROPERTIES CUDA_STANDARD 17) # The oldest that the header serves.
   samebrot_add_audit(math_gpu NAME math_audit)
+  set_property(TEST math_audit APPEND PROPERTY LABELS thorough)
   add_executable(math_gpu_tests gpu_test.cpp)
   samebrot_configure_target(math_gpu_tests)
-  target_link_libraries(math_gpu_tests PRIVATE math_gpu math_support doctest::doctest)
+  target_link_libraries(math_gpu_tests PRIVATE math_gpu math_support samebrot_test_main)
   samebrot_add_gpu_test(math_gpu math_gpu_tests)
 endif()
 

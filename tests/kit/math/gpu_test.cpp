@@ -1,5 +1,4 @@
 // The GPU gives the committed bits.
-#define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 
 #include <cstdlib>

@@ -56,6 +56,7 @@ def check_program(build, program):
     assert Path(runtime_path, "libcudart.so").exists()
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 @pytest.mark.project
 @pytest.mark.parametrize("compiler", ["nvcc", "clang-cuda"])
@@ -69,6 +70,7 @@ def test_unedited(compiler, build, moved_prefix):
     check_program(build, "installed/bin/gpu_app")
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 @pytest.mark.project
 @pytest.mark.needs("make")

@@ -16,7 +16,7 @@ foreach(target IN ITEMS sum_gpu_tests sum_benchmark)
   # C++17 is the oldest that the header serves.
   set_target_properties(${target} PROPERTIES CUDA_STANDARD 17)
 endforeach()
-target_link_libraries(sum_gpu_tests PRIVATE sum_cases doctest::doctest)
+target_link_libraries(sum_gpu_tests PRIVATE sum_cases samebrot_test_main)
 samebrot_add_gpu_test(sum_gpu sum_gpu_tests ARGS --test-suite-exclude=large)
 # Hundreds of millions of terms, which are too many for the emulator.
 add_test(NAME sum_gpu_large COMMAND sum_gpu_tests --test-suite=large)

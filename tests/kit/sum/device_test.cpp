@@ -1,4 +1,3 @@
-#define DOCTEST_CONFIG_IMPLEMENT
 #include "device.hpp"
 
 #include <doctest/doctest.h>

@@ -22,6 +22,7 @@ def digest_from(*program, folder=".", backend="auto"):
     return json.JSONDecoder().raw_decode(output, output.index("{"))[0]["digest"]
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 @pytest.mark.project
 def test_library(build, moved_prefix):
@@ -74,6 +75,7 @@ def test_zip(build, tmp_path):
     check_package(build, tmp_path, "ZIP", "*.zip", "cmake", "-E", "tar", "xf", "{}")
 
 
+@pytest.mark.thorough
 @pytest.mark.linux
 @pytest.mark.project
 @pytest.mark.needs("dpkg-shlibdeps")

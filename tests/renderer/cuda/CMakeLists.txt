@@ -10,6 +10,7 @@ samebrot_add_gpu_test(gpu_limits_iterations gpu_limits_tests ARGS --test-case=*l
 
 samebrot_add_audit(samebrot_cuda NAME audit.kernels)
 set_tests_properties(audit.kernels PROPERTIES FAIL_REGULAR_EXPRESSION "no PTX to audit")
+set_property(TEST audit.kernels APPEND PROPERTY LABELS thorough)
 # The other layers have no PTX, but their flags decide pixels too.
 foreach(layer IN ITEMS scene plan cpu api film)
   samebrot_add_audit(samebrot_${layer} NAME audit.${layer})

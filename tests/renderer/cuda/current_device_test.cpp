@@ -11,7 +11,7 @@
 namespace samebrot::test {
 namespace {
 
-int current_device() {
+int device_in_use() {
   int device = -1;
   REQUIRE(cudaGetDevice(&device) == cudaSuccess);
   return device;
@@ -38,7 +38,7 @@ TEST_CASE("rendering on one GPU leaves the caller's device and the other GPUs al
       options.cancel = &cancel;
       options.progress = [&, caller = std::this_thread::get_id()](double) {
         CHECK((std::this_thread::get_id() == caller));
-        CHECK(current_device() == own);
+        CHECK(device_in_use() == own);
         cancel = mock.endless.load();
       };
       Scene scene;
@@ -53,9 +53,9 @@ TEST_CASE("rendering on one GPU leaves the caller's device and the other GPUs al
         } else {
           CHECK_THROWS_AS(picture_of(scene, renderer), MachineError);
         }
-        CHECK(current_device() == own);
+        CHECK(device_in_use() == own);
       }
-      CHECK(current_device() == own);
+      CHECK(device_in_use() == own);
       CHECK(mock.contexts.load() == (own_contexts | 0b100));
       CHECK(mock.worked_on.load() == 0b100);
       CHECK(mock.allocations.load() == 0);
@@ -71,7 +71,7 @@ TEST_CASE("a sink that changes the device does not move the rendering") {
   Scene scene;
   scene.width = scene.height = 4;
   Renderer(options).render(scene, [](const Band&) { REQUIRE(cudaSetDevice(1) == cudaSuccess); });
-  CHECK(current_device() == 1);
+  CHECK(device_in_use() == 1);
   CHECK(mock.worked_on.load() == 0b001);
 }
 

@@ -11,7 +11,7 @@
 namespace samebrot {
 namespace {
 
-Scene view(const std::string& center, const std::string& zoom) {
+Scene small_view(const std::string& center, const std::string& zoom) {
   Scene scene;
   set_scene_value(scene, "center", center);
   set_scene_value(scene, "size", "48x27");
@@ -39,9 +39,10 @@ double place(const Scene& scene, std::uint64_t count) {
 }
 
 TEST_CASE("a fitted limit frees nearly every pixel that can escape, and is not vast") {
-  for (Scene scene : {view("-0.75,0", "1.5"), view("0,1", "1e5000"), view("0.2500000015,0", "1e14"),
-                      view("-1.9999858811403921,0", "1e10"),
-                      view("-0.743643887037151,0.13182590420533", "1e10")}) {
+  for (Scene scene :
+       {small_view("-0.75,0", "1.5"), small_view("0,1", "1e5000"),
+        small_view("0.2500000015,0", "1e14"), small_view("-1.9999858811403921,0", "1e10"),
+        small_view("-0.743643887037151,0.13182590420533", "1e10")}) {
     CAPTURE(scene.zoom);
     scene.iterations = 1;
     fit_picture(scene, {.iterations = true});
@@ -56,7 +57,7 @@ TEST_CASE("a fitted limit frees nearly every pixel that can escape, and is not v
 }
 
 TEST_CASE("a view inside the set gets the least limit, and keeps its colours") {
-  Scene scene = view("-0.1,0.1", "1e30");
+  Scene scene = small_view("-0.1,0.1", "1e30");
   fit_picture(scene, {.iterations = true, .colors = true, .warn = [](const std::string& line) {
                         FAIL_CHECK(line);
                       }});
@@ -66,7 +67,7 @@ TEST_CASE("a view inside the set gets the least limit, and keeps its colours") {
 
 TEST_CASE("a view whose counts are beyond the budget is not passed off as interior") {
   // They are near 1e7.
-  Scene scene = view("0.2500000000001,0", "1e19");
+  Scene scene = small_view("0.2500000000001,0", "1e19");
   std::string warning;
   fit_picture(scene,
               {.iterations = true, .warn = [&](const std::string& line) { warning = line; }});
@@ -75,7 +76,7 @@ TEST_CASE("a view whose counts are beyond the budget is not passed off as interi
 
 TEST_CASE("a fitted film spreads the palette over each frame, and no colour jumps") {
   for (const Scene& last :
-       {view("0,1", "1e1000"), view("-0.743643887037151,0.13182590420533", "1e12")}) {
+       {small_view("0,1", "1e1000"), small_view("-0.743643887037151,0.13182590420533", "1e12")}) {
     CAPTURE(last.zoom);
     // Thirty frames for each doubling.
     Film film = plan_film(last, "1", last.zoom == "1e12" ? 1200 : 100'000);
@@ -99,7 +100,7 @@ TEST_CASE("a fitted film spreads the palette over each frame, and no colour jump
 
 TEST_CASE("a zoom has its colours whatever the film's length or direction") {
   const auto fitted = [](const std::string& from, const std::string& to, std::uint32_t frames) {
-    Film film = plan_film(view("0,1", to), from, frames);
+    Film film = plan_film(small_view("0,1", to), from, frames);
     fit_film(film, {.iterations = true, .colors = true});
     return film;
   };

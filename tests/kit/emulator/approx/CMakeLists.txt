@@ -29,7 +29,7 @@ target_link_libraries(approx_fit PRIVATE approx_fitting approx_gpu)
 
 add_executable(approx_gpu_tests gpu_test.cpp)
 samebrot_configure_target(approx_gpu_tests)
-target_link_libraries(approx_gpu_tests PRIVATE approx_gpu math_gpu doctest::doctest fmt::fmt)
+target_link_libraries(approx_gpu_tests PRIVATE approx_gpu math_gpu samebrot_test_main fmt::fmt)
 add_test(NAME approx_gpu COMMAND approx_gpu_tests --test-case=sample)
 add_test(NAME approx_gpu_full COMMAND approx_gpu_tests --test-case=full)
 set_tests_properties(approx_gpu PROPERTIES LABELS gpu SKIP_RETURN_CODE 77)

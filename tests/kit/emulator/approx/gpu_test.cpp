@@ -1,5 +1,4 @@
 // The GPU gives the models' bits, and the committed digests.
-#define DOCTEST_CONFIG_IMPLEMENT
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 

@@ -12,7 +12,6 @@
 namespace samebrot::machine::test {
 namespace {
 
-constexpr auto fault = Outcome::Kind::fault;
 const Setup one_thread{.block = {1, 1, 1}, .words = 8};
 
 TEST_CASE("loads extend to their register, and stores cut to their type") {

@@ -12,8 +12,6 @@
 namespace samebrot::machine::test {
 namespace {
 
-constexpr auto fault = Outcome::Kind::fault, unsupported = Outcome::Kind::unsupported;
-
 TEST_CASE("an unknown modifier is refused by name, and the instruction runs without it") {
   const std::string declarations = ".shared .align 16 .b8 s[16]; mov.u64 %rd0, s;";
   // Each has a place for the modifier.

@@ -11,6 +11,8 @@ namespace samebrot::machine::test {
 
 using Words = std::vector<std::uint32_t>;
 
+inline constexpr auto fault = Outcome::Kind::fault, unsupported = Outcome::Kind::unsupported;
+
 struct Setup {
   Extent grid{1, 1, 1}, block{32, 1, 1};
   unsigned threads = 1;

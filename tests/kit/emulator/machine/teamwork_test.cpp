@@ -9,8 +9,6 @@
 namespace samebrot::machine::test {
 namespace {
 
-constexpr auto fault = Outcome::Kind::fault;
-
 Words results_of(const std::string& body, const Setup& setup = {}) {
   return words_after(body + "\nst.global.u32 [%own], %r0;", setup);
 }

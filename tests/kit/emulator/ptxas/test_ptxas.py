@@ -30,6 +30,7 @@ def wrong_kernels(build, name, count):
     return wrong
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", RECIPES)
 def test_some_kernels_give_the_gpus_digests(build, name):
     count = RECIPES[name].count // 10

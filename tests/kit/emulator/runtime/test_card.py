@@ -60,6 +60,7 @@ def test_the_default_architectures_give_the_cards_code(emulate, scenarios):
     assert emulate(scenarios, "architecture") == ran(900)
 
 
+@pytest.mark.thorough
 @pytest.mark.project
 @pytest.mark.parametrize(
     ("codes", "architecture"),
@@ -167,6 +168,7 @@ def test_a_damaged_fatbin_never_crashes(build, scenarios):
     assert size_of_images == [2] * 8
 
 
+@pytest.mark.thorough
 @pytest.mark.project
 @pytest.mark.usefixtures("build_tools")
 @pytest.mark.parametrize("toolchain", ["nvcc", "clang-cuda"])
