@@ -19,7 +19,7 @@ struct GpuSurvey {
   std::vector<Gpu> gpus;
   /// The newest CUDA version that the driver serves, such as "13.0"; empty without a driver.
   std::string driver;
-  /// Why there is no GPU, and the cure; empty if there is one.
+  /// Why there is no GPU, and the fix; empty if there is one.
   std::string problem;
 };
 

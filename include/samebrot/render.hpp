@@ -117,7 +117,7 @@ class Renderer {
   std::unique_ptr<State> state_;
 };
 
-/// What will spoil the picture of a valid scene, and the cure, a line each.
+/// What will spoil the picture of a valid scene, and the fix, a line each.
 std::vector<std::string> warnings_for(const Scene& scene);
 
 /// The scene with `orbit_bits` and `color_density` given values, where it has none, that serve

@@ -88,8 +88,8 @@ ExitStatus run(const AuditOptions& options) {
 
 Command add_audit(CLI::App& program) {
   const auto options = std::make_shared<AuditOptions>();
-  CLI::App& parser = *program.add_subcommand(
-      "audit", "Report what in this PTX can differ between builds or cards");
+  CLI::App& parser =
+      *program.add_subcommand("audit", "Report what in this PTX can differ between builds or GPUs");
   parser.group("Kit")->footer("Example:\n  nvcc -ptx -lineinfo app.cu && samebrot audit app.ptx");
   parser.add_option("FILE", options->files, "PTX from nvcc -ptx, or clang++ -S --cuda-device-only")
       ->type_name("");

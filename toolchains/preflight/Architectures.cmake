@@ -42,7 +42,7 @@ function(samebrot_check_native default)
   if(failed OR NOT cards MATCHES "^[0-9]")
     samebrot_stop("The CUDA architecture \"native\" needs a GPU in this machine."
       FOUND "no GPU, or no driver"
-      NEEDED "the architectures of the cards that will run the program"
+      NEEDED "the architectures of the GPUs that will run the program"
       FIX "cmake \"-DCMAKE_CUDA_ARCHITECTURES=${default}\" ...")
   endif()
 endfunction()
@@ -82,7 +82,7 @@ function(samebrot_settle_architectures)
           FOUND "${entry} in CMAKE_CUDA_ARCHITECTURES or CUDAARCHS"
           NEEDED "numbers among ${known}"
           FIX "cmake \"-DCMAKE_CUDA_ARCHITECTURES=${default}\" ..."
-               "or use a toolkit that knows your card (CUDA 12 is the last for 50 to 72)")
+               "or use a toolkit that knows your GPU (CUDA 12 is the last for 50 to 72)")
       endif()
     endforeach()
   endif()

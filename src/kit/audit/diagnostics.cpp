@@ -73,7 +73,7 @@ std::string totals(const Report& report) {
   }
   return counted(report.findings.size(), "finding") + ": " +
          std::to_string(report.hazardous_instructions) + " of " + scope +
-         " can differ between builds or cards" + ending;
+         " can differ between builds or GPUs" + ending;
 }
 
 }  // namespace

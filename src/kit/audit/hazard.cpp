@@ -31,14 +31,14 @@ constexpr std::array<HazardText, 7> hazard_texts{{
      "threads reach an atomic in any order, and floating-point results change with the order",
      "accumulate integers (fixed point), or store each thread's part and reduce in a fixed order"},
     {"tensor", "runs on tensor cores",
-     "the order, width and rounding of a tensor core's sums differ between generations of card",
+     "the order, width and rounding of a tensor core's sums differ between GPU generations",
      "use integer matrices, or samebrot::fma in a fixed order"},
     {"texture", "may filter a texture",
-     "linear filtering interpolates in fixed point, by rules that PTX leaves to the card",
+     "linear filtering interpolates in fixed point, by rules that PTX leaves to the GPU",
      "fetch with cudaFilterModePoint, interpolate in your own code, and mark the fetch with "
      "// samebrot-allow(texture)"},
     {"library", "is in a closed library",
-     "its kernels and their order of arithmetic change with the library's version and the card, "
+     "its kernels and their order of arithmetic change with the library's version and the GPU, "
      "and "
      "cannot be audited",
      "use a kernel of your own, or mark the call with // samebrot-allow(library)"},

@@ -14,7 +14,7 @@ void print_help() {
       "Builds with clang what nvcc would build, with nvcc's defaults. -v shows the commands.\n"
       "Options that nvcc does not have go to clang. SAMEBROT_CLANG names the clang++ to use,\n"
       "and CUDAToolkit_ROOT or --cuda-path=FOLDER the toolkit. --list-rewrites shows what is\n"
-      "mended for that clang, and SAMEBROT_SKIP_REWRITES=NAME,... leaves some of it out.\n");
+      "corrected for that clang, and SAMEBROT_SKIP_REWRITES=NAME,... leaves some of it out.\n");
   for (const Option& option : nvcc_options()) {
     const std::string names =
         "--" + std::string(option.name) + " (-" + std::string(option.short_name) + ")";

@@ -7,7 +7,7 @@ add_subdirectory(trace)
 add_subdirectory(tracer)
 add_subdirectory(view)
 samebrot_add_layer(crosscheck TOGETHER
-  SOURCES atomics.cpp crosscheck.cpp descendants.cpp divergence.cpp examine.cpp fields.cpp
+  SOURCES chance.cpp crosscheck.cpp descendants.cpp divergence.cpp examine.cpp fields.cpp
     guesses.cpp launches.cpp outputs.cpp process.cpp read_backs.cpp report.cpp reruns.cpp run.cpp
     search.cpp source_lines.cpp spellings.cpp streams.cpp texts.cpp values.cpp
   USES launcher ptx trace view

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "crosscheck/atomics.hpp"
+#include "crosscheck/chance.hpp"
 #include "crosscheck/guesses.hpp"
 #include "crosscheck/outputs.hpp"
 #include "crosscheck/read_backs.hpp"
@@ -43,9 +43,10 @@ std::optional<Finding> find_crash(const Run& run) {
   Finding finding{Cause::crash, fmt::format("{} {}", letter_of(run.side), what)};
   if (run.launches != 0) {
     const Launch last = launches_of(run).back();
-    finding.launch = last.number;
+    if (!last.is_out_of_turn) finding.launch = last.number;
     finding.kernel = last.kernel();
-    finding.summary += fmt::format("; its last launch is {}, {}", last.label(), last.kernel());
+    finding.summary += fmt::format("; its last launch is {}{}",
+                                   last.is_out_of_turn ? "" : last.label() + ", ", last.kernel());
   }
   const std::string words = run.fault.value_or(last_words(run));
   if (!words.empty()) finding.details.push_back(run.fault ? words : "its last line: " + words);
@@ -77,7 +78,7 @@ std::uint64_t launches_that_ran(const Run& run) {
 std::optional<std::string> first_refusal(const Run& run) {
   for (const Launch& launch : launches_of(run)) {
     if (const auto error = launch.refusal())
-      return fmt::format("launch {}, {}, fails with {}", launch.label(), launch.kernel(), *error);
+      return fmt::format("{} fails with {}", launch.title(), *error);
   }
   return std::nullopt;
 }
@@ -198,6 +199,7 @@ Report crosscheck(const Options& options) {
   if (!report.no_verdict) report.no_verdict = no_kernel_ran(runs);
   if (!report.no_verdict) report.no_verdict = unfollowed_call(runs);
   if (!report.no_verdict) report.no_verdict = doubt_from_atomics(runner, runs);
+  if (!report.no_verdict) report.no_verdict = doubt_from_schedule(runner, runs);
   for (const auto& run : runs) {
     if (const auto refusal = first_refusal(*run))
       report.notes.push_back(fmt::format("in {}, {}", letter_of(run->side), *refusal));

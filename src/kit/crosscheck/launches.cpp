@@ -15,7 +15,8 @@ std::string extent_text(std::uint64_t packed) {
   return y == 1 && z == 1 ? std::to_string(x) : fmt::format("({}, {}, {})", x, y, z);
 }
 
-// The last word outside all brackets.
+}  // namespace
+
 std::string bare_name(const std::string& symbol) {
   std::string outside;
   int depth = 0;
@@ -27,10 +28,13 @@ std::string bare_name(const std::string& symbol) {
   return outside.substr(outside.find_last_of(": ") + 1);
 }
 
-}  // namespace
-
 std::string Launch::label() const {
   return std::to_string(number) + (host_thread() == 0 ? "" : " of " + run->names.at(host_thread()));
+}
+
+std::string Launch::title() const {
+  return is_out_of_turn ? "a launch of " + kernel()
+                        : fmt::format("launch {}, {},", label(), kernel());
 }
 
 std::optional<std::string> Launch::refusal() const {
@@ -50,12 +54,16 @@ std::vector<Launch> launches_of(const Run& run) {
   launches.reserve(run.launches);
   const std::span<const Event> events = run.events();
   std::map<trace::Key, std::uint64_t> counts;
+  bool is_shifted = false;
   for (std::size_t index = 0; index < events.size(); ++index) {
     if (events[index].kind != Event::Kind::launch) continue;
     std::size_t end = index + 1;
     while (end < events.size() && events[end].kind == Event::Kind::output) ++end;
-    launches.push_back(
-        {&run, ++counts[events[index].host_thread], events.subspan(index, end - index)});
+    const Launch& launch = launches.emplace_back(Launch{&run, ++counts[events[index].host_thread],
+                                                        events.subspan(index, end - index),
+                                                        is_shifted || events[index].detail != 0});
+    // The emulator never hears of such a launch, so it cannot say which others that has overtaken.
+    is_shifted = is_shifted || (launch.is_out_of_turn && launch.refusal());
   }
   return launches;
 }
@@ -92,7 +100,7 @@ bool same_outputs(const Launch& a, const Launch& b) {
 
 std::optional<LaunchPair> first_other_kernel(const Run& a, const Run& b) {
   for (const LaunchPair& pair : pair_launches(a, b)) {
-    if ((pair.a && pair.a->is_out_of_turn()) || (pair.b && pair.b->is_out_of_turn())) break;
+    if ((pair.a && pair.a->is_out_of_turn) || (pair.b && pair.b->is_out_of_turn)) continue;
     if (!pair.a || !pair.b || !same_kernel(*pair.a, *pair.b)) return pair;
   }
   return std::nullopt;

@@ -11,19 +11,24 @@
 
 namespace samebrot::crosscheck {
 
+/// The last word outside all brackets, of a kernel's symbol or signature.
+std::string bare_name(const std::string& symbol);
+
 /// A launch's event, and those of its outputs.
 struct Launch {
   const Run* run = nullptr;
   /// From 1, among those of its host thread.
   std::uint64_t number = 0;
   std::span<const Event> events;
+  /// Whether timing may have decided its number.
+  bool is_out_of_turn = false;
 
   [[nodiscard]] const std::string& symbol() const { return run->names.at(events.front().subject); }
   [[nodiscard]] trace::Key host_thread() const { return events.front().host_thread; }
-  /// Whether timing may have decided its number, and so those of all later launches.
-  [[nodiscard]] bool is_out_of_turn() const { return events.front().detail != 0; }
   /// As in "5", or "5 of thread 2".
   [[nodiscard]] std::string label() const;
+  /// As in "launch 5, step(int),", with no number if it is out of turn.
+  [[nodiscard]] std::string title() const;
   /// The error for which it did not run.
   [[nodiscard]] std::optional<std::string> refusal() const;
   /// As in "step(Body*, int)".
@@ -49,7 +54,7 @@ std::vector<LaunchPair> pair_launches(const Run& a, const Run& b);
 bool same_kernel(const Launch& a, const Launch& b);
 /// Whether they wrote the same, pointers apart.
 bool same_outputs(const Launch& a, const Launch& b);
-/// The first launch that is of another kernel, or that one run lacks, before any is out of turn.
+/// The first launch that is of another kernel, or that one run lacks, of those in their turn.
 std::optional<LaunchPair> first_other_kernel(const Run& a, const Run& b);
 
 /// Whether two events of one kind stand for the same bytes.

@@ -51,7 +51,7 @@ class Search {
             {},
             "the builds read back different bytes, and their launches cannot be examined one by "
             "one, since " +
-                *stalled + " waits for the host or for a later launch"};
+                *stalled};
       }
       if (!whole) continue;
       if (!is_known_to_show) {
@@ -99,7 +99,7 @@ class Search {
       if (!a || !b || !same_kernel(*a, *b)) {
         auto other = first_other_kernel(*runs_[0], *runs_[1]);
         // Only the surveys have been patient enough to show the order of the calls.
-        if (!other && !first_subject_in(surveys, Event::Kind::stalled) &&
+        if (!first_subject_in(surveys, Event::Kind::stalled) &&
             (launches_out_of_turn(*runs_[0]) || launches_out_of_turn(*runs_[1])))
           other = pairs[cleared_];
         return other ? std::optional(sequence_finding(runner_, runs_, *other)) : std::nullopt;

@@ -169,6 +169,7 @@ void slow_in_one_build(bool differs, bool is_other_kernel = false) {
   float *first = on_device(), *second = on_device();
   cudaLaunchHostFunc(streams[0], [](void*) { usleep(is_b ? 1'300'000 : 0); }, nullptr);
   set<<<1, count, 0, streams[0]>>>(first, 1);
+  if (is_other_kernel) set<<<1, 2048, 0, streams[1]>>>(second, 2);
   if (is_other_kernel && is_b) set<<<1, count, 0, streams[1]>>>(second, 2);
   differ<<<1, count, 0, streams[1]>>>(second, differs);
   read_back(first), read_back(second);
@@ -176,12 +177,87 @@ void slow_in_one_build(bool differs, bool is_other_kernel = false) {
 
 __global__ void last_wins(float* values) { atomicExch(values, static_cast<float>(threadIdx.x)); }
 
-void race_after_a_wait() {
+__global__ void count_turn(float* values, cudaGraphConditionalHandle goes_on) {
+  const bool is_last = ++values[0] == 16'400;
+  values[1] = is_b && is_last ? 2 : 1;
+  cudaGraphSetConditional(goes_on, is_last ? 0 : 1);
+}
+
+// It outlasts the turns for which the emulator holds up later commands.
+void long_loop() {
+  float* values = on_device();
+  cudaGraph_t graph = nullptr;
+  cudaGraphCreate(&graph, 0);
+  cudaGraphNodeParams loop{cudaGraphNodeTypeConditional};
+  cudaGraphConditionalHandleCreate(&loop.conditional.handle, graph, 1, cudaGraphCondAssignDefault);
+  loop.conditional.type = cudaGraphCondTypeWhile;
+  loop.conditional.size = 1;
+  cudaGraphNode_t node = nullptr;
+#if CUDART_VERSION >= 13000
+  cudaGraphAddNode(&node, graph, nullptr, nullptr, 0, &loop);
+#else
+  cudaGraphAddNode(&node, graph, nullptr, 0, &loop);
+#endif
+  std::array<void*, 2> arguments{static_cast<void*>(&values), &loop.conditional.handle};
+  const cudaKernelNodeParams body{
+      reinterpret_cast<void*>(count_turn), 1, 1, 0, arguments.data(), nullptr};
+  cudaGraphAddKernelNode(&node, loop.conditional.phGraph_out[0], nullptr, 0, &body);
+  cudaGraphExec_t executable = nullptr;
+  cudaGraphInstantiate(&executable, graph, 0);
+  cudaGraphLaunch(executable, nullptr);
+  read_back(values);
+}
+
+__global__ void delay(long long* value, bool tells) {
+  const long long start = clock64();
+  while (clock64() - start < 100'000) {
+  }
+  *value = tells ? clock64() - start : 1;
+}
+__global__ void tell_time(long long* value) {
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(*value));
+}
+__global__ void tell_multiprocessor(int* value) {
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(*value));
+}
+__global__ void tell_warp(int* value) { asm volatile("mov.u32 %0, %%warpid;" : "=r"(*value)); }
+
+template <class Value, class... More>
+void ask(void (*kernel)(Value*, More...), More... more) {
+  auto* value = on_device<Value>();
+  kernel<<<1, 1>>>(value, more...);
+  read_back(value, 1);
+}
+
+__global__ void time_since(long long* value) { *value = clock64() - *value; }
+__global__ void toss(long long* value) { *value = clock64() % 2; }
+
+void time_between_launches() {
+  auto* value = on_device<long long>();
+  time_since<<<1, 1>>>(value), time_since<<<1, 1>>>(value);
+  read_back(value, 1);
+}
+
+__global__ void release(volatile int* go) { *go = 1; }
+
+void shake_hands() {
   const auto streams = two_streams();
   int* go = on_device<int>();
-  float* values = on_device();
   await<<<1, 1, 0, streams[0]>>>(go);
-  cudaMemsetAsync(go, 1, sizeof *go, streams[1]);
+  release<<<1, 1, 0, streams[1]>>>(go);
+  cudaDeviceSynchronize();
+}
+
+void other_kernel_after_a_wait() {
+  shake_hands();
+  if (is_b) differing(on_device());
+  set<<<1, count>>>(on_device(), 1);
+  std::exit(is_b ? 1 : 0);
+}
+
+void race_after_a_wait() {
+  float* values = on_device();
+  shake_hands();
   last_wins<<<1, count>>>(values);
   read_back(values);
 }
@@ -444,6 +520,7 @@ void graph_with_memory() {
   float* values = nullptr;
   cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal);
   cudaMallocAsync(&values, bytes, cudaStreamPerThread);
+  cudaMemcpyAsync(values, pageable.data(), bytes, cudaMemcpyDefault, cudaStreamPerThread);
   set<<<1, count, 0, cudaStreamPerThread>>>(values, 3);
   differ<<<1, count, 0, cudaStreamPerThread>>>(values, true);
   cudaMemcpyAsync(pageable.data(), values, bytes, cudaMemcpyDefault, cudaStreamPerThread);
@@ -661,6 +738,15 @@ Scenarios other_verdicts() {
       {"slow-in-one-build", [] { slow_in_one_build(false); }},
       {"slow-and-differs", [] { slow_in_one_build(true); }},
       {"slow-and-other-kernel", [] { slow_in_one_build(true, true); }},
+      {"delay", [] { ask(delay, false); }},
+      {"clock64", [] { ask(delay, true); }},
+      {"globaltimer", [] { ask(tell_time); }},
+      {"coin", [] { ask(toss); }},
+      {"between-launches", time_between_launches},
+      {"other-kernel-after-a-wait", other_kernel_after_a_wait},
+      {"smid", [] { ask(tell_multiprocessor); }},
+      {"warpid", [] { ask(tell_warp); }},
+      {"graph-loop", long_loop},
       {"race-after-a-wait", race_after_a_wait},
       {"conversation", [] { converse(3, true); }},
       {"conversation-alike", [] { converse(3, false); }},

@@ -46,6 +46,7 @@ def test_the_readme_example(build, build_both):
     assert (result.returncode, result.stdout) == (0, same)
 
 
+@pytest.mark.thorough
 def test_what_ordinary_programs_do_leads_to_its_line(build, build_both):
     shutil.copy(ORDINARY, "nbody.cu")
     build_both("-DSAMEBROT_TRACEABLE=ON")

@@ -30,6 +30,7 @@ def either(request, build, device):
     return crosscheck_on(build, device.prefix if request.param == "cuda" else [], request.param)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("scenario", "launch"),
     [
@@ -79,6 +80,10 @@ def test_so_is_what_a_graph_brings(either, scenario):
     assert either.first(scenario, "kernel")["launch"] == 1
 
 
+def test_so_is_what_it_brings_from_memory_of_its_own(either):
+    assert either(1, "graph-memory")["first"]["cause"] in {"kernel", "output"}
+
+
 def test_in_the_emulator_each_node_is_a_launch(emulated):
     first = emulated.first("graph-memory", "kernel")
     assert (first["launch"], first["element"]["a"]) == (2, "1")
@@ -97,8 +102,10 @@ def test_so_are_those_that_only_a_gpu_has(build, device, scenario):
 )
 def test_so_is_what_cublas_returns(build, device, scenario):
     check = crosscheck_on(build, [], "cuda")
-    if device.prefix or run(check.programs[0], scenario).returncode == 77:
-        pytest.skip("it needs a GPU and cuBLAS")
+    if device.prefix:
+        pytest.skip("it needs a GPU")
+    if run(check.programs[0], scenario).returncode == 77:
+        pytest.skip("the toolkit has no cuBLAS")
     assert check.first(scenario, "kernel")["launch"] == 1
 
 
@@ -115,12 +122,35 @@ def test_work_that_runs_after_its_call_is_compared(emulated):
     assert emulated(0, "held-up-alike")["launches"] == 2
 
 
+@pytest.mark.thorough
 def test_a_slow_host_function_does_not_change_the_order(emulated):
     assert "note" not in emulated(0, "slow-in-one-build")["report"]
     first = emulated.first("slow-and-differs", "kernel")
     assert first["launch"] == 2
     assert "differ(" in first["kernel"]
-    assert emulated.first("slow-and-other-kernel", "sequence")["launch"] == 2
+    assert emulated.first("slow-and-other-kernel", "sequence")["launch"] == 3
+
+
+def test_a_long_loop_in_a_graph_is_examined_to_its_end(emulated):
+    assert emulated.first("graph-loop", "kernel")["launch"] == 16_400
+
+
+@pytest.mark.parametrize("register", ["clock64", "globaltimer", "smid", "warpid"])
+def test_a_result_that_says_when_or_where_it_ran_gives_no_verdict(emulated, register):
+    assert f"look at %{register} at " in emulated(2, register)["report"]
+
+
+@pytest.mark.parametrize("scenario", ["coin", "between-launches"])
+def test_so_does_one_that_keeps_little_of_the_clock(emulated, scenario):
+    assert "look at %clock64 at " in emulated(2, scenario)["report"]
+
+
+def test_launches_are_paired_again_once_a_wait_is_over(emulated):
+    assert emulated.first("other-kernel-after-a-wait", "sequence")["launch"] == 3
+
+
+def test_a_kernel_that_only_waits_for_the_clock_is_the_same(emulated):
+    emulated(0, "delay")
 
 
 def test_a_kernel_that_waits_hides_no_later_race_of_atomics(emulated):

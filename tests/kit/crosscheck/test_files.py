@@ -81,6 +81,7 @@ def wait_for(condition):
         time.sleep(0.01)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("commands", "differing"),
     [
@@ -363,6 +364,7 @@ def test_no_child_outlives_a_run(scripted, shared, scratch, ending):
     assert ending == signal.SIGKILL or not list(scratch.iterdir())
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "start",
     [
@@ -402,6 +404,7 @@ def test_a_process_that_is_ended_in_one_build_gives_no_verdict(scripted):
     assert "only B leaves a process behind" in report["report"]
 
 
+@pytest.mark.thorough
 def test_output_that_is_cut_off_gives_no_verdict(scripted):
     """A's daemon only polls, and so cuts nothing off."""
     report = scripted("while sleep 0.5; do ((!is_b)) || echo more >>log; done &")(2, "")

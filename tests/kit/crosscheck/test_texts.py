@@ -42,6 +42,7 @@ def printing(scripted, tmp_path):
     return write
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "code",
     [
@@ -68,6 +69,7 @@ def test_what_varies_raises_no_alarm(printing, code):
     assert printing(code)(0, "")["set_aside"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("code", "line"),
     [

@@ -28,6 +28,8 @@ struct Plan {
   bool refill = false;
   /// Whether the emulator rounds the other way what ptxas may or may not fuse.
   bool other_guess = false;
+  /// Whether its kernels read other values from the clocks, %smid and %warpid.
+  bool other_schedule = false;
   /// In which threads reach their atomics, in the emulator; 0 is its own.
   std::uint32_t order = 0;
   /// A survey runs each launch or host function to its end. One that takes longer must be waiting.
@@ -65,6 +67,8 @@ struct Event {
     /// `subject` names the place of an atomic whose order may show; `values[0]` is 1 if it may
     /// round.
     atomic,
+    /// `subject` names a register that says when or where a kernel runs, and the place of its read.
+    schedule,
     /// `values[0]` is a digest of the lines that a kernel printed, in any order.
     printed,
     /// `subject` says what the program does, as in "calls f", that may bring results to the host
@@ -74,7 +78,7 @@ struct Event {
     unknown_writer,
     /// `subject` is a buffer that changed during a launch, perhaps by another thread of the host's.
     contested,
-    /// `subject` is the kernel or host function that a survey gave up on.
+    /// `subject` says why a survey gave up.
     stalled,
   };
 

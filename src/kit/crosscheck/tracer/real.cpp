@@ -73,7 +73,7 @@ void* real_cuda_function(const char* name) {
   std::call_once(subscribed, [] {
     if (emulator() == nullptr) return;
     emulator()->subscribe(the_listener());
-    emulator()->set_order(plan().order);
+    emulator()->set_order(plan().order, plan().other_schedule);
     if (plan().survey) emulator()->set_patience(plan().patience_seconds);
   });
   return real_symbol(name);
@@ -236,12 +236,16 @@ bool is_device_memory(const void* pointer) {
          attributes.known.type >= api::cudaMemoryTypeDevice;
 }
 
+bool is_readable(const void* pointer) {
+  char byte = 0;
+  const iovec to{&byte, 1}, from{const_cast<void*>(pointer), 1};
+  return process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+}
+
 bool is_hosts_memory(std::uint64_t address) {
   // Most numbers are too small or too large to be worth asking about.
   if (address >> 32 == 0 || address >> 48 != 0) return false;
-  char byte = 0;
-  const iovec to{&byte, 1}, from{pointer_to(address), 1};
-  return !is_device_memory(from.iov_base) && process_vm_readv(getpid(), &to, 1, &from, 1, 0) == 1;
+  return !is_device_memory(pointer_to(address)) && is_readable(pointer_to(address));
 }
 
 Copy copy_of(const api::cudaMemcpy3DParms* given, Handle stream) {

@@ -70,6 +70,7 @@ cudaError device_failure();
 
 /// For memory that the tracer did not see allocated.
 bool is_device_memory(const void* pointer);
+bool is_readable(const void* pointer);
 /// Whether this number is an address that the host can read.
 bool is_hosts_memory(std::uint64_t address);
 Copy copy_of(const api::cudaMemcpy3DParms* given, Handle stream);

@@ -151,7 +151,8 @@ void Tracer::exiting() {
 }
 
 Event& TracedLaunch::record_stall() const {
-  return record({Event::Kind::stalled, name(ptx::readable_name(symbol))});
+  return record({Event::Kind::stalled,
+                 name(ptx::readable_name(symbol) + " waits for the host or for a later launch")});
 }
 
 void TracedLaunch::give_up() const {
@@ -163,7 +164,8 @@ void note_out_of_turn(Event& launch) {
   launch.detail = 1;
   if (!plan().survey) return;
   launch = {};
-  record({Event::Kind::stalled, name("a host function or kernel")});
+  record(
+      {Event::Kind::stalled, name("a launch overtakes earlier work that is slow or waits for it")});
   std::_Exit(0);
 }
 
@@ -213,10 +215,11 @@ void Tracer::end_launch(const TracedLaunch& launch, cudaError failure) {
   note_failure(failure);
 }
 
-void Tracer::refused(const void* kernel, const api::cudaLaunchConfig_t& config, cudaError error) {
+void Tracer::refused(const void* kernel, const api::cudaLaunchConfig_t& config, cudaError error,
+                     bool is_out_of_turn) {
   Event& event = record_launch(kernel_at(kernel), config.gridDim, config.blockDim).first;
   event.values[2] = name(error_name(error));
-  if (emulator() != nullptr && emulator()->is_behind()) note_out_of_turn(event);
+  if (is_out_of_turn) note_out_of_turn(event);
 }
 
 cudaError Tracer::launch(const void* kernel, const api::cudaLaunchConfig_t& config,
@@ -273,6 +276,8 @@ cudaError Tracer::launch_graph(Handle executable, Handle stream, const Start& st
   if (result != cudaSuccess) return result;
   const GraphContents& graph = graphs_[executable];
   for (Copy copy : graph.copies) {
+    // What a graph allocates did not count as device memory before it ran.
+    if (!is_readable(copy.to.start)) continue;
     copy.stream = stream;
     // What it copies to pinned memory counts as written by the graph.
     if (Buffer* to = buffers_.find(address_of(copy.to.start))) {

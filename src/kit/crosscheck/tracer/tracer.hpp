@@ -72,7 +72,8 @@ class Tracer {
                                              const Pack& pack);
   void end_launch(const TracedLaunch& launch, cudaError failure);
   /// In the emulator, whose device never hears of it.
-  void refused(const void* kernel, const api::cudaLaunchConfig_t& config, cudaError error);
+  void refused(const void* kernel, const api::cudaLaunchConfig_t& config, cudaError error,
+               bool is_out_of_turn);
 
   /// These three are for a GPU, where `start` makes the real call.
   using Start = std::function<cudaError(void** arguments)>;

@@ -41,6 +41,8 @@ void LaunchWitness::finish(const device::KernelEvent& event) {
   static auto& places = *new std::set<std::string>;
   if (event.atomic_place != nullptr && places.insert(event.atomic_place).second)
     record({Event::Kind::atomic, name(event.atomic_place), {event.may_round ? 1U : 0U}});
+  if (*event.schedule_place != '\0' && places.insert(event.schedule_place).second)
+    record({Event::Kind::schedule, name(event.schedule_place)});
 }
 
 void LaunchWitness::accessed(const machine::AccessEvent& event) {

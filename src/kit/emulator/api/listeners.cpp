@@ -10,9 +10,10 @@ class ThisEmulator final : public Emulator {
     device_.listeners.push_back(&listener);
   }
 
-  void set_order(std::uint32_t order) override {
+  void set_order(std::uint32_t order, bool has_other_schedule) override {
     const std::scoped_lock lock(device_.mutex);
     device_.order = order;
+    device_.has_other_schedule = has_other_schedule;
   }
 
   void set_patience(std::uint32_t seconds) override {

@@ -63,6 +63,7 @@ struct Device {
 
   std::vector<Listener*> listeners;
   std::uint32_t order = 0;
+  bool has_other_schedule = false;
 
   /// The program learns of a kernel's output and failure as from a GPU: when it next waits.
   std::string unprinted;

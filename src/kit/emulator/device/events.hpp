@@ -70,7 +70,8 @@ struct KernelEvent : Occasion {
   bool may_round = false;
   /// As machine::Kernel says.
   bool may_signal_host = false;
-  /// Whether it starts before an earlier command has ended. Timing may decide that.
+  const char* schedule_place = "";
+  /// Whether it overtakes another command, or has been overtaken. Timing may decide that.
   bool is_out_of_turn = false;
   /// Once it has ended: what its printf wrote, and the error with which it failed.
   const char* printed = "";
@@ -109,8 +110,8 @@ class Emulator {
  public:
   /// For good, and before any command is queued.
   virtual void subscribe(Listener& listener) = 0;
-  /// The number of the machine's Order in which the threads of later launches reach their atomics.
-  virtual void set_order(std::uint32_t order) = 0;
+  /// For later launches, as machine::Launch says.
+  virtual void set_order(std::uint32_t order, bool has_other_schedule) = 0;
   /// How long a command that may be waiting holds up other streams, the first time.
   virtual void set_patience(std::uint32_t seconds) = 0;
   /// Whether commands are still to end, though the calls that queued them have returned.

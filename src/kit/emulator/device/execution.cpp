@@ -154,7 +154,8 @@ class Execution {
     kernel.event = {occasion_,    launch.function.host_function, launch.grid,
                     launch.block, launch.parameters.data(),      launch.parameters.size()};
     kernel.event.may_signal_host = code.may_signal_host;
-    kernel.event.is_out_of_turn = device_.queue.is_out_of_turn(task_);
+    kernel.event.is_out_of_turn = device_.queue.starts_out_of_turn(task_);
+    kernel.event.schedule_place = code.schedule_place.c_str();
     if (code.ordered_atomic) {
       kernel.event.atomic_place = code.ordered_atomic->place.c_str();
       kernel.event.may_round = code.ordered_atomic->may_round;
@@ -176,6 +177,7 @@ class Execution {
     if (limits.heap) settled.heap = &*limits.heap;
     settled.cooperative = launch.cooperative;
     settled.order = device_.order;
+    settled.has_other_schedule = device_.has_other_schedule;
     settled.number = launch.number;
     settled.cluster = launch.cluster ? launch.cluster : function.kernel->required_cluster;
     if (function.kernel->may_overflow) {

@@ -63,7 +63,7 @@ fatbin::Cubin assemble(const fatbin::Image& ptx, const std::string& kernel, bool
   }
   stop(Cause::bad_build,
        "the emulator needs the registers and stack that " + ptx::readable_name(kernel) +
-           " takes on an H100. The program holds no machine code for that card, and no ptxas was "
+           " takes on an H100. The program holds no machine code for that GPU, and no ptxas was "
            "found that compiles its PTX. Put the toolkit's on PATH, or build for sm_90 too:\n"
            "  nvcc:  -arch=sm_90, or -gencode arch=compute_90,code=[sm_90,compute_90]\n"
            "  clang: --cuda-gpu-arch=sm_90 --cuda-include-ptx=all\n"

@@ -60,7 +60,7 @@ void Module::explain_absence(const std::string& symbol) const {
     static bool told = false;
     if (!std::exchange(told, true)) {
       print_notice("an H100, which the emulator is, cannot run " + ptx::readable_name(symbol) +
-                   ": it was built for " + *code_.foreign + ". Build it for this card too:\n" +
+                   ": it was built for " + *code_.foreign + ". Build it for this GPU too:\n" +
                    fix_for(std::to_string(architecture)));
     }
     throw Failure{code_.is_linked ? cudaErrorSymbolNotFound : cudaErrorNoKernelImageForDevice};

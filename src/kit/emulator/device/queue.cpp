@@ -30,8 +30,8 @@ Task& Queue::insert(Command command, std::span<const TaskId> after, TaskId rank)
   const TaskId id = ++last_;
   const QueueEvent event{id, after.data(), after.size(), rank != 0 ? running_->id : 0};
   for (Listener* listener : device_.listeners) listener->queued(event);
-  return tasks_.emplace_hint(tasks_.end(), id, Task{id, rank != 0 ? rank : id, std::move(command)})
-      ->second;
+  Task task{id, rank != 0 ? running_->outermost : id, rank != 0 ? rank : id, std::move(command)};
+  return tasks_.emplace_hint(tasks_.end(), id, std::move(task))->second;
 }
 
 TaskId Queue::add(Command command, std::span<const TaskId> after, TaskId rank) {
@@ -63,13 +63,9 @@ Task* Queue::find(TaskId id) {
   return found == tasks_.end() ? nullptr : &found->second;
 }
 
-// A long loop gives up its rank by the count of its turns, so timing has no part in that.
-bool Queue::is_out_of_turn(const Task& task) const {
-  for (const auto& [id, other] : tasks_) {
-    if (id >= task.rank) break;
-    if (other.rank < task.rank) return true;
-  }
-  return false;
+bool Queue::starts_out_of_turn(const Task& task) {
+  latest_started_ = std::max(latest_started_, task.outermost);
+  return tasks_.begin()->first < task.outermost || task.outermost < latest_started_;
 }
 
 void Queue::advance() {

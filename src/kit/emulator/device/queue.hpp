@@ -27,6 +27,8 @@ struct RunningKernel;
 
 struct Task {
   TaskId id = 0;
+  /// Itself, or the conditional node that holds it and is in no other.
+  TaskId outermost = 0;
   /// Of those that could run, the lowest goes first.
   TaskId rank = 0;
   Command command;
@@ -61,12 +63,13 @@ class Queue {
   /// Whether a thread of the program's is in advance(), or waits.
   [[nodiscard]] bool is_attended() const { return attending_ != 0; }
   [[nodiscard]] bool is_behind() const { return !tasks_.empty() && !is_attended(); }
-  [[nodiscard]] bool is_out_of_turn(const Task& task) const;
   /// Whether the call that queued it is still waiting for it, though it has paused.
   [[nodiscard]] bool holds_all_up(const Task& task) const {
     return holder_ == &task && holds_calls_;
   }
 
+  /// For each launch as it starts: whether it overtakes another command, or has been overtaken.
+  bool starts_out_of_turn(const Task& task);
   void set_patience_of_commands(std::chrono::seconds patience) { patience_of_commands_ = patience; }
 
   /// Runs all that has been queued, as far as it can run without help.
@@ -103,7 +106,7 @@ class Queue {
 
   Device& device_;
   std::map<TaskId, Task> tasks_;
-  TaskId last_ = 0;
+  TaskId last_ = 0, latest_started_ = 0;
   /// By rank and id.
   std::set<std::pair<TaskId, TaskId>> ready_;
   std::condition_variable_any changed_, work_left_, host_called_;

@@ -173,6 +173,8 @@ struct KernelCode {
   bool prints = false, uses_heap = false;
   /// Of its first call of malloc, if it has any.
   std::string malloc_place;
+  /// Its first read of a register that says when or where it runs, as in "%clock at a.cu:3".
+  std::string schedule_place;
   std::uint32_t dynamic_shared_start = reserved_shared_bytes;
   bool uses_reserved_shared = false;
   /// Whether what blocks do to global memory by atomics and volatile access depends on their order.

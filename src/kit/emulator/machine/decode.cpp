@@ -94,6 +94,7 @@ Kernel decode_kernel(const Linker& linker, const Symbol& symbol) {
   }
   code->order_matters = code->order_matters || !atomics_commute(*code, false);
   kernel.ordered_atomic = find_ordered_atomic(*code);
+  kernel.schedule_place = code->schedule_place;
 
   kernel.symbol = symbol.function->name;
   for (const Slice parameter : body.parameters) {

@@ -28,6 +28,8 @@ struct Launch {
   std::span<KernelListener* const> listeners{};
   /// The number of the Order in which threads reach their atomics, if that can show.
   std::uint32_t order = 0;
+  /// Gives other values to the clocks, %smid and %warpid, as another run on a GPU would.
+  bool has_other_schedule = false;
   /// In blocks. Nothing unless the launch or the kernel asks for clusters.
   std::optional<Extent> cluster{};
   /// What a call of each of Kernel::functions takes of a thread's `stack_bytes`. If it is empty,

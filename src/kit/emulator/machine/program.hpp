@@ -58,6 +58,8 @@ struct Kernel {
   /// As in "sm_90".
   std::string target;
   std::optional<OrderedAtomic> ordered_atomic;
+  /// As KernelCode says.
+  std::string schedule_place;
   std::shared_ptr<const KernelCode> code;
 };
 

@@ -4,13 +4,14 @@
 
 #include "machine/block.hpp"
 #include "machine/families.hpp"
+#include "machine/position.hpp"
 
 namespace samebrot::machine {
 namespace {
 
 constexpr unsigned warps_in_a_multiprocessor = 64, shared_granule = 128;
 // Time passes only when it is read, so a kernel that waits for the clock ends soon.
-constexpr std::uint64_t tick = 1024;
+constexpr std::uint64_t tick = 1024, other_tick = 262'147;
 
 using Lanes = std::array<std::uint32_t, warp_size>;
 
@@ -59,9 +60,15 @@ std::uint32_t block_size(Warp& warp, unsigned axis) { return warp.block->grid.la
 std::uint32_t grid_size(Warp& warp, unsigned axis) { return warp.block->grid.launch.grid[axis]; }
 std::uint32_t block_index(Warp& warp, unsigned axis) { return warp.block->index[axis]; }
 std::uint64_t grid_number(Warp& warp, unsigned) { return warp.block->grid.launch.number; }
-std::uint32_t warp_number(Warp& warp, unsigned) { return warp.index; }
+bool has_other_schedule(const Warp& warp) { return warp.block->grid.launch.has_other_schedule; }
+std::uint32_t warp_number(Warp& warp, unsigned) {
+  return warp.index + (has_other_schedule(warp) ? 1 : 0);
+}
 std::uint32_t multiprocessor(Warp& warp, unsigned) {
-  return static_cast<std::uint32_t>(warp.block->number % multiprocessors);
+  const std::uint64_t block = warp.block->number;
+  const std::uint64_t place =
+      has_other_schedule(warp) ? multiprocessors - 1 - block / 2 % multiprocessors : block;
+  return static_cast<std::uint32_t>(place % multiprocessors);
 }
 std::uint32_t dynamic_shared(Warp& warp, unsigned) {
   return warp.block->grid.launch.dynamic_shared_bytes;
@@ -79,12 +86,19 @@ std::uint32_t workspace_high(Warp& warp, unsigned) {
 std::uint32_t workspace_low(Warp& warp, unsigned) {
   return static_cast<std::uint32_t>(warp.block->grid.workspace);
 }
+// In the other schedule no two blocks start together, and the first reading is odd.
+std::uint64_t time_in(const Warp& warp) {
+  const Block& block = *warp.block;
+  if (!has_other_schedule(warp)) return block.clock;
+  return block.clock + (block.grid.launch.number + 1) * 0x1'2345'6780 + block.number * 0x1'2340;
+}
 std::uint64_t clock(Warp& warp, unsigned) {
   warp.note_poll();
-  return warp.block->clock += tick;
+  warp.block->clock += has_other_schedule(warp) ? other_tick : tick;
+  return time_in(warp);
 }
 std::uint32_t clock_high(Warp& warp, unsigned) {
-  return static_cast<std::uint32_t>(warp.block->clock >> 32);
+  return static_cast<std::uint32_t>(time_in(warp) >> 32);
 }
 std::uint64_t frame_start(Warp& warp, unsigned) { return warp.frame->local_start; }
 
@@ -159,6 +173,11 @@ constexpr Special specials[] = {{"%tid", thread_index},
                                 {"%cluster_ctarank", same_for_all<rank_in_cluster>},
                                 {"%cluster_nctarank", same_for_all<blocks_in_cluster>}};
 
+bool shows_schedule(std::string_view name) {
+  return name.starts_with("%clock") || name.starts_with("%globaltimer") || name == "%smid" ||
+         name == "%warpid";
+}
+
 }  // namespace
 
 std::optional<ValueIndex> read_special(Builder& builder, std::string_view name) {
@@ -170,6 +189,9 @@ std::optional<ValueIndex> read_special(Builder& builder, std::string_view name) 
   const auto* special = std::ranges::find(specials, name, &Special::name);
   if (special == std::end(specials)) return std::nullopt;
   if (name.starts_with("%reserved_smem")) builder.layout.code.uses_reserved_shared = true;
+  std::string& place = builder.layout.code.schedule_place;
+  if (place.empty() && shows_schedule(name))
+    place = std::string(name) + " at " + position_of(builder.routine, builder.instruction());
   if (special->read == nullptr) return builder.constant(special->type, special->value);
   const ValueIndex value = builder.temporary(special->type);
   builder.act(special->read, {value}, {}, axis);

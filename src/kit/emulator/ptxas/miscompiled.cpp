@@ -53,12 +53,15 @@ class Cuts {
   void add_copied_by(Index index, std::vector<const Read*>& values) const {
     const ptx::Instruction& instruction = flow_[index];
     const Opcode& opcode = *instruction.opcode;
-    const auto adds_zero = [&](std::size_t operand) {
-      return opcode.is(Op::add, Op::bit_or, Op::bit_xor) && !is_float(opcode.type()) &&
-             operand < instruction.operands.size() && constants_.source(index, operand) == 0;
+    const auto does_nothing = [&](std::size_t operand) {
+      if (!opcode.is(Op::add, Op::bit_or, Op::bit_xor, Op::bit_and) || is_float(opcode.type()) ||
+          operand >= instruction.operands.size())
+        return false;
+      const auto bits = constants_.source(index, operand);
+      return bits && static_cast<std::int32_t>(*bits) == (opcode.is(Op::bit_and) ? -1 : 0);
     };
-    if (opcode.is(Op::mov) || adds_zero(2)) values.push_back(flow_.read_of(index, 1));
-    if (adds_zero(1)) values.push_back(flow_.read_of(index, 2));
+    if (opcode.is(Op::mov) || does_nothing(2)) values.push_back(flow_.read_of(index, 1));
+    if (does_nothing(1)) values.push_back(flow_.read_of(index, 2));
     if (!opcode.is(Op::ld) || opcode.space != ptx::Space::local) return;
     const ptx::Operand& address = instruction.operands.at(1);
     for (const Index store : flow_.live()) {

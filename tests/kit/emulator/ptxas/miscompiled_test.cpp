@@ -37,6 +37,7 @@ TEST_CASE("a pair of halves that is cut from 64 bits is not added to shared memo
         "mov.b64 {%r1, %r2}, %rd0; mov.b32 %r0, %r1;",
         "mov.b64 {%r1, %r2}, %rd0; add.u32 %r0, %r1, 0;",
         "mov.b64 {%r1, %r2}, %rd0; or.b32 %r0, %r1, 0;",
+        "mov.b64 {%r1, %r2}, %rd0; and.b32 %r0, %r1, -1;",
         "mov.b64 {%r1, %r2}, %rd0; st.local.b32 [slot], %r1; ld.local.b32 %r0, [slot];"}) {
     CHECK_MESSAGE(is_refused(operand, add_to_cell), operand);
   }

@@ -1,4 +1,4 @@
-#include "crosscheck/atomics.hpp"
+#include "crosscheck/chance.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -25,13 +25,12 @@ const Event* telling_atomic(const Run& run) {
   return found;
 }
 
-// Each kernel has one place, and it is not known which kernel's order shows.
-std::string places_like(const Event& atomic, const Run& run) {
+// Each kernel has one place, and it is not known which kernel's shows.
+std::string places_like(const Event& model, const Run& run) {
   constexpr std::size_t most = 4;
   std::vector<std::string> places;
   for (const Event& event : run.events()) {
-    if (event.kind == Event::Kind::atomic && event.values[0] == atomic.values[0] &&
-        places.size() < most)
+    if (event.kind == model.kind && event.values[0] == model.values[0] && places.size() < most)
       places.push_back(run.names.at(event.subject));
   }
   return fmt::to_string(fmt::join(places, " or "));
@@ -55,6 +54,20 @@ std::optional<std::string> doubt_from_atomics(Runner& runner, const Runs& runs) 
         "order, as they may on a GPU; look at {}{}",
         *what, places_like(*atomic, run),
         atomic->values[0] == 0 ? "" : ", and add floats with samebrot::Sum");
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> doubt_from_schedule(Runner& runner, const Runs& runs) {
+  for (const auto& run : runs) {
+    const auto read = std::ranges::find(run->events(), Event::Kind::schedule, &Event::kind);
+    if (read == run->events().end()) continue;
+    if (const auto what = Reruns(runner, *run).what_changes({.other_schedule = true})) {
+      return fmt::format(
+          "the builds agree in the emulator, but {} depends on when or where a kernel runs, which "
+          "varies on a GPU; look at {}",
+          *what, places_like(*read, *run));
+    }
   }
   return std::nullopt;
 }
