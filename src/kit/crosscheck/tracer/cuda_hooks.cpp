@@ -32,7 +32,7 @@ std::size_t room_for(std::size_t size) {
 
 // A survey gives it time, as to a slow host function.
 bool emulator_catches_up() {
-  using namespace std::chrono;
+  using std::chrono::milliseconds, std::chrono::seconds, std::chrono::steady_clock;
   const auto end = steady_clock::now() + seconds(plan().survey ? plan().patience_seconds : 0);
   while (emulator() != nullptr && emulator()->is_behind()) {
     if (steady_clock::now() >= end) return false;
