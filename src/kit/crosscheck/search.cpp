@@ -97,11 +97,11 @@ class Search {
     for (; cleared_ < pairs.size(); ++cleared_) {
       const auto& [a, b] = pairs[cleared_];
       if (!a || !b || !same_kernel(*a, *b)) {
-        auto other = first_other_kernel(*runs_[0], *runs_[1]);
         // Only the surveys have been patient enough to show the order of the calls.
         if (!first_subject_in(surveys, Event::Kind::stalled) &&
             (launches_out_of_turn(*runs_[0]) || launches_out_of_turn(*runs_[1])))
-          other = pairs[cleared_];
+          return sequence_finding(runner_, runs_, pairs[cleared_]);
+        const auto other = first_other_kernel(*runs_[0], *runs_[1]);
         return other ? std::optional(sequence_finding(runner_, runs_, *other)) : std::nullopt;
       }
       if (same_outputs(*a, *b) || false_leads_ == most_false_leads) continue;

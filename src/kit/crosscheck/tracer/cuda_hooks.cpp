@@ -3,7 +3,6 @@
 // name that ends in _ptsz or _ptds is for programs whose threads have default streams of their own.
 #include <chrono>
 #include <mutex>
-#include <thread>
 
 #include "tracer/hook.hpp"
 #include "tracer/listener.hpp"
@@ -30,24 +29,15 @@ std::size_t room_for(std::size_t size) {
   return size;
 }
 
-// A survey gives it time, as to a slow host function.
-bool emulator_catches_up() {
-  using std::chrono::milliseconds, std::chrono::seconds, std::chrono::steady_clock;
-  const auto end = steady_clock::now() + seconds(plan().survey ? plan().patience_seconds : 0);
-  while (emulator() != nullptr && emulator()->is_behind()) {
-    if (steady_clock::now() >= end) return false;
-    std::this_thread::sleep_for(milliseconds(1));
-  }
-  return true;
-}
-
 cudaError launch(const void* kernel, const cudaLaunchConfig_t& config, void** arguments,
                  const Tracer::Start& start) {
   cudaError result = plan().emulated ? start(arguments) : cudaSuccess;
   if (!plan().emulated) {
     with_tracer([&](Tracer& tracer) { result = tracer.launch(kernel, config, arguments, start); });
   } else if (result != cudaSuccess) {
-    const bool is_out_of_turn = !emulator_catches_up();
+    // A survey gives it time, as to a slow host function.
+    const std::chrono::seconds patience(plan().survey ? plan().patience_seconds : 0);
+    const bool is_out_of_turn = !emulator_catches_up(patience);
     with_tracer([&](Tracer& tracer) { tracer.refused(kernel, config, result, is_out_of_turn); });
   }
   return result;

@@ -12,6 +12,7 @@
 #include <memory>
 #include <mutex>
 #include <string_view>
+#include <thread>
 
 #include "tracer/hook.hpp"
 #include "tracer/listener.hpp"
@@ -47,6 +48,21 @@ bool try_driver(const char* function, Arguments... arguments) {
   static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
   void* const found = driver == nullptr ? nullptr : dlsym(driver, function);
   return found != nullptr && reinterpret_cast<int (*)(Arguments...)>(found)(arguments...) == 0;
+}
+
+template <class Condition>
+bool comes_true(std::chrono::microseconds patience, const Condition& condition) {
+  // The C library's clocks may be made to jump.
+  const auto now = [] {
+    timespec time{};
+    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &time);
+    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+  };
+  const auto end = now() + patience;
+  while (!condition()) {
+    if (now() > end) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -106,18 +122,17 @@ void wait_for(Handle stream) {
 
 bool wait_for(Handle stream, std::chrono::microseconds patience) {
   static const auto ask = reinterpret_cast<cudaError (*)(Handle)>(real_symbol("cudaStreamQuery"));
-  // The C library's clocks may be made to jump.
-  const auto now = [] {
-    timespec time{};
-    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &time);
-    return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
-  };
   constexpr int not_ready = 600;
-  const auto end = now() + patience;
-  while (ask(stream) == not_ready) {
-    if (now() > end) return false;
-  }
-  return true;
+  return comes_true(patience, [&] { return ask(stream) != not_ready; });
+}
+
+bool emulator_catches_up(std::chrono::microseconds patience) {
+  // It asks under the device's lock, so it leaves that free in between.
+  return emulator() == nullptr || comes_true(patience, [] {
+           const bool is_behind = emulator()->is_behind();
+           if (is_behind) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+           return !is_behind;
+         });
 }
 
 bool when_reached(Handle stream, std::function<void()> work) {

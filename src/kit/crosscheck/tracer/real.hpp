@@ -38,6 +38,8 @@ void wait_for(Handle stream);
 void wait_for_device();
 /// False if its work is not done in time.
 bool wait_for(Handle stream, std::chrono::microseconds patience);
+/// The same, for the commands whose calls have returned.
+bool emulator_catches_up(std::chrono::microseconds patience);
 /// Has a GPU's stream call `work` in its turn, on a thread of the runtime's. False if it will not.
 bool when_reached(Handle stream, std::function<void()> work);
 
