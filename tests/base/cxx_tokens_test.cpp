@@ -29,5 +29,18 @@ TEST_CASE("what is left open ends with its line, or with the text") {
   CHECK(marked("R\"") == "R\"|");
 }
 
+TEST_CASE("a directive ends with its line, unless a backslash or a comment joins the next") {
+  const auto directives = [](std::string_view text) {
+    std::string all;
+    for (const auto& directive : cxx_directives_of(text)) {
+      for (const std::string_view token : directive) all.append(token).append(" ");
+      all += '|';
+    }
+    return all;
+  };
+  CHECK(directives("#if a \\\r\n b /*\n*/ c // d\ne\n /**/ # endif") == "if a b c |endif |");
+  CHECK(directives("a # b\n#\n\"\\\n#c\"\n#error don't\n#else") == "error don 't\n |else |");
+}
+
 }  // namespace
 }  // namespace samebrot

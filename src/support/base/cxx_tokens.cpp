@@ -13,6 +13,7 @@ bool is_cxx_letter(char character) {
 bool is_cxx_digit(char character) { return character >= '0' && character <= '9'; }
 
 std::string_view CxxTokens::next() {
+  starts_line_ = at_ == 0 || text_[at_ - 1] == '\n';
   skip_gap();
   const std::size_t start = at_;
   if (at_ < text_.size()) skip_token();
@@ -41,9 +42,14 @@ void CxxTokens::skip_gap() {
     const char letter = peek();
     if (letter == '/' && peek(1) == '/') {
       skip_in_line_past('\n');
+      starts_line_ = true;
     } else if (letter == '/' && peek(1) == '*') {
       skip_past("*/", at_ + 2);
-    } else if (letter == ' ' || letter == '\\' || (letter >= '\t' && letter <= '\r')) {
+    } else if (letter == '\\') {
+      at_ += peek(1) == '\r' ? 2 : 1;
+      if (peek() == '\n') ++at_;
+    } else if (letter == ' ' || (letter >= '\t' && letter <= '\r')) {
+      starts_line_ = starts_line_ || letter == '\n';
       ++at_;
     } else {
       return;
@@ -81,6 +87,22 @@ std::vector<std::string_view> cxx_tokens_of(std::string_view text) {
   CxxTokens tokens(text);
   for (auto token = tokens.next(); !token.empty(); token = tokens.next()) all.push_back(token);
   return all;
+}
+
+std::vector<std::vector<std::string_view>> cxx_directives_of(std::string_view text) {
+  std::vector<std::vector<std::string_view>> directives;
+  CxxTokens tokens(text);
+  bool is_in_directive = false;
+  for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
+    if (tokens.starts_line()) {
+      is_in_directive = token == "#";
+      if (is_in_directive) directives.emplace_back();
+    } else if (is_in_directive) {
+      directives.back().push_back(token);
+    }
+  }
+  std::erase_if(directives, [](const auto& directive) { return directive.empty(); });
+  return directives;
 }
 
 }  // namespace samebrot

@@ -20,6 +20,9 @@ class CxxTokens {
   /// Empty at the end.
   std::string_view next();
 
+  /// Whether the last token is the first on its line. A backslash or a comment may join two lines.
+  [[nodiscard]] bool starts_line() const { return starts_line_; }
+
  private:
   [[nodiscard]] char peek(std::size_t ahead = 0) const;
   void skip_past(std::string_view end, std::size_t from);
@@ -30,8 +33,12 @@ class CxxTokens {
 
   std::string_view text_;
   std::size_t at_ = 0;
+  bool starts_line_ = true;
 };
 
 std::vector<std::string_view> cxx_tokens_of(std::string_view text);
+
+/// The tokens of each preprocessor directive, from its name on.
+std::vector<std::vector<std::string_view>> cxx_directives_of(std::string_view text);
 
 }  // namespace samebrot
