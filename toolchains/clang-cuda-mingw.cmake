@@ -22,11 +22,10 @@ if(samebrot_in_try_compile)
 endif()
 
 samebrot_require_cross_compiler(samebrot_mingw ${samebrot_triple}-g++ g++-mingw-w64-x86-64-posix)
-samebrot_clang_for_c(samebrot_c)
 if(NOT samebrot_c)
   samebrot_require_cross_compiler(samebrot_c ${samebrot_triple}-gcc gcc-mingw-w64-x86-64-posix)
+  samebrot_default_compiler(C CC "${samebrot_c}")
 endif()
-samebrot_default_compiler(C CC "${samebrot_c}")
 set(CMAKE_RC_COMPILER ${samebrot_triple}-windres CACHE FILEPATH "Resource compiler")
 samebrot_set_mingw_flags(--target=${samebrot_triple})
 

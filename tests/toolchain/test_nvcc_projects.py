@@ -77,6 +77,32 @@ def test_a_project_keeps_its_own_architectures(toolchain, way, expected):
     succeeds(run("cmake", "build"), f"Building for {expected}")
 
 
+@pytest.mark.thorough
+@pytest.mark.linux
+def test_c_and_link_time_optimisation(build):
+    options = [f"-DCUDAToolkit_ROOT={toolkit('13')}", "-DCMAKE_CUDA_ARCHITECTURES=90"]
+    succeeds(configure("clang-cuda", *options, project="mixed"))
+    call("cmake", "--build", "build")
+    assert Path("build/CMakeFiles/program.dir/old.c.o").read_bytes().startswith(b"BC")
+    succeeds(run(*build.command, "emulate", "--", "build/program"), "the answer is 42")
+
+
+@pytest.mark.linux
+@pytest.mark.parametrize(
+    ("toolchain", "choices", "expected"),
+    [
+        ("clang-cuda", {"CXX": "g++"}, "gcc"),
+        ("clang-cuda", {"CC": "gcc"}, ""),
+        ("nvcc", {"CUDAHOSTCXX": "clang++-19"}, "clang-19"),
+    ],
+)
+def test_c_follows_the_compiler_of_cxx_unless_chosen(toolchain, choices, expected):
+    toolkit()
+    chosen = {name: need(program) for name, program in choices.items()}
+    succeeds(configure(toolchain, **{"CC": "", "CXX": ""} | chosen))
+    assert Path(cached("CMAKE_C_COMPILER")).name == expected
+
+
 def test_stops_find_cuda_from_building_with_nvcc():
     toolkit()
     fails(configure("clang-cuda", project="find_cuda"), "may still look", "calls nvcc, not clang")

@@ -1,5 +1,5 @@
 # For clang, CMake spells out "all" and "all-major" from lists that are as old as CMake itself.
-# CMake reads this file once it has set them, and it puts what the compilers know in their place.
+# This file is read once CMake has set them, and puts what the compilers know in their place.
 block(SCOPE_FOR VARIABLES PROPAGATE CMAKE_CUDA_ARCHITECTURES_ALL CMAKE_CUDA_ARCHITECTURES_ALL_MAJOR)
   if(SAMEBROT_KNOWN_ARCHITECTURES)
     set(ALL "${SAMEBROT_KNOWN_ARCHITECTURES}")

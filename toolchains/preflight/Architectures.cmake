@@ -99,12 +99,6 @@ endfunction()
 # A project may set a default of its own between project() and enabling CUDA, so ours waits until
 # CMake starts to identify the CUDA compiler.
 function(samebrot_select_architectures)
-  if(samebrot_clang AND NOT CMAKE_USER_MAKE_RULES_OVERRIDE_CUDA)
-    set(CMAKE_USER_MAKE_RULES_OVERRIDE_CUDA
-      "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/AllArchitectures.cmake" PARENT_SCOPE)
-    list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES SAMEBROT_KNOWN_ARCHITECTURES)
-    set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES "${CMAKE_TRY_COMPILE_PLATFORM_VARIABLES}" PARENT_SCOPE)
-  endif()
   if(DEFINED CMAKE_CUDA_ARCHITECTURES OR NOT "$ENV{CUDAARCHS}" STREQUAL "" OR CMAKE_SCRIPT_MODE_FILE)
     samebrot_settle_architectures()
   else()

@@ -96,18 +96,6 @@ function(samebrot_select_clang)
   set(samebrot_clang_version "${clang_version}" PARENT_SCOPE)
 endfunction()
 
-# Sets <out> to the C driver beside our clang++, or to nothing. Left to itself, CMake would compile
-# C with whichever compiler it meets first, and clang++ would take C for C++.
-function(samebrot_clang_for_c out)
-  cmake_path(GET samebrot_clang FILENAME name)
-  string(REPLACE "++" "" name "${name}")
-  cmake_path(REPLACE_FILENAME samebrot_clang "${name}" OUTPUT_VARIABLE program)
-  if(NOT EXISTS "${program}")
-    set(program "")
-  endif()
-  set(${out} "${program}" PARENT_SCOPE)
-endfunction()
-
 macro(samebrot_set_clang_flags)
   # CUDA's headers refuse libc++ on x86 for nvcc's sake. clang has no trouble with it.
   samebrot_require_flags(CUDA -Wno-unknown-cuda-version -D_ALLOW_UNSUPPORTED_LIBCPP)

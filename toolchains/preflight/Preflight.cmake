@@ -12,6 +12,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/MinGW.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Toolkit.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/HostCompiler.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Clang.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CCompiler.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Architectures.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/Launcher.cmake")
 
