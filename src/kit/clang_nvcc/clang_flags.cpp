@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "relocatable.hpp"
+#include "nvcc_macros.hpp"
+#include "ptx_corrections.hpp"
 #include "toolkit/shims.hpp"
 
 namespace samebrot::clang_nvcc {
@@ -105,6 +106,8 @@ Words source_flags(const Request& request, bool is_cuda) {
                  "-Wno-error=register", "-Wno-reserved-user-defined-literal"};
   // Neither warns of a `#pragma unroll` that fails, or of `x / RAND_MAX`, which -Werror would stop.
   append(flags, {"-Wno-pass-failed", "-Wno-implicit-const-int-float-conversion"});
+  // Nor does nvcc warn of `#pragma unroll(4)`.
+  flags.emplace_back("-Wno-cuda-compat");
   // Otherwise an error of ptxas comes with a request for a bug report.
   flags.emplace_back("-fno-crash-diagnostics");
   if (request.keeps_files) flags.emplace_back("-save-temps");
@@ -118,9 +121,9 @@ Words source_flags(const Request& request, bool is_cuda) {
 }
 
 Words old_c_flags() {
-  return {"-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int",
-          "-Wno-error=int-conversion", "-Wno-error=incompatible-pointer-types",
-          "-Wno-error=return-type"};
+  return {
+#include "toolchains/preflight/old_c_flags.inc"
+  };
 }
 
 Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
@@ -157,11 +160,14 @@ Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
 
 void complete_cuda_command(const Toolkit& toolkit, const Clang& clang, Words& command) {
   // The older driver writes relocatable code as nvcc does: a fatbin, PTX included, for nvlink.
+  // Link-time optimisation would hide that fatbin in LLVM's bitcode.
   if (has_word(command, "-fgpu-rdc") && !has_word(command, "--offload-new-driver")) {
-    append(command, {"--no-offload-new-driver", "-D__CUDACC_RDC__"});
-    if (clang.needs(Rewrite::kernel_declaration))
-      append(command, relocatable_flags(toolkit, command));
+    append(command, {"--no-offload-new-driver", "-fno-lto", "-D__CUDACC_RDC__"});
   }
+  append(command, ptx_correction_flags(toolkit, clang, command));
+  add_nvcc_macros(toolkit, clang, command);
+  // nvcc's host compiler never sees nvcc's own pragmas, and so never warns of them.
+  command.emplace_back("-Wno-unknown-pragmas");
   // clang 22 knows these architectures, but asks for a PTX version that does not.
   const bool needs_ptx_9 = std::any_of(command.begin(), command.end(), [](const std::string& word) {
     return starts_with_any(word, {"--cuda-gpu-arch=", "--offload-arch="}) &&

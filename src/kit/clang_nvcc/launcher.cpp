@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "advice.hpp"
 #include "clang_flags.hpp"
 #include "device_link.hpp"
 #include "nvcc_command.hpp"
+#include "ptx_corrections.hpp"
 #include "relocatable.hpp"
 #include "stand_ins.hpp"
 
@@ -105,10 +107,12 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
   if (command.front().find('=') < command.front().find_first_of("/\\")) {
     command.insert(command.begin(), "env");
   }
-  session.run(command);
+  run_with_advice(session, clang, command);
+  const Path output = path_from_utf8(word_after(command, "-o"));
   if (has_word(command, "-fgpu-rdc") && has_word(command, "-c")) {
-    mend_relocatable(session, Clang::identify(clang, command), command, source_of(command),
-                     path_from_utf8(word_after(command, "-o")));
+    mend_relocatable(session, Clang::identify(clang, command), command, source_of(command), output);
+  } else if (has_word(command, "--cuda-device-only") && has_word(command, "-S")) {
+    correct_ptx(output, Clang::identify(clang, command).rewrites);
   }
 }
 

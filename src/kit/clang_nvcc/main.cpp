@@ -3,7 +3,7 @@
 
 #include "launcher.hpp"
 #include "nvcc_command.hpp"
-#include "relocatable.hpp"
+#include "ptx_corrections.hpp"
 
 namespace samebrot::clang_nvcc {
 namespace {
@@ -39,7 +39,7 @@ void run_command_line(const Words& words) {
     return;
   }
   if (!flag_value(words, as_ptxas).empty()) {
-    assemble_relocatable(session, words);
+    correct_and_assemble(session, words);
     return;
   }
   const Request request = read_nvcc_request(words);

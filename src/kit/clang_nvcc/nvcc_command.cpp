@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "advice.hpp"
 #include "clang_flags.hpp"
 #include "device_link.hpp"
+#include "nvcc_macros.hpp"
 #include "object_code.hpp"
+#include "ptx_corrections.hpp"
 #include "relocatable.hpp"
 #include "stand_ins.hpp"
 
@@ -85,15 +88,25 @@ class NvccCommand {
     if (is_cuda) {
       complete_cuda_command(toolkit_, clang_, command);
       add_respelled_files(session_, clang_, toolkit_, source, command);
+    } else {
+      add_nvcc_macros(toolkit_, clang_, command);
     }
     command.insert(command.begin(), clang_.program);
     append(command, stage);
     append(command, {"-x", language, source});
     if (!output.empty()) append(command, {"-o", output});
-    session_.run(command);
+    run_with_advice(session_, clang_.program, command);
     if (is_cuda && request_.device.is_relocatable && stage == Words{"-c"} && !session_.is_dry) {
       mend_relocatable(session_, clang_, command, source, path_from_utf8(output));
     }
+  }
+
+  void write_ptx(const std::string& source, const std::string& output) {
+    const Path file = output == "-" ? session_.temporary("output.ptx") : path_from_utf8(output);
+    compile(source, {"--cuda-device-only", "-S"}, path_to_utf8(file));
+    if (session_.is_dry) return;
+    correct_ptx(file, clang_.rewrites);
+    if (output == "-") std::fputs(read_file(file).c_str(), stdout);
   }
 
   void translate(const std::string& source) {
@@ -111,7 +124,7 @@ class NvccCommand {
     } else if (language_of(source) != "cuda") {
       throw InputError(request_.goal_flag + " needs a CUDA source, not " + source);
     } else if (goal == Goal::ptx) {
-      compile(source, {"--cuda-device-only", "-S"}, output_or(stem + ".ptx"));
+      write_ptx(source, output_or(stem + ".ptx"));
     } else if (goal == Goal::cubin) {
       compile(source, {"--cuda-device-only", "--no-offload-new-driver", "-c"},
               output_or(stem + ".cubin"));
@@ -199,7 +212,12 @@ class NvccCommand {
         inputs.insert(inputs.begin(), path_to_utf8(object));
       }
     }
-    if (clang_.targets_mingw()) std::erase(inputs, "-lcudart");
+    // The runtime has other names with MinGW, and the static one must not get before the shared.
+    std::erase_if(inputs, [&](const std::string& input) {
+      return input == "-lcudart_static"
+                 ? request_.runtime == "shared"
+                 : clang_.targets_mingw() && is_one_of(input, {"-lcudart", "-Wl,-lcudart"});
+    });
     const std::string program = output_or(clang_.targets_windows() ? "a.exe" : "a.out");
     Words command = {clang_.program, "-Qunused-arguments", "-o", program};
     // nvcc drops unused inline functions, so that <mpi.h>, for one, needs no -lmpi_cxx.
@@ -213,7 +231,7 @@ class NvccCommand {
     append(command, with_link_flags(inputs));
     append(command, runtime_libraries());
     if (!clang_.targets_windows()) command.emplace_back("-Wl,--end-group");
-    session_.run(command);
+    run_with_advice(session_, clang_.program, command);
 
     if (request_.goal != Goal::run) return;
     command = {path_to_utf8(std::filesystem::absolute(path_from_utf8(program)))};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "base/cxx_tokens.hpp"
 
@@ -21,19 +22,30 @@ void find_lone_percents(std::string_view literal, std::vector<const char*>& plac
   }
 }
 
+// The characters that clang misses in an asm statement, each at the place that it belongs before.
+using Insertions = std::map<const char*, char, std::greater<>>;
+
 // `tokens` stand after the keyword. Without a colon there are no operands, and so no escapes.
-std::vector<const char*> lone_percents_of_asm(CxxTokens tokens) {
-  std::vector<const char*> places;
+void complete_asm(CxxTokens tokens, const Rewrites& rewrites, Insertions& insertions) {
+  std::vector<const char*> percents;
+  bool has_operands = false;
   int depth = 0;
+  std::string_view last;
+  std::string_view before_parenthesis;
   for (auto token = tokens.next(); !token.empty() && token != ";"; token = tokens.next()) {
-    if (token == "(") ++depth;
+    if (token == "(" && ++depth == 2) before_parenthesis = last;
     if (token == ")" && --depth == 0) break;
-    if (token.starts_with(':') && depth == 1) return places;
-    if (depth == 1 && (token.starts_with('"') || token.starts_with("R\""))) {
-      find_lone_percents(token, places);
-    }
+    if (depth == 1 && token.starts_with(':')) has_operands = true;
+    const bool is_string = depth == 1 && (token.starts_with('"') || token.starts_with("R\""));
+    if (is_string && !has_operands) find_lone_percents(token, percents);
+    // In `"r"(a) "r"(b)`, the parenthesis follows a constraint. In `MACRO(a) "r"(b)` it does not.
+    const bool follows_operand = has_operands && last == ")" && before_parenthesis.ends_with('"');
+    if (is_string && follows_operand && rewrites.contains(Rewrite::operand_comma))
+      insertions[token.data()] = ',';
+    last = token;
   }
-  return {};
+  if (!has_operands || !rewrites.contains(Rewrite::lone_percent)) return;
+  for (const char* percent : percents) insertions[percent] = '%';
 }
 
 // Otherwise the first may be the end of a macro.
@@ -49,24 +61,6 @@ std::string_view expanded_device_beside_shared(std::string_view text) {
   return text.substr(0, text.starts_with(device + ' ' + shared) ? device.size() : 0);
 }
 
-// Where the line that holds `at` starts. A backslash joins two lines.
-std::size_t start_of_line(std::string_view text, std::size_t at) {
-  while ((at = text.rfind('\n', at)) != nowhere) {
-    const std::string_view before = text.substr(0, at);
-    if (!before.ends_with('\\') && !before.ends_with("\\\r")) return at + 1;
-    --at;
-  }
-  return 0;
-}
-
-bool directive_ends_between(std::string_view text, std::string_view first,
-                            std::string_view second) {
-  const auto line_of = [&](std::string_view token) {
-    return start_of_line(text, static_cast<std::size_t>(token.data() - text.data()));
-  };
-  return line_of(first) != line_of(second) && CxxTokens(text.substr(line_of(first))).next() == "#";
-}
-
 }  // namespace
 
 std::string respelled(std::string source, const Rewrites& rewrites) {
@@ -74,9 +68,11 @@ std::string respelled(std::string source, const Rewrites& rewrites) {
   const auto place = [&](const char* letter) {
     return source.begin() + (letter - original.data());
   };
+  CxxTokens tokens(original);
+  bool is_in_directive = false;
   const auto close_up = [&](std::string_view pair, std::string_view third) {
     if (!rewrites.contains(Rewrite::spaced_launch)) return;
-    if (directive_ends_between(original, pair, third)) return;
+    if (is_in_directive && tokens.starts_line()) return;
     std::rotate(place(pair.data()) + 2, place(third.data()), place(third.data()) + 1);
   };
   const auto blank = [&](std::string_view word) {
@@ -84,11 +80,10 @@ std::string respelled(std::string source, const Rewrites& rewrites) {
     std::fill_n(place(word.data()), word.size(), ' ');
   };
 
-  std::vector<const char*> percents;
+  Insertions insertions;
   bool is_in_launch = false;
   std::string_view earlier;
   std::string_view last;
-  CxxTokens tokens(original);
   for (auto token = tokens.next(); !token.empty(); token = tokens.next()) {
     if (token == "<" && last == "<<" && earlier != "operator") {
       close_up(last, token);
@@ -98,8 +93,7 @@ std::string respelled(std::string source, const Rewrites& rewrites) {
     } else if (token == "<<<" || token == ";") {
       is_in_launch = token != ";";
     } else if (token == "asm" || token == "__asm" || token == "__asm__") {
-      const auto found = lone_percents_of_asm(tokens);
-      percents.insert(percents.end(), found.begin(), found.end());
+      complete_asm(tokens, rewrites, insertions);
     } else if (token == "__shared__" && last == "__device__" && share_a_line(last, token)) {
       blank(last);
     } else if (token == "__device__" && last == "__shared__" && share_a_line(last, token)) {
@@ -108,13 +102,12 @@ std::string respelled(std::string source, const Rewrites& rewrites) {
       const auto at = static_cast<std::size_t>(&token.front() - original.data());
       blank(expanded_device_beside_shared(std::string_view(original).substr(at)));
     }
+    if (tokens.starts_line()) is_in_directive = token == "#";
     earlier = last;
     last = token;
   }
-  if (!rewrites.contains(Rewrite::lone_percent)) return source;
-  // From the end, so that the earlier places stay where they are.
-  std::sort(percents.begin(), percents.end(), std::greater<>());
-  for (const char* percent : percents) source.insert(place(percent), '%');
+  // They are sorted from the end, so that the earlier places stay where they are.
+  for (const auto& [before, character] : insertions) source.insert(place(before), character);
   return source;
 }
 

@@ -7,8 +7,9 @@
 
 namespace samebrot::clang_nvcc {
 
-/// `source` with `<< <` and `>> >` of launches closed up, `%laneid` in `asm` as `%%laneid`, and no
-/// `__device__` beside `__shared__`, as far as `rewrites` has these. Every line keeps its number.
+/// `source` with `<< <` and `>> >` of launches closed up, `%%laneid` for `%laneid` and commas
+/// between operands in `asm`, and no `__device__` beside `__shared__`, as far as `rewrites` has
+/// these. Every line keeps its number.
 std::string respelled(std::string source, const Rewrites& rewrites);
 
 }  // namespace samebrot::clang_nvcc

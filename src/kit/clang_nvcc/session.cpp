@@ -29,7 +29,7 @@ Session::~Session() {
   if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
 }
 
-void Session::run(const Words& command) const {
+void Session::run(const Words& command, std::map<std::string, std::string> variables) const {
   if (shows_steps || is_dry) {
     std::string line = "#$";
     for (const std::string& word : command) line += ' ' + quoted_for_shell(word);
@@ -37,7 +37,9 @@ void Session::run(const Words& command) const {
   }
   if (is_dry) return;
   std::fflush(nullptr);
-  const std::optional<int> status = run_to_end(Invocation(command));
+  Invocation invocation(command);
+  invocation.variables = std::move(variables);
+  const std::optional<int> status = run_to_end(invocation);
   if (!status) throw MachineError("cannot run " + command.front());
   if (*status != 0) throw StepFailed{*status};
 }

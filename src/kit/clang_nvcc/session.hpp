@@ -1,6 +1,8 @@
 // Runs the steps of one command, and owns their temporary files.
 #pragma once
 
+#include <map>
+
 #include "command_line.hpp"
 
 namespace samebrot::clang_nvcc {
@@ -23,8 +25,8 @@ class Session {
   bool shows_steps = false;
   bool is_dry = false;
 
-  /// Throws StepFailed.
-  void run(const Words& command) const;
+  /// Throws StepFailed. `variables` are added to the environment.
+  void run(const Words& command, std::map<std::string, std::string> variables = {}) const;
 
   /// A path in a folder of this session's own.
   Path temporary(const std::string& name);

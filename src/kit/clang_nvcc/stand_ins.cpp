@@ -1,98 +1,68 @@
 #include "stand_ins.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "expansion.hpp"
+#include "included_files.hpp"
+#include "nvcc_macros.hpp"
 #include "respelling.hpp"
+#include "toolkit/search.hpp"
 
 namespace samebrot::clang_nvcc {
 namespace {
 
-// The values of `-Ia` and `-I a` alike.
-Words values_of(const Words& words, std::initializer_list<std::string_view> options) {
-  Words values;
-  for (auto word = words.begin(); word != words.end(); ++word) {
-    for (const std::string_view option : options) {
-      if (*word == option && word + 1 != words.end()) {
-        values.push_back(word[1]);
-      } else if (word->starts_with(option)) {
-        values.push_back(word->substr(option.size()));
-      }
-    }
-  }
-  return values;
+// ccache knows a command again only if its stand-ins have the same paths.
+Path lasting_copy(const Path& temporary) {
+  const Path kept = setup_cache() / "stand-ins" / temporary.filename();
+  const std::string text = read_file(temporary);
+  if (read_file(kept) == text) return kept;
+  // The cache may be read-only, and other commands may be filling it.
+  const Path draft = kept.parent_path() / temporary.parent_path().filename();
+  std::error_code error;
+  std::filesystem::create_directories(kept.parent_path(), error);
+  if (!error) std::filesystem::copy_file(temporary, draft, error);
+  if (!error) std::filesystem::rename(draft, kept, error);
+  return error ? temporary : kept;
 }
 
-// Those in comments or under a false #if too: a stand-in that clang never reads does no harm.
-Words included_names(std::string_view text) {
-  constexpr std::string_view directive = "include";
-  Words names;
-  for (std::size_t at = 0; (at = text.find(directive, at)) != text.npos; ++at) {
-    const std::size_t open = text.find_first_not_of(" \t", at + directive.size());
-    if (open == text.npos || (text[open] != '"' && text[open] != '<')) continue;
-    names.emplace_back(text.substr(open + 1, text.find_first_of("\">\n", open + 1) - open - 1));
-  }
-  return names;
+// The place in `command` of the word that names a copy for `file`, or its size.
+std::size_t place_of_stand_in(const std::string& file, const Words& command) {
+  const auto names_copy = [&](const std::string& word) { return word.starts_with(file + ';'); };
+  return static_cast<std::size_t>(std::ranges::find_if(command, names_copy) - command.begin());
 }
 
-// To ask clang for the headers would take as long as a small file's compilation.
-std::vector<Path> header_folders(const Words& words, const Toolkit& toolkit) {
-  std::vector<Path> folders;
-  for (const std::string& name : values_of(words, {"-I", "-isystem", "-iquote", "-idirafter"})) {
-    std::error_code ignored;
-    const Path folder = path_from_utf8(name);
-    if (!std::filesystem::equivalent(folder, toolkit.headers(), ignored) &&
-        !std::filesystem::equivalent(folder, toolkit.headers() / "cccl", ignored)) {
-      folders.push_back(folder);
-    }
+void name_copy(const std::string& file, const Path& copy, Words& command) {
+  if (place_of_stand_in(file, command) == command.size()) {
+    append(command, {"-Xclang", "-remap-file", "-Xclang", file + ';'});
   }
-  return folders;
+  command[place_of_stand_in(file, command)] = file + ';' + path_to_utf8(copy);
 }
 
-// The copy that `command` reads for `file`, if any.
-Path stand_in_for(const std::string& file, const Words& command) {
-  const std::string prefix = file + ';';
-  for (const std::string& word : command) {
-    if (word.starts_with(prefix)) return path_from_utf8(word.substr(prefix.size()));
-  }
-  return {};
-}
-
-void respell_each_file(Session& session, const Rewrites& rewrites, const Toolkit& toolkit,
-                       const std::string& source, Words& command) {
-  const Words words = with_response_files(command);
-  const std::vector<Path> folders = header_folders(words, toolkit);
-  std::set<Path> seen;
-  std::vector<Path> unread;
-  const auto look_for = [&](const std::string& name, const Path& beside) {
-    const auto take = [&](const Path& file) {
-      std::error_code error;
-      if (!std::filesystem::is_regular_file(file, error)) return;
-      if (seen.insert(std::filesystem::canonical(file, error)).second) unread.push_back(file);
-    };
-    take(beside / path_from_utf8(name));
-    for (const Path& folder : folders) take(folder / path_from_utf8(name));
-  };
-
-  look_for(source, {});
-  for (const std::string& name : values_of(words, {"-include"})) look_for(name, {});
-  while (!unread.empty()) {
-    const Path file = std::move(unread.back());
-    unread.pop_back();
-    const std::string text = read_file(file);
-    for (const std::string& name : included_names(text)) look_for(name, file.parent_path());
-    const std::string corrected = respelled(text, rewrites);
-    if (corrected != text) stand_in(session, path_to_utf8(file), corrected, command);
-  }
+// An earlier copy stays as it is, since another command may still name it.
+Path temporary_copy(Session& session, const std::string& file, std::string_view text) {
+  const std::size_t key = std::hash<std::string>()(file + std::string(text));
+  Path copy = session.temporary("stand_in_" + std::to_string(key));
+  write_file(copy, text);
+  return copy;
 }
 
 }  // namespace
 
 void add_respelled_files(Session& session, const Clang& clang, const Toolkit& toolkit,
                          const std::string& source, Words& command) {
+  std::map<std::string, std::string> files = included_files(toolkit, source, command);
+  for (auto& [file, text] : files) {
+    if (!clang.needs(Rewrite::clang_branch)) break;
+    const std::string chosen = with_clang_branches(text);
+    if (chosen == text) continue;
+    text = chosen;
+    name_copy(file, lasting_copy(temporary_copy(session, file, text)), command);
+  }
   const Words plain = command;
-  respell_each_file(session, clang.rewrites, toolkit, source, command);
+  for (const auto& [file, text] : files) {
+    const std::string corrected = respelled(text, clang.rewrites);
+    if (corrected != text) stand_in(session, file, corrected, command);
+  }
   if (command == plain) return;
 
   const std::vector<Expansion> meant = expand(clang.program, plain, source);
@@ -103,18 +73,13 @@ void add_respelled_files(Session& session, const Clang& clang, const Toolkit& to
 }
 
 std::string text_for(const std::string& file, const Words& command) {
-  const Path copy = stand_in_for(file, command);
-  return read_file(copy.empty() ? path_from_utf8(file) : copy);
+  const std::size_t at = place_of_stand_in(file, command);
+  return read_file(
+      path_from_utf8(at < command.size() ? command[at].substr(file.size() + 1) : file));
 }
 
 void stand_in(Session& session, const std::string& file, std::string_view text, Words& command) {
-  if (const Path earlier = stand_in_for(file, command); !earlier.empty()) {
-    write_file(earlier, text);
-    return;
-  }
-  const Path copy = session.temporary("stand_in_" + std::to_string(command.size()));
-  write_file(copy, text);
-  append(command, {"-Xclang", "-remap-file", "-Xclang", file + ';' + path_to_utf8(copy)});
+  name_copy(file, temporary_copy(session, file, text), command);
 }
 
 }  // namespace samebrot::clang_nvcc

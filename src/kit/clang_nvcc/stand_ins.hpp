@@ -6,8 +6,9 @@
 namespace samebrot::clang_nvcc {
 
 /// Adds to `command` a stand-in for `source`, and for each header that it includes from outside the
-/// toolkit, where `respelled` changes the file. If that would change the program, as in a macro's
-/// argument that becomes a string, the only stand-in is the source with its macros expanded.
+/// toolkit, where `with_clang_branches` or `respelled` changes the file. If respelling would change
+/// the program, as in a macro's argument that becomes a string, the source's stand-in is instead
+/// the source with its macros expanded.
 void add_respelled_files(Session& session, const Clang& clang, const Toolkit& toolkit,
                          const std::string& source, Words& command);
 

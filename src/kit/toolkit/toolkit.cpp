@@ -52,8 +52,8 @@ std::vector<std::string> Toolkit::library_folders() const {
   return folders;
 }
 
-int Toolkit::major_version() const {
-  return number_after(read_file(headers() / "cuda.h"), "#define CUDA_VERSION ") / 1000;
+int Toolkit::version() const {
+  return number_after(read_file(headers() / "cuda.h"), "#define CUDA_VERSION ");
 }
 
 fs::path Toolkit::windows_runtime(const std::vector<std::string>& folders) const {

@@ -198,6 +198,8 @@ def test_builds_what_only_nvcc_lets_pass(nvcc):
         struct Unused { virtual int get(); };
         inline int Unused::get() { return in_another_library(); }
         __global__ void walk(int* next) {
+          #pragma unroll(4)
+          for (int i = 0; i < 8; ++i) ++next[i];
           #pragma unroll
           for (int i = 0; i != 0 || next[0] != 0; i = next[i]) next[0] = next[1]--;
         }
@@ -227,7 +229,7 @@ def test_debugs_abstract_classes(nvcc):
 
 def test_says_what_clang_cannot_do(nvcc):
     Path("managed.cu").write_text("__device__ __managed__ int count;")
-    fails(run(nvcc, "-c", "managed.cu"), "clang does not support __managed__")
+    fails(run(nvcc, "-c", "managed.cu"), "clang does not support __managed__", "cudaMallocManaged")
 
 
 def test_names_the_clang_that_it_needs(nvcc):
@@ -247,16 +249,17 @@ def launched(nvcc, line: str) -> str:
     return output.removeprefix(clang).strip()
 
 
-def test_launcher_leaves_a_clang_command_alone(nvcc):
+def test_launcher_keeps_the_words_of_a_clang_command(nvcc):
     line = "--cuda-path=t -O2 -g -Werror -Wall -DA,B -std=c++20 -isystem a -MD -MT k.o -Xclang -G"
     line += " -Xcuda-ptxas --fmad=false -Werror=reorder -time -x cuda -c k.cu -o k.o"
-    assert launched(nvcc, line) == line
+    assert line in launched(nvcc, line)
+    assert launched(nvcc, "-O2 -c k.cpp") == "-O2 -c k.cpp"
 
 
 def test_launcher_translates_only_the_flags_of_nvcc(nvcc):
     words = launched(nvcc, "--cuda-path=t -O1 -lineinfo -Xcompiler=-fPIC -x cuda -c k.cu")
-    assert words.startswith("--cuda-path=t -O1 -x cuda -c k.cu -Xarch_device -O3")
-    assert {"-gline-tables-only", "-fPIC"} <= set(words.split())
+    assert "--cuda-path=t -O1 -x cuda -c k.cu -Xarch_device -O3" in words
+    assert {"-D__NVCC__", "-gline-tables-only", "-fPIC"} <= set(words.split())
     assert "-lineinfo" not in words
 
 

@@ -92,6 +92,20 @@ def test_registers_with_one_percent_sign(nvcc, build):
     assert printed(nvcc, build, "lanes.cu") == ["5 8 7"]
 
 
+def test_operands_without_commas(nvcc, build):
+    Path("commas.cu").write_text(r"""
+        #define FIRST(x) "r"(x),
+        __global__ void show(int a) {
+          int sum, difference;
+          asm("add.s32 %0, %2, %3;" "sub.s32 %1, %2, %4;" : "=&r"(sum) "=" "r"(difference)
+              : FIRST(a) "r"(sizeof("ab") == 3 ? 2 : 0)
+                "r"(a / 4));
+          printf("%d %d\n", sum, difference);
+        }
+        int main() { show<<<1, 1>>>(40); return cudaDeviceSynchronize(); }""")
+    assert printed(nvcc, build, "commas.cu") == ["42 30"]
+
+
 def test_leaves_alone_what_clang_takes(nvcc):
     Path("plain.cu").write_text(r"""
         #define ON_THE_GPU __device__

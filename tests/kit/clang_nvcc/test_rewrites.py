@@ -10,24 +10,15 @@ from typing import NamedTuple
 import pytest
 from build_folder import SOURCE
 from commands import call, fails, need, run, succeeds
+from prelude import PRELUDE
 
 pytestmark = [pytest.mark.linux, pytest.mark.cuda, pytest.mark.project]
-
-# The toolkit's own headers would take ten times as long as all the rest.
-PRELUDE = """
-#define __global__ __attribute__((global))
-#define __device__ __attribute__((device))
-#define __shared__ __attribute__((shared))
-struct dim3 { dim3(unsigned n = 1) : x(n), y(1), z(1) {} unsigned x, y, z; };
-extern "C" int __cudaPushCallConfiguration(dim3, dim3, unsigned long = 0, void* = 0);
-extern "C" int cudaLaunchKernel(const void*, dim3, dim3, void**, unsigned long, void*);
-extern "C" int cudaGetSymbolAddress(void**, const void*);
-"""
 
 
 class Case(NamedTuple):
     complaint: str
     sources: list[str]
+    runs: bool = False
 
 
 CASES = {
@@ -41,6 +32,27 @@ CASES = {
     "device-beside-shared": Case(
         "not allowed on non-static local variables",
         ["__global__ void k(int* n) { __device__ __shared__ int s; s = *n; } int main() {}"],
+    ),
+    "operand-comma": Case(
+        "expected ')'",
+        ['__global__ void k(int n) { asm("// %0 %1" :: "r"(n) "r"(n + (1))); } int main() {}'],
+    ),
+    "clang-branch": Case(
+        "only for nvcc",
+        ["#ifdef __NVCC__\n#error only for nvcc\n#elif defined __CUDA__\nint main() {}\n#endif"],
+    ),
+    "atomic-pair": Case(
+        "ptxas miscompiles",
+        [
+            """extern "C" int cudaDeviceSynchronize();
+            __device__ long pairs;
+            __global__ void k() {
+              __shared__ int sum;
+              asm volatile("red.add.noftz.f16x2 [%0], %1;" :: "l"(&sum), "r"(int(pairs++)));
+            }
+            int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }"""
+        ],
+        runs=True,
     ),
     "static-variable": Case(
         "Undefined reference to '_ZL5given",
@@ -61,10 +73,10 @@ CASES = {
 }
 
 
-def build_program(nvcc, sources, **environment):
+def try_program(build, nvcc, case, **environment):
     """Sources of one name, each compiled in its own folder, as a recursive make does."""
     objects = []
-    for index, source in enumerate(sources):
+    for index, source in enumerate(case.sources):
         folder = Path(str(index))
         folder.mkdir(exist_ok=True)
         (folder / "k.cu").write_text(PRELUDE + source)
@@ -72,16 +84,19 @@ def build_program(nvcc, sources, **environment):
         if result.returncode != 0:
             return result
         objects.append(folder / "k.o")
-    return run(*nvcc, "-cudart=shared", *objects)
+    result = run(*nvcc, "-cudart=shared", *objects)
+    if result.returncode != 0 or not case.runs:
+        return result
+    return run(*build.command, "emulate", "--", "./a.out")
 
 
 def check_rewrite(build, toolkit, name):
     nvcc = [build.folder / "clang-nvcc", f"--cuda-path={toolkit}", "-arch=sm_90"]
     listed = dict(line.split(maxsplit=1) for line in call(*nvcc, "--list-rewrites").splitlines())
     assert listed.keys() == CASES.keys()
-    succeeds(build_program(nvcc, CASES[name].sources))
+    succeeds(try_program(build, nvcc, CASES[name]))
     if listed[name] == "made":
-        unaided = build_program(nvcc, CASES[name].sources, SAMEBROT_SKIP_REWRITES=name)
+        unaided = try_program(build, nvcc, CASES[name], SAMEBROT_SKIP_REWRITES=name)
         assert unaided.returncode != 0, f"this clang does not need {name}"
         fails(unaided, CASES[name].complaint)
 

@@ -175,7 +175,7 @@ def test_own_functions_in_cuda(cuda_compiler, build, device):
         extern "C" double erf(double);
         __host__ __device__ int log2(int) {{ return 42; }}
         double pow(double, int) {{ return 43; }}
-        #if !defined(__NVCC__)
+        #if defined(__CUDA__)
         double norm(int, const double*) {{ return 44; }}
         float max(float, float) {{ return 45; }}
         #endif
@@ -193,7 +193,7 @@ def test_own_functions_in_cuda(cuda_compiler, build, device):
           cudaMallocManaged(&status, sizeof *status);
           *status = 1;
           check_on_device<<<1, 1>>>(argc, status);
-        #if !defined(__NVCC__)
+        #if defined(__CUDA__)
           if (norm(0, nullptr) != 44 || max(1.0F, 2.0F) != 45) return 1;
         #endif
           return cudaDeviceSynchronize() || *status || check(argc) || pow(2.0, 3) != 43;

@@ -91,7 +91,7 @@ __device__ float* sink;
 __global__ void differ_in_sink() { sink[threadIdx.x] = is_b ? 2 : 1; }
 
 // clang has no __managed__.
-#ifdef __NVCC__
+#ifndef __CUDA__
 __managed__ float shared_values[count];
 __global__ void differ_in_variable() { shared_values[threadIdx.x] = is_b ? 2 : 1; }
 #endif
@@ -620,7 +620,7 @@ Scenarios ways_to_a_result() {
          cudaHostRegister(pageable.data(), bytes, cudaHostRegisterMapped);
          through_pointer(pageable.data(), on_device<float*>());
        }},
-#ifdef __NVCC__
+#ifndef __CUDA__
       {"managed-variable",
        [] { differ_in_variable<<<1, count>>>(), used = *waited(shared_values); }},
 #endif

@@ -31,12 +31,21 @@ __global__ void use_wide_atomics(Memory* memory) {
   const Pair before = atomicCAS(&memory->pair, Pair{1, 2}, Pair{3, 4});
   const Pair after = atomicExch(&memory->pair, Pair{5, 6});
   memory->passed &= before.second == 2 && after.second == 4 && memory->pair.first == 5;
+  Pair seen = {5, 0};
+  Pair other = {7, 8};
+  const bool is_swapped = __nv_atomic_compare_exchange(&memory->pair, &seen, &other, false,
+                                                       __NV_ATOMIC_SEQ_CST, __NV_ATOMIC_RELAXED);
+  memory->passed &= !is_swapped && seen.second == 6;
+  __nv_atomic_store(&memory->pair, &other, __NV_ATOMIC_RELEASE);
+  __nv_atomic_exchange(&memory->pair, &seen, &other, __NV_ATOMIC_RELAXED);
+  __nv_atomic_load(&memory->pair, &seen, __NV_ATOMIC_ACQUIRE);
+  memory->passed &= other.second == 8 && seen.second == 6;
 }
 
 }  // namespace
 
 // A project's own functions of these names still compile.
-#ifndef __NVCC__
+#ifdef __CUDA__
 inline unsigned umin(unsigned a, unsigned b) { return a < b ? a : b; }
 #endif
 template <class T>

@@ -5,6 +5,16 @@
 // of a later clang, or of a project that filled the gap itself.
 #pragma GCC system_header
 
+// From version 12.9, nvcc defines these for an architecture such as sm_90a.
+#if __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1209 &&                               \
+    !defined(__CUDA_ARCH_SPECIFIC__) &&                                                        \
+    (__CUDA_ARCH_FEAT_SM90_ALL || __CUDA_ARCH_FEAT_SM100_ALL || __CUDA_ARCH_FEAT_SM101_ALL ||  \
+     __CUDA_ARCH_FEAT_SM103_ALL || __CUDA_ARCH_FEAT_SM110_ALL || __CUDA_ARCH_FEAT_SM120_ALL || \
+     __CUDA_ARCH_FEAT_SM121_ALL)
+#define __CUDA_ARCH_SPECIFIC__ __CUDA_ARCH__
+#define __CUDA_ARCH_FAMILY_SPECIFIC__ __CUDA_ARCH__
+#endif
+
 // With this macro CUDA would include <new> before clang has declared the device's malloc.
 #pragma push_macro("__CUDACC_EXTENDED_LAMBDA__")
 #undef __CUDACC_EXTENDED_LAMBDA__
@@ -37,6 +47,10 @@
 #if defined(__CUDA__) && __cplusplus >= 201103L && !defined(SAMEBROT_SHIM_CLANG)
 #define SAMEBROT_SHIM_CLANG
 
+// clang leaves this empty, which `#if __CUDACC__` cannot read.
+#undef __CUDACC__
+#define __CUDACC__ 1
+
 // nvcc includes these. Without <math.h>, the host's sin(1.0f) is computed in double.
 #include <assert.h>
 #include <math.h>
@@ -51,6 +65,10 @@
 
 #include "samebrot_shim/device_intrinsics.h"
 #include "samebrot_shim/host_maths.h"
+#include "samebrot_shim/lambda_traits.h"
+#if CUDA_VERSION >= 12080
+#include "samebrot_shim/atomic_builtins.h"
+#endif
 
 // Projects include these for their editor's sake. clang has read their bodies, and no second
 // declaration may follow.

@@ -72,7 +72,7 @@
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
-#if defined(__clang__) && !(defined(__NVCC__) && defined(__CUDACC__))
+#if defined(__clang__) && (defined(__CUDA__) || !defined(__CUDACC__))
 #define SAMEBROT_CMATH_CLANG
 #endif
 #if __has_include(<gnu/libc-version.h>)

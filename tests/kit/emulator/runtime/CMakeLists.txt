@@ -24,7 +24,7 @@ function(add_runtime_test name)
 endfunction()
 
 add_runtime_test(runtime_api SOURCES host_test.cpp kernel_test.cu LIBRARIES runtime_plugin)
-add_runtime_test(runtime_card SOURCES card_test.cu)
+add_runtime_test(runtime_card SOURCES atomics_test.cu card_test.cu)
 set_target_properties(runtime_card_tests PROPERTIES CUDA_ARCHITECTURES 90)
 if(NOT WIN32)
   add_executable(runtime_listener_tests listener_test.cpp)

@@ -319,7 +319,7 @@ TEST_CASE("a launch may ask for clusters") {
 }
 
 // Older clangs have no __cluster_dims__.
-#ifdef __NVCC__
+#ifndef __CUDA__
 __global__ void __cluster_dims__(2, 1, 1) in_pairs(int* values) { describe_cluster(values); }
 
 TEST_CASE("a kernel may fix its cluster") {

@@ -151,7 +151,7 @@ TEST_CASE("a reset frees memory, and gives variables their first values") {
 }
 
 // clang has no __managed__.
-#ifdef __NVCC__
+#ifndef __CUDA__
 __managed__ int shared_with_host = 3;
 
 __global__ void double_managed() { shared_with_host *= 2; }
