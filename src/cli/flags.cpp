@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -65,8 +66,7 @@ std::string host_call_check(const fs::path& shims) {
   return " -Xcompiler=-B," + folder;
 }
 
-ExitStatus print_flags() {
-  const fs::path shims = find_shims();
+std::string portable_flags(const fs::path& shims) {
   // These first ones undo a project's own fast-math, if they come after it.
   std::string flags = "--ftz=false --prec-div=true --prec-sqrt=true";
   if (host_is_gnu) flags += " -Xcompiler=-fno-fast-math";
@@ -74,10 +74,21 @@ ExitStatus print_flags() {
   flags += " -include samebrot/compat/strict.hpp -include samebrot/cmath.hpp";
   // Only GCC has a hook for the check of calls of host code, so nvcc's own warnings are errors too.
   flags += " --diag-error=20011 --diag-error=20014";
-  if (host_is_gnu) flags += host_call_check(shims);
-  flags += " -lineinfo -cudart shared";
-  if (host_is_gnu) flags += " -I" + as_word(shims / "glibc") + runtime_path_flag();
-  print(flags + '\n');
+  return host_is_gnu ? flags + host_call_check(shims) : flags;
+}
+
+std::string traceable_flags(const fs::path& shims) {
+  std::string flags = "-lineinfo -cudart shared";
+  if (!host_is_gnu) return flags;
+  // nvcc puts this before a project's own -lcudart_static, which then has nothing left to supply.
+  flags += " -Xlinker --push-state,--no-as-needed,-lcudart,--pop-state";
+  return flags + " -I" + as_word(shims / "glibc") + runtime_path_flag();
+}
+
+ExitStatus print_flags(bool is_only_traceable) {
+  const fs::path shims = find_shims();
+  const std::string arithmetic = is_only_traceable ? "" : portable_flags(shims) + ' ';
+  print(arithmetic + traceable_flags(shims) + '\n');
   return ExitStatus::done;
 }
 
@@ -91,7 +102,10 @@ Command add_flags(CLI::App& program) {
       "  make NVCCFLAGS=\"$(samebrot flags)\"\n"
       "or add them to whatever flags a project has:\n"
       "  NVCC_APPEND_FLAGS=\"$(samebrot flags)\" make");
-  return {&parser, print_flags};
+  const auto is_only_traceable = std::make_shared<bool>(false);
+  parser.add_flag("--traceable", *is_only_traceable,
+                  "Only what emulate and crosscheck need, which leaves the arithmetic as it is");
+  return {&parser, [is_only_traceable] { return print_flags(*is_only_traceable); }};
 }
 
 }  // namespace samebrot::cli

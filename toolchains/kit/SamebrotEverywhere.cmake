@@ -15,19 +15,6 @@ include("${CMAKE_CURRENT_LIST_DIR}/SamebrotOverrides.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotCmath.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SamebrotTraceable.cmake")
 
-function(_samebrot_trace_project)
-  samebrot_project_targets(targets)
-  foreach(target IN LISTS targets)
-    samebrot_make_traceable(${target})
-  endforeach()
-endfunction()
-
-if(NOT SAMEBROT_PORTABLE)
-  # Deferred twice, to come after the calls that the project defers.
-  cmake_language(DEFER CALL cmake_language DEFER CALL _samebrot_trace_project)
-  return()
-endif()
-
 function(_samebrot_define_kit)
   # In the source tree, and in an install.
   find_path(samebrot_headers samebrot/compat/strict.hpp NO_CACHE NO_DEFAULT_PATH
@@ -53,21 +40,30 @@ function(_samebrot_make_portable target)
   # clang would refuse these in code that was written for a standard before C++17.
   target_compile_options(${target} PRIVATE
     "$<$<OR:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<COMPILE_LANG_AND_ID:CUDA,Clang>>:-Wno-register;-Wno-dynamic-exception-spec>")
-  samebrot_make_traceable(${target})
 endfunction()
 
 function(_samebrot_finish_project)
-  _samebrot_define_kit()
+  if(SAMEBROT_PORTABLE)
+    _samebrot_define_kit()
+  endif()
   samebrot_project_targets(targets)
   foreach(target IN LISTS targets)
-    _samebrot_make_portable(${target})
+    if(SAMEBROT_PORTABLE)
+      _samebrot_make_portable(${target})
+    endif()
+    samebrot_make_traceable(${target})
   endforeach()
 endfunction()
 
 function(_samebrot_notice_folder)
   get_directory_property(noticed samebrot_noticed)
-  if(NOT noticed)
-    set_directory_properties(PROPERTIES samebrot_noticed TRUE)
+  if(noticed)
+    return()
+  endif()
+  set_directory_properties(PROPERTIES samebrot_noticed TRUE)
+  # Deferred twice, to come after the calls that the project defers.
+  cmake_language(DEFER CALL cmake_language DEFER CALL samebrot_share_imported_runtime)
+  if(SAMEBROT_PORTABLE)
     cmake_language(DEFER CALL cmake_language DEFER CALL samebrot_override_folder)
   endif()
 endfunction()

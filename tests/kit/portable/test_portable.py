@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from build_folder import SOURCE
-from commands import call, fails, run, succeeds
+from commands import call, fails, need, run, succeeds
 from consumer import skip_without_compilers
 
 pytestmark = pytest.mark.usefixtures("consumer")
@@ -91,6 +91,41 @@ def test_makefile(compiler, make, build, moved_prefix, monkeypatch):
     shutil.copytree(UNEDITED / "gpu", "project")
     assert f"{SOURCE}/include" not in call("sh", "-c", make, folder="project")
     check_program(build, "project/gpu_app")
+
+
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.parametrize("option", ["SAMEBROT_TRACEABLE", "SAMEBROT_PORTABLE"])
+def test_every_name_of_the_static_runtime_is_replaced(option, build):
+    toolchain = ["--toolchain", SOURCE / "toolchains/nvcc.cmake", f"-D{option}=ON"]
+    choices = ["-G", "Ninja", "-DCMAKE_CUDA_ARCHITECTURES=90"]
+    result = run("cmake", "-S", UNEDITED.with_name("static"), "-B", "build", *toolchain, *choices)
+    assert succeeds(skip_without_compilers(result)).count("linking the shared CUDA runtime") == 1
+    commands = call("ninja", "-C", "build", "-t", "commands").splitlines()
+    links = [command for command in commands if " -o by_" in command or " -o low/by_" in command]
+    assert len(links) == 7
+    assert [link for link in links if "cudart_static" in link or "cudart" not in link] == []
+    if option == "SAMEBROT_TRACEABLE":
+        call("cmake", "--build", "build", "--target", "by_target")
+        call(*build.command, "emulate", "--", "build/by_target")
+
+
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.usefixtures("nvcc_on_path")
+@pytest.mark.parametrize("compiler", ["nvcc", "clang-nvcc"])
+def test_traceable_flags_share_the_runtime_and_keep_the_arithmetic(compiler, build):
+    if compiler == "clang-nvcc":
+        need("clang++-22")
+        compiler = build.folder / compiler
+    Path("fused.cu").write_text(r"""
+        #include <cstdio>
+        __global__ void show(float x) { printf("%a\n", x * x - 1.0f); }
+        int main() { show<<<1, 1>>>(1 + 0x1p-13f); return cudaDeviceSynchronize(); }""")
+    flags = call(*build.command, "flags", "--traceable").strip()
+    own = ["-arch=sm_90", "-cudart", "static", "-lcudart_static"]
+    succeeds(run(compiler, *own, "fused.cu", NVCC_APPEND_FLAGS=flags))
+    succeeds(run(*build.command, "emulate", "--", "./a.out"), "0x1.0004p-12")
 
 
 @pytest.mark.linux

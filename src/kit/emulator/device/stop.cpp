@@ -57,10 +57,10 @@ void refuse_static_runtime(const std::string& module) {
        module +
            " has the CUDA runtime linked into it, so the emulator cannot take its place. Link the "
            "shared runtime:\n"
-           "  nvcc:  -cudart shared\n"
+           "  nvcc:  -cudart shared, or all of $(samebrot flags --traceable)\n"
            "  clang: -lcudart, not -lcudart_static\n"
-           "  CMake: -DCMAKE_CUDA_RUNTIME_LIBRARY=Shared, and CUDA::cudart, not "
-           "CUDA::cudart_static");
+           "  CMake: -DSAMEBROT_TRACEABLE=ON with samebrot's toolchain files; otherwise "
+           "-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared, and CUDA::cudart, not CUDA::cudart_static");
 }
 
 }  // namespace samebrot::device

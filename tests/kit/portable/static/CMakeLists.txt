@@ -1,0 +1,21 @@
+# Each program names the static CUDA runtime in another way.
+cmake_minimum_required(VERSION 3.25)
+project(static CXX CUDA)
+find_package(CUDAToolkit REQUIRED)
+get_target_property(archive CUDA::cudart_static IMPORTED_LOCATION)
+
+function(add_program name)
+  add_executable(${name} "${PROJECT_SOURCE_DIR}/main.cu")
+  target_link_libraries(${name} PRIVATE ${ARGN})
+endfunction()
+
+add_program(by_target CUDA::cudart_static)
+add_program(by_name cudart_static)
+add_program(by_path "${archive}")
+add_program(by_expression "$<$<BOOL:ON>:-lcudart_static>")
+add_library(passes_it_on INTERFACE)
+target_link_libraries(passes_it_on INTERFACE CUDA::cudart_static)
+add_program(by_interface passes_it_on)
+set(CMAKE_CUDA_RUNTIME_LIBRARY STATIC)
+add_program(by_variable)
+add_subdirectory(low)

@@ -1,0 +1,66 @@
+# Gives targets the shared CUDA runtime, for which the emulator stands in, even where a project
+# names the static one.
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.25)
+
+function(_samebrot_say_runtime_replaced owner)
+  get_property(said GLOBAL PROPERTY samebrot_said_runtime_replaced)
+  if(NOT said)
+    message(STATUS "samebrot: linking the shared CUDA runtime, though ${owner} names the static one")
+    set_property(GLOBAL PROPERTY samebrot_said_runtime_replaced TRUE)
+  endif()
+endfunction()
+
+# <target> may be an imported one.
+function(samebrot_replace_static_runtime target)
+  # With MinGW, both names lead to the DLL.
+  if(MINGW)
+    return()
+  endif()
+  foreach(property IN ITEMS LINK_LIBRARIES LINK_OPTIONS LINK_FLAGS INTERFACE_LINK_LIBRARIES
+      INTERFACE_LINK_OPTIONS IMPORTED_LOCATION)
+    get_property(old TARGET ${target} PROPERTY ${property})
+    string(REPLACE "libcudart_static.a" "libcudart.so" new "${old}")
+    string(REPLACE "cudart_static.lib" "cudart.lib" new "${new}")
+    string(REGEX REPLACE "(^|[;, ]|[^:]:|CUDA::|-l)cudart_static($|[;,> ])" "\\1cudart\\2" new "${new}")
+    if(NOT "${new}" STREQUAL "${old}")
+      set_property(TARGET ${target} PROPERTY ${property} "${new}")
+      _samebrot_say_runtime_replaced(${target})
+    endif()
+  endforeach()
+endfunction()
+
+# Only a folder itself sees the targets that it imports. Call this at the end of that folder.
+function(samebrot_share_imported_runtime)
+  get_directory_property(imported IMPORTED_TARGETS)
+  list(FILTER imported EXCLUDE REGEX "^CUDA::")
+  foreach(target IN LISTS imported)
+    samebrot_replace_static_runtime(${target})
+  endforeach()
+endfunction()
+
+# The loader must find the real runtime too.
+function(_samebrot_add_runtime_path target)
+  file(GLOB libraries "${CUDAToolkit_ROOT}/lib/libcudart.so" "${CUDAToolkit_ROOT}/lib64/libcudart.so")
+  get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+  if(libraries AND "CUDA" IN_LIST languages AND NOT CMAKE_CROSSCOMPILING)
+    list(GET libraries 0 library)
+    file(REAL_PATH "${library}" library)
+    cmake_path(GET library PARENT_PATH folder)
+    set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH "${folder}")
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${folder}")
+  endif()
+endfunction()
+
+function(samebrot_use_shared_runtime target)
+  samebrot_replace_static_runtime(${target})
+  get_property(runtime TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY)
+  string(REGEX REPLACE "[Ss][Tt][Aa][Tt][Ii][Cc]" "Shared" shared "${runtime}")
+  if(NOT shared STREQUAL "${runtime}")
+    _samebrot_say_runtime_replaced(${target})
+  elseif(NOT shared)
+    set(shared Shared)
+  endif()
+  set_property(TARGET ${target} PROPERTY CUDA_RUNTIME_LIBRARY "${shared}")
+  _samebrot_add_runtime_path(${target})
+endfunction()
