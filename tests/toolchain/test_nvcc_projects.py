@@ -79,11 +79,15 @@ def test_a_project_keeps_its_own_architectures(toolchain, way, expected):
 
 @pytest.mark.thorough
 @pytest.mark.linux
-def test_c_and_link_time_optimisation(build):
+@pytest.mark.parametrize("cxx", ["", "g++"])
+def test_c_and_link_time_optimisation(build, cxx):
     options = [f"-DCUDAToolkit_ROOT={toolkit('13')}", "-DCMAKE_CUDA_ARCHITECTURES=90"]
-    succeeds(configure("clang-cuda", *options, project="mixed"))
+    succeeds(configure("clang-cuda", *options, project="mixed", CC="", CXX=cxx))
+    assert not cached("TAKES_A_NUMBER")
     call("cmake", "--build", "build")
-    assert Path("build/CMakeFiles/program.dir/old.c.o").read_bytes().startswith(b"BC")
+    # clang could not link what GCC writes for that optimisation.
+    is_bitcode = Path("build/CMakeFiles/program.dir/old.c.o").read_bytes().startswith(b"BC")
+    assert is_bitcode == (not cxx)
     succeeds(run(*build.command, "emulate", "--", "build/program"), "the answer is 42")
 
 

@@ -7,7 +7,7 @@ namespace samebrot::detail {
 
 // On a GPU this is free: it becomes part of the instruction that uses the value.
 SAMEBROT_MATH_INLINE float hardware_abs(float x) {
-#if defined(__CUDA_ARCH__) && !defined(__CUDA__)
+#if defined(__CUDA_ARCH__) && !(defined(__clang__) && defined(__CUDA__))
   return fabsf(x);
 #elif defined(__GNUC__) || defined(__clang__)
   return __builtin_fabsf(x);

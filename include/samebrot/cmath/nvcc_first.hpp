@@ -3,7 +3,7 @@
 // host compiler reads this at each of nvcc's steps. Other compilers may be given it, to no effect.
 #pragma once
 
-#if defined(__CUDACC__) && !defined(__CUDA__)
+#if defined(__CUDACC__) && !(defined(__clang__) && defined(__CUDA__))
 #include "samebrot/cmath.hpp"
 #elif !defined(__CUDACC__) && !defined(__CUDA__)
 // The last step would add CUDA's own host code for rsqrt and its kin, which clashes with ours.

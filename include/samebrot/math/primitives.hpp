@@ -60,7 +60,7 @@ SAMEBROT_MATH_INLINE const Table& stored_table() {
 #if defined(__CUDA_ARCH__)
 
 SAMEBROT_MATH_INLINE bool has_hardware_fma() { return true; }
-#if defined(__CUDA__)
+#if defined(__clang__) && defined(__CUDA__)
 SAMEBROT_MATH_INLINE double hardware_fma(double a, double b, double c) {
   return __builtin_fma(a, b, c);
 }

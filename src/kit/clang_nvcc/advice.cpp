@@ -16,6 +16,9 @@ constexpr const char* same_attributes =
     "if a function's declaration and its definition differ in __host__ or __device__, write the "
     "same ones on both";
 
+constexpr const char* template_keyword =
+    "if a template calls Type<T>::name<N>(...), write `template` before the name";
+
 // Both compilers take each of these edits.
 constexpr Advice advice_table[] = {
     {"initialization is not supported for __shared__",
@@ -26,8 +29,8 @@ constexpr Advice advice_table[] = {
     {"call to __host__ function from __",
      "if the function is __device__ only under #ifdef __CUDA_ARCH__, test __CUDACC__ there "
      "instead"},
-    {"keyword prior to dependent template name",
-     "write `template` before the name, as in Type<T>::template name<N>(...)"},
+    {"keyword prior to dependent template name", template_keyword},
+    {"reference to overloaded function could not be resolved", template_keyword},
 };
 
 void say(const std::string& fix) { std::fprintf(stderr, "clang-nvcc: fix: %s\n", fix.c_str()); }

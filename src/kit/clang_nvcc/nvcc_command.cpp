@@ -102,11 +102,17 @@ class NvccCommand {
   }
 
   void write_ptx(const std::string& source, const std::string& output) {
-    const Path file = output == "-" ? session_.temporary("output.ptx") : path_from_utf8(output);
+    const Path named = path_from_utf8(output);
+    const bool is_stream = output == "-" || std::filesystem::is_other(named);
+    const Path file = is_stream ? session_.temporary("output.ptx") : named;
     compile(source, {"--cuda-device-only", "-S"}, path_to_utf8(file));
     if (session_.is_dry) return;
     correct_ptx(file, clang_.rewrites);
-    if (output == "-") std::fputs(read_file(file).c_str(), stdout);
+    if (output == "-") {
+      std::fputs(read_file(file).c_str(), stdout);
+    } else if (is_stream) {
+      write_file(named, read_file(file));
+    }
   }
 
   void translate(const std::string& source) {
@@ -214,9 +220,10 @@ class NvccCommand {
     }
     // The runtime has other names with MinGW, and the static one must not get before the shared.
     std::erase_if(inputs, [&](const std::string& input) {
-      return input == "-lcudart_static"
-                 ? request_.runtime == "shared"
-                 : clang_.targets_mingw() && is_one_of(input, {"-lcudart", "-Wl,-lcudart"});
+      if (input.ends_with("cudart_static") || input.ends_with("libcudart_static.a")) {
+        return request_.runtime == "shared";
+      }
+      return clang_.targets_mingw() && is_one_of(input, {"-lcudart", "-Wl,-lcudart"});
     });
     const std::string program = output_or(clang_.targets_windows() ? "a.exe" : "a.out");
     Words command = {clang_.program, "-Qunused-arguments", "-o", program};

@@ -25,18 +25,17 @@ std::string architecture_list(const Words& command) {
   return list;
 }
 
-bool tests_for_clang(const Directive& directive) {
-  return std::ranges::count(directive, "__CUDA__") > 0;
-}
-
-// As in `defined(__NVCC__) || defined(__CUDA__)`, where hiding __NVCC__ would change nothing.
-bool suits_both(const Directive& directive) {
+// Neither `!defined(__CUDA__)` nor `defined(__NVCC__) || defined(__CUDA__)` starts a path for
+// clang.
+bool starts_path_for_clang(const Directive& condition) {
+  const auto has = [&](std::string_view token) { return std::ranges::count(condition, token) > 0; };
+  if (has(nvcc_macro) && !has("!")) return false;
   std::string_view sign;
-  for (const std::string_view token : directive) {
-    if (token == nvcc_macro && (sign == "!" || !tests_for_clang(directive))) return false;
+  for (const std::string_view token : condition) {
+    if (token == "__CUDA__" && sign != "!" && !sign.ends_with("ndef")) return true;
     if (token != "(" && token != "defined") sign = token;
   }
-  return true;
+  return false;
 }
 
 }  // namespace
@@ -63,8 +62,7 @@ std::string with_clang_branches(std::string source) {
   std::erase_if(conditions, [](const Directive& directive) {
     return !directive.front().starts_with("if") && !directive.front().starts_with("elif");
   });
-  if (std::ranges::none_of(conditions, tests_for_clang)) return source;
-  std::erase_if(conditions, suits_both);
+  if (std::ranges::none_of(conditions, starts_path_for_clang)) return source;
   for (const Directive& condition : conditions) {
     for (const std::string_view token : condition) {
       if (token != nvcc_macro) continue;

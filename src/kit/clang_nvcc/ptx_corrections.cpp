@@ -1,6 +1,7 @@
 #include "ptx_corrections.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/cxx_tokens.hpp"
 
@@ -24,37 +25,49 @@ void declare_kernels(std::string& ptx) {
   }
 }
 
-// `statement` runs from its predicate or opcode to its semicolon. The result stays on its lines.
-std::string with_pair_repacked(std::string statement) {
-  const std::size_t comma = statement.find(',', statement.find(']'));
-  if (comma == statement.npos) return statement;
-  const std::size_t length = statement.find_first_of(",;", comma + 1) - comma - 1;
-  const std::string pair(trim(std::string_view(statement).substr(comma + 1, length)));
-  if (pair.empty() || is_cxx_digit(pair.front())) return statement;
-  statement.replace(statement.find(pair, comma), pair.size(), "%repacked");
-  return "{ .reg .b16 %low, %high; .reg .b32 %repacked; mov.b32 {%low, %high}, " + pair +
-         "; mov.b32 %repacked, {%low, %high}; " + statement + " }";
+// A statement's tokens, from its predicate or opcode to its semicolon.
+using Statement = std::span<const std::string_view>;
+
+bool adds_pair_to_shared(Statement statement) {
+  const auto has = [&](std::string_view word) { return std::ranges::count(statement, word) > 0; };
+  return (has("atom") || has("red")) && (has("f16x2") || has("bf16x2")) && !has("global");
+}
+
+// The register after the address, or nothing.
+std::string_view operand_of(Statement statement) {
+  const auto bracket = std::ranges::find(statement, "]");
+  if (statement.end() - bracket < 4 || is_cxx_digit(bracket[2].front())) return {};
+  const auto end = std::find_if(bracket + 2, statement.end(), [](std::string_view token) {
+    return token == "," || token == ";";
+  });
+  return {bracket[2].data(), end[-1].data() + end[-1].size()};
 }
 
 // ptxas miscompiles an atomic add of two halves to shared memory if they are cut from a 64-bit
 // register, which is how clang holds a float2. A pair that was put together anew is safe.
-void repack_atomic_pairs(std::string& ptx) {
-  constexpr std::string_view before_a_word = " \t\n{};/";
-  const auto word_start = [&](std::size_t at) { return ptx.find_last_of(before_a_word, at) + 1; };
-  for (std::size_t at = 0; (at = ptx.find("f16x2", at)) != ptx.npos; ++at) {
-    std::size_t start = word_start(at);
-    const std::string opcode = ptx.substr(start, ptx.find_first_of(" \t\n[", at) - start);
-    // Vectors of pairs exist only for global memory.
-    if (!starts_with_any(opcode, {"atom.", "red."}) || opcode.find(".global") != opcode.npos ||
-        opcode.find(".v") != opcode.npos)
-      continue;
-    const std::size_t guard = word_start(ptx.find_last_not_of(" \t\n", start - 1));
-    if (ptx[guard] == '@') start = guard;
-    const std::size_t length = ptx.find(';', at) + 1 - start;
-    const std::string statement = with_pair_repacked(ptx.substr(start, length));
-    ptx.replace(start, length, statement);
-    at = start + statement.size();
+std::string with_pairs_repacked(const std::string& ptx) {
+  if (ptx.find("f16x2") == ptx.npos) return ptx;
+  const std::vector<std::string_view> tokens = cxx_tokens_of(ptx);
+  std::string result;
+  const char* copied = ptx.data();
+  auto start = tokens.end();
+  for (auto token = tokens.begin(); token != tokens.end(); ++token) {
+    const bool is_guarded = start != tokens.end() && *start == "@";
+    if (*token == "@" || (!is_guarded && is_one_of(*token, {"atom", "red"}))) start = token;
+    // Vectors of pairs stand in braces, and exist only for global memory.
+    if (*token == "{") start = tokens.end();
+    if (*token != ";" || start == tokens.end()) continue;
+    const Statement statement(std::exchange(start, tokens.end()), token + 1);
+    const std::string_view pair = adds_pair_to_shared(statement) ? operand_of(statement) : "";
+    if (pair.empty()) continue;
+    result.append(copied, statement.front().data());
+    result.append("{ .reg .b16 %low, %high; .reg .b32 %repacked; mov.b32 {%low, %high}, ");
+    result.append(pair).append("; mov.b32 %repacked, {%low, %high}; ");
+    result.append(statement.front().data(), pair.data()).append("%repacked");
+    copied = token->data() + 1;
+    result.append(pair.data() + pair.size(), copied).append(" }");
   }
+  return result.append(copied, ptx.data() + ptx.size());
 }
 
 }  // namespace
@@ -88,7 +101,7 @@ void correct_ptx(const Path& file, const Rewrites& rewrites) {
   const std::string original = read_file(file);
   std::string ptx = original;
   if (rewrites.contains(Rewrite::kernel_declaration)) declare_kernels(ptx);
-  if (rewrites.contains(Rewrite::atomic_pair)) repack_atomic_pairs(ptx);
+  if (rewrites.contains(Rewrite::atomic_pair)) ptx = with_pairs_repacked(ptx);
   if (ptx != original) write_file(file, ptx);
 }
 

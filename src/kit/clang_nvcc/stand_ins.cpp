@@ -51,9 +51,9 @@ Path temporary_copy(Session& session, const std::string& file, std::string_view 
 void add_respelled_files(Session& session, const Clang& clang, const Toolkit& toolkit,
                          const std::string& source, Words& command) {
   std::map<std::string, std::string> files = included_files(toolkit, source, command);
+  const bool finds_branches = clang.needs(Rewrite::clang_branch);
   for (auto& [file, text] : files) {
-    if (!clang.needs(Rewrite::clang_branch)) break;
-    const std::string chosen = with_clang_branches(text);
+    const std::string chosen = finds_branches ? with_clang_branches(text) : text;
     if (chosen == text) continue;
     text = chosen;
     name_copy(file, lasting_copy(temporary_copy(session, file, text)), command);

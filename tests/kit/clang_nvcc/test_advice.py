@@ -56,6 +56,14 @@ CASES = {
         "::add",
         "::template add",
     ),
+    "template-of-parameter": Case(
+        "write `template` before the name",
+        """struct Bag { template <int N> static __device__ void put(int*, int) {} };
+        template <class T, int N> __global__ void five(int* n) { T::put<N>(n, 1); }
+        template __global__ void five<Bag, 5>(int*);""",
+        "::put",
+        "::template put",
+    ),
 }
 
 

@@ -115,6 +115,43 @@ def test_rounds_as_nvcc_does(nvcc, flags, instructions):
     assert [name for name in instructions if name not in ptx] == []
 
 
+def test_repacks_the_pairs_of_shared_atomics_however_they_are_written(nvcc):
+    Path("pairs.cu").write_text(r"""
+        #define PTX(text) asm volatile(text : "+r"(v) : "l"(p))
+        __global__ void add(int* p, int v) {
+          PTX("// red.add.noftz.f16x2 needs sm_60\n red.add.noftz.f16x2 [%1], %0;");
+          PTX("/* atom.add.noftz.f16x2 */ L:red.add.noftz.bf16x2 [%1+4],\n %0;");
+          PTX("{ .reg .pred p; setp.eq.s32 p, %0, 0; @!p atom.add.noftz.f16x2 %0,[%1],%0; }");
+          PTX("red.global.add.noftz.f16x2 [%1], %0; red.add.noftz.v2.f16x2 [%1], {%0, %0};");
+          PTX("add.f16x2 %0, %0, %0; red.add.u32 [%1], %0;");
+        }""")
+    ptx = call(nvcc, "-arch=sm_90", "-ptx", "pairs.cu", "-o", "/dev/stdout")
+    assert ptx.count(".reg .b32 %repacked") == 3
+    assert "%high}; @!p atom" in ptx
+    call(nvcc, "-arch=sm_90", "-cubin", "pairs.cu")
+
+
+def test_atomic_builtins_have_the_fences_of_their_orders(nvcc):
+    Path("orders.cu").write_text("""
+        __global__ void order(int* p, volatile int* q, unsigned* r) {
+          __nv_atomic_add(p, 1, __NV_ATOMIC_RELAXED);
+          __nv_atomic_store_n(p, 1, __NV_ATOMIC_RELEASE, __NV_THREAD_SCOPE_BLOCK);
+          __nv_atomic_load(p, q, __NV_ATOMIC_ACQUIRE, __NV_THREAD_SCOPE_CLUSTER);
+          __nv_atomic_compare_exchange_n(p, r, 1, false, __NV_ATOMIC_RELEASE, __NV_ATOMIC_ACQUIRE,
+                                         __NV_THREAD_SCOPE_DEVICE);
+          __nv_atomic_or(p, 1, __NV_ATOMIC_SEQ_CST);
+        }""")
+    ptx = call(nvcc, "-arch=sm_90", "-ptx", "orders.cu", "-o", "-")
+    expected = """atom.relaxed.sys
+        fence.acq_rel.cta st.relaxed.cta
+        ld.relaxed.cluster fence.acq_rel.cluster
+        fence.acq_rel.gpu atom.relaxed.gpu fence.acq_rel.gpu
+        fence.sc.sys atom.relaxed.sys fence.acq_rel.sys"""
+    assert re.findall(r"\w+\.(?:relaxed|acq_rel|sc)\.\w+", ptx) == expected.split()
+    Path("real.cu").write_text("__global__ void k(float* p) { __nv_atomic_min(p, -2.0f, 0); }")
+    fails(run(nvcc, "-ptx", "real.cu"), "only add and sub take a floating-point number")
+
+
 def test_writes_device_code_alone(nvcc):
     call(nvcc, "-cubin", "-arch=sm_80", "k.cu")
     assert Path("k.cubin").read_bytes().startswith(b"\x7fELF")

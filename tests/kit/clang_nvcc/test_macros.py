@@ -65,11 +65,15 @@ def taken(nvcc, header: str, *flags: str) -> list[str]:
         ("#if defined(__CUDA__) && !defined(__NVCC__)\nclang\n#endif", "clang"),
         ("#ifdef __NVCC__ // not __CUDA__\nnvcc\n#elif 0 /* __CUDA__ */\n#endif", "nvcc"),
         ("#ifdef __NVCC__\nnvcc\n#endif\n#if __CUDA__ && __CUDACC_VER_MAJOR__\nc\n#endif", "c"),
+        ("#if __CUDA__ && !(defined __CUDACC_RTC__ || defined __NVCC__)\nclang\n#endif", "clang"),
+        ("#if __NVCC__ || __CUDA__\nboth\n#endif\n#ifdef __NVCC__\nnvcc\n#endif", "both nvcc"),
+        ("#ifndef __CUDA__\nmanaged\n#endif\n#ifdef __NVCC__\nnvcc\n#endif", "nvcc"),
+        ("#if !defined(__CUDA__)\nmanaged\n#endif\n#ifdef __NVCC__\nnvcc\n#endif", "nvcc"),
         # A branch that is chosen so, and a launch that is respelled, in one file.
         ("#ifdef __NVCC__\n#elif __CUDA__\nk<< <1,1>> >()\n#endif", "k<<< 1,1>>> ()"),
     ],
 )
-def test_only_a_file_that_knows_clangs_cuda_sees_no_nvcc(nvcc, header, expected):
+def test_only_a_file_with_a_path_for_clang_sees_no_nvcc(nvcc, header, expected):
     assert taken(nvcc, header) == expected.split()
 
 

@@ -95,15 +95,18 @@ def test_makefile(compiler, make, build, moved_prefix, monkeypatch):
 
 @pytest.mark.linux
 @pytest.mark.project
-@pytest.mark.parametrize("option", ["SAMEBROT_TRACEABLE", "SAMEBROT_PORTABLE"])
-def test_every_name_of_the_static_runtime_is_replaced(option, build):
+@pytest.mark.parametrize(
+    ("option", "has_own_target"), [("SAMEBROT_TRACEABLE", False), ("SAMEBROT_PORTABLE", True)]
+)
+def test_every_name_of_the_static_runtime_is_replaced(option, has_own_target, build):
     toolchain = ["--toolchain", SOURCE / "toolchains/nvcc.cmake", f"-D{option}=ON"]
-    choices = ["-G", "Ninja", "-DCMAKE_CUDA_ARCHITECTURES=90"]
+    choices = ["-G", "Ninja", "-DCMAKE_CUDA_ARCHITECTURES=90", f"-DOWN_TARGET={has_own_target}"]
     result = run("cmake", "-S", UNEDITED.with_name("static"), "-B", "build", *toolchain, *choices)
     assert succeeds(skip_without_compilers(result)).count("linking the shared CUDA runtime") == 1
     commands = call("ninja", "-C", "build", "-t", "commands").splitlines()
     links = [command for command in commands if " -o by_" in command or " -o low/by_" in command]
     assert len(links) == 7
+    assert any("-Lits_own_folder" in link for link in links) == has_own_target
     assert [link for link in links if "cudart_static" in link or "cudart" not in link] == []
     if option == "SAMEBROT_TRACEABLE":
         call("cmake", "--build", "build", "--target", "by_target")

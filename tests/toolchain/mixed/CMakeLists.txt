@@ -5,9 +5,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
   add_compile_options(-Wunreachable-code-break)
 endif()
 
+include(CheckCSourceCompiles)
+set(CMAKE_REQUIRED_FLAGS -Werror)
+check_c_source_compiles("int main(void) { char* text = 1; return !text; }" TAKES_A_NUMBER)
+
 include(CheckIPOSupported)
-check_ipo_supported(LANGUAGES CUDA)
-set(CMAKE_INTERPROCEDURAL_OPTIMIZATION ON)
+check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION LANGUAGES CUDA)
 set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
 set(CMAKE_CUDA_RUNTIME_LIBRARY Shared)
 

@@ -67,6 +67,8 @@ enum class Atomic { load, store, exchange, compare, add, min, max, bit_and, bit_
 
 SAMEBROT_BUILTIN(Atomic operation, class T)
 T atomic_access(const volatile T* address, Bits bits, int order, int scope, Bits old = {}) {
+  static_assert(operation <= Atomic::add || !__is_floating_point(T),
+                "of the atomic updates, only add and sub take a floating-point number");
   if (order == __NV_ATOMIC_SEQ_CST) {
     __nv_atomic_thread_fence(order, scope);
   } else if (order == __NV_ATOMIC_RELEASE || order == __NV_ATOMIC_ACQ_REL) {
@@ -96,6 +98,17 @@ T atomic_access(const volatile T* address, Bits bits, int order, int scope, Bits
   return from_bits<T>(bits);
 }
 
+// nvcc lets the other pointers of a call lead to any type of the same size.
+SAMEBROT_BUILTIN(class T, class U) Bits atomic_get(const volatile U* place) {
+  static_assert(sizeof(T) == sizeof(U), "the types of an atomic call differ in size");
+  return to_bits(*const_cast<const U*>(place));
+}
+
+SAMEBROT_BUILTIN(class T, class U) void atomic_put(volatile U* place, const T& value) {
+  static_assert(sizeof(T) == sizeof(U), "the types of an atomic call differ in size");
+  __builtin_memcpy(const_cast<U*>(place), &value, sizeof(T));
+}
+
 // The weakest order that includes both.
 constexpr int atomic_order(int success, int failure) {
   return success == __NV_ATOMIC_RELEASE && failure > __NV_ATOMIC_RELAXED && failure < success
@@ -123,9 +136,9 @@ SAMEBROT_BUILTIN(class T) T __nv_atomic_load_n(const volatile T* address, SAMEBR
   return SAMEBROT_DO(load, {}, order, scope);
 }
 
-SAMEBROT_BUILTIN(class T)
-void __nv_atomic_load(const volatile T* address, T* result, SAMEBROT_ORDER) {
-  *result = __nv_atomic_load_n(address, order, scope);
+SAMEBROT_BUILTIN(class T, class U)
+void __nv_atomic_load(const volatile T* address, U* result, SAMEBROT_ORDER) {
+  samebrot_shim::atomic_put(result, __nv_atomic_load_n(address, order, scope));
 }
 
 SAMEBROT_BUILTIN(class T)
@@ -133,9 +146,9 @@ void __nv_atomic_store_n(volatile T* address, samebrot_shim::Word<T> value, SAME
   SAMEBROT_DO(store, SAMEBROT_BITS(value), order, scope);
 }
 
-SAMEBROT_BUILTIN(class T)
-void __nv_atomic_store(volatile T* address, const T* value, SAMEBROT_ORDER) {
-  SAMEBROT_DO(store, SAMEBROT_BITS(*value), order, scope);
+SAMEBROT_BUILTIN(class T, class U)
+void __nv_atomic_store(volatile T* address, U* value, SAMEBROT_ORDER) {
+  SAMEBROT_DO(store, samebrot_shim::atomic_get<T>(value), order, scope);
 }
 
 SAMEBROT_BUILTIN(class T)
@@ -143,24 +156,25 @@ T __nv_atomic_exchange_n(volatile T* address, samebrot_shim::Word<T> value, SAME
   return SAMEBROT_DO(exchange, SAMEBROT_BITS(value), order, scope);
 }
 
-SAMEBROT_BUILTIN(class T)
-void __nv_atomic_exchange(volatile T* address, const T* value, T* result, SAMEBROT_ORDER) {
-  *result = SAMEBROT_DO(exchange, SAMEBROT_BITS(*value), order, scope);
+SAMEBROT_BUILTIN(class T, class U, class V)
+void __nv_atomic_exchange(volatile T* address, U* value, V* result, SAMEBROT_ORDER) {
+  const samebrot_shim::Bits bits = samebrot_shim::atomic_get<T>(value);
+  samebrot_shim::atomic_put(result, SAMEBROT_DO(exchange, bits, order, scope));
 }
 
-SAMEBROT_BUILTIN(class T)
-bool __nv_atomic_compare_exchange(volatile T* address, T* expected, const T* value, bool,
+SAMEBROT_BUILTIN(class T, class U, class V)
+bool __nv_atomic_compare_exchange(volatile T* address, U* expected, V* value, bool,
                                   int success_order, SAMEBROT_ORDER) {
-  const samebrot_shim::Bits old = SAMEBROT_BITS(*expected);
-  const T found = SAMEBROT_DO(compare, SAMEBROT_BITS(*value),
+  const samebrot_shim::Bits old = samebrot_shim::atomic_get<T>(expected);
+  const T found = SAMEBROT_DO(compare, samebrot_shim::atomic_get<T>(value),
                               samebrot_shim::atomic_order(success_order, order), scope, old);
   if (SAMEBROT_BITS(found).low == old.low && SAMEBROT_BITS(found).high == old.high) return true;
-  *expected = found;
+  samebrot_shim::atomic_put(expected, found);
   return false;
 }
 
-SAMEBROT_BUILTIN(class T)
-bool __nv_atomic_compare_exchange_n(volatile T* address, T* expected, samebrot_shim::Word<T> value,
+SAMEBROT_BUILTIN(class T, class U)
+bool __nv_atomic_compare_exchange_n(volatile T* address, U* expected, samebrot_shim::Word<T> value,
                                     bool is_weak, int success_order, SAMEBROT_ORDER) {
   return __nv_atomic_compare_exchange(address, expected, &value, is_weak, success_order, order,
                                       scope);

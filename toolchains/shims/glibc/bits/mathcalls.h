@@ -4,7 +4,7 @@
 // names glibc's declarations do no harm, and CUDA's serve as they did with older glibc.
 #pragma GCC system_header
 
-#if defined(__NVCC__) && !defined(__CUDA__) && __GLIBC_PREREQ(2, 41)
+#if defined(__NVCC__) && !(defined(__clang__) && defined(__CUDA__)) && __GLIBC_PREREQ(2, 41)
 #pragma push_macro("__SIMD_DECL")
 #undef __SIMD_DECL
 #define __SIMD_DECL(function)
