@@ -107,6 +107,19 @@ def test_eigen_takes_its_path_for_clang(nvcc):
     call(*nvcc, "-arch=sm_90", "-ptx", "eigen.cu")
 
 
+def test_cutlass_gets_its_parameters_in_place(nvcc):
+    Path("gemm.cu").write_text("""
+        #ifndef CUTLASS_GRID_CONSTANT
+        #define CUTLASS_GRID_CONSTANT
+        #endif
+        struct alignas(128) Map { long words[16]; };
+        __global__ void gemm(CUTLASS_GRID_CONSTANT const Map map) {
+          asm volatile("prefetch.tensormap [%0];" :: "l"(&map) : "memory");
+        }""")
+    ptx = call(*nvcc, "-arch=sm_90a", "-ptx", "gemm.cu", "-o", "-")
+    assert "cvta.param" in ptx and ".local" not in ptx
+
+
 def test_the_toolkit_offers_what_it_offers_nvcc_and_still_knows_clang(nvcc, build):
     Path("toolkit.cu").write_text(r"""
         #include <cooperative_groups.h>

@@ -70,6 +70,12 @@
 #include "samebrot_shim/atomic_builtins.h"
 #endif
 
+// CUTLASS believes that clang lacks __grid_constant__, and without it Hopper's kernels fault on a
+// local copy of their tensor maps.
+#if __has_attribute(grid_constant) && __CUDA_ARCH__ >= 700 && !defined(CUTLASS_GRID_CONSTANT)
+#define CUTLASS_GRID_CONSTANT __grid_constant__
+#endif
+
 // Projects include these for their editor's sake. clang has read their bodies, and no second
 // declaration may follow.
 #define __SM_20_ATOMIC_FUNCTIONS_H__
