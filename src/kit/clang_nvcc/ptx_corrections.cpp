@@ -40,7 +40,7 @@ std::string_view operand_of(Statement statement) {
   const auto end = std::find_if(bracket + 2, statement.end(), [](std::string_view token) {
     return token == "," || token == ";";
   });
-  return {bracket[2].data(), end[-1].data() + end[-1].size()};
+  return {&bracket[2].front(), &end[-1].back() + 1};
 }
 
 // ptxas miscompiles an atomic add of two halves to shared memory if they are cut from a 64-bit
@@ -60,12 +60,12 @@ std::string with_pairs_repacked(const std::string& ptx) {
     const Statement statement(std::exchange(start, tokens.end()), token + 1);
     const std::string_view pair = adds_pair_to_shared(statement) ? operand_of(statement) : "";
     if (pair.empty()) continue;
-    result.append(copied, statement.front().data());
+    result.append(copied, &statement.front().front());
     result.append("{ .reg .b16 %low, %high; .reg .b32 %repacked; mov.b32 {%low, %high}, ");
     result.append(pair).append("; mov.b32 %repacked, {%low, %high}; ");
-    result.append(statement.front().data(), pair.data()).append("%repacked");
-    copied = token->data() + 1;
-    result.append(pair.data() + pair.size(), copied).append(" }");
+    result.append(&statement.front().front(), &pair.front()).append("%repacked");
+    copied = &token->back() + 1;
+    result.append(&pair.back() + 1, copied).append(" }");
   }
   return result.append(copied, ptx.data() + ptx.size());
 }

@@ -13,7 +13,7 @@ namespace {
 
 // ccache knows a command again only if its stand-ins have the same paths.
 Path lasting_copy(const Path& temporary) {
-  const Path kept = setup_cache() / "stand-ins" / temporary.filename();
+  Path kept = setup_cache() / "stand-ins" / temporary.filename();
   const std::string text = read_file(temporary);
   if (read_file(kept) == text) return kept;
   // The cache may be read-only, and other commands may be filling it.

@@ -99,7 +99,7 @@ def test_makefile(compiler, make, build, moved_prefix, monkeypatch):
     ("option", "has_own_target"), [("SAMEBROT_TRACEABLE", False), ("SAMEBROT_PORTABLE", True)]
 )
 def test_every_name_of_the_static_runtime_is_replaced(option, has_own_target, build):
-    toolchain = ["--toolchain", SOURCE / "toolchains/nvcc.cmake", f"-D{option}=ON"]
+    toolchain = ["--toolchain", f"{SOURCE}/toolchains/nvcc.cmake", f"-D{option}=ON"]
     choices = ["-G", "Ninja", "-DCMAKE_CUDA_ARCHITECTURES=90", f"-DOWN_TARGET={has_own_target}"]
     result = run("cmake", "-S", UNEDITED.with_name("static"), "-B", "build", *toolchain, *choices)
     assert succeeds(skip_without_compilers(result)).count("linking the shared CUDA runtime") == 1

@@ -18,8 +18,8 @@ __global__ void add_two_pairs(const float2* input, float* output) {
   atomicAdd(&sums[1], pairs[1]);
   __syncthreads();
   if (threadIdx.x >= 2) return;
-  output[2 * threadIdx.x] = sums[threadIdx.x].x;
-  output[2 * threadIdx.x + 1] = sums[threadIdx.x].y;
+  output[2UL * threadIdx.x] = sums[threadIdx.x].x;
+  output[2UL * threadIdx.x + 1] = sums[threadIdx.x].y;
 }
 
 template <class Pair>
@@ -75,7 +75,7 @@ __global__ void move_cells(Cells* cells) {
   __nv_atomic_store_n(&cells->bytes[0], static_cast<signed char>(-3), __NV_ATOMIC_RELEASE);
   __nv_atomic_and(&cells->flags, 0x3c, __NV_ATOMIC_RELAXED);
   __nv_atomic_thread_fence(__NV_ATOMIC_SEQ_CST, __NV_THREAD_SCOPE_BLOCK);
-  const int byte = __nv_atomic_load_n(&cells->bytes[0], __NV_ATOMIC_ACQUIRE);
+  const signed char byte = __nv_atomic_load_n(&cells->bytes[0], __NV_ATOMIC_ACQUIRE);
   cells->bytes[1] = static_cast<signed char>(byte * 2);
   cells->tickets += __nv_atomic_exchange_n(&cells->sum, 99, __NV_ATOMIC_RELAXED);
   float real = 0;
