@@ -39,6 +39,7 @@ TEST_CASE("a directive ends with its line, unless a backslash or a comment joins
     return all;
   };
   CHECK(directives("#if a \\\r\n b /*\n*/ c // d\ne\n /**/ # endif") == "if a b c |endif |");
+  CHECK(directives("\xef\xbb\xbf#if a") == "if a |");
   CHECK(directives("a # b\n#\n\"\\\n#c\"\n#error don't\n#else") == "error don 't\n |else |");
 }
 

@@ -57,10 +57,11 @@ void refuse_static_runtime(const std::string& module) {
        module +
            " has the CUDA runtime linked into it, so the emulator cannot take its place. Link the "
            "shared runtime:\n"
-           "  nvcc:  -cudart shared, or all of $(samebrot flags --traceable)\n"
+           "  nvcc:  -cudart shared\n"
            "  clang: -lcudart, not -lcudart_static\n"
-           "  CMake: -DSAMEBROT_TRACEABLE=ON with samebrot's toolchain files; otherwise "
-           "-DCMAKE_CUDA_RUNTIME_LIBRARY=Shared, and CUDA::cudart, not CUDA::cudart_static");
+           "  CMake: -DCMAKE_CUDA_RUNTIME_LIBRARY=Shared, and CUDA::cudart, not "
+           "CUDA::cudart_static\n"
+           "  or, with no edit: -DSAMEBROT_TRACEABLE=ON, or $(samebrot flags --traceable)");
 }
 
 }  // namespace samebrot::device
