@@ -1,5 +1,6 @@
 """CUDA sources for Windows with clang, MinGW-w64 and libstdc++, with and without the shim."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,22 @@ def test_compiles_windows_h_and_cooperative_groups():
     )
     headers = ["windows.h", "cassert", "cooperative_groups.h"]
     succeeds(compile_for_windows(headers, body, SHIM, "-DUNICODE"))
+
+
+@pytest.mark.parametrize("header", ["cuda_bf16.h", "cuda_fp8.h"])
+def test_addresses_keep_their_64_bits(header):
+    body = """
+        #ifdef __LP64__
+        #error
+        #endif
+        __global__ void k(__half2* a, __nv_bfloat162* b, size_t* c) {
+          atomicAdd(a, __ldg(a + 1)), atomicAdd(b, __ldg(b + 1));
+          *c = __cvta_generic_to_grid_constant(c);
+        }"""
+    ptx_only = ["--cuda-device-only", "-S", "--no-offload-arch=sm_75", "--offload-arch=sm_90"]
+    ptx = succeeds(compile_for_windows([header], body, SHIM, *ptx_only, "-o-"), "to.param.u64")
+    assert ptx.count("f16x2") == 2
+    assert not re.search(r"\[%r\d", ptx)
 
 
 @pytest.mark.slow

@@ -10,6 +10,9 @@
 #ifndef SAMEBROT_SHIM_MINGW
 #define SAMEBROT_SHIM_MINGW
 
+// Otherwise __cvta_generic_to_grid_constant, which is read later, cuts its address to 32 bits.
+#define __CVTA_PTR_64 1
+
 // With _WIN32 hidden, CUDA's host code expects this function of glibc's.
 static inline int __isinf(double x) { return __builtin_isinf(x); }
 
