@@ -62,7 +62,8 @@ def test_clang_has_every_function_of_nvcc():
     shim = call(*clang(root, f"-I{SHIM}", "--cuda-gpu-arch=sm_100", "-E", "empty.cu"))
     own = text_from(shim, "samebrot_shim")
     defined = set(re.findall(r"\binline (?!__attribute__)[^(){};]*?(\w+)\(", own))
-    templates = {name for name in defined if "atomic" in name or name.endswith("_bits")}
+    atomics = ("atomic", "__nv_atomic_")
+    templates = {name for name in defined if name.startswith(atomics) or name.endswith("_bits")}
     bodies = {"nan", "nanf", *filter(INTERNAL.fullmatch, defined)}
     assert "__stcg" in defined
     assert defined - templates - bodies - needed == set()

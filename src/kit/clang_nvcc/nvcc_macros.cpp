@@ -41,8 +41,9 @@ bool starts_path_for_clang(const Directive& condition) {
 }  // namespace
 
 void add_nvcc_macros(const Toolkit& toolkit, const Clang& clang, Words& flags) {
-  const std::string major = std::to_string(toolkit.major_version());
-  const std::string minor = std::to_string(toolkit.minor_version());
+  const int version = toolkit.version();
+  const std::string major = std::to_string(version / 1000);
+  const std::string minor = std::to_string(version % 1000 / 10);
   const int build = number_after(output_of({toolkit.program("nvcc"), "--version"}),
                                  'V' + major + '.' + minor + '.');
   Words macros = {"-D__NVCC__", "-D__NVCC_DIAG_PRAGMA_SUPPORT__",

@@ -1,5 +1,6 @@
 #include "relocatable.hpp"
 
+#include "base/cxx_tokens.hpp"
 #include "object_code.hpp"
 #include "stand_ins.hpp"
 
@@ -8,7 +9,6 @@ namespace {
 
 // clang generates no code for a linkage block until it has read all of it.
 std::string in_one_block(std::string_view source) {
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (source.starts_with(byte_order_mark)) source.remove_prefix(byte_order_mark.size());
   return "#ifdef __CUDA_ARCH__\nextern \"C++\" {\n#endif\n#line 1\n" + std::string(source) +
          "\n\n#ifdef __CUDA_ARCH__\n}\n#endif\n";

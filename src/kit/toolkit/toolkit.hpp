@@ -20,16 +20,15 @@ class Toolkit {
   [[nodiscard]] std::string program(const std::string& name) const;
   [[nodiscard]] std::filesystem::path headers() const;
   [[nodiscard]] std::vector<std::string> library_folders() const;
+  /// As CUDA_VERSION has it: 12040 for 12.4. Each call reads cuda.h.
+  [[nodiscard]] int version() const;
   [[nodiscard]] int major_version() const { return version() / 1000; }
-  [[nodiscard]] int minor_version() const { return version() % 1000 / 10; }
 
   /// The DLL that stands for the runtime under MinGW-w64. `folders` are searched first.
   [[nodiscard]] std::filesystem::path windows_runtime(
       const std::vector<std::string>& folders) const;
 
  private:
-  [[nodiscard]] int version() const;
-
   std::filesystem::path root_;
 };
 

@@ -14,7 +14,6 @@ bool is_cxx_digit(char character) { return character >= '0' && character <= '9';
 
 std::string_view CxxTokens::next() {
   starts_line_ = at_ == 0 || text_[at_ - 1] == '\n';
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   if (at_ == 0 && text_.starts_with(byte_order_mark)) at_ = byte_order_mark.size();
   skip_gap();
   const std::size_t start = at_;

@@ -7,6 +7,9 @@
 
 namespace samebrot {
 
+/// A source may start with this, which is no token.
+inline constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 /// Of an identifier, the underscore included.
 bool is_cxx_letter(char character);
 bool is_cxx_digit(char character);

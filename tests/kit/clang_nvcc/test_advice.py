@@ -67,11 +67,6 @@ CASES = {
 }
 
 
-@pytest.fixture
-def nvcc(build):
-    return [build.folder / "clang-nvcc", f"--cuda-path={build.toolkit}"]
-
-
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_names_the_edit(nvcc, case):
     Path("k.cu").write_text(PRELUDE + case.source)

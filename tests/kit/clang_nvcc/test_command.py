@@ -282,21 +282,34 @@ def test_works_when_installed(nvcc, moved_prefix):
 def launched(nvcc, line: str) -> str:
     """What a launcher after clang-nvcc, here echo, is given."""
     clang = need("clang++-22")
+    Path("toolkit/include").mkdir(parents=True, exist_ok=True)
+    Path("toolkit/include/cuda.h").write_text("#define CUDA_VERSION 77010\n")
     output = call(nvcc, "--launch", clang, "toolkit", "echo", clang, *line.split())
     return output.removeprefix(clang).strip()
 
 
-def test_launcher_keeps_the_words_of_a_clang_command(nvcc):
+# Of that toolkit, which has no nvcc to tell its build.
+MACROS = (
+    "-D__NVCC__ -D__NVCC_DIAG_PRAGMA_SUPPORT__ -D__CUDACC_VER_BUILD__=0"
+    " -D__CUDACC_VER_MAJOR__=77 -D__CUDACC_VER_MINOR__=1"
+    " -D__CUDA_API_VER_MAJOR__=77 -D__CUDA_API_VER_MINOR__=1"
+)
+
+
+def test_launcher_adds_only_the_macros_and_its_ptxas_to_a_clang_command(nvcc):
     line = "--cuda-path=t -O2 -g -Werror -Wall -DA,B -std=c++20 -isystem a -MD -MT k.o -Xclang -G"
     line += " -Xcuda-ptxas --fmad=false -Werror=reorder -time -x cuda -c k.cu -o k.o"
-    assert line in launched(nvcc, line)
+    ptxas = f"--ptxas-path={nvcc.resolve()} -Xcuda-ptxas --clang-nvcc-ptxas=ptxas"
+    ptxas += " -Xcuda-ptxas --clang-nvcc-clang=22"
+    added = f"--start-no-unused-arguments {ptxas} --end-no-unused-arguments -Wno-unknown-pragmas"
+    assert launched(nvcc, line) == f"{MACROS} {line} {added}"
     assert launched(nvcc, "-O2 -c k.cpp") == "-O2 -c k.cpp"
 
 
 def test_launcher_translates_only_the_flags_of_nvcc(nvcc):
     words = launched(nvcc, "--cuda-path=t -O1 -lineinfo -Xcompiler=-fPIC -x cuda -c k.cu")
-    assert "--cuda-path=t -O1 -x cuda -c k.cu -Xarch_device -O3" in words
-    assert {"-D__NVCC__", "-gline-tables-only", "-fPIC"} <= set(words.split())
+    assert words.startswith(f"{MACROS} --cuda-path=t -O1 -x cuda -c k.cu -Xarch_device -O3")
+    assert {"-gline-tables-only", "-fPIC"} <= set(words.split())
     assert "-lineinfo" not in words
 
 

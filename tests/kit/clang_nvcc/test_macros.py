@@ -19,11 +19,6 @@ MACROS = """__NVCC__ __CUDACC__ __CUDACC_VER_MAJOR__ __CUDACC_VER_MINOR__ __CUDA
     __CUDACC_DEBUG__ __CUDACC_EXTENDED_LAMBDA__ __CUDACC_RELAXED_CONSTEXPR__"""
 
 
-@pytest.fixture
-def nvcc(build):
-    return [build.folder / "clang-nvcc", f"--cuda-path={build.toolkit}"]
-
-
 def test_host_and_device_see_the_values_of_nvcc(nvcc, build):
     spelling = "#define TEXT(...) #__VA_ARGS__\n#define VALUE(...) TEXT(__VA_ARGS__)\n"
     Path("plain.cpp").write_text(

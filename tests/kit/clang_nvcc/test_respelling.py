@@ -14,9 +14,8 @@ pytestmark = [
 
 
 @pytest.fixture
-def nvcc(build):
-    toolkit = f"--cuda-path={build.toolkit}"
-    return [build.folder / "clang-nvcc", toolkit, "-arch=sm_90", "-cudart=shared"]
+def nvcc(nvcc):
+    return [*nvcc, "-arch=sm_90", "-cudart=shared"]
 
 
 def printed(nvcc, build, *arguments: str) -> list[str]:
