@@ -23,7 +23,7 @@ expect_skips(UNLESS_SET_UP preflight-tests clang-19-cuda-12 nvcc-clang-host cpu-
 expect_skips(UNLESS_SET_UP preflight-tests clang-19-cuda-12 nvcc-12
   REASONS "no CUDA 12 toolkit*" "no toolkit has libcudart.so.12" "*/cuda-12.4/bin/nvcc is not installed")
 expect_skips(UNLESS_SET_UP preflight-tests clang-cuda*
-  REASONS "clang++-22 is not installed")
+  REASONS "clang++-22 is not installed" "clang's own headers are not installed")
 expect_skips(UNLESS_SET_UP preflight-tests clang-cuda-mingw
   REASONS "x86_64-w64-mingw32-* is not installed" "wine is not installed" "no Windows runtime*"
     "no CUDA runtime for Windows*")

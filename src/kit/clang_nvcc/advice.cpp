@@ -1,15 +1,17 @@
 #include "advice.hpp"
 
+#include <algorithm>
 #include <cstdio>
 
-#include "clang.hpp"
+#include "plugin.hpp"
 
 namespace samebrot::clang_nvcc {
 namespace {
 
 struct Advice {
   std::string_view complaint;
-  const char* fix;
+  Remedy remedy;
+  const char* edit;
 };
 
 constexpr const char* same_attributes =
@@ -19,52 +21,69 @@ constexpr const char* same_attributes =
 constexpr const char* template_keyword =
     "if a template calls Type<T>::name<N>(...), write `template` before the name";
 
-// Both compilers take each of these edits.
+constexpr const char* unsized_shared = "write `extern __shared__ T name[]`";
+
 constexpr Advice advice_table[] = {
-    {"initialization is not supported for __shared__",
-     "clang allows no constructor for a __shared__ object, so write\n"
+    {"does not support __managed__", Remedy::plugin,
+     "replace the __managed__ variable by memory from cudaMallocManaged"},
+    {"initialization is not supported for __shared__", Remedy::plugin,
+     "to give a __shared__ object no constructor, write\n"
      "  __shared__ alignas(T) char bytes[sizeof(T)]; T& object = *reinterpret_cast<T*>(bytes);"},
-    {" cannot overload __", same_attributes},
-    {"out-of-line definition of", same_attributes},
-    {"call to __host__ function from __",
-     "if the function is __device__ only under #ifdef __CUDA_ARCH__, test __CUDACC__ there "
-     "instead"},
-    {"keyword prior to dependent template name", template_keyword},
-    {"reference to overloaded function could not be resolved", template_keyword},
+    {" cannot overload __", Remedy::plugin, same_attributes},
+    {"out-of-line definition of", Remedy::plugin, same_attributes},
+    {"target attributes do not match", Remedy::none,
+     "give a specialisation the same __host__ and __device__ as its template"},
+    {"call to __host__ function from __", Remedy::deferred_errors, nullptr},
+    {"keyword prior to dependent template name", Remedy::none, template_keyword},
+    {"reference to overloaded function could not be resolved", Remedy::none, template_keyword},
+    {"call to deleted constructor of '__cuda_builtin_", Remedy::none,
+     "to copy threadIdx or its like, write `uint3` in place of `auto`"},
+    {"private constructor of class '__cuda_builtin_", Remedy::none,
+     "to copy threadIdx or its like, write `uint3` in place of `auto`"},
+    {"cannot be 'extern'", Remedy::none, unsized_shared},
+    {"expected a for, while, or do-while loop to follow '#pragma", Remedy::none,
+     "move the #pragma directly before its loop, or remove it"},
+    {"variable-sized object may not be initialized", Remedy::none,
+     "remove the array's initialiser, and fill it with memset"},
+    {"cuda/std/__cuda/barrier.h", Remedy::none,
+     "CUDA 12.4's <cuda/barrier> lacks a comma in its code for sm_90: use a later toolkit"},
 };
+
+bool mentions(std::string_view errors, std::string_view text) {
+  return errors.find(text) != errors.npos;
+}
 
 void say(const std::string& fix) { std::fprintf(stderr, "clang-nvcc: fix: %s\n", fix.c_str()); }
 
 // GCC always has its OpenMP library, and clang's is a package of its own.
 void advise_on_openmp(const Clang& clang) {
-  const Path folder = path_from_utf8(trim(output_of({clang.program, "-print-resource-dir"})));
-  if (std::filesystem::exists(folder / "include/omp.h")) return;
+  if (std::filesystem::exists(clang.resource_folder() / "include/omp.h")) return;
   say("clang needs its own OpenMP library: install libomp-" + std::to_string(clang.version) +
       "-dev (apt) or llvm-openmp (conda, MSYS2)");
 }
 
 }  // namespace
 
-void run_with_advice(Session& session, const std::string& clang, const Words& command) {
-  // This copy of the messages changes neither the command, which ccache hashes, nor their colours.
-  const Path log = session.temporary("diagnostics");
-  write_file(log, "");
-  try {
-    session.run(command,
-                {{"CC_LOG_DIAGNOSTICS", "1"}, {"CC_LOG_DIAGNOSTICS_FILE", path_to_utf8(log)}});
-  } catch (const StepFailed&) {
-    const std::string messages = read_file(log);
-    const char* said = nullptr;
-    for (const Advice& advice : advice_table) {
-      if (messages.find(advice.complaint) == messages.npos || advice.fix == said) continue;
-      say(said = advice.fix);
-    }
-    const bool links = !has_word(command, "-c");
-    if (messages.find("omp.h&apos; file not found") != messages.npos ||
-        (links && (has_word(command, "-fopenmp") || has_word(command, "-fopenmp=libomp")))) {
-      advise_on_openmp(Clang::identify(clang, {}));
-    }
-    throw;
+bool calls_for(Remedy remedy, std::string_view errors) {
+  return std::ranges::any_of(advice_table, [&](const Advice& advice) {
+    return advice.remedy == remedy && mentions(errors, advice.complaint);
+  });
+}
+
+void advise(const Clang& clang, const Words& command, std::string_view errors) {
+  const char* said = nullptr;
+  for (const Advice& advice : advice_table) {
+    const bool is_new = advice.edit != nullptr && advice.edit != said;
+    if (is_new && mentions(errors, advice.complaint)) say(said = advice.edit);
+  }
+  if (calls_for(Remedy::plugin, errors) && suits_plugin(clang) &&
+      flag_value(command, "-fplugin").empty()) {
+    const std::string version = std::to_string(clang.version);
+    say("or edit nothing, and install what clang-nvcc builds its plug-in with: libclang-" +
+        version + "-dev and llvm-" + version + "-dev (apt), or clangdev and llvmdev (conda)");
+  }
+  if (mentions(errors, "'omp.h' file not found") || mentions(errors, "-lomp")) {
+    advise_on_openmp(clang);
   }
 }
 

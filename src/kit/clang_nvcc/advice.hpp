@@ -1,11 +1,15 @@
-// Runs clang, and names the fix where it stops at something that nvcc builds.
+// Knows clang's complaints about code that nvcc builds, and what overcomes each.
 #pragma once
 
-#include "session.hpp"
+#include "clang.hpp"
 
 namespace samebrot::clang_nvcc {
 
-/// `command` calls the program `clang`, perhaps through a launcher. Throws StepFailed.
-void run_with_advice(Session& session, const std::string& clang, const Words& command);
+enum class Remedy { none, deferred_errors, plugin };
+
+bool calls_for(Remedy remedy, std::string_view errors);
+
+/// After `command` has failed for good: names the smallest edit that both compilers take.
+void advise(const Clang& clang, const Words& command, std::string_view errors);
 
 }  // namespace samebrot::clang_nvcc

@@ -48,7 +48,10 @@ bool is_known_to_clang(const Option& option, std::string_view word, std::string_
   if (option.short_name == "x") return value != "cu";
   if (is_one_of(word, {"--shared", "--verbose", "--version", "--help", "--save-temps"}))
     return true;
-  if (is_one_of(word, {"-Werror=reorder", "-Werror=deprecated-declarations"})) return true;
+  if (is_one_of(word, {"-Werror=reorder", "-Werror=deprecated-declarations", "-Wconversion"}) ||
+      starts_with_any(word, {"-stdlib=", "--stdlib=", "-fmax-errors="})) {
+    return true;
+  }
   if (word.starts_with("--")) return option.name == "std" && word != "--std";
   if (word == "-t") return value.find_first_not_of("0123456789") != std::string_view::npos;
   if (is_one_of(option.short_name, {"std", "ftemplate-depth", "ftemplate-backtrace-limit",

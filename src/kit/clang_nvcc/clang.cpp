@@ -33,6 +33,10 @@ Clang Clang::identify(const std::string& program, const Words& flags) {
   return clang;
 }
 
+Path Clang::resource_folder() const {
+  return path_from_utf8(trim(output_of({program, "-print-resource-dir"})));
+}
+
 Clang Clang::find(const Toolkit& toolkit, const std::string& preferred, const Words& flags) {
   const int cuda = toolkit.major_version();
   const int oldest = cuda >= 13 ? 22 : 17;

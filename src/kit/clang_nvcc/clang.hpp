@@ -21,6 +21,9 @@ struct Clang {
   /// SAMEBROT_CLANG, else the first that is new enough of `preferred`, clang++ and clang++-N.
   static Clang find(const Toolkit& toolkit, const std::string& preferred, const Words& flags);
 
+  /// Where clang's own headers are.
+  Path resource_folder() const;
+
   bool needs(Rewrite rewrite) const { return rewrites.contains(rewrite); }
   bool targets_windows() const { return target.find("windows") != std::string::npos; }
   bool targets_mingw() const { return target.ends_with("windows-gnu"); }

@@ -159,11 +159,7 @@ Words kernel_flags(const DeviceRequest& device, const Clang& clang) {
 }
 
 void complete_cuda_command(const Toolkit& toolkit, const Clang& clang, Words& command) {
-  // The older driver writes relocatable code as nvcc does: a fatbin, PTX included, for nvlink.
-  // Link-time optimisation would hide that fatbin in LLVM's bitcode.
-  if (has_word(command, "-fgpu-rdc") && !has_word(command, "--offload-new-driver")) {
-    append(command, {"--no-offload-new-driver", "-fno-lto", "-D__CUDACC_RDC__"});
-  }
+  if (has_word(command, "-fgpu-rdc")) command.emplace_back("-D__CUDACC_RDC__");
   append(command, ptx_correction_flags(toolkit, clang, command));
   add_nvcc_macros(toolkit, clang, command);
   // nvcc's host compiler never sees nvcc's own pragmas, and so never warns of them.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "advice.hpp"
 #include "clang_flags.hpp"
 #include "device_link.hpp"
 #include "nvcc_command.hpp"
 #include "ptx_corrections.hpp"
 #include "relocatable.hpp"
+#include "remedies.hpp"
 #include "stand_ins.hpp"
 
 namespace samebrot::clang_nvcc {
@@ -92,7 +92,8 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
     return word == clang ||
            std::filesystem::equivalent(path_from_utf8(word), path_from_utf8(clang), ignored);
   });
-  if (compiler != command.end()) {
+  const bool is_clang = compiler != command.end();
+  if (is_clang) {
     const Words words(compiler + 1, command.end());
     const std::vector<Argument> arguments = parse_arguments(words, Dialect::clang);
     if (is_written_for_nvcc(arguments, words)) {
@@ -107,12 +108,16 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
   if (command.front().find('=') < command.front().find_first_of("/\\")) {
     command.insert(command.begin(), "env");
   }
-  run_with_advice(session, clang, command);
-  const Path output = path_from_utf8(word_after(command, "-o"));
-  if (has_word(command, "-fgpu-rdc") && has_word(command, "-c")) {
-    mend_relocatable(session, Clang::identify(clang, command), command, source_of(command), output);
-  } else if (has_word(command, "--cuda-device-only") && has_word(command, "-S")) {
-    correct_ptx(output, Clang::identify(clang, command).rewrites);
+  const std::string output = word_after(command, "-o");
+  if (makes_relocatable_object(command)) {
+    compile_relocatable(session, Clang::identify(clang, command), command, source_of(command),
+                        output);
+    return;
+  }
+  // Another compiler, such as the project's own for C++, needs nothing of ours.
+  is_clang ? run_with_remedies(session, clang, command) : session.run(command);
+  if (has_word(command, "--cuda-device-only") && has_word(command, "-S")) {
+    correct_ptx(path_from_utf8(output), Clang::identify(clang, command).rewrites);
   }
 }
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "advice.hpp"
 #include "clang_flags.hpp"
 #include "device_link.hpp"
 #include "nvcc_macros.hpp"
 #include "object_code.hpp"
 #include "ptx_corrections.hpp"
 #include "relocatable.hpp"
+#include "remedies.hpp"
 #include "stand_ins.hpp"
 
 namespace samebrot::clang_nvcc {
@@ -95,9 +95,10 @@ class NvccCommand {
     append(command, stage);
     append(command, {"-x", language, source});
     if (!output.empty()) append(command, {"-o", output});
-    run_with_advice(session_, clang_.program, command);
-    if (is_cuda && request_.device.is_relocatable && stage == Words{"-c"} && !session_.is_dry) {
-      mend_relocatable(session_, clang_, command, source, path_from_utf8(output));
+    if (is_cuda && makes_relocatable_object(command)) {
+      compile_relocatable(session_, clang_, command, source, output);
+    } else {
+      run_with_remedies(session_, clang_.program, command);
     }
   }
 
@@ -132,8 +133,7 @@ class NvccCommand {
     } else if (goal == Goal::ptx) {
       write_ptx(source, output_or(stem + ".ptx"));
     } else if (goal == Goal::cubin) {
-      compile(source, {"--cuda-device-only", "--no-offload-new-driver", "-c"},
-              output_or(stem + ".cubin"));
+      compile(source, {"--cuda-device-only", "-c"}, output_or(stem + ".cubin"));
     } else {
       const Path object = session_.temporary("fatbin.o");
       compile(source, {"-c"}, path_to_utf8(object));
@@ -238,7 +238,7 @@ class NvccCommand {
     append(command, with_link_flags(inputs));
     append(command, runtime_libraries());
     if (!clang_.targets_windows()) command.emplace_back("-Wl,--end-group");
-    run_with_advice(session_, clang_.program, command);
+    run_with_remedies(session_, clang_.program, command);
 
     if (request_.goal != Goal::run) return;
     command = {path_to_utf8(std::filesystem::absolute(path_from_utf8(program)))};

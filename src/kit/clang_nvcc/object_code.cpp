@@ -32,6 +32,14 @@ std::vector<fatbin::Image> machine_images(std::string_view bytes) {
   return images;
 }
 
+constexpr std::string_view entry_table = "llvm_offload_entries";
+
+void replace_all(std::string& bytes, std::string_view old_text, std::string_view new_text) {
+  for (std::size_t at = 0; (at = bytes.find(old_text, at)) != std::string::npos; ++at) {
+    bytes.replace(at, old_text.size(), new_text);
+  }
+}
+
 }  // namespace
 
 std::string_view first_fatbin(std::string_view bytes) {
@@ -97,9 +105,10 @@ void name_module_uniquely(const Path& object) {
   for (std::size_t i = std::strlen("_nv_"); i < new_name.size(); ++i, hash >>= 4) {
     new_name[i] = "0123456789abcdef"[hash % 16];
   }
-  for (std::size_t at = 0; (at = bytes.find(old_name, at)) != std::string::npos; ++at) {
-    bytes.replace(at, old_name.size(), new_name);
-  }
+  replace_all(bytes, old_name, new_name);
+  // The linker must not join this object's table of kernels to the others'.
+  if (new_name.size() == entry_table.size())
+    replace_all(bytes, entry_table, 't' + new_name.substr(1));
   std::filesystem::remove(object);  // a compiler cache may have made it a hard link
   write_file(object, bytes);
 }

@@ -1,12 +1,14 @@
-// Mends what clang gets wrong in an object with relocatable device code.
+// Makes objects of relocatable device code in nvcc's format, for NVIDIA's nvlink.
 #pragma once
 
 #include "clang.hpp"
 
 namespace samebrot::clang_nvcc {
 
-/// `command` has just compiled `source` into `object`.
-void mend_relocatable(Session& session, const Clang& clang, Words command,
-                      const std::string& source, const Path& object);
+bool makes_relocatable_object(const Words& command);
+
+/// Runs such a command, which compiles `source` to `output`.
+void compile_relocatable(Session& session, const Clang& clang, Words command,
+                         const std::string& source, const std::string& output);
 
 }  // namespace samebrot::clang_nvcc

@@ -197,6 +197,8 @@ bool read_compile_option(Request& request, const Argument& argument) {
     request.language = choice(argument, {"c", "c++", "cu", "cuda"});
   } else if (name == "std") {
     request.standard = argument.value;
+  } else if (name == "stdlib") {
+    request.general.push_back("-stdlib=" + choice(argument, {"libc++", "libstdc++"}));
   } else if (name == "m") {
     choice(argument, {"64"});
   } else if (name == "default-stream") {
@@ -257,7 +259,7 @@ bool read_driver_option(Request& request, const Argument& argument) {
     request.output_folder = argument.value;
   } else if (name == "ccbin") {
     request.compiler = argument.value;
-  } else if (name == "v") {
+  } else if (is_one_of(name, {"v", "v2"})) {
     request.is_verbose = true;
   } else if (name == "dryrun") {
     request.is_dry = true;

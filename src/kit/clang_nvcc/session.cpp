@@ -3,8 +3,6 @@
 #include <chrono>
 #include <cstdio>
 
-#include "base/child.hpp"
-
 namespace samebrot::clang_nvcc {
 namespace {
 
@@ -29,19 +27,38 @@ Session::~Session() {
   if (!folder_.empty()) std::filesystem::remove_all(folder_, ignored);
 }
 
-void Session::run(const Words& command, std::map<std::string, std::string> variables) const {
+void Session::show(const Words& command) const {
   if (shows_steps || is_dry) {
     std::string line = "#$";
     for (const std::string& word : command) line += ' ' + quoted_for_shell(word);
     std::fprintf(stderr, "%s\n", line.c_str());
   }
-  if (is_dry) return;
   std::fflush(nullptr);
-  Invocation invocation(command);
-  invocation.variables = std::move(variables);
-  const std::optional<int> status = run_to_end(invocation);
+}
+
+void Session::run(const Words& command) const {
+  show(command);
+  if (is_dry) return;
+  const std::optional<int> status = run_to_end(Invocation(command));
   if (!status) throw MachineError("cannot run " + command.front());
   if (*status != 0) throw StepFailed{*status};
+}
+
+Answer Session::attempt(const Words& command) const {
+  show(command);
+  if (is_dry) return {};
+  const std::optional<Answer> answer = run_keeping_errors(Invocation(command));
+  if (!answer) throw MachineError("cannot run " + command.front());
+  return *answer;
+}
+
+Path Session::keep(const Path& temporary, const Path& kept) {
+  const Path draft = kept.parent_path() / temporary.parent_path().filename();
+  std::error_code error;
+  std::filesystem::create_directories(kept.parent_path(), error);
+  if (!error) std::filesystem::copy_file(temporary, draft, error);
+  if (!error) std::filesystem::rename(draft, kept, error);
+  return error ? temporary : kept;
 }
 
 Path Session::temporary(const std::string& name) {

@@ -1,8 +1,7 @@
 // Runs the steps of one command, and owns their temporary files.
 #pragma once
 
-#include <map>
-
+#include "base/child.hpp"
 #include "command_line.hpp"
 
 namespace samebrot::clang_nvcc {
@@ -25,13 +24,22 @@ class Session {
   bool shows_steps = false;
   bool is_dry = false;
 
-  /// Throws StepFailed. `variables` are added to the environment.
-  void run(const Words& command, std::map<std::string, std::string> variables = {}) const;
+  /// Throws StepFailed.
+  void run(const Words& command) const;
+
+  /// Prints none of the step's messages, and lets it fail.
+  [[nodiscard]] Answer attempt(const Words& command) const;
 
   /// A path in a folder of this session's own.
   Path temporary(const std::string& name);
 
+  /// Copies a temporary file to `kept` and returns that, or else returns the temporary one: the
+  /// cache may be read-only, and other commands may be filling it.
+  static Path keep(const Path& temporary, const Path& kept);
+
  private:
+  void show(const Words& command) const;
+
   Path folder_;
 };
 

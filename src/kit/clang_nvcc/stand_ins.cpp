@@ -13,16 +13,8 @@ namespace {
 
 // ccache knows a command again only if its stand-ins have the same paths.
 Path lasting_copy(const Path& temporary) {
-  Path kept = setup_cache() / "stand-ins" / temporary.filename();
-  const std::string text = read_file(temporary);
-  if (read_file(kept) == text) return kept;
-  // The cache may be read-only, and other commands may be filling it.
-  const Path draft = kept.parent_path() / temporary.parent_path().filename();
-  std::error_code error;
-  std::filesystem::create_directories(kept.parent_path(), error);
-  if (!error) std::filesystem::copy_file(temporary, draft, error);
-  if (!error) std::filesystem::rename(draft, kept, error);
-  return error ? temporary : kept;
+  const Path kept = setup_cache() / "stand-ins" / temporary.filename();
+  return read_file(kept) == read_file(temporary) ? kept : Session::keep(temporary, kept);
 }
 
 // The place in `command` of the word that names a copy for `file`, or its size.

@@ -37,8 +37,11 @@ struct Answer {
   std::string output, errors;
 };
 
-/// The same, but the program reads `input`, and what it writes is returned. Its three streams are
-/// files in which it can seek, and of which nothing is left behind.
+/// The same, but what the program writes to its standard error is returned.
+std::optional<Answer> run_keeping_errors(const Invocation& invocation);
+
+/// The same, but the program reads `input`, and all that it writes is returned. Its three streams
+/// are files in which it can seek, and of which nothing is left behind.
 std::optional<Answer> ask(const Invocation& invocation, std::string_view input = {});
 
 }  // namespace samebrot

@@ -69,7 +69,10 @@ std::optional<int> spawn_and_wait(const Invocation& invocation,
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   int standard = STDIN_FILENO;
-  for (const int stream : streams) posix_spawn_file_actions_adddup2(&actions, stream, standard++);
+  for (const int stream : streams) {
+    if (stream != standard) posix_spawn_file_actions_adddup2(&actions, stream, standard);
+    ++standard;
+  }
   pid_t child = 0;
   const int error = posix_spawnp(&child, lists.program(), &actions, nullptr, lists.arguments(),
                                  lists.environment());
@@ -81,6 +84,14 @@ std::optional<int> spawn_and_wait(const Invocation& invocation,
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+// A SIGCHLD that was ignored when we started would take a child's status away.
+void heed_children() {
+  struct sigaction action{};
+  if (sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) {
+    std::signal(SIGCHLD, SIG_DFL);
+  }
 }
 
 }  // namespace
@@ -102,12 +113,17 @@ void become(const Invocation& invocation) {
 }
 
 std::optional<int> run_to_end(const Invocation& invocation) {
-  // A SIGCHLD that was ignored when we started would take the child's status away.
-  struct sigaction action{};
-  if (sigaction(SIGCHLD, nullptr, &action) == 0 && action.sa_handler == SIG_IGN) {
-    std::signal(SIGCHLD, SIG_DFL);
-  }
+  heed_children();
   return spawn_and_wait(invocation, {});
+}
+
+std::optional<Answer> run_keeping_errors(const Invocation& invocation) {
+  heed_children();
+  const NamelessFile errors;
+  if (!errors.is_ready()) return std::nullopt;
+  const auto status = spawn_and_wait(invocation, {STDIN_FILENO, STDOUT_FILENO, errors.number()});
+  if (!status) return std::nullopt;
+  return Answer{*status, "", errors.contents()};
 }
 
 std::optional<Answer> ask(const Invocation& invocation, std::string_view input) {

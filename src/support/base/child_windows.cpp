@@ -150,6 +150,16 @@ std::optional<int> run_to_end(const Invocation& invocation) {
   return spawn_and_wait(invocation, own_streams());
 }
 
+std::optional<Answer> run_keeping_errors(const Invocation& invocation) {
+  const NamelessFile errors;
+  if (!errors.is_ready()) return std::nullopt;
+  Streams streams = own_streams();
+  streams.back() = errors.handle();
+  const auto status = spawn_and_wait(invocation, streams);
+  if (!status) return std::nullopt;
+  return Answer{*status, "", errors.contents()};
+}
+
 std::optional<Answer> ask(const Invocation& invocation, std::string_view input) {
   const NamelessFile in(input), out, errors;
   if (!in.is_ready() || !out.is_ready() || !errors.is_ready()) return std::nullopt;

@@ -16,6 +16,9 @@ std::filesystem::path own_program();
 /// Empty if it is not set.
 std::string environment_variable(const std::string& name);
 
+/// Whether standard error is a terminal that takes ANSI's colour codes.
+bool errors_show_colours();
+
 struct Conventions {
   const char* path_separator;
   const char* program_suffix;

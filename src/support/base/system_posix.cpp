@@ -1,4 +1,6 @@
 // system.hpp for Linux.
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "base/system.hpp"
@@ -14,6 +16,10 @@ std::filesystem::path own_program() { return std::filesystem::read_symlink("/pro
 std::string environment_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value != nullptr ? value : "";
+}
+
+bool errors_show_colours() {
+  return isatty(STDERR_FILENO) != 0 && environment_variable("TERM") != "dumb";
 }
 
 const Conventions& conventions() {

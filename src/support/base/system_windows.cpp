@@ -38,6 +38,8 @@ std::string environment_variable(const std::string& name) {
   return path_to_utf8(value);
 }
 
+bool errors_show_colours() { return false; }
+
 const Conventions& conventions() {
   static constexpr Conventions windows{";", ".exe", ".obj", false, "LOCALAPPDATA"};
   return windows;

@@ -41,12 +41,39 @@ CASES = {
         "int Two::",
         "__device__ int Two::",
     ),
-    "arch": Case(
-        "test __CUDACC__ there",
-        "#ifdef __CUDA_ARCH__\n__host__ __device__\n#endif\n"
-        "inline int three() { return 3; } __global__ void ask(int* n) { *n = three(); }",
-        "__CUDA_ARCH__",
-        "__CUDACC__",
+    "specialisation": Case(
+        "the same __host__ and __device__ as its template",
+        """template <class T> __host__ __device__ T six() { return 6; }
+        template <> __device__ char six<char>() { return '6'; }""",
+        "<> __device__",
+        "<> __host__ __device__",
+    ),
+    "thread-index": Case(
+        "write `uint3` in place of `auto`",
+        "__global__ void seven(int* n) { auto index = threadIdx; *n = index.x; }",
+        "auto",
+        "uint3",
+    ),
+    "sized": Case(
+        "extern __shared__ T name[]",
+        "__global__ void eight() { extern __shared__ int sized[8]; sized[0] = 8; }",
+        "[8]",
+        "[]",
+    ),
+    "unroll": Case(
+        "directly before its loop",
+        "__global__ void nine(int* n) {\n#pragma unroll\n*n = 9; }",
+        "#pragma unroll",
+        "",
+    ),
+    "array": Case(
+        "fill it with memset",
+        "int ten(int n) { int values[n] = {}; return values[0] = 10; }",
+        " = {}",
+        "",
+    ),
+    "managed": Case(
+        "memory from cudaMallocManaged", "__managed__ int eleven;", "__managed__ int", "int*"
     ),
     "template": Case(
         "write `template` before the name",
@@ -67,11 +94,24 @@ CASES = {
 }
 
 
+@pytest.fixture
+def clang_without_headers(folder):
+    """One for which no plug-in can be built."""
+    script = folder / "clang++"
+    script.write_text('#!/bin/sh\n[ "$1" = -print-resource-dir ] || exec clang++-22 "$@"\n')
+    script.chmod(0o755)
+    return str(script)
+
+
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
-def test_names_the_edit(nvcc, case):
-    Path("k.cu").write_text(PRELUDE + case.source)
-    output = fails(run(*nvcc, "-nocudainc", "-c", "k.cu"), case.advice)
-    assert output.count("clang-nvcc: fix:") == 1
+def test_names_the_edit(nvcc, case, clang_without_headers):
+    needs_cuda = "threadIdx" in case.source or "__managed__" in case.source
+    Path("k.cu").write_text(PRELUDE * (not needs_cuda) + case.source)
+    command = [*nvcc, *["-nocudainc"] * (not needs_cuda), "-c", "k.cu"]
+    output = fails(run(*command, SAMEBROT_CLANG=clang_without_headers), case.advice)
+    plugin_helps = case in [CASES[name] for name in ("shared", "declaration", "member", "managed")]
+    assert ("libclang-22-dev" in output) == plugin_helps
+    assert output.count("clang-nvcc: fix:") == 1 + plugin_helps
 
 
 def test_both_compilers_take_the_edits(nvcc, build):

@@ -184,6 +184,26 @@ def test_links_device_code_through_libraries(nvcc):
     succeeds(run("./second"), "started")
 
 
+def test_relocatable_objects_have_the_format_of_nvcc(nvcc, build):
+    Path("own.cu").write_text("""
+        __constant__ int factor; static __device__ int added; __device__ int theirs(int);
+        template <class T> __global__ void ask(T n) { printf("%d\\n", theirs(n) * factor + added); }
+        int main() {
+          int six = 6;
+          cudaMemcpyToSymbol(factor, &six, 4), cudaMemcpyToSymbol(added, &six, 4), ask<<<1, 1>>>(5);
+          return cudaDeviceSynchronize();
+        }""")
+    Path("theirs.cu").write_text("__device__ int theirs(int n) { return n + 1; }")
+    output = call(nvcc, "-v", "-arch=sm_90", "-dc", "own.cu", "-o", 'o"w\\n é.o')
+    assert "no-offload-new-driver" not in output
+    assert "fatbinary warning" not in output
+    Path('o"w\\n é.o').rename("own.o")
+    assert not list(Path().glob("*.fatbin"))
+    theirs = [build.toolkit / "bin/nvcc", f"-L{build.toolkit}/lib", "-arch=sm_90", "-rdc=true"]
+    call(*theirs, "-cudart=shared", "own.o", "theirs.cu")
+    assert call(*build.command, "emulate", "--", "./a.out") == "42\n"
+
+
 def test_launches_the_kernel_of_another_file(nvcc, build):
     Path("show.cu").write_text("""
         __global__ void show(char c, int n) { printf("%c is %d\\n", c, n); }
@@ -265,8 +285,8 @@ def test_debugs_abstract_classes(nvcc):
 
 
 def test_says_what_clang_cannot_do(nvcc):
-    Path("managed.cu").write_text("__device__ __managed__ int count;")
-    fails(run(nvcc, "-c", "managed.cu"), "clang does not support __managed__", "cudaMallocManaged")
+    Path("size.cu").write_text("__block_size__((32, 1, 1)) __global__ void k() {}")
+    fails(run(nvcc, "-c", "size.cu"), "clang does not support __block_size__", "__cluster_dims__")
 
 
 def test_names_the_clang_that_it_needs(nvcc):

@@ -84,11 +84,15 @@
 #define __SM_60_ATOMIC_FUNCTIONS_H__
 #define __SM_61_INTRINSICS_H__
 
-// clang would ignore these, and build a program that means something else.
+// Unaided, clang would ignore these, and build a program that means something else.
 // clang-format off
 #undef __managed__
-#define __managed__ __device__ \
-  _Pragma("GCC error \"clang does not support __managed__: use cudaMallocManaged, or nvcc\"")
+#if __has_attribute(samebrot_as_nvcc)  // The plug-in is loaded.
+#pragma clang attribute samebrot.push(__attribute__((samebrot_as_nvcc)), apply_to = any(function, variable))
+#define __managed__ __device__ __attribute__((section("__nv_managed_data__")))
+#else
+#define __managed__ __device__ _Pragma("GCC error \"clang does not support __managed__\"")
+#endif
 #undef __block_size__
 #define __block_size__(...) \
   _Pragma("GCC error \"clang does not support __block_size__: use __cluster_dims__, or nvcc\"")

@@ -1,0 +1,148 @@
+"""Programs that clang builds only with the plug-in or a flag mean what they mean with nvcc."""
+
+from pathlib import Path
+
+import pytest
+from commands import call, fails, need, run, succeeds
+
+pytestmark = [pytest.mark.linux, pytest.mark.cuda, pytest.mark.project, pytest.mark.thorough]
+
+MANAGED = """
+#include <cstdio>
+struct Pair { int first; double second; };
+__managed__ int count = 3;
+__device__ __managed__ Pair pairs[4];
+namespace { __managed__ bool is_done; }
+static __managed__ int unused_by_host;
+struct Early { int seen = count; } early;
+__global__ void step(int* also) {
+  atomicAdd(&count, 1), pairs[threadIdx.x].second = pairs[0].first + threadIdx.x;
+  is_done = true, unused_by_host = *also;
+}
+int main(int words, char**) {
+  pairs[0].first = 10, count *= 2;
+  step<<<1, 4>>>(words > 1 ? &pairs[1].first : &count);
+  const int failed = cudaDeviceSynchronize();
+  int copy = 0;
+  cudaMemcpyFromSymbol(&copy, count, sizeof copy);
+  printf("%d %d %d %g %d %zu\\n", early.seen, count, copy, pairs[3].second, is_done, sizeof pairs);
+  return failed;
+}"""
+
+SHARED = """
+#include <cstdio>
+#include <cuda/barrier>
+struct Loud {
+  int value;
+  __device__ Loud() { printf("constructed "); }
+  __device__ ~Loud() { printf("destroyed "); }
+};
+struct Preset { int value = 66; };
+namespace outer { __shared__ Preset whole_file; }
+template <class T> struct alignas(32) Untouched { T values[5] = {}; };
+struct Member { __device__ int get() { __shared__ Loud a, b[2]; a.value = 1; return a.value; } };
+template <class T> __global__ void kernel() {
+  __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+  __shared__ T kept[2];
+  __shared__ __align__(64) Untouched<T> untouched;
+  if (threadIdx.x == 0) init(&barrier, blockDim.x), outer::whole_file.value = 5;
+  __syncthreads();
+  [] { kept[threadIdx.x].value = threadIdx.x + 7; }();
+  barrier.arrive_and_wait();
+  if (threadIdx.x == 1) return;
+  const int misplaced = (size_t)&untouched % 64;
+  printf("%d %d %d %d\\n", kept[1].value, outer::whole_file.value, Member().get(), misplaced);
+}
+int main() { kernel<Loud><<<1, 2>>>(); return cudaDeviceSynchronize(); }"""
+
+REDECLARED = """
+#include <cstdio>
+int one();
+__host__ __device__ int one() { return 1; }
+__host__ __device__ int two();
+int two() { return 2; }
+struct Plain { int three(), six(); __device__ int five(); __host__ __device__ Plain(); int value; };
+__host__ __device__ int Plain::three() { return value; }
+int Plain::five() { return threadIdx.x + 5; }
+__device__ int Plain::six() { return threadIdx.x + 6; }
+Plain::Plain() : value(3) {}
+template <class T> struct Box { template <int N> T get() const; T get(T) const { return 0; } };
+template <class T> template <int N> __host__ __device__ T Box<T>::get() const { return N; }
+__host__ __device__ void show() {
+  printf("%d%d%d%d ", one(), two(), Plain().three(), Box<int>().get<4>());
+}
+__global__ void kernel() { show(), printf("%d%d", Plain().five(), Plain().six()); }
+int main() { show(), fflush(stdout), kernel<<<1, 1>>>(); return cudaDeviceSynchronize(); }"""
+
+DEVICE_UNDER_ARCH = """
+#include <cstdio>
+#ifdef __CUDA_ARCH__
+#define BOTH __host__ __device__
+#else
+#define BOTH
+#endif
+BOTH inline int twice(int x) { return 2 * x; }
+struct Half { int value; BOTH Half(int x) : value(x / 2) {} BOTH int get() { return value; } };
+__global__ void kernel() { printf("%d %d\\n", twice(21), Half(8).get()); }
+int main() { kernel<<<1, 1>>>(); return cudaDeviceSynchronize() + twice(0); }"""
+
+PROGRAMS = {
+    "managed": (MANAGED, "3 10 10 13 1 64\n"),
+    "shared": (SHARED, "8 5 1 0\n"),
+    "redeclared": (REDECLARED, "1234 1234 56"),
+    "device-under-arch": (DEVICE_UNDER_ARCH, "42 4\n"),
+}
+FLAGS = ("-arch=sm_90", "-cudart=shared", "-w")
+
+
+@pytest.fixture(autouse=True)
+def clang_with_headers():
+    resources = Path(call(need("clang++-22"), "-print-resource-dir").strip())
+    if not (resources.parents[2] / "include/clang/Sema").exists():
+        pytest.skip("clang's own headers are not installed")
+
+
+def emulated(build):
+    return call(*build.command, "emulate", "--", "./a.out")
+
+
+@pytest.mark.parametrize(("source", "expected"), PROGRAMS.values(), ids=PROGRAMS)
+def test_both_compilers_give_the_same(nvcc, build, source, expected):
+    Path("k.cu").write_text(source)
+    for compiler in ([build.toolkit / "bin/nvcc", f"-L{build.toolkit}/lib"], nvcc):
+        assert "error" not in call(*compiler, *FLAGS, "k.cu")
+        assert emulated(build) == expected
+
+
+def test_files_of_relocatable_code_share_a_managed_variable(nvcc, build):
+    Path("k.cu").write_text(MANAGED.replace("int main(", "int run("))
+    Path("main.cu").write_text("""
+        extern __managed__ int count;
+        int run(int, char**);
+        int main() { count = 20; return run(1, nullptr); }""")
+    assert "warning" not in call(*nvcc, *FLAGS, "-O2", "-rdc=true", "main.cu", "k.cu")
+    assert emulated(build) == "3 44 44 13 1 64\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "complaint"),
+    [
+        ("__managed__ int n; int* address = &n;", "n has no constant address"),
+        ("int one() { return 1; } __global__ void k() { one(); }", "call to __host__ function"),
+        ("struct T { int n = 0; }; __global__ void k() { __shared__ T t{3}; }", "error"),
+    ],
+)
+def test_wrong_programs_stay_wrong(nvcc, source, complaint):
+    Path("k.cu").write_text(source)
+    assert "install" not in fails(run(*nvcc, "-c", "k.cu"), complaint)
+
+
+def test_the_launcher_tries_again_too(nvcc, build):
+    Path("k.cu").write_text(MANAGED)
+    clang = need("clang++-22")
+    shims = Path(__file__).parents[3] / "toolchains/shims/clang"
+    command = [clang, f"--cuda-path={build.toolkit}", "--cuda-gpu-arch=sm_90", f"-I{shims}", "-w"]
+    command += ["--cuda-include-ptx=all", "-x", "cuda", "-c", "k.cu", "-o", "k.o"]
+    succeeds(run(nvcc[0], "--launch", clang, build.toolkit, "env", *command))
+    call(*nvcc, *FLAGS, "k.o")
+    assert emulated(build) == PROGRAMS["managed"][1]
