@@ -64,7 +64,7 @@ std::string contents(const Image& image) {
   }
   std::string text = decompress(image);
   if (text.size() != image.full_size) fail_to_decompress(image, "it is shorter than stated");
-  return text;
+  return std::move(text.erase(image.offset + image.size).erase(0, image.offset));
 }
 
 std::string ptx_text(const Image& image) {

@@ -1,13 +1,15 @@
 // The headers of a fatbin. NVIDIA does not document them: this is what fatbinary 12 and 13 write.
 #include "binary/fatbin.hpp"
 
+#include <algorithm>
+
 #include "binary/bytes.hpp"
 
 namespace samebrot::fatbin {
 namespace {
 
 constexpr std::uint32_t fatbin_magic = 0xBA55ED50;
-constexpr std::uint16_t ptx_kind = 1, cubin_kind = 2, lto_ir_kind = 8;
+constexpr std::uint16_t ptx_kind = 1, cubin_kind = 2, lto_ir_kind = 8, group_kind = 0x100;
 constexpr std::uint64_t lz4_flag = 0x2000, zstd_flag = 0x8000;
 constexpr std::uint64_t suffix_a_flag = 0x100000, suffix_f_flag = 0x200000;
 
@@ -45,11 +47,8 @@ Kind kind_of(const ImageHeader& header) {
   return header.kind == lto_ir_kind ? Kind::lto_ir : Kind::other;
 }
 
-// Removes the image from the front of `rest`.
-Image take_image(Bytes& rest) {
-  const Bytes header_bytes = slice(rest, 0, load<ImageHeader>(rest).header_size);
+void describe(Image& image, Bytes header_bytes) {
   const auto header = load<ImageHeader>(header_bytes);
-  Image image;
   image.kind = kind_of(header);
   image.architecture = header.architecture;
   if ((header.flags & suffix_a_flag) != 0) image.suffix = 'a';
@@ -58,7 +57,40 @@ Image take_image(Bytes& rest) {
   if (image.kind == Kind::ptx && header.options_offset != 0) {
     image.options = text_at(header_bytes, load<Extent>(header_bytes, header.options_offset));
   }
+}
 
+// A group's members do not state their headers' sizes. Each ends after the zero that follows
+// its last text.
+std::uint64_t member_header_size(Bytes header_bytes) {
+  const auto header = load<ImageHeader>(header_bytes);
+  const auto end_of = [](Extent text) { return std::uint64_t{text.offset} + text.size + 1; };
+  std::uint64_t end = std::max<std::uint64_t>(sizeof header, end_of(header.source));
+  if (header.options_offset != 0) {
+    end = std::max(end, end_of(load<Extent>(header_bytes, header.options_offset)));
+  }
+  return (end + 7) / 8 * 8;
+}
+
+// After a group's own header come the number of its members, a size, and their headers.
+void add_members(const Image& group, Bytes header_bytes, Fatbin& images) {
+  take<ImageHeader>(header_bytes);
+  for (auto count = take<Extent>(header_bytes).offset; count > 0; --count) {
+    const Bytes member = take(header_bytes, member_header_size(header_bytes));
+    Image& image = images.emplace_back(group);
+    describe(image, member);
+    image.offset = load<ImageHeader>(member).header_size;
+    image.size = load<ImageHeader>(member).padded_size;
+    if (image.offset > group.full_size || image.size > group.full_size - image.offset) {
+      throw InputError("damaged fatbin: an image lies outside its group");
+    }
+  }
+}
+
+// Removes an image, or a group of them, from the front of `rest`.
+void take_images(Bytes& rest, Fatbin& images) {
+  const Bytes header_bytes = slice(rest, 0, load<ImageHeader>(rest).header_size);
+  const auto header = load<ImageHeader>(header_bytes);
+  Image image;
   image.payload = slice(rest, header.header_size, header.padded_size);
   image.full_size = header.padded_size;
   if ((header.flags & (lz4_flag | zstd_flag)) != 0) {
@@ -66,8 +98,13 @@ Image take_image(Bytes& rest) {
     image.payload = slice(image.payload, 0, header.compressed_size);
     image.full_size = header.full_size;
   }
+  image.size = image.full_size;
   rest = rest.subspan(header.header_size + header.padded_size);
-  return image;
+  if (header.kind == group_kind) {
+    add_members(image, header_bytes, images);
+  } else {
+    describe(images.emplace_back(image), header_bytes);
+  }
 }
 
 FatbinHeader load_fatbin_header(Bytes bytes) {
@@ -83,7 +120,7 @@ Fatbin read(Bytes bytes) {
   const FatbinHeader header = load_fatbin_header(bytes);
   Fatbin images;
   for (Bytes rest = slice(bytes, header.header_size, header.images_size); !rest.empty();) {
-    images.push_back(take_image(rest));
+    take_images(rest, images);
   }
   return images;
 }

@@ -31,6 +31,8 @@ struct Image {
   std::span<const std::byte> payload;
   /// The size that the payload claims to have once decompressed.
   std::uint64_t full_size = 0;
+  /// Its part of that. With `nvcc --concat`, several images share a payload.
+  std::uint64_t offset = 0, size = 0;
 };
 
 using Fatbin = std::vector<Image>;

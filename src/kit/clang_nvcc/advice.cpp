@@ -45,7 +45,7 @@ constexpr Advice advice_table[] = {
      "move the #pragma directly before its loop, or remove it"},
     {"variable-sized object may not be initialized", Remedy::none,
      "remove the array's initialiser, and fill it with memset"},
-    {"cuda/std/__cuda/barrier.h", Remedy::none,
+    {"\"r\"(__wait_nsec)", Remedy::none,
      "CUDA 12.4's <cuda/barrier> lacks a comma in its code for sm_90: use a later toolkit"},
 };
 

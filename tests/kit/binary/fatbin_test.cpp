@@ -41,6 +41,29 @@ TEST_CASE("images are listed and decompressed") {
   }
 }
 
+TEST_CASE("images that share a payload are told apart") {
+  // As from nvcc --concat: PTX with options, then machine code, in one LZ4 block.
+  std::array<std::uint32_t, 58> words{
+      0xBA55ED50, 0x100001, 221,       0,                                              //
+      0x1010100,  216,      5,         0, 5, 64, 1, 0,  0, 0,  0x2000, 0, 0, 0, 4, 0,  //
+      2,          152,                                                                 //
+      0x1010001,  0,        3,         0, 0, 64, 0, 80, 0, 0,  0,      0, 0, 0, 0, 0, 72, 2,
+      0x672D,     0,        0x1010002, 3, 1, 0,  0, 0,  0, 90, 0,      0, 0, 0, 0, 0, 0,  0};
+  const auto whole = [&] {
+    return std::string(reinterpret_cast<const char*>(words.data()), sizeof words) + "\x40text";
+  };
+  const std::string bytes = whole();
+  const Fatbin images = read_text(bytes);
+  REQUIRE(images.size() == 2);
+  CHECK(architecture_name(images[0]) == "sm_80");
+  CHECK(std::string(images[0].options) == "-g");
+  CHECK(ptx_text(images[0]) == "tex");
+  CHECK(images[1].kind == Kind::cubin);
+  CHECK(contents(images[1]) == "t");
+  words[44] = 2;  // The second image's size.
+  CHECK_THROWS_AS(read_text(whole()), InputError);
+}
+
 TEST_CASE("fatbins are found among other bytes, and false starts are passed over") {
   const std::string one = make_fatbin(0, "text"), false_start = one.substr(0, 12);
   const std::string file = false_start + "-" + one + one + "end" + one.substr(0, 90);

@@ -271,7 +271,6 @@ SAME_FIELD(cudaMemAllocNodeParams, accessDescCount);
 SAME_FIELD(cudaMemAllocNodeParams, bytesize);
 SAME_FIELD(cudaMemAllocNodeParams, dptr);
 
-SAME_SIZE(cudaConditionalNodeParams);
 SAME_FIELD(cudaConditionalNodeParams, handle);
 SAME_FIELD(cudaConditionalNodeParams, type);
 SAME_FIELD(cudaConditionalNodeParams, size);
@@ -279,14 +278,30 @@ SAME_FIELD(cudaConditionalNodeParams, phGraph_out);
 
 SAME_SIZE(cudaGraphNodeParams);
 SAME_FIELD(cudaGraphNodeParams, type);
-SAME_FIELD(cudaGraphNodeParams, kernel);
 SAME_FIELD(cudaGraphNodeParams, memcpy);
-SAME_FIELD(cudaGraphNodeParams, memset);
-SAME_FIELD(cudaGraphNodeParams, host);
 SAME_FIELD(cudaGraphNodeParams, eventRecord);
 SAME_FIELD(cudaGraphNodeParams, alloc);
 SAME_FIELD(cudaGraphNodeParams, free);
+#if CUDART_VERSION < 13010
+SAME_SIZE(cudaConditionalNodeParams);
+SAME_FIELD(cudaGraphNodeParams, kernel);
+SAME_FIELD(cudaGraphNodeParams, memset);
+SAME_FIELD(cudaGraphNodeParams, host);
 SAME_FIELD(cudaGraphNodeParams, conditional);
+#else
+// These have grown at their ends, by settings that the emulator does not read.
+#define GROWN_AT(field, added)                                             \
+  static_assert(offsetof(ours::cudaGraphNodeParams, field) ==              \
+                    offsetof(cudaGraphNodeParams, field) &&                \
+                sizeof(std::declval<ours::cudaGraphNodeParams>().field) == \
+                    offsetof(decltype(cudaGraphNodeParams::field), added))
+GROWN_AT(kernel, ctx);
+GROWN_AT(memset, ctx);
+GROWN_AT(conditional, ctx);
+#if CUDART_VERSION >= 13020
+GROWN_AT(host, syncMode);
+#endif
+#endif
 
 SAME_SIZE(cudaGraphInstantiateParams);
 SAME_FIELD(cudaGraphInstantiateParams, flags);

@@ -13,7 +13,8 @@ pytestmark = [pytest.mark.linux, pytest.mark.project]
 
 @pytest.fixture(params=["libcudart.so.12", "libcudart.so.13"])
 def real(request, build) -> Path:
-    for root in call(build.folder / "tests/kit/toolkit/list_toolkits").splitlines():
+    own = filter(None, [build.cached("CUDAToolkit_ROOT")])
+    for root in [*own, *call(build.folder / "tests/kit/toolkit/list_toolkits").splitlines()]:
         for library in Path(root).glob(f"lib*/{request.param}"):
             return library
     pytest.skip(f"no toolkit has {request.param}")
