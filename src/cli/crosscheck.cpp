@@ -51,6 +51,18 @@ Json to_json(const std::optional<crosscheck::Finding>& first) {
           {"cure", or_null(first->fix)}};
 }
 
+Json to_json(const std::vector<crosscheck::Cost>& costs, bool emulated) {
+  Json list = Json::array();
+  for (const auto& [symbol, kernel, launches, amount] : costs) {
+    list.push_back({{"symbol", symbol},
+                    {"kernel", kernel},
+                    {"launches", launches},
+                    {"instructions", emulated ? Json(amount) : Json()},
+                    {"seconds", emulated ? Json() : Json(static_cast<double>(amount) / 1e9)}});
+  }
+  return list;
+}
+
 Json to_json(const crosscheck::Report& report) {
   Json files = Json::array(), set_aside = Json::array();
   for (const auto& [path, same] : report.files) files.push_back({{"path", path}, {"same", same}});
@@ -63,7 +75,12 @@ Json to_json(const crosscheck::Report& report) {
   return {{"same", report.no_verdict ? Json() : Json(!report.first)},
           {"backend", report.emulated ? "emulator" : "cuda"},
           {"launches", report.launches},
+          {"exit_status",
+           {{"a", or_null(report.exit_statuses[0])}, {"b", or_null(report.exit_statuses[1])}}},
           {"first", to_json(report.first)},
+          {"costs",
+           {{"a", to_json(report.costs[0], report.emulated)},
+            {"b", to_json(report.costs[1], report.emulated)}}},
           {"files", files},
           {"set_aside", set_aside},
           {"notes", report.notes},
@@ -114,6 +131,8 @@ Command add_crosscheck(CLI::App& program) {
       ->take_all();
   parser.add_option("--keep", options->keep, "Leave each build's output and files in this folder")
       ->type_name("DIR");
+  parser.add_flag("--costs", check.measures_costs,
+                  "Also give each kernel's time on a GPU, or its instructions in the emulator");
   parser.add_flag("--json", options->json, "Print the verdict as JSON");
   return {&parser, [options] { return run(*options); }, &check.arguments};
 }

@@ -12,6 +12,7 @@
 #include "crosscheck/outputs.hpp"
 #include "crosscheck/read_backs.hpp"
 #include "crosscheck/search.hpp"
+#include "ptx/symbol.hpp"
 #include "samebrot/error.hpp"
 
 namespace samebrot::crosscheck {
@@ -155,15 +156,7 @@ void note_warnings(const Runs& runs, Report& report) {
   }
 }
 
-}  // namespace
-
-Report crosscheck(const Options& options) {
-  std::optional<HeldSignals> signals;
-  Runner runner(options);
-  signals.emplace();
-  const Runs runs = runner.run_both({});
-  if (!options.keep.empty()) keep_outputs(runs, options.keep);
-
+Report judge(Runner& runner, const Runs& runs) {
   Report report;
   report.emulated = runner.emulated();
   report.launches = std::max(launches_that_ran(*runs[0]), launches_that_ran(*runs[1]));
@@ -208,6 +201,41 @@ Report crosscheck(const Options& options) {
     report.notes.push_back(fmt::format("both exit with status {}", runs[0]->ending.code));
   }
   note_warnings(runs, report);
+  return report;
+}
+
+std::vector<Cost> costs_in(const Run& run) {
+  std::vector<Cost> costs;
+  std::map<std::uint32_t, std::size_t> places;
+  for (const Event& event : run.events()) {
+    if (event.kind != Event::Kind::cost) continue;
+    const auto [place, is_new] = places.try_emplace(event.subject, costs.size());
+    const std::string& symbol = run.names.at(event.subject);
+    if (is_new) costs.push_back({symbol, ptx::readable_name(symbol)});
+    ++costs[place->second].launches;
+    costs[place->second].amount += event.values[0];
+  }
+  return costs;
+}
+
+}  // namespace
+
+Report crosscheck(const Options& options) {
+  std::optional<HeldSignals> signals;
+  Runner runner(options);
+  signals.emplace();
+  // Counting changes nothing in the emulator. Timing would change the order of a GPU's work.
+  const Runs runs = runner.run_both({.measure = options.measures_costs && runner.emulated()});
+  if (!options.keep.empty()) keep_outputs(runs, options.keep);
+  Report report = judge(runner, runs);
+  for (const std::size_t side : {0, 1}) {
+    const Run& run = *runs[side];
+    if (run.ending.killed || run.ending.timed_out) continue;
+    report.exit_statuses[side] = run.ending.code;
+    if (!options.measures_costs || run.launches == 0) continue;
+    report.costs[side] =
+        runner.emulated() ? costs_in(run) : costs_in(*runner.run(run.side, {.measure = true}));
+  }
   return report;
 }
 

@@ -1,6 +1,7 @@
 // Runs two builds of one program, and finds the first place where they diverge.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <optional>
@@ -23,6 +24,7 @@ struct Options {
   std::filesystem::path keep;
   /// Regular expressions for text that is not to be compared.
   std::vector<std::string> ignore;
+  bool measures_costs = false;
 };
 
 enum class Cause : std::uint8_t {
@@ -85,8 +87,19 @@ struct AsideLine {
   bool is_ignored = false;
 };
 
+/// Of all the launches of one kernel in one build.
+struct Cost {
+  std::string symbol, kernel;
+  std::uint64_t launches = 0;
+  /// Nanoseconds, or in the emulator instructions.
+  std::uint64_t amount = 0;
+};
+
 struct Report {
   bool emulated = false;
+  /// A's and B's, or nothing for one that was killed.
+  std::array<std::optional<int>, 2> exit_statuses;
+  std::array<std::vector<Cost>, 2> costs;
   /// The greater of the two builds' counts.
   std::uint64_t launches = 0;
   std::optional<Finding> first;

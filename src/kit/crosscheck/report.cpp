@@ -43,6 +43,15 @@ std::string to_text(const Report& report) {
     lines.push_back(fmt::format("and {} more such lines", report.set_aside.size() - most_named));
   }
   for (const std::string& note : report.notes) lines.push_back("note: " + note);
+  for (const std::size_t side : {0, 1}) {
+    for (const Cost& cost : report.costs[side]) {
+      const std::string amount =
+          report.emulated ? fmt::format("{} instructions", cost.amount)
+                          : fmt::format("{:.3f} ms", static_cast<double>(cost.amount) / 1e6);
+      lines.push_back(fmt::format("cost in {}: {} for {} launch{} of {}", "AB"[side], amount,
+                                  cost.launches, cost.launches == 1 ? "" : "es", cost.kernel));
+    }
+  }
 
   std::string text;
   for (const std::string& line : lines) text += (text.empty() ? "" : "  ") + printable(line) + '\n';

@@ -65,6 +65,16 @@ def either(request, build, device):
     return Crosscheck(build, device.prefix if request.param == "cuda" else [], request.param)
 
 
+def test_costs_cover_every_launch_and_change_no_verdict(either):
+    plain, report = either(1, "drift"), either(1, "drift", "--costs")
+    assert (plain["first"], plain["costs"]) == (report["first"], {"a": [], "b": []})
+    assert report["exit_status"] == {"a": 0, "b": 0}
+    amount = "instructions" if either.has_lines else "seconds"
+    for costs in report["costs"].values():
+        assert sum(cost["launches"] for cost in costs) == report["launches"]
+        assert all(cost[amount] > 0 and cost["kernel"] in report["report"] for cost in costs)
+
+
 def test_names_the_launch_the_element_and_the_lines(either):
     report = either(1, "drift")
     first = report["first"]

@@ -30,6 +30,8 @@ struct Plan {
   bool other_guess = false;
   /// Whether its kernels read other values from the clocks, %smid and %warpid.
   bool other_schedule = false;
+  /// Whether to record what each launch costs. A GPU then runs one at a time.
+  bool measure = false;
   /// In which threads reach their atomics, in the emulator; 0 is its own.
   std::uint32_t order = 0;
   /// A survey runs each launch or host function to its end. One that takes longer must be waiting.
@@ -80,6 +82,9 @@ struct Event {
     contested,
     /// `subject` says why a survey gave up.
     stalled,
+    /// `subject` is a kernel's name; `values[0]` is the nanoseconds of one launch, or in the
+    /// emulator its instructions.
+    cost,
   };
 
   /// Of a read-back.

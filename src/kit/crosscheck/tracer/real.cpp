@@ -147,6 +147,26 @@ bool when_reached(Handle stream, std::function<void()> work) {
   return false;
 }
 
+std::optional<std::chrono::nanoseconds> time_on(Handle stream, const void* kernel,
+                                                std::chrono::microseconds patience,
+                                                const std::function<bool()>& start) {
+  // The first launch would otherwise load the kernel, on the clock.
+  std::array<std::uint64_t, 64> attributes{};
+  if (kernel != nullptr) try_call("cudaFuncGetAttributes", attributes.data(), kernel);
+  std::array<Handle, 2> events{};
+  const bool is_ready = try_call("cudaEventCreate", &events.front()) &&
+                        try_call("cudaEventCreate", &events.back()) &&
+                        try_call("cudaEventRecord", events.front(), stream);
+  float milliseconds = 0;
+  const bool is_timed =
+      start() && is_ready && try_call("cudaEventRecord", events.back(), stream) &&
+      wait_for(stream, patience) &&
+      try_call("cudaEventElapsedTime", &milliseconds, events.front(), events.back());
+  for (const Handle event : events) try_call("cudaEventDestroy", event);
+  if (!is_timed) return std::nullopt;
+  return std::chrono::nanoseconds(static_cast<std::int64_t>(milliseconds * 1e6));
+}
+
 void wait_for_device() {
   if (!plan().emulated) try_call("cudaDeviceSynchronize");
 }

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -42,6 +43,12 @@ bool wait_for(Handle stream, std::chrono::microseconds patience);
 bool emulator_catches_up(std::chrono::microseconds patience);
 /// Has a GPU's stream call `work` in its turn, on a thread of the runtime's. False if it will not.
 bool when_reached(Handle stream, std::function<void()> work);
+
+/// On a GPU: how long the work that `start` gives the stream takes there. Nothing if that fails, or
+/// is not done in time.
+std::optional<std::chrono::nanoseconds> time_on(Handle stream, const void* kernel,
+                                                std::chrono::microseconds patience,
+                                                const std::function<bool()>& start);
 
 void zero(void* address, std::size_t size, Handle stream);
 /// The device's bytes, which may lie in `room`.

@@ -230,7 +230,10 @@ cudaError Tracer::launch(const void* kernel, const api::cudaLaunchConfig_t& conf
   std::vector<void*> repacked;
   for (const trace::Parameter& parameter : launch->arguments.layout)
     repacked.push_back(&launch->arguments.bytes[parameter.offset]);
-  const cudaError result = start(launch->survey && !repacked.empty() ? repacked.data() : arguments);
+  if (launch->survey && !repacked.empty()) arguments = repacked.data();
+  const cudaError result = plan().measure
+                               ? measure(kernel_at(kernel), config.stream, start, arguments)
+                               : start(arguments);
   if (launch->survey) {
     if (!wait_for(config.stream, std::chrono::seconds(plan().patience_seconds))) launch->give_up();
     launch->survey->finish();
@@ -241,6 +244,17 @@ cudaError Tracer::launch(const void* kernel, const api::cudaLaunchConfig_t& conf
   } else if (!launch->survey && buffers_.any_shared()) {
     waits_.launched(config.stream, launch->arguments.targets(buffers_));
   }
+  return result;
+}
+
+cudaError Tracer::measure(Kernel& kernel, Handle stream, const Start& start, void** arguments) {
+  if (kernel.waits) return start(arguments);
+  cudaError result = cudaSuccess;
+  const auto time =
+      time_on(stream, kernel.host_function, std::chrono::seconds(plan().patience_seconds),
+              [&] { return (result = start(arguments)) == cudaSuccess; });
+  if (time) record({Event::Kind::cost, kernel.name, {static_cast<std::uint64_t>(time->count())}});
+  kernel.waits = !time && result == cudaSuccess;
   return result;
 }
 

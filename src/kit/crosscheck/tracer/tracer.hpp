@@ -103,6 +103,8 @@ class Tracer {
     std::uint32_t name = 0;
     std::optional<std::vector<trace::Parameter>> parameters{};
     bool reaches_unknown_memory = false;
+    /// For the host or a later launch, so that it cannot be timed.
+    bool waits = false;
   };
 
   std::uint64_t locate(const void* host_variable, Variable& variable);
@@ -113,6 +115,7 @@ class Tracer {
   Kernel& kernel_at(const void* handle);
   /// Ends the run if the plan's last launch is past.
   std::pair<Event&, bool> record_launch(Kernel& kernel, api::dim3 grid, api::dim3 block);
+  cudaError measure(Kernel& kernel, Handle stream, const Start& start, void** arguments);
   /// On a GPU: which of the host's memory the launch may write.
   void note_reach(Kernel& kernel, const Arguments& arguments);
   void read_back(const Copy& copy, Buffer* from, bool may_queue);

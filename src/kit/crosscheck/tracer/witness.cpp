@@ -20,6 +20,7 @@ LaunchWitness::LaunchWitness(Buffers& buffers, std::string symbol, bool may_sign
       keeps_values_(may_signal_host && has_several_threads()) {
   wants.writes = buffers.any_shared();
   wants.only_global = true;
+  wants.counts = plan().measure;
 }
 
 // The host has not run since the launch, so the first pause is at the same point in every run.
@@ -34,6 +35,7 @@ void LaunchWitness::pause() {
 
 void LaunchWitness::finish(const device::KernelEvent& event) {
   record_stores();
+  if (wants.counts) record({Event::Kind::cost, name(symbol_), {instructions_}});
   std::uint64_t printed = 0;
   for (const auto line : std::views::split(std::string_view(event.printed), '\n'))
     printed += digest_of(std::as_bytes(std::span(line.begin(), line.end())), 0);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -24,6 +25,7 @@ class LaunchWitness final : public machine::KernelListener {
 
  private:
   void accessed(const machine::AccessEvent& event) override;
+  void counted(std::uint64_t /*block*/, std::uint64_t count) override { instructions_ += count; }
   void note_store(Buffer& buffer, std::uint64_t byte);
   void add_to_history(const Buffer& buffer, const machine::AccessEvent& event, unsigned lane);
   void keep_value(const machine::AccessEvent& event, unsigned lane);
@@ -31,6 +33,7 @@ class LaunchWitness final : public machine::KernelListener {
 
   Buffers& buffers_;
   std::string symbol_;
+  std::atomic<std::uint64_t> instructions_ = 0;
   std::mutex mutex_;
   /// The chunks of managed and pinned memory that it has stored to. A survey finds its own.
   std::map<Buffer*, std::vector<std::uint64_t>, ByName> stored_;

@@ -67,7 +67,7 @@ void Block::start(std::uint64_t place_in_grid) {
   warps_alive = static_cast<unsigned>(warps.size());
   barriers = {};
   printed.clear();
-  clock = 0;
+  clock = instructions = 0;
   has_turn = wants_turn = false;
   reports_loads = grid.wants.reads;
   reports_stores = grid.wants.writes;
@@ -105,6 +105,11 @@ Block::Round Block::run_round() {
     any_ran = warp.run() || any_ran;
   }
   if (warps_alive == 0) {
+    if (grid.wants.counts) {
+      grid.reporter->tell(&Wants::counts, [&](KernelListener& listener) {
+        listener.counted(number, instructions);
+      });
+    }
     if (grid.wants.order) {
       grid.reporter->tell(&Wants::order,
                           [&](KernelListener& listener) { listener.block_ends(number); });

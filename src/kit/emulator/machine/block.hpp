@@ -102,6 +102,8 @@ struct Block {
   std::array<Window, 32> recent;
   std::string printed;
   std::uint64_t clock = 0;
+  /// Counted only if a listener wants that.
+  std::uint64_t instructions = 0;
   bool has_turn = false, wants_turn = false, wrote_global = false;
   /// Since the last store to global memory, and to any but local memory.
   std::uint32_t global_polls = 0, failed_waits = 0;

@@ -118,6 +118,8 @@ struct Wants {
   bool order = false;
   /// For the blocks that follows() chooses.
   bool computations = false;
+  /// How many instructions each block's warps have taken.
+  bool counts = false;
   /// Otherwise events come from all the host's threads at once, though a block's from one at a
   /// time.
   bool one_thread = false;
@@ -129,6 +131,8 @@ class KernelListener {
  public:
   virtual void block_starts(std::uint64_t /*block*/, std::array<std::uint32_t, 3> /*index*/) {}
   virtual void block_ends(std::uint64_t /*block*/) {}
+  /// Once for each warp that reaches one, and not for those that the decoder has folded away.
+  virtual void counted(std::uint64_t /*block*/, std::uint64_t /*instructions*/) {}
   virtual void accessed(const AccessEvent& /*event*/) {}
   virtual void fenced(const WarpEvent& /*event*/) {}
   virtual void met_barrier(const BarrierEvent& /*event*/) {}

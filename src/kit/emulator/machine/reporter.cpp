@@ -19,7 +19,7 @@ Wants Reporter::wants() const {
   for (const KernelListener* listener : listeners_) {
     const Wants& each = listener->wants;
     for (bool Wants::* wish : {&Wants::reads, &Wants::writes, &Wants::order, &Wants::computations,
-                               &Wants::one_thread, &Wants::lane_by_lane})
+                               &Wants::counts, &Wants::one_thread, &Wants::lane_by_lane})
       all.*wish = all.*wish || each.*wish;
     all.only_global = all.only_global && (each.only_global || !(each.reads || each.writes));
   }

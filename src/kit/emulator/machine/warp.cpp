@@ -50,8 +50,13 @@ Pick pick(std::vector<Group>& groups) {
   return chosen;
 }
 
-template <bool followed>
-void execute(Warp& warp, const Pick& chosen) {
+bool begins_instruction(const Routine& routine, const Step* step) {
+  return step == routine.steps.data() || step[-1].instruction != step->instruction;
+}
+
+// Only a warp that is `watched` can be followed.
+template <bool watched>
+void execute(Warp& warp, const Pick& chosen, bool followed) {
   Frame* const frame = warp.frame = chosen.group.frame;
   std::byte* const registers = frame->registers();
   const Step* step = chosen.group.step;
@@ -59,10 +64,11 @@ void execute(Warp& warp, const Pick& chosen) {
   Mask active = chosen.group.lanes;
   while (step < meeting) {
     const Mask lanes = active & (*reinterpret_cast<Mask*>(registers + step->guard) ^ step->flip);
+    if constexpr (watched) warp.block->instructions += begins_instruction(*frame->routine, step);
     if (lanes == 0) {
       ++step;
     } else if (step->kind == Step::Kind::compute) [[likely]] {
-      if constexpr (followed) {
+      if (watched && followed) {
         warp.block->grid.reporter->compute(warp, *step, lanes);
       } else {
         step->compute(registers, step->at, lanes, step->detail);
@@ -143,11 +149,12 @@ bool Warp::run() {
   polled = false;
   const bool followed =
       block->grid.wants.computations && block->grid.reporter->follows(block->number);
+  const bool watched = followed || block->grid.wants.counts;
   bool ran = false;
   while (repeats_left > 0) {
     const Pick chosen = pick(groups);
     if (chosen.group.lanes == 0) break;
-    (followed ? execute<true> : execute<false>)(*this, chosen);
+    (watched ? execute<true> : execute<false>)(*this, chosen, followed);
     ran = true;
   }
   return ran;

@@ -33,6 +33,10 @@ struct Diary final : KernelListener {
   void block_starts(std::uint64_t block, Extent /*index*/) override { note(block, "starts"); }
   void block_ends(std::uint64_t block) override { note(block, "ends"); }
 
+  void counted(std::uint64_t block, std::uint64_t count) override {
+    note(block, std::to_string(count) + " instructions");
+  }
+
   void accessed(const AccessEvent& event) override {
     constexpr std::array kinds{"load", "store", "atomic"};
     constexpr std::array spaces{"generic", "global", "shared", "local", "parameter", "constant"};
@@ -131,6 +135,17 @@ TEST_CASE("a bulk copy is heard in pieces of 16 bytes, before it arrives at its 
 TEST_CASE("a load that overwrites its address is heard at that address") {
   CHECK(heard("add.u64 %rd0, %array, 16; ld.global.u64 %rd0, [%rd0];", {.reads = true}) ==
         Lines{"warp 0, 32 lanes: load 8 global to 16"});
+}
+
+TEST_CASE("an instruction counts once for each warp that reaches it") {
+  const auto count = [](int turns, std::uint32_t threads) {
+    const std::string loop = "again: add.u32 %r0, %r0, 1; bar.sync 0; setp.lt.u32 %p0, %r0, " +
+                             std::to_string(turns) + "; @%p0 bra again;";
+    return std::stoi(heard(loop, {.counts = true}, {.block = {threads, 1, 1}}).at(0));
+  };
+  CHECK(count(30, 1) - count(20, 1) == 40);
+  CHECK(count(30, 32) == count(30, 1));
+  CHECK(count(30, 33) == 2 * count(30, 1));
 }
 
 TEST_CASE("no warp passes a barrier before all have arrived") {
