@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import os
-import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -21,38 +19,12 @@ from .cells import (
     select_cells,
     source_fingerprint,
 )
-from .project import DEFAULT_CELLS, Project, ProjectRunner, suits_any_project
+from .project import suits_any_project
 from .runner import CellRunner, Depth
-from .tools import build_samebrot
 from .wine import WineRunner
 
 PROGRAM = "samebrot-matrix" if IS_INSTALLED else "ci/matrix"
 COMMANDS = ("run", "bundle", "report", "list", "check")
-CROSSCHECK_OPTIONS = ("backend", "timeout", "threads")
-
-
-def add_check_options(check: argparse.ArgumentParser) -> None:
-    add = check.add_argument
-    add("source", type=Path, metavar="DIR", help="the folder of the project's CMakeLists.txt")
-    add("cells", nargs="*", metavar="CELL", help=f"default: {' '.join(DEFAULT_CELLS)}")
-    add("--run", required=True, metavar="COMMAND", help="as you would type it in a build folder")
-    add("--portable", action="store_true", help="build with samebrot's kit")
-    add("-D", dest="definitions", action="append", metavar="NAME=VALUE", help="passed to CMake")
-    add("--target", dest="targets", action="append", metavar="NAME", help="build only these")
-    add("--backend", choices=("auto", "cuda", "emulator"), help="default: auto, a GPU if any")
-    add("--timeout", type=positive, metavar="SECONDS", help="end a run that takes longer")
-    add("--threads", type=positive, metavar="N", help="of the emulator")
-    add("--ignore", action="append", metavar="REGEX", help="do not compare text that matches")
-    add("--folder", type=Path, default="build/check", help="for builds and reports: %(default)s")
-    add("--samebrot", metavar="PROGRAM", help="use this samebrot, and build none")
-    add("--no-setup", action="store_true", help="install no compilers or libraries")
-    add("--no-skips", action="store_true", help="fail if a cell is skipped")
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise ValueError(text)
-    return int(text)
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -63,7 +35,7 @@ def make_parser() -> argparse.ArgumentParser:
         + "Exit status: 0 same, 1 different or failed, 2 bad usage, 3 the machine failed.",
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("check", help="build your CMake project in each cell, and crosscheck it")
+    commands.add_parser("check", help="build your project in each cell, and crosscheck it")
     listing = commands.add_parser("list", help="name the cells")
     listing.add_argument("--json", action="store_true")
     if IS_INSTALLED:
@@ -110,51 +82,6 @@ def report(cells: Sequence[Cell], folder: Path, skips_fail: bool) -> int:
     return verdict.exit_status
 
 
-def check(arguments: Sequence[str]) -> int:
-    from .comparisons import judge_project
-    from .report import write_report
-
-    # A parser of its own, since a subcommand's cannot take cells after options.
-    parser = argparse.ArgumentParser(
-        prog=f"{PROGRAM} check",
-        description="Builds a CMake project in each cell, and crosschecks each against the first.",
-    )
-    add_check_options(parser)
-    options = parser.parse_intermixed_args(arguments)
-    cells = select_cells(load_cells(), options.cells or DEFAULT_CELLS)
-    project = Project(
-        options.source.resolve(),
-        options.run,
-        options.portable,
-        options.definitions or [],
-        options.targets or [],
-    )
-    project.validate(cells)
-    given = shutil.which(options.samebrot) if options.samebrot else None
-    if options.samebrot and not given:
-        raise UsageError(f"--samebrot: {options.samebrot} is no program")
-    if not options.backend and os.environ.get("SAMEBROT_REQUIRE_GPU") == "1":
-        options.backend = "cuda"
-
-    folder, install = options.folder.resolve(), not options.no_setup
-    for older in ("html", "md", "json"):
-        (folder / f"report.{older}").unlink(missing_ok=True)
-    runners = [ProjectRunner(cell, project, folder) for cell in cells]
-    for runner in runners:
-        runner.run(install)
-    traced = [runner for runner in runners if runner.can_be_traced]
-    if len(traced) > 1:
-        samebrot = Path(given).absolute() if given else build_samebrot(folder / "results", install)
-        crosscheck = [str(samebrot), "crosscheck"]
-        crosscheck += [f"--{k}={v}" for k in CROSSCHECK_OPTIONS if (v := getattr(options, k))]
-        crosscheck += [f"--ignore={pattern}" for pattern in options.ignore or []]
-        for runner in traced[1:]:
-            runner.crosscheck(traced[0], crosscheck)
-    verdict = judge_project(project.title, cells, folder / "results", options.no_skips)
-    write_report(verdict, folder)
-    return verdict.exit_status
-
-
 def carry_out(options: argparse.Namespace) -> int:
     cells = select_cells(load_cells(), getattr(options, "cells", []))
     if options.command == "list":
@@ -185,7 +112,10 @@ def main(arguments: Sequence[str] = tuple(sys.argv[1:])) -> int:
         arguments = ["run", *arguments]
     try:
         if arguments and arguments[0] == "check":
-            return check(arguments[1:])
+            # It has a parser of its own, since a subcommand's cannot take cells after options.
+            from .check import check
+
+            return check(f"{PROGRAM} check", arguments[1:])
         return carry_out(make_parser().parse_args(arguments))
     except (UsageError, MachineError, OSError) as error:
         print(f"{PROGRAM}: {error}", file=sys.stderr)

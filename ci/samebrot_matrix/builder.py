@@ -46,20 +46,26 @@ class CellBuilder:
         self.record = record
         self.environment = dict(os.environ)
 
-    def succeeds(self, step: str, command: Command) -> bool:
+    def succeeds(self, step: str, command: Command, folder: Path = ROOT) -> bool:
         print(f"{self.cell.name}: {step}", flush=True)
         with (self.folder / f"{step}.log").open("wb") as log:
             try:
                 done = subprocess.run(
-                    command, cwd=ROOT, env=self.environment, stdout=log, stderr=log, check=False
+                    command,
+                    cwd=folder,
+                    env=self.environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=log,
+                    stderr=log,
+                    check=False,
                 )
             except OSError as error:
                 log.write(f"error: {error}\n".encode())
                 return False
         return done.returncode == 0
 
-    def require(self, step: str, command: Command) -> None:
-        if not self.succeeds(step, command):
+    def require(self, step: str, command: Command, folder: Path = ROOT) -> None:
+        if not self.succeeds(step, command, folder):
             log = self.folder / f"{step}.log"
             raise StepFailed(
                 f"{step} failed: {cmake_build.first_error(read_text(log))} (see {log})"

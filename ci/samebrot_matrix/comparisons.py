@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
-from . import pictures
+from . import costs, pictures
 from .cells import Cell
-from .results import Record, Step
+from .results import Record, Step, folder_of_test
 from .verdict import CellVerdict, Comparison, Output, Run, Verdict
 
 MOST_PICTURES = 20
@@ -25,19 +26,78 @@ def judge_project(
             each.problems.append(each.record.failure)
         if skips_fail and each.record.skipped:
             each.problems.append(each.reach)
+    measured: dict[str, list[Any]] = {}
+    for each in verdict.cells:
         if each.record.against:
-            _compare(verdict, judged[each.record.against], each, results / each.cell.name)
+            _judge_cell(verdict, judged[each.record.against], each, results, measured)
+    usages = {each.cell.name: each.record.kernels for each in verdict.cells}
+    verdict.costs = costs.tabulate(usages, measured)
+    verdict.architecture = costs.shown_architecture(usages)
     return verdict
 
 
-def _compare(verdict: Verdict, first: CellVerdict, other: CellVerdict, folder: Path) -> None:
-    step = Step(folder, "crosscheck")
+def _judge_cell(
+    verdict: Verdict,
+    first: CellVerdict,
+    other: CellVerdict,
+    results: Path,
+    measured: dict[str, list[Any]],
+) -> None:
+    a, b, record = first.cell.name, other.cell.name, other.record
+    steps = {"": Step(results / b, "crosscheck")}
+    if record.compared_tests or record.unmatched_tests:
+        steps = {
+            test: Step(folder_of_test(results / b, number), "crosscheck")
+            for number, test in enumerate(record.compared_tests, 1)
+        }
+    other.problems += [f"only it or {a} has the test {test}" for test in record.unmatched_tests]
+    for test, step in steps.items():
+        _compare(verdict, first, other, step, test)
+    # The first cell is measured anew beside each of the others.
+    for side, name in (("a", a), ("b", b)):
+        each_step = (step.output.get("costs", {}).get(side, []) for step in steps.values())
+        measured.setdefault(name, [cost for listed in each_step for cost in listed])
+    if not other.runs and not other.problems:
+        other.problems.append("no test ran a kernel, so nothing was compared")
+
+
+def _result_of_test(step: Step) -> str:
     said = step.output
-    found = Comparison(first.cell.name, other.cell.name, step.status, str(said.get("report", "")))
+    passed = said.get("exit_status") == {"a": 0, "b": 0}
+    answer = (said.get("same"), step.status)
+    if answer == (False, "1"):
+        return "DIFFERENT"
+    if said and not passed:
+        return "FAILED"
+    if answer == (True, "0"):
+        return "same"
+    # The report would go on to name a launch that was refused.
+    if str(said.get("report")).partition("\n")[0] == "no verdict: no kernel ran in either build":
+        return "no kernel"
+    return "not emulated" if step.status == "3" else "no verdict"
+
+
+def _compare(
+    verdict: Verdict, first: CellVerdict, other: CellVerdict, step: Step, test: str
+) -> None:
+    said = step.output
+    report = re.sub(r"(?m)^  cost in [AB]: .*\n", "", str(said.get("report", "")))
+    found = Comparison(first.cell.name, other.cell.name, step.status, report, test=test)
     verdict.comparisons.append(found)
+    found.result = _result_of_test(step) if test else ""
+    about = f"{test}: " * bool(test)
+    if found.result == "no kernel":
+        return
+    if found.result == "FAILED":
+        failed = [
+            name
+            for name, side in ((found.a, "a"), (found.b, "b"))
+            if said["exit_status"][side] != 0
+        ]
+        other.problems.append(f"{about}fails in {' and in '.join(failed)}")
     if (said.get("same"), step.status) not in ((True, "0"), (False, "1")):
         reason = " ".join(found.report.split()) or step.problem or "crosscheck gave no verdict"
-        other.problems.append(f"not compared with {found.a}: {reason}")
+        other.problems.append(f"{about}not compared with {found.a}: {reason}")
         return
     found.same, found.backend = said["same"], said["backend"]
     found.launches, found.first, found.set_aside = (
@@ -51,12 +111,15 @@ def _compare(verdict: Verdict, first: CellVerdict, other: CellVerdict, folder: P
     if found.same:
         return
     other.word = "DIFFERENT"
-    other.problems.append(f"differs from {found.a}{': ' * bool(found.place)}{found.place}")
-    kept = folder / "kept"
+    other.problems.append(f"{about}differs from {found.a}{': ' * bool(found.place)}{found.place}")
+    kept = step.folder / "kept"
     for file in said["files"]:
         found.outputs.append(Output(file["path"], file["same"]))
         if not file["same"]:
-            _draw(verdict, found, kept / "A" / file["path"], kept / "B" / file["path"])
+            # A test writes into its own cell's build folder, which is kept by its whole path.
+            in_a = file["path"].lstrip("/")
+            in_b = f"/builds/{found.b}".join(in_a.rsplit(f"/builds/{found.a}", 1))
+            _draw(verdict, found, kept / "A" / in_a, kept / "B" / in_b)
     found.outputs.append(Output("standard output", same=False))
     if not _draw(verdict, found, kept / "A.stdout", kept / "B.stdout"):
         found.outputs.pop()
@@ -64,7 +127,8 @@ def _compare(verdict: Verdict, first: CellVerdict, other: CellVerdict, folder: P
 
 def _draw(verdict: Verdict, found: Comparison, a: Path, b: Path) -> bool:
     """Gives the last output its difference picture, if the files are unlike images."""
-    drawn = sum(bool(each.difference) for each in found.outputs)
+    of_cell = (each for each in verdict.comparisons if each.b == found.b)
+    drawn = sum(bool(output.difference) for each in of_cell for output in each.outputs)
     if drawn == MOST_PICTURES:
         return False
     try:

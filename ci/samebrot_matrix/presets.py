@@ -16,6 +16,16 @@ class Preset:
     environment: dict[str, str]
     has_cuda: bool
 
+    @property
+    def is_clang(self) -> bool:
+        return any("toolchains/clang-cuda" in option for option in self.options)
+
+    @property
+    def needs_cmake(self) -> bool:
+        """Whether it is more than a choice of compilers for this system."""
+        marks = ("-mingw.cmake", "-DCMAKE_CUDA_FLAGS=", "-DCMAKE_BUILD_TYPE=Debug")
+        return any(mark in option for option in self.options for mark in marks)
+
 
 def _inherited(presets: dict[str, dict[str, Any]], name: str) -> dict[str, Any]:
     """A preset beats its parents, and an earlier parent a later one."""

@@ -27,8 +27,9 @@ def _quoted(comparison: Comparison) -> str:
 
 
 def as_terminal(verdict: Verdict) -> str:
-    shown = [tables.scenes_table(verdict), *tables.detail_tables(verdict)]
-    parts = [f"{each.title}:\n{_quoted(each)}" for each in verdict.comparisons if each.report]
+    shown = [tables.costs_table(verdict, 5, 40), tables.scenes_table(verdict)]
+    shown += tables.detail_tables(verdict)
+    parts = [f"{c.title}:\n{_quoted(c)}" for c in verdict.comparisons if c.is_worth_quoting]
     parts += [_aligned(table) for table in [*shown, tables.cells_table(verdict)] if table.rows]
     parts.append("\n".join(map(_printable, [*verdict.problems, tables.headline(verdict)])))
     return "\n\n".join(parts)
@@ -51,9 +52,11 @@ def as_markdown(verdict: Verdict) -> str:
     if verdict.problems:
         parts.append("\n".join(f"- {_escaped(line)}" for line in verdict.problems))
     shown = [tables.cells_table(verdict), tables.scenes_table(verdict)]
-    shown += [*tables.detail_tables(verdict), tables.builds_table(verdict)]
+    shown += [*tables.detail_tables(verdict), tables.costs_table(verdict, 50, 100)]
+    shown.append(tables.builds_table(verdict))
     parts += [_markdown_table(table) for table in shown if table.rows]
-    parts += [f"### {each.title}\n\n{_quoted(each)}" for each in verdict.comparisons if each.report]
+    quoted = (each for each in verdict.comparisons if each.is_worth_quoting)
+    parts += [f"### {_escaped(each.title)}\n\n{_quoted(each)}" for each in quoted]
     return "\n\n".join(parts) + "\n"
 
 
@@ -72,5 +75,6 @@ def as_json(verdict: Verdict) -> str:
         "divergences": [asdict(each) for each in verdict.divergences],
         "project": verdict.project or None,
         "comparisons": [asdict(each) for each in verdict.comparisons],
+        "costs": [asdict(each) | {"gap": each.gap} for each in verdict.costs],
     }
     return json.dumps(report, indent=1) + "\n"

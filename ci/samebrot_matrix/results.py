@@ -11,12 +11,15 @@ CELL/cpu/, CELL/cuda/, CELL/emulator/
 
 A step is `info`, a scene's name after `scene-`, a test's name after `test-`, or a control program.
 Someone else's project has one step, CELL/crosscheck, and the files that it wrote in CELL/kept/.
+With ctest, each test has those two in CELL/tests/NUMBER/.
 """
 
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
+
+from .compilations import Usage
 
 BACKENDS = ("cpu", "cuda", "emulator")
 CONTROL_PROGRAMS = ("control_default", "control_portable")
@@ -48,6 +51,12 @@ class Record:
     """Whether every step was taken and passed."""
     against: str = ""
     """The cell that it was crosschecked against."""
+    compared_tests: list[str] = field(default_factory=list)
+    unmatched_tests: list[str] = field(default_factory=list)
+    """Those that only one of the two cells has."""
+    compile_seconds: float | None = None
+    """Of all the CUDA compiler's runs together."""
+    kernels: list[Usage] = field(default_factory=list)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -62,6 +71,10 @@ class Record:
             return Record(**json.loads(file.read_text(encoding="utf-8")))
         except (ValueError, TypeError):
             return Record(failure=f"{file.name} is damaged")
+
+
+def folder_of_test(cell: Path, number: int) -> Path:
+    return cell / "tests" / str(number)
 
 
 def read_text(file: Path) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from . import pictures
+from .costs import RESOURCES, Cost
 from .verdict import CellVerdict, Run, Verdict
 
 BACKEND_NAMES = {"cpu": "CPU", "cuda": "GPU", "emulator": "emulated"}
@@ -21,11 +22,18 @@ def milliseconds(seconds: float | None) -> str:
     return "" if seconds is None else f"{1000 * seconds:,.{2 if seconds < 0.1 else 0}f} ms"
 
 
+def _test_counts(verdict: Verdict) -> str:
+    counts = Counter(each.result for each in verdict.comparisons if each.test)
+    listed = ", ".join(f"{count} {result.lower()}" for result, count in counts.most_common())
+    return f" (tests: {listed})" if counts else ""
+
+
 def headline(verdict: Verdict) -> str:
     if differing := [each for each in verdict.comparisons if each.same is False]:
-        return f"DIFFERENT: {', '.join(each.b for each in differing)} from {differing[0].a}"
+        cells = ", ".join(dict.fromkeys(each.b for each in differing))
+        return f"DIFFERENT: {cells} from {differing[0].a}{_test_counts(verdict)}"
     if problems := verdict.problems:
-        return f"FAILED: {len(problems)} problem{'s' * (len(problems) > 1)}"
+        return f"FAILED: {len(problems)} problem{'s' * (len(problems) > 1)}{_test_counts(verdict)}"
     ran = [each for each in verdict.cells if each.runs]
     if not ran:
         return "No cell drew the golden scenes"
@@ -34,7 +42,7 @@ def headline(verdict: Verdict) -> str:
     what = "results" if verdict.project else f"pixels in {len(verdict.goldens)} scenes"
     return (
         f"The same {what} from {len(ran)} of {len(verdict.cells)} cells, "
-        f"{on_gpu} of them on a GPU and {emulated} emulated"
+        f"{on_gpu} of them on a GPU and {emulated} emulated{_test_counts(verdict)}"
     )
 
 
@@ -72,14 +80,24 @@ def _cell_row(each: CellVerdict) -> list[str]:
 
 
 def _project_table(verdict: Verdict) -> Table:
-    compared = {each.b: each for each in verdict.comparisons if each.same is not None}
     rows = []
     for each in verdict.cells:
-        found = compared.get(each.cell.name)
-        launches, place = (f"{found.launches:,}", found.place or "-") if found else ("-", "-")
-        rows.append([each.cell.name, each.result, launches, _build_time(each), each.reach, place])
-    heads = ["cell", "result", "launches", "build", "how far", "first difference"]
+        name, seconds = each.cell.name, each.record.compile_seconds
+        compared = [c for c in verdict.comparisons if c.b == name and c.same is not None]
+        launches = f"{sum(c.launches for c in compared):,}" if compared else "-"
+        place = next((c.place for c in compared if c.place), "-")
+        times = [_build_time(each), "-" if seconds is None else f"{seconds:.1f} s"]
+        rows.append([name, each.result, launches, *times, each.reach, place])
+    heads = ["cell", "result", "launches", "build", "CUDA compiler", "how far", "first difference"]
     return Table("Cells", heads, rows)
+
+
+def suite_table(verdict: Verdict) -> Table:
+    """What needs a look comes first."""
+    tests = [each for each in verdict.comparisons if each.test]
+    tests.sort(key=lambda each: each.result in ("same", "no kernel"))
+    rows = [[c.test, c.b, c.result, f"{c.launches:,}", c.place or "-"] for c in tests]
+    return Table("Tests", ["test", "cell", "result", "launches", "first difference"], rows)
 
 
 def outputs_table(verdict: Verdict) -> Table:
@@ -90,6 +108,32 @@ def outputs_table(verdict: Verdict) -> Table:
         if not output.same
     ]
     return Table("Outputs that differ", ["cell", "output", "pixels that differ"], rows)
+
+
+def _cost_row(cost: Cost) -> list[str]:
+    amounts = [getattr(cost, resource) for resource in RESOURCES]
+    amounts += [cost.launches, cost.instructions]
+    row = ["-" if amount is None else f"{amount:,}" for amount in amounts]
+    return row if cost.seconds is None else [*row[:-1], f"{1000 * cost.seconds:,.3f} ms"]
+
+
+def costs_table(verdict: Verdict, most_kernels: int | None = None, name_width: int = 0) -> Table:
+    """A row for each kernel and cell."""
+    built = [each.cell.name for each in verdict.cells if each.record.programs]
+    rows = []
+    for each in verdict.costs[:most_kernels]:
+        is_long = 0 < name_width < len(each.kernel)
+        name = each.kernel[: name_width - 3] + "..." if is_long else each.kernel
+        start = [name, f"{each.gap:.2f}x" if each.gap else "-"]
+        for cell in built:
+            rows.append([*start, cell, *_cost_row(each.cells.get(cell, Cost()))])
+            start = ["", ""]
+    is_timed = any(cost.seconds for each in verdict.costs for cost in each.cells.values())
+    heads = ["kernel", "gap", "cell", "registers", "spills", "stack", "shared", "launches"]
+    title = "Costs" + f" on {verdict.architecture}" * bool(verdict.architecture)
+    if most_kernels and len(verdict.costs) > most_kernels:
+        title += f", of the first {most_kernels} of {len(verdict.costs):,} kernels"
+    return Table(title, [*heads, "time" if is_timed else "instructions"], rows)
 
 
 def cells_table(verdict: Verdict) -> Table:
@@ -137,6 +181,7 @@ def detail_tables(verdict: Verdict) -> list[Table]:
     tables = [
         Table("Control cells", ["cell", "how far"], cells),
         Table("Control: pixels that differ", heads, pairs),
+        suite_table(verdict),
         outputs_table(verdict),
     ]
     return [table for table in tables if table.rows]

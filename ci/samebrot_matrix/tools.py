@@ -1,12 +1,13 @@
 """Builds the samebrot program that `check` needs: the kit's commands, without the renderer."""
 
 import shutil
-import subprocess
 from pathlib import Path
 
 from .builder import CellBuilder, StepFailed
 from .cells import IS_INSTALLED, ROOT, Cell, MachineError, cache_folder, fingerprint
 from .results import Record
+
+OPTIONS = ("-DSAMEBROT_RENDERER=OFF", "-DSAMEBROT_TOOLS=ON", "-DCMAKE_BUILD_TYPE=Release")
 
 
 def _cached_sources() -> Path:
@@ -15,31 +16,36 @@ def _cached_sources() -> Path:
     return cache_folder() / "tools" / fingerprint(files)
 
 
-def build_samebrot(results: Path, install: bool) -> Path:
-    import fcntl  # Windows has none, and runs the other commands.
+class SamebrotBuilder(CellBuilder):
+    def __init__(self, results: Path, install: bool) -> None:
+        """Installs what it needs, so that run() can go on beside other installing."""
+        super().__init__(Cell("samebrot", "kit", "the kit's commands"), results, Record())
+        self.source = _cached_sources() if IS_INSTALLED else ROOT
+        self.build = self.source / "build" / "tools"
+        self.folder.mkdir(parents=True, exist_ok=True)
+        # Only the user's project is meant by these.
+        for name in ("CXXFLAGS", "LDFLAGS", "CMAKE_TOOLCHAIN_FILE"):
+            self.environment.pop(name, None)
+        # Where ci/setup cannot install them, the libraries may still be there.
+        self.setup_problem = self.set_up(*(["kit"] if install else []))
 
-    source = _cached_sources() if IS_INSTALLED else ROOT
-    build = source / "build" / "tools"
-    build.mkdir(parents=True, exist_ok=True)
-    builder = CellBuilder(Cell("samebrot", "kit", "the kit's commands"), results, Record())
-    builder.folder.mkdir(parents=True, exist_ok=True)
-    # Only the user's project is meant by these.
-    for name in ("CXXFLAGS", "LDFLAGS", "CMAKE_TOOLCHAIN_FILE"):
-        builder.environment.pop(name, None)
-    with (build / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if IS_INSTALLED:
-            if (build / "complete").exists():
-                return build / "samebrot"
-            print(f"samebrot: building it once, into {build}; this takes minutes", flush=True)
-            shutil.copytree(ROOT, source, dirs_exist_ok=True)
-        options = ["-DSAMEBROT_RENDERER=OFF", "-DSAMEBROT_TOOLS=ON", "-DCMAKE_BUILD_TYPE=Release"]
-        try:
-            # Where ci/setup cannot install them, the libraries may still be there.
-            builder.set_up(*(["kit"] if install else []))
-            configuring = ["cmake", "-S", str(source), "-B", str(build), "-G", "Ninja", *options]
-            builder.compile(build, configuring, ["cmake", "--build", build, "--target", "samebrot"])
-        except (StepFailed, subprocess.CalledProcessError) as error:
-            raise MachineError(f"samebrot cannot be built: {error}") from error
-        (build / "complete").touch()
-    return build / "samebrot"
+    def run(self) -> Path:
+        import fcntl  # Windows has none, and runs the other commands.
+
+        source, build = self.source, self.build
+        build.mkdir(parents=True, exist_ok=True)
+        with (build / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if IS_INSTALLED:
+                if (build / "complete").exists():
+                    return build / "samebrot"
+                print(f"samebrot: building it once, into {build}; this takes minutes", flush=True)
+                shutil.copytree(ROOT, source, dirs_exist_ok=True)
+            configuring = ["cmake", "-S", str(source), "-B", str(build), "-G", "Ninja", *OPTIONS]
+            try:
+                self.compile(build, configuring, ["cmake", "--build", build, "-t", "samebrot"])
+            except StepFailed as error:
+                reason = self.setup_problem or error
+                raise MachineError(f"samebrot cannot be built: {reason}") from error
+            (build / "complete").touch()
+        return build / "samebrot"

@@ -10,6 +10,7 @@ from PIL import Image
 
 from . import pictures
 from .cells import Cell, golden_scenes
+from .costs import KernelCosts
 from .results import BACKENDS, CONTROL_PROGRAMS, Record, Step, read_text, renderer_backend
 
 
@@ -107,10 +108,18 @@ class Comparison:
     first: dict[str, Any] | None = None
     set_aside: list[Any] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
+    test: str = ""
+    result: str = ""
+    """Of a test: same, DIFFERENT, FAILED, no kernel, no verdict or not emulated."""
 
     @property
     def title(self) -> str:
-        return f"{self.a} (A) against {self.b} (B)"
+        return f"{self.test}{': ' * bool(self.test)}{self.a} (A) against {self.b} (B)"
+
+    @property
+    def is_worth_quoting(self) -> bool:
+        """A suite's tests that are in order would drown the others."""
+        return bool(self.report) and self.result not in ("same", "no kernel")
 
     @property
     def place(self) -> str:
@@ -134,6 +143,9 @@ class Verdict:
     project: str = ""
     """What was built and run, if not samebrot. It has comparisons in place of goldens."""
     comparisons: list[Comparison] = field(default_factory=list)
+    costs: list[KernelCosts] = field(default_factory=list)
+    architecture: str = ""
+    """For which `costs` has the registers and memory."""
 
     @property
     def problems(self) -> list[str]:
@@ -155,8 +167,9 @@ class Verdict:
     @property
     def exit_status(self) -> int:
         """Crosscheck's own for bad usage or a failed machine, unless a difference was found."""
-        statuses = {each.status for each in self.comparisons}
-        if "1" not in statuses and (troubles := statuses & {"2", "3"}):
+        statuses = {each.status for each in self.comparisons if each.result != "no kernel"}
+        has_failed = any(each.result == "FAILED" for each in self.comparisons)
+        if "1" not in statuses and not has_failed and (troubles := statuses & {"2", "3"}):
             return int(max(troubles))
         return 1 if self.problems else 0
 

@@ -10,20 +10,20 @@ from samebrot_matrix import pictures
 from samebrot_matrix.__main__ import main
 from samebrot_matrix.cmake_build import first_error
 from samebrot_matrix.comparisons import judge_project
+from samebrot_matrix.copies import copy_common_files
 from samebrot_matrix.presets import load_preset
-from samebrot_matrix.project import copy_common_files
 from samebrot_matrix.report import write_report
 
 PROJECT = str(Path(__file__).with_name("project"))
 FIRST = {"cause": "kernel", "launch": 0, "kernel": "f<b>(int*)", "file": "a.cu", "line": 7}
+USUAL = {"backend": "emulator", "launches": 3, "first": None, "files": [], "set_aside": []}
 
 
 def answer(bench, status, **said):
     bench.add_cell("a")
     bench.add_cell("b", against="a")
-    usual = {"backend": "emulator", "launches": 3, "first": None, "files": [], "set_aside": []}
     folder = bench.results / "b"
-    (folder / "crosscheck.out").write_text(json.dumps(usual | said) if said else "")
+    (folder / "crosscheck.out").write_text(json.dumps(USUAL | said) if said else "")
     (folder / "crosscheck.err").write_text("its reason")
     (folder / "crosscheck.status").write_text(str(status))
     return judge_project("title", bench.cells, bench.results)
@@ -125,9 +125,43 @@ def test_the_runs_get_their_data_but_not_each_others_programs(tmp_path):
         ([PROJECT, "--run", "app", "nvcc"], "two cells or more"),
         ([PROJECT, "--run", "app", "nvcc", "cpu"], "only samebrot's own code"),
         ([PROJECT, "--run", "app", "--samebrot", "/none"], "is no program"),
+        ([PROJECT, "--run", "ctest | tail"], "only ctest's own options"),
+        ([PROJECT, "--run", "ctest", "--build", "make"], "need CMake"),
+        ([PROJECT, "--run", "app", "--build", "make", "nvcc", "nvcc-debug"], "nvcc-debug needs"),
+        ([PROJECT, "--run", "app", "--start-in", "/none"], "is no folder"),
     ],
 )
 def test_bad_usage_builds_nothing(tmp_path, capsys, words, complaint):
     assert main(["check", *words, "--folder", str(tmp_path / "check")]) == 2
     assert complaint in capsys.readouterr().err
     assert not (tmp_path / "check").exists()
+
+
+PASSED, NO_KERNEL = {"a": 0, "b": 0}, "no verdict: no kernel ran in either build"
+SAME = (0, {"same": True, "exit_status": PASSED})
+IDLE = (2, {"same": None, "exit_status": PASSED, "report": NO_KERNEL + "\n"})
+
+
+@pytest.mark.parametrize(
+    ("answers", "results", "ours"),
+    [
+        ([SAME, IDLE], ["same", "no kernel"], 0),
+        ([IDLE], ["no kernel"], 1),
+        ([SAME, (2, IDLE[1] | {"report": NO_KERNEL + ": refused"})], ["same", "no verdict"], 2),
+        ([SAME, (2, IDLE[1] | {"exit_status": {"a": 0, "b": 8}})], ["same", "FAILED"], 1),
+        ([(0, {"same": True, "exit_status": {"a": 8, "b": 8}})], ["FAILED"], 1),
+        ([SAME, (3, {})], ["same", "not emulated"], 3),
+        ([(3, {}), (1, {"same": False, "first": FIRST})], ["not emulated", "DIFFERENT"], 1),
+    ],
+)
+def test_each_test_gets_its_own_verdict(bench, answers, results, ours):
+    bench.add_cell("a")
+    bench.add_cell("b", against="a", compared_tests=[f"t{n}" for n in range(len(answers))])
+    for number, (status, said) in enumerate(answers, 1):
+        folder = bench.results / "b" / "tests" / str(number)
+        folder.mkdir(parents=True)
+        (folder / "crosscheck.out").write_text(json.dumps(USUAL | said) if said else "")
+        (folder / "crosscheck.status").write_text(str(status))
+    verdict = judge_project("title", bench.cells, bench.results)
+    assert [each.result for each in verdict.comparisons] == results
+    assert verdict.exit_status == ours

@@ -72,3 +72,70 @@ def test_a_cell_that_fails_shows_why(check, tmp_path):
     assert status == 1
     assert report["problems"][0] == "nvcc: the build made no ./rots; its programs: roots"
     assert "error: not for clang" in report["problems"][1]
+
+
+def test_each_test_of_a_suite_is_compared(check, tmp_path):
+    (tmp_path / "my project/exact.cu").write_text("""
+        #include <cstdio>
+        __global__ void hello() { printf("%d\\n", threadIdx.x); }
+        int main(int count, char**) {
+          hello<<<1, 2>>>();
+          if (count == 2) fprintf(fopen("made.txt", "w"), "%d", (int)sizeof(__VERSION__));
+          return cudaDeviceSynchronize() + (count == 3);
+        }""")
+    with (tmp_path / "my project/CMakeLists.txt").open("a") as listing:
+        listing.write("""
+            enable_testing()
+            add_executable(exact exact.cu)
+            add_test(NAME exact COMMAND exact)
+            add_test(NAME [[exact (1+1)]] COMMAND roots out.pgm)
+            add_test(NAME host COMMAND true)
+            add_test(NAME writes COMMAND exact file)
+            add_test(NAME fails COMMAND exact two words)
+            add_test(NAME off COMMAND false)
+            set_tests_properties(off PROPERTIES DISABLED ON)""")
+    status, report = check("ctest --output-on-failure")
+    assert status == 1
+    assert {each["test"]: each["result"] for each in report["comparisons"]} == {
+        "exact": "same",
+        "exact (1+1)": "DIFFERENT",
+        "host": "no kernel",
+        "writes": "DIFFERENT",
+        "fails": "FAILED",
+    }
+    assert not list(tmp_path.glob("build/check/builds/*/made.txt"))
+    assert report["comparisons"][1]["outputs"][0]["total"] == 64 * 64
+
+    # Nothing is compiled this time, and yet the costs are known.
+    status, report = check("ctest -R '^(exact|host)$'")
+    assert (status, len(report["comparisons"])) == (0, 2)
+    assert all(cell["record"]["compile_seconds"] > 0 for cell in report["cells"])
+    hello, roots = report["costs"]
+    assert (hello["kernel"], roots["kernel"]) == ("hello()", "roots(unsigned char*)")
+    for cell in ("nvcc", "clang-cuda"):
+        assert (hello["cells"][cell]["launches"], roots["cells"][cell]["launches"]) == (1, 0)
+        assert hello["cells"][cell]["stack_bytes"] > 0 == roots["cells"][cell]["stack_bytes"]
+
+
+def test_a_makefile_is_built_anew_and_run_among_the_users_data(check, tmp_path):
+    project, data = tmp_path / "my project", tmp_path / "data"
+    (project / "CMakeLists.txt").unlink()
+    (project / "Makefile").write_text("roots: roots.cu\n\t$(CUDA_PATH)/bin/nvcc -O2 $< -o $@\n")
+    source = project / "roots.cu"  # clang-nvcc's square roots are precise.
+    source.write_text(source.read_text().replace("sqrtf(", "sizeof __VERSION__ * sqrtf("))
+    shutil.copyfile("/bin/true", project / "roots")  # As from an earlier build.
+    data.mkdir()
+    (data / "width.txt").write_text("32")
+    before = sorted(project.iterdir())
+
+    status, report = check("./roots out.pgm", "--build", "make", "--start-in", "data")
+    (found,) = report["comparisons"]
+    assert (status, found["first"]["cause"], found["outputs"][0]["total"]) == (1, "kernel", 32 * 32)
+    assert (sorted(project.iterdir()), list(data.iterdir())) == (before, [data / "width.txt"])
+    source.write_text("namespace only_with_the_kit = samebrot; int main() {}")
+    status, report = check("./roots", "--build", "make", "--portable")
+    assert (status, [cell["reach"] for cell in report["cells"]]) == (2, ["only built"] * 2)
+
+    status, report = check("./roots", "--build", "touch roots")
+    assert status == 1
+    assert "compiled nothing with the nvcc on PATH" in report["problems"][0]

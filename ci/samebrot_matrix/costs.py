@@ -1,0 +1,92 @@
+"""What each kernel costs in each cell, from ptxas's messages and crosscheck's measurements."""
+
+import re
+import subprocess
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Entries = Mapping[str, Sequence[Mapping[str, Any]]]
+"""By cell."""
+RESOURCES = ("registers", "spill_bytes", "stack_bytes", "shared_bytes")
+# What a compiler adds to the symbol of a kernel that only its own file can name.
+FILE_MARKS = re.compile(r"^__nv_static_\d+__\w+?_(?=_Z)|__intern__[0-9a-f]+$")
+
+
+@dataclass
+class Cost:
+    """None stands for what is not known."""
+
+    registers: int | None = None
+    spill_bytes: int | None = None
+    stack_bytes: int | None = None
+    shared_bytes: int | None = None
+    launches: int = 0
+    seconds: float | None = None
+    instructions: int | None = None
+
+    @property
+    def work(self) -> float | None:
+        return self.seconds if self.instructions is None else self.instructions
+
+
+def _ratio(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value]
+    return max(known) / min(known) if len(known) > 1 else None
+
+
+@dataclass
+class KernelCosts:
+    kernel: str
+    cells: dict[str, Cost] = field(default_factory=dict)
+
+    @property
+    def gap(self) -> float | None:
+        """The slowest cell's work over the fastest's."""
+        return _ratio(cost.work for cost in self.cells.values())
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        spills = [cost.spill_bytes or 0 for cost in self.cells.values()]
+        registers = _ratio(cost.registers for cost in self.cells.values())
+        return self.gap or 0, max(spills) - min(spills), registers or 0
+
+
+def readable_names(symbols: Iterable[str]) -> dict[str, str]:
+    """Alike for both compilers, which mangle a file's own kernels differently."""
+    unique = sorted(set(symbols))
+    plain = "".join(f"{FILE_MARKS.sub('', symbol)}\n" for symbol in unique)
+    names = subprocess.check_output(["c++filt"], input=plain, text=True) if unique else ""
+    return {
+        symbol: re.sub(r"^void |_INTERNAL_\w+::", "", name)
+        for symbol, name in zip(unique, names.splitlines(), strict=True)
+    }
+
+
+def shown_architecture(usages: Entries) -> str:
+    """The emulator's if that was built, or else the newest."""
+    built = {usage["architecture"] for each in usages.values() for usage in each}
+    emulated = [name for name in built if name in ("sm_90", "sm_90a")]
+    return max(emulated or built, key=lambda name: (len(name.rstrip("af")), name), default="")
+
+
+def tabulate(usages: Entries, measured: Entries) -> list[KernelCosts]:
+    """The largest gaps come first."""
+    everything = [*usages.values(), *measured.values()]
+    names = readable_names(entry["symbol"] for each in everything for entry in each)
+    kernels = {name: KernelCosts(name) for name in sorted(names.values())}
+    architecture = shown_architecture(usages)
+    for cell, entries in usages.items():
+        for usage in (each for each in entries if each["architecture"] == architecture):
+            cost = kernels[names[usage["symbol"]]].cells.setdefault(cell, Cost())
+            # Several files may each have a kernel of this name.
+            for resource in RESOURCES:
+                setattr(cost, resource, max(getattr(cost, resource) or 0, usage[resource]))
+    for cell, launched in measured.items():
+        for entry in launched:
+            cost = kernels[names[entry["symbol"]]].cells.setdefault(cell, Cost())
+            for amount in ("launches", "seconds", "instructions"):
+                if entry[amount] is not None:
+                    setattr(cost, amount, (getattr(cost, amount) or 0) + entry[amount])
+    found = [each for each in kernels.values() if each.cells]
+    return sorted(found, key=lambda each: each.rank, reverse=True)

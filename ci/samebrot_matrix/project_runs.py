@@ -1,0 +1,109 @@
+"""Crosschecks two cells' builds of someone else's project: one command, or each of its tests."""
+
+import json
+import re
+import shlex
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from .builder import Command, StepFailed, run_step
+from .cmake_build import cached, first_error
+from .copies import copy_common_files, write_script
+from .project_build import ProjectBuilder
+from .results import Step, folder_of_test
+
+SHELL_SYNTAX = re.compile(r"[|&;<>$`*?~\n]")
+# ctest -V puts a test's number before each line of its output, and before these of its own.
+ONLY_THE_OUTPUT = (
+    "/^[0-9]+: (Test command|Working Directory|Test timeout computed to be): /d; s/^[0-9]+: //p"
+)
+
+
+def crosscheck(first: ProjectBuilder, other: ProjectBuilder, program: Command) -> None:
+    print(f"{other.cell.name}: crosscheck against {first.cell.name}", flush=True)
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            compare = _compare_tests if other.project.runs_ctest else _compare_command
+            compare((first, other), program, Path(scratch))
+        other.record.against = first.cell.name
+    except StepFailed as failure:
+        other.record.failure = str(failure)
+    other.record.save(other.folder)
+
+
+def _run(program: Command, pair: Command, results: Path, start: Path) -> None:
+    results.mkdir(parents=True, exist_ok=True)
+    command = [*program, "--json", "--costs", "--keep", results / "kept", *pair]
+    run_step(Step(results, "crosscheck"), command, None, start)
+
+
+def _compare_command(builds: Sequence[ProjectBuilder], program: Command, scratch: Path) -> None:
+    project = builds[0].project
+    start = project.data or scratch / "work.d"
+    if not project.data:
+        start.mkdir()
+        copy_common_files(builds[0].build, builds[1].build, start)
+    pair: list[str | Path] = [each.program() for each in builds]
+    if SHELL_SYNTAX.search(project.command):
+        lines = (shlex.quote(f"{each.build}/") + project.command.lstrip() for each in builds)
+        pair = [write_script(scratch / b.cell.name, x) for b, x in zip(builds, lines, strict=True)]
+    elif arguments := project.words[1:]:
+        pair += ["--", *arguments]
+    _run(program, pair, builds[1].folder, start)
+
+
+def _ctest(build: ProjectBuilder) -> list[str]:
+    options = [word for word in build.project.words[1:] if word not in ("-Q", "--quiet")]
+    return [cached(build.build, "CMAKE_CTEST_COMMAND"), *options]
+
+
+def _tests_of(build: ProjectBuilder) -> dict[str, list[str]]:
+    """Those that the user's options choose, each with the tests that must run before it."""
+    command = [*_ctest(build), "--show-only=json-v1"]
+    done = subprocess.run(command, cwd=build.build, capture_output=True, text=True, check=False)
+    for logs in list(build.build.rglob("Testing/Temporary")):
+        shutil.rmtree(logs)
+    if done.returncode or not done.stdout.lstrip().startswith("{"):
+        raise StepFailed(f"ctest lists no tests: {first_error(done.stdout + done.stderr)}")
+    tests = {}
+    for test in json.loads(done.stdout)["tests"]:
+        properties = {each["name"]: each["value"] for each in test.get("properties", [])}
+        if not properties.get("DISABLED"):
+            tests[test["name"]] = properties.get("DEPENDS", [])
+    if not tests:
+        raise StepFailed("ctest finds no tests")
+    return tests
+
+
+def _test_script(build: ProjectBuilder, test: str, needs: dict[str, list[str]], file: Path) -> Path:
+    names = [test]
+    for name in names:
+        names += [earlier for earlier in needs.get(name, []) if earlier not in names]
+    pattern = "|".join(re.sub(r"([][\\^$.|?*+()])", r"\\\1", name) for name in names)
+    ctest = shlex.join([*_ctest(build), "-V", "-j1", "--no-tests=error", "-R", f"^({pattern})$"])
+    return write_script(
+        file,
+        f"cd {shlex.quote(str(build.build))} || exit",
+        f"{ctest} 2>/dev/null | LC_ALL=C sed -nE {shlex.quote(ONLY_THE_OUTPUT)}",
+        "status=${PIPESTATUS[0]}",
+        "rm -rf Testing/Temporary",
+        "exit $status",
+        shell="bash",
+    )
+
+
+def _compare_tests(builds: Sequence[ProjectBuilder], program: Command, scratch: Path) -> None:
+    listed = [_tests_of(each) for each in builds]
+    other = builds[1]
+    other.record.unmatched_tests = sorted(listed[0].keys() ^ listed[1].keys())
+    other.record.compared_tests = [name for name in listed[0] if name in listed[1]]
+    for number, test in enumerate(other.record.compared_tests, 1):
+        print(f"{other.cell.name}: {number}/{len(other.record.compared_tests)} {test}", flush=True)
+        pair = [
+            _test_script(build, test, needs, scratch / build.cell.name)
+            for build, needs in zip(builds, listed, strict=True)
+        ]
+        _run(program, pair, folder_of_test(other.folder, number), scratch)
