@@ -3,11 +3,14 @@ description: Builds a CUDA project with nvcc and with clang, runs both with no G
 
 inputs:
   run:
-    description: The command, as you would type it in the build folder
+    description: The command, as you would type it in the build folder, or ctest
     required: true
   source:
-    description: The folder of the project's CMakeLists.txt
+    description: The project's top folder
     default: .
+  build:
+    description: The command that builds a project without CMake, such as make
+    default: ''
   portable:
     description: Whether to build with samebrot's kit
     default: 'false'
@@ -24,29 +27,33 @@ inputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-python@v5
-      id: python
-      with:
-        python-version: '3.12'
-        update-environment: false
     - id: install
       shell: bash
       env:
-        PYTHON: ${{ steps.python.outputs.python-path }}
+        CELLS: ${{ inputs.cells }}
       run: '"$GITHUB_ACTION_PATH/action.sh" install'
-    - uses: actions/cache@v4
+    - id: cache
+      uses: actions/cache/restore@v5
       with:
         path: ~/.cache/samebrot
-        key: samebrot-${{ steps.install.outputs.key }}-${{ inputs.cells }}
-    - shell: bash
+        key: ${{ steps.install.outputs.key }}
+    - id: check
+      shell: bash
       env:
         RUN: ${{ inputs.run }}
         SOURCE: ${{ inputs.source }}
+        BUILD: ${{ inputs.build }}
         PORTABLE: ${{ inputs.portable }}
         CELLS: ${{ inputs.cells }}
         OPTIONS: ${{ inputs.options }}
       run: '"$GITHUB_ACTION_PATH/action.sh" check'
-    - uses: actions/upload-artifact@v4
+    # Also when the builds differ, which fails the step above.
+    - uses: actions/cache/save@v5
+      if: ${{ !cancelled() && steps.check.outputs.has-tools && steps.cache.outputs.cache-hit != 'true' }}
+      with:
+        path: ~/.cache/samebrot
+        key: ${{ steps.install.outputs.key }}
+    - uses: actions/upload-artifact@v7
       if: ${{ !cancelled() && inputs.artifact != '' }}
       with:
         name: ${{ inputs.artifact }}

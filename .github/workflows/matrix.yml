@@ -28,7 +28,7 @@ jobs:
       linux: ${{ steps.list.outputs.linux }}
       windows: ${{ steps.list.outputs.windows }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - id: list
         run: |
           for system in linux windows; do
@@ -42,7 +42,7 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: ci/lint
       - run: PATH=$(ci/setup --path lint) pytest ci/samebrot_matrix
@@ -52,7 +52,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: ./ci
         with:
           source: ci/samebrot_matrix/tests/project
@@ -82,24 +82,24 @@ jobs:
       CCACHE_MAXSIZE: 200M
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates zstd
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/samebrot
           key: tools-${{ matrix.cell.wine && 'wine' || matrix.cell.preset }}-${{ hashFiles('ci/setup', 'ci/setup.d/*') }}
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/ccache
           key: objects-${{ matrix.cell.name }}/${{ github.sha }}
           restore-keys: objects-${{ matrix.cell.name }}/
       - run: ci/matrix run "$CELL" --no-skips ${BUNDLE:+"$BUNDLE"}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: results-${{ matrix.cell.name }}
           path: build/matrix/results
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: env.BUNDLE != ''
         with:
           name: bundle-${{ matrix.cell.name }}
@@ -118,11 +118,15 @@ jobs:
       CELL: ${{ matrix.cell.name }}
       PYTHONPATH: ci
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - uses: Jimver/cuda-toolkit@v0.2.35
         with:
           cuda: ${{ matrix.cell.cuda }}
           method: network
+          # The whole toolkit has a display driver, whose installer can hang.
+          sub-packages: >-
+            ["nvcc", "crt", "nvvm", "nvptxcompiler", "cudart", "thrust", "curand_dev",
+            "cuda_profiler_api", "visual_studio_integration"]
       # The tests load the runtime's DLL. The installer's own change to PATH reaches no later step.
       - run: printf '%s\n' "$CUDA_PATH\bin\x64" >>"$GITHUB_PATH"
 
@@ -143,23 +147,27 @@ jobs:
       - if: ${{ !matrix.cell.msys2 && matrix.cell.preset == 'clang-cuda' }}
         run: choco upgrade llvm --version 22.1.7 --allow-downgrade --yes --no-progress
       - if: ${{ !matrix.cell.msys2 }}
-        uses: ilammy/msvc-dev-cmd@v1
-      - if: ${{ !matrix.cell.msys2 }}
-        run: echo "VCPKG_ROOT=$VCPKG_INSTALLATION_ROOT" >>"$GITHUB_ENV"
-      - if: ${{ !matrix.cell.msys2 }}
-        uses: actions/cache@v4
+        uses: actions/cache@v5
         with:
           path: ~/AppData/Local/vcpkg/archives
           key: vcpkg-${{ matrix.cell.runner }}-${{ hashFiles('vcpkg.json') }}
 
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v7
         with:
           python-version: '3.12'
       - run: python -m pip install jinja2 pillow pytest xxhash
       # Not bash, whose link.exe would hide Microsoft's.
       - shell: pwsh
-        run: python -m samebrot_matrix run $env:CELL --no-skips
-      - uses: actions/upload-artifact@v4
+        env:
+          MSYS2: ${{ matrix.cell.msys2 }}
+        run: |
+          if (-not $env:MSYS2) {
+            $studio = vswhere -latest -property installationPath
+            & "$studio\Common7\Tools\Launch-VsDevShell.ps1" -Arch amd64 -HostArch amd64 -SkipAutomaticLocation
+            $env:VCPKG_ROOT = $env:VCPKG_INSTALLATION_ROOT
+          }
+          python -m samebrot_matrix run $env:CELL --no-skips
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: results-${{ matrix.cell.name }}
@@ -172,7 +180,7 @@ jobs:
     runs-on: ${{ vars.SAMEBROT_GPU_RUNNER }}
     timeout-minutes: 30
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: bundle-*
           path: ${{ runner.temp }}/bundles
@@ -185,7 +193,7 @@ jobs:
             mv "$folder/gpu-results.tar.gz" "$folder.tar.gz"
           done
           exit $status
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gpu-results
@@ -197,13 +205,13 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: results-*
           merge-multiple: true
           path: build/matrix/results
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         if: needs.gpu.result != 'skipped'
         with:
           name: gpu-results
@@ -213,7 +221,7 @@ jobs:
           ci/matrix report --no-skips build/gpu/*.tar.gz
       - if: ${{ !cancelled() }}
         run: cat build/matrix/report.md >>"$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: report

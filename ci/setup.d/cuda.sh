@@ -34,7 +34,9 @@ add_to_toolkit() (
   exec 9>"$toolkit/.additions.lock" && flock 9
   [[ -e $toolkit/.has-$package ]] && return
   say "adding $package to $toolkit, under NVIDIA's licence"
-  conda_install "$environment" "cuda-version=${toolkit##*-}" "$package"
+  local release=cuda-version
+  [[ $toolkit == */newest-toolkit ]] || release+="=${toolkit##*-}"
+  conda_install "$environment" "$release" "$package"
   for part in include lib; do
     [[ -d $environment/$(conda_target)/$part ]] || continue
     # As hard links, so that a run that is killed leaves no file half written.
@@ -57,22 +59,35 @@ setup_library() {
 }
 
 setup_cuda-wheels() {
-  unpack_cuda_wheels
+  unpack_cuda_wheels "$cache/cuda-13.0" nvidia-{cuda-{nvcc,crt,runtime,cccl},nvvm}'==13.0.*' \
+    'nvidia-curand==10.4.0.*'
   use_fetched "$cache/cuda-13.0"
 }
 
+# Fetched again each week, so that NVIDIA's next release shows here before it reaches a user. No
+# search for a toolkit finds this folder.
+setup_cuda-newest() {
+  local toolkit=$cache/newest-toolkit
+  [[ -n $(find "$toolkit/EULA.txt" -mtime -7 2>/dev/null) ]] || rm -rf "$toolkit"
+  unpack_cuda_wheels "$toolkit" nvidia-{cuda-{nvcc,crt,runtime,cccl},nvvm,curand}
+  use_fetched "$toolkit"
+}
+
+# unpack_cuda_wheels FOLDER WHEEL...
 # NVIDIA's wheels give a compiler without a driver. cuRAND is there for a header that clang always
 # includes. A package carries the runtime's licence, so a toolkit without that is fetched again.
 unpack_cuda_wheels() (
-  local toolkit=$cache/cuda-13.0 unpacked=$scratch/cuda/nvidia/cu13
-  exec 9>"$cache/.cuda-13.0.lock" && flock 9 # Two components lead here.
+  local toolkit=$1 unpacked
+  shift
+  exec 9>"$cache/.${toolkit##*/}.lock" && flock 9 # Two components may lead here.
   [[ -e $toolkit/EULA.txt ]] && return
-  say "installing CUDA 13.0 from NVIDIA's wheels into $toolkit, under NVIDIA's licence"
-  pip_unpack "$scratch/cuda" nvidia-{cuda-{nvcc,crt,runtime,cccl},nvvm}'==13.0.*' 'nvidia-curand==10.4.0.*'
-  cp "$scratch"/cuda/nvidia_cuda_runtime-*.dist-info/licenses/License.txt "$unpacked/EULA.txt"
+  say "installing CUDA from NVIDIA's wheels into $toolkit, under NVIDIA's licence"
+  pip_unpack "$scratch/cuda" "$@"
+  unpacked=$(echo "$scratch"/cuda/nvidia/cu[0-9]*)
+  cp "$scratch"/cuda/nvidia_cuda_runtime-*.dist-info/licenses/* "$unpacked/EULA.txt"
   # The wheels hold no links; nvcc, clang and CMake expect these.
   ln -s lib "$unpacked/lib64"
-  ln -s libcudart.so.13 "$unpacked/lib/libcudart.so"
+  ln -s "libcudart.so.${unpacked##*/cu}" "$unpacked/lib/libcudart.so"
   rm -rf "$toolkit"
   mv "$unpacked" "$toolkit"
 )

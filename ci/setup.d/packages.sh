@@ -19,6 +19,15 @@ is_installed() {
   [[ $(dpkg-query -Wf '${db:Status-Status}\n' "$1" 2>/dev/null) =~ (^|[[:space:]])installed ]]
 }
 
+# By its C library, which also tells the age of a distribution that is made from one of them.
+require_recent_release() {
+  local version
+  command -v dpkg >/dev/null || return 0
+  version=$(getconf GNU_LIBC_VERSION)
+  dpkg --compare-versions "${version#glibc }" ge 2.36 ||
+    fail "this release's CMake, Python and libraries are too old: use Debian 12, Ubuntu 24.04 or a later one, perhaps in a container"
+}
+
 apt_as_root() {
   local sudo=()
   if ((EUID != 0)); then
@@ -58,7 +67,7 @@ apt_install() {
 
 ensure_python() {
   [[ -x $cache/python/bin/pip && -x $cache/python/bin/python ]] && return
-  apt_install python3 python3-venv ca-certificates
+  setup_python
   say "making a Python environment in $cache/python"
   quietly python3 -m venv --clear "$cache/python"
 }
