@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from . import cmake_build
+from .advice import fixes_in
 from .cells import ROOT, THIS_SYSTEM, Cell
 from .results import Record, Step, last_line, read_text
 
@@ -67,11 +68,11 @@ class CellBuilder:
     def require(self, step: str, command: Command, folder: Path = ROOT) -> None:
         if not self.succeeds(step, command, folder):
             log = self.folder / f"{step}.log"
-            raise StepFailed(
-                f"{step} failed: {cmake_build.first_error(read_text(log))} (see {log})"
-            )
+            text = read_text(log)
+            fixes = "".join(f"; fix: {fix}" for fix in fixes_in(text))
+            raise StepFailed(f"{step} failed: {cmake_build.first_error(text)} (see {log}){fixes}")
 
-    def set_up(self, *names: str) -> str:
+    def set_up(self, *names: str, on_path: Sequence[str] = ()) -> str:
         """Installs what the cell needs. Returns why it cannot be built here, if it cannot."""
         if self.cell.system != THIS_SYSTEM:
             return f"needs {self.cell.system.capitalize()}"
@@ -80,7 +81,7 @@ class CellBuilder:
             if names and not self.succeeds("setup", [setup, *names]):
                 return last_line(self.folder / "setup.log") or "ci/setup failed"
             self.environment["SAMEBROT_SET_UP"] = " ".join(names)  # Their tests may not skip.
-            path = subprocess.check_output([setup, "--path", self.cell.preset], text=True)
+            path = subprocess.check_output([setup, "--path", self.cell.preset, *on_path], text=True)
             self.environment["PATH"] = path.strip()
         return ""
 

@@ -32,7 +32,6 @@ def judge_project(
             _judge_cell(verdict, judged[each.record.against], each, results, measured)
     usages = {each.cell.name: each.record.kernels for each in verdict.cells}
     verdict.costs = costs.tabulate(usages, measured)
-    verdict.architecture = costs.shown_architecture(usages)
     return verdict
 
 

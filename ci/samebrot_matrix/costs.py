@@ -39,6 +39,8 @@ def _ratio(values: Iterable[float | None]) -> float | None:
 class KernelCosts:
     kernel: str
     cells: dict[str, Cost] = field(default_factory=dict)
+    architecture: str = ""
+    """For which the cells have their registers and memory."""
 
     @property
     def gap(self) -> float | None:
@@ -63,11 +65,9 @@ def readable_names(symbols: Iterable[str]) -> dict[str, str]:
     }
 
 
-def shown_architecture(usages: Entries) -> str:
-    """The emulator's if that was built, or else the newest."""
-    built = {usage["architecture"] for each in usages.values() for usage in each}
-    emulated = [name for name in built if name in ("sm_90", "sm_90a")]
-    return max(emulated or built, key=lambda name: (len(name.rstrip("af")), name), default="")
+def _merit(architecture: str) -> tuple[bool, int, str]:
+    """The emulator's comes before the newest."""
+    return architecture in ("sm_90", "sm_90a"), len(architecture.rstrip("af")), architecture
 
 
 def tabulate(usages: Entries, measured: Entries) -> list[KernelCosts]:
@@ -75,10 +75,12 @@ def tabulate(usages: Entries, measured: Entries) -> list[KernelCosts]:
     everything = [*usages.values(), *measured.values()]
     names = readable_names(entry["symbol"] for each in everything for entry in each)
     kernels = {name: KernelCosts(name) for name in sorted(names.values())}
-    architecture = shown_architecture(usages)
-    for cell, entries in usages.items():
-        for usage in (each for each in entries if each["architecture"] == architecture):
-            cost = kernels[names[usage["symbol"]]].cells.setdefault(cell, Cost())
+    built = [(cell, usage) for cell, entries in usages.items() for usage in entries]
+    for cell, usage in sorted(built, key=lambda b: _merit(b[1]["architecture"]), reverse=True):
+        kernel = kernels[names[usage["symbol"]]]
+        kernel.architecture = kernel.architecture or usage["architecture"]
+        if usage["architecture"] == kernel.architecture:
+            cost = kernel.cells.setdefault(cell, Cost())
             # Several files may each have a kernel of this name.
             for resource in RESOURCES:
                 setattr(cost, resource, max(getattr(cost, resource) or 0, usage[resource]))
@@ -88,5 +90,4 @@ def tabulate(usages: Entries, measured: Entries) -> list[KernelCosts]:
             for amount in ("launches", "seconds", "instructions"):
                 if entry[amount] is not None:
                     setattr(cost, amount, (getattr(cost, amount) or 0) + entry[amount])
-    found = [each for each in kernels.values() if each.cells]
-    return sorted(found, key=lambda each: each.rank, reverse=True)
+    return sorted(kernels.values(), key=lambda each: each.rank, reverse=True)

@@ -1,6 +1,7 @@
 """Builds someone else's project in one cell, with CMake or with the project's own command."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -38,11 +39,26 @@ class ProjectBuilder(CellBuilder):
         Record(failure="interrupted").save(self.folder)
         needs = ["--kit", self.cell.preset, *libraries_named_in(self.project.source)]
         self.record.skipped = self.set_up(*(needs if install else []))
+        if not self.record.skipped and self._asks_for_newer_cmake():
+            self.record.skipped = self.set_up(*["cmake"] * install, on_path=["cmake"])
         self.environment |= load_preset(self.cell.preset).environment
         # A cache would make the compile times meaningless.
         self.environment["CCACHE_DISABLE"] = "1"
         if not shutil.which("nvidia-smi"):
             self.environment.setdefault("CUDAARCHS", EMULATED_ARCHITECTURE)
+
+    def _asks_for_newer_cmake(self) -> bool:
+        """The newest is not for every project, since it refuses those written for CMake 3.4."""
+        listing = read_text(self.project.source / "CMakeLists.txt")
+        asked = re.search(
+            r"(?mi)^\s*cmake_minimum_required\s*\(\s*VERSION\s+([\d.]+?)(\.\.\.|[\s)])", listing
+        )
+        cmake = shutil.which("cmake", path=self.environment["PATH"])
+        if not asked or not cmake:
+            return False
+        have = subprocess.check_output([cmake, "--version"], text=True)
+        numbers = [list(map(int, re.findall(r"\d+", text)[:3])) for text in (asked[1], have)]
+        return numbers[0] > numbers[1]
 
     def run(self, samebrot: Path) -> None:
         if not self.record.skipped:

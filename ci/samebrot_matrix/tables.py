@@ -130,7 +130,8 @@ def costs_table(verdict: Verdict, most_kernels: int | None = None, name_width: i
             start = ["", ""]
     is_timed = any(cost.seconds for each in verdict.costs for cost in each.cells.values())
     heads = ["kernel", "gap", "cell", "registers", "spills", "stack", "shared", "launches"]
-    title = "Costs" + f" on {verdict.architecture}" * bool(verdict.architecture)
+    architectures = sorted({each.architecture for each in verdict.costs} - {""})
+    title = "Costs" + f" on {' or '.join(architectures)}" * bool(architectures)
     if most_kernels and len(verdict.costs) > most_kernels:
         title += f", of the first {most_kernels} of {len(verdict.costs):,} kernels"
     return Table(title, [*heads, "time" if is_timed else "instructions"], rows)

@@ -144,8 +144,6 @@ class Verdict:
     """What was built and run, if not samebrot. It has comparisons in place of goldens."""
     comparisons: list[Comparison] = field(default_factory=list)
     costs: list[KernelCosts] = field(default_factory=list)
-    architecture: str = ""
-    """For which `costs` has the registers and memory."""
 
     @property
     def problems(self) -> list[str]:

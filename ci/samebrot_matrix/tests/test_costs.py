@@ -32,8 +32,9 @@ def test_the_largest_gap_comes_first_however_the_compilers_name_a_kernel():
         "a": [launched("_Z1fPi", 500), launched("_Z1fPi", 500), launched(by_nvcc, 30)],
         "b": [launched("_Z1fPi", 1500), launched("_ZL3ownv__intern__09af", 10)],
     }
-    own, other = tabulate({"a": read_usage(MESSAGES), "b": []}, measured)
+    own, other, unused = tabulate({"a": read_usage(MESSAGES), "b": []}, measured)
     assert [(k.kernel, k.gap) for k in (own, other)] == [("own()", 3), ("f(int*)", 1.5)]
+    assert (other.architecture, unused.architecture) == ("sm_90", "sm_120")
     assert other.cells == {
         "a": Cost(32, 48, 40, 512, launches=2, instructions=1000),
         "b": Cost(launches=1, instructions=1500),

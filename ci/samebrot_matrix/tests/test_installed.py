@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from samebrot_matrix.advice import EDITS
 from samebrot_matrix.cells import ROOT
 
 SAMEBROT = ROOT / "build" / "nvcc" / "samebrot"
@@ -72,6 +73,20 @@ def test_a_cell_that_fails_shows_why(check, tmp_path):
     assert status == 1
     assert report["problems"][0] == "nvcc: the build made no ./rots; its programs: roots"
     assert "error: not for clang" in report["problems"][1]
+
+
+def test_what_only_clang_takes_gets_its_edit(check, tmp_path):
+    (tmp_path / "my project/roots.cu").write_text("""
+        template <class F> __global__ void each(F f) { f(); }
+        #define LAUNCH each<<<1, 1>>>([] __device__() {})
+        class Job { void inner() { LAUNCH; } public: Job() { LAUNCH; } };
+        auto deduced() { LAUNCH; }
+        __host__ int twin() { return 1; }
+        __device__ int twin() { return 2; }
+        int main() { each<<<1, 1>>>([] {}); }""")
+    status, report = check("./roots", "-DCMAKE_CUDA_FLAGS=--extended-lambda")
+    assert (status, [cell["reach"] for cell in report["cells"]]) == (1, ["not built", "only built"])
+    assert report["problems"][0].split("; fix: ")[1:] == list(EDITS.values())
 
 
 def test_each_test_of_a_suite_is_compared(check, tmp_path):

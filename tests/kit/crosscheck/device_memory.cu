@@ -90,7 +90,7 @@ __device__ float table[count];
 __device__ float* sink;
 __global__ void differ_in_sink() { sink[threadIdx.x] = is_b ? 2 : 1; }
 
-// clang has no __managed__.
+// Only some clangs can have the plug-in that __managed__ needs.
 #ifndef __CUDA__
 __managed__ float shared_values[count];
 __global__ void differ_in_variable() { shared_values[threadIdx.x] = is_b ? 2 : 1; }

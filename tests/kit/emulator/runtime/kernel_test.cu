@@ -150,7 +150,7 @@ TEST_CASE("a reset frees memory, and gives variables their first values") {
   CHECK(read_counter() == 46);
 }
 
-// clang has no __managed__.
+// Only some clangs can have the plug-in that __managed__ needs.
 #ifndef __CUDA__
 __managed__ int shared_with_host = 3;
 
