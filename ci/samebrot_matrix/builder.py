@@ -87,6 +87,9 @@ class CellBuilder:
 
     def compile(self, build: Path, configuring: Command, building: Command) -> None:
         self.require("configure", configuring)
+        self.build_configured(build, building)
+
+    def build_configured(self, build: Path, building: Command) -> None:
         self.record.compilers = cmake_build.compilers(build)
         self.record.emulator = cmake_build.emulator_name(cmake_build.emulator(build))
         if cmake_build.cached(build, "CMAKE_GENERATOR") == "Ninja":

@@ -108,3 +108,18 @@ def read_junit(file: Path) -> dict[str, str]:
         else:
             outcomes[case.attrib["name"]] = "passed" if case.get("status") == "run" else "failed"
     return outcomes
+
+
+def ask_for_artifacts(build: Path) -> None:
+    """Before it is configured."""
+    query = build / ".cmake/api/v1/query"
+    query.mkdir(parents=True, exist_ok=True)
+    (query / "codemodel-v2").touch()
+
+
+def artifacts_outside(build: Path) -> list[Path]:
+    """The programs and libraries that it would write to other folders."""
+    targets = (json.loads(file.read_bytes()) for file in build.glob(".cmake/*/*/reply/target-*"))
+    made = (target.get("artifacts", []) for target in targets if not target.get("imported"))
+    paths = ((build / artifact["path"]).resolve() for each in made for artifact in each)
+    return sorted(path for path in paths if not path.is_relative_to(build))

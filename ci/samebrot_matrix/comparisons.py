@@ -7,11 +7,12 @@ from typing import Any
 
 from . import costs, pictures
 from .cells import Cell
-from .results import Record, Step, folder_of_test
+from .results import SKIP_LINE, Record, Step, folder_of_test, read_text
 from .verdict import CellVerdict, Comparison, Output, Run, Verdict
 
 MOST_PICTURES = 20
 """For one cell, so that a film does not make the page too large to open."""
+SYSTEM_LIBRARIES = ("/usr/lib", "/usr/local/cuda")
 DEVICES = {"cuda": "a GPU", "emulator": "the emulator"}
 
 
@@ -60,18 +61,35 @@ def _judge_cell(
         other.problems.append("no test ran a kernel, so nothing was compared")
 
 
-def _result_of_test(step: Step) -> str:
+def _why_not_their_own(said: dict[str, Any], a: Record, b: Record) -> str:
+    """Builds that run the same code agree, whatever the compilers would have made of it."""
+    files = said.get("kernel_files", {})
+    for file in sorted(set(files.get("a", [])) & set(files.get("b", []))):
+        if not file.startswith(SYSTEM_LIBRARIES):
+            return f"both ran the kernels of {file}"
+    for side, record in (("a", a), ("b", b)):
+        compiled = {kernel["symbol"] for kernel in record.kernels}
+        for cost in said.get("costs", {}).get(side, []) if record.has_own_command else []:
+            if cost["symbol"] not in {*compiled, "a graph", "a kernel"}:
+                return f"{side.upper()}'s compiler made no machine code of {cost['kernel']}"
+    if said.get("exit_status", {}).get("a") in (126, 127):
+        return "the shell could not start a program"
+    return ""
+
+
+def _result_of_test(step: Step, same: bool | None) -> str:
     said = step.output
-    passed = said.get("exit_status") == {"a": 0, "b": 0}
-    answer = (said.get("same"), step.status)
-    if answer == (False, "1"):
+    outputs = (read_text(step.folder / "kept" / f"{side}.stdout") for side in "AB")
+    skips = sum(SKIP_LINE in output.splitlines() for output in outputs)
+    if same is False:
         return "DIFFERENT"
-    if said and not passed:
+    if said and said["exit_status"] != {"a": 0, "b": 0}:
         return "FAILED"
-    if answer == (True, "0"):
+    if skips:
+        return "skipped" if skips == 2 else "no verdict"
+    if same:
         return "same"
-    # The report would go on to name a launch that was refused.
-    if str(said.get("report")).partition("\n")[0] == "no verdict: no kernel ran in either build":
+    if said and not said["launches"] and not any(said["kernel_files"].values()):
         return "no kernel"
     return "not emulated" if step.status == "3" else "no verdict"
 
@@ -83,9 +101,12 @@ def _compare(
     report = re.sub(r"(?m)^  cost in [AB]: .*\n", "", str(said.get("report", "")))
     found = Comparison(first.cell.name, other.cell.name, step.status, report, test=test)
     verdict.comparisons.append(found)
-    found.result = _result_of_test(step) if test else ""
+    same = {(True, "0"): True, (False, "1"): False}.get((said.get("same", ""), step.status))
+    if same and (doubt := _why_not_their_own(said, first.record, other.record)):
+        same, found.status, found.report = None, "2", f"no verdict: {doubt}"
+    found.result = _result_of_test(step, same) if test else ""
     about = f"{test}: " * bool(test)
-    if found.result == "no kernel":
+    if found.is_idle:
         return
     if found.result == "FAILED":
         failed = [
@@ -94,7 +115,7 @@ def _compare(
             if said["exit_status"][side] != 0
         ]
         other.problems.append(f"{about}fails in {' and in '.join(failed)}")
-    if (said.get("same"), step.status) not in ((True, "0"), (False, "1")):
+    if same is None:
         reason = " ".join(found.report.split()) or step.problem or "crosscheck gave no verdict"
         other.problems.append(f"{about}not compared with {found.a}: {reason}")
         return

@@ -1,6 +1,6 @@
 """usage: compilations.py FOLDER nvcc|clang COMPILER ARGUMENT...
 
-Runs a CUDA compiler, and leaves in FOLDER how long it took and what ptxas said of each kernel.
+Runs a CUDA compiler, and leaves in FOLDER its processor time and what ptxas said of each kernel.
 It runs as a script within a user's build, so it imports only Python's own library.
 """
 
@@ -10,7 +10,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import TypedDict
 
@@ -60,10 +59,9 @@ def load(folder: Path) -> list[Compilation]:
 
 
 def main(folder: str, dialect: str, *command: str) -> int:
-    start = time.monotonic()
     # make's job server and a shell's redirections reach the compiler as descriptors.
     done = subprocess.run([*command, *ASKING[dialect]], stderr=subprocess.PIPE, close_fds=False)
-    seconds = time.monotonic() - start
+    seconds = os.times().children_user + os.times().children_system
     sys.stderr.buffer.write(PTXAS_LINE.sub(b"", done.stderr))
     kernels = read_usage(done.stderr.decode(errors="replace"))
     if done.returncode == 0 and (kernels or any(word.endswith(".cu") for word in command)):

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 BUILT_STARTS = (b"\x7fELF", b"!<arch>\n", b"!<thin>\n")
+FATBIN_START = bytes.fromhex("50ed55ba01001000")
 BUILT_SUFFIXES = (".ptx", ".cubin", ".fatbin")
 
 
@@ -40,36 +41,44 @@ def copy_common_files(a: Path, b: Path, folder: Path) -> None:
             shutil.copy(a / name, folder / name)
 
 
-def _is_built(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(8).startswith(BUILT_STARTS) or file.suffix in BUILT_SUFFIXES
+def _place(old: Path, new: Path, is_linked: bool) -> None:
+    """What the user has built is left out if it holds kernels, since a rule may have no
+    prerequisites. Otherwise it is made to look older than its sources."""
+    with old.open("rb") as stream:
+        is_built = stream.read(8).startswith(BUILT_STARTS)
+    if is_built and ".so" not in old.suffixes and FATBIN_START in old.read_bytes():
+        return
+    if is_linked:
+        new.symlink_to(old)
+        return
+    shutil.copy2(old, new)
+    if is_built or old.suffix in BUILT_SUFFIXES:
+        os.utime(new, (1, 1))
 
 
 def copy_sources(source: Path, copy: Path, own_folder: Path) -> None:
-    """Whatever the user has built is made to look older than its sources, so that each cell builds
-    its own. CMake's build folders are left out, since they lead back to the original."""
+    """CMake's build folders are left out, since they lead back to the original. A folder that is
+    linked from outside becomes one of links, so that what the build makes there stays here."""
     left_out = {own_folder / "builds", own_folder / "results", source / ".git"}
-    copy.mkdir()
-    for folder, folders, files in os.walk(source):
-        here = Path(folder)
-        for name in [*folders, *files]:
-            old = here / name
-            new = copy / old.relative_to(source)
-            if old in left_out or name == "CMakeCache.txt":
-                pass
-            elif old.is_symlink():
-                target = old.resolve()
-                inside = target.is_relative_to(source)
-                new.symlink_to(copy / target.relative_to(source) if inside else target)
-            elif old.is_file():
-                shutil.copy2(old, new)
-                if _is_built(new):
-                    os.utime(new, (1, 1))
-            elif old.is_dir() and not (old / "CMakeCache.txt").exists():
-                new.mkdir()
+    made = {source: copy}
+
+    def fill(folder: Path, new_folder: Path) -> None:
+        new_folder.mkdir()
+        for entry in folder.iterdir():
+            old, new = Path(os.path.realpath(entry)), new_folder / entry.name
+            known = next((each for each in made if old.is_relative_to(each)), None)
+            if old in left_out or entry.name == "CMakeCache.txt" or not os.access(old, os.R_OK):
                 continue
-            if name in folders:
-                folders.remove(name)
+            if old != entry and known:
+                new.symlink_to(made[known] / old.relative_to(known))
+            elif old.is_file():
+                _place(old, new, is_linked=not old.is_relative_to(source))
+            elif old.is_dir() and not (old / "CMakeCache.txt").exists():
+                if not known:
+                    made[old] = new
+                fill(old, new)
+
+    fill(source, copy)
 
 
 def link_all(source: Path, folder: Path, but: str) -> None:

@@ -18,6 +18,7 @@ from .project import Project
 from .results import Record, read_text
 
 EMULATED_ARCHITECTURE = "90"
+SOURCE_COPY = "source"
 
 
 class ProjectBuilder(CellBuilder):
@@ -75,11 +76,14 @@ class ProjectBuilder(CellBuilder):
                 self.record.failure = str(failure)
         self.record.save(self.folder)
 
+    def find(self, name: str) -> Path | None:
+        places = (self.build / name, self.build / f"{name}.exe", self.build / SOURCE_COPY / name)
+        return next((place for place in places if place.is_file()), None)
+
     def program(self) -> Path:
         name = self.project.words[0]
-        for program in (self.build / name, self.build / f"{name}.exe"):
-            if program.is_file():
-                return program
+        if program := self.find(name):
+            return program
         made = ", ".join(copies.programs_in(self.build)[:10]) or "none"
         raise StepFailed(f"the build made no {name}; its programs: {made}")
 
@@ -96,12 +100,12 @@ class ProjectBuilder(CellBuilder):
         self.record.compile_seconds = sum(each["seconds"] for each in made) if made else None
         self.record.kernels = [kernel for each in made for kernel in each["kernels"]]
 
-    def _build_with_cmake(self) -> None:
+    def _configure(self, source: Path) -> None:
         preset = load_preset(self.cell.preset)
         kit = "SAMEBROT_PORTABLE=ON" if self.project.portable else "SAMEBROT_TRACEABLE=ON"
         launcher = ";".join(self._recorder("clang" if preset.is_clang else "nvcc"))
         definitions = [kit, f"CMAKE_CUDA_COMPILER_LAUNCHER={launcher}", *self.project.definitions]
-        configuring = ["cmake", "-S", str(self.project.source), "-B", str(self.build)]
+        configuring = ["cmake", "-S", str(source), "-B", str(self.build)]
         configuring += [*preset.options, *(f"-D{each}" for each in definitions)]
 
         # An older build would keep options that are no longer given, or another project's files.
@@ -109,9 +113,22 @@ class ProjectBuilder(CellBuilder):
         stamp = self.own_files / "asked.txt"
         if read_text(stamp) != asked:
             self._start_afresh()
-        targets = ["--target", *self.project.targets] if self.project.targets else []
-        self.compile(self.build, configuring, ["cmake", "--build", self.build, *targets])
+        stamp.unlink(missing_ok=True)
+        cmake_build.ask_for_artifacts(self.build)
+        if source != self.project.source:
+            copies.copy_sources(self.project.source, source, self.top)
+        self.require("configure", configuring)
         stamp.write_text(asked, encoding="utf-8")
+
+    def _build_with_cmake(self) -> None:
+        self._configure(self.project.source)
+        # The cells would replace each other's programs there, and the user's.
+        if cmake_build.artifacts_outside(self.build):
+            self._configure(self.build / SOURCE_COPY)
+        if outside := cmake_build.artifacts_outside(self.build):
+            raise StepFailed(f"the project would build {outside[0]}, outside the cell's folder")
+        targets = ["--target", *self.project.targets] if self.project.targets else []
+        self.build_configured(self.build, ["cmake", "--build", self.build, *targets])
         # What is left of sources that the project has dropped must not count.
         self.succeeds("clean", ["cmake", "--build", self.build, "--", "-t", "cleandead"])
         made = compilations.load(self.own_files)
@@ -124,6 +141,9 @@ class ProjectBuilder(CellBuilder):
         self.environment["PATH"] = f"{toolkit / 'bin'}{os.pathsep}{self.environment['PATH']}"
         self.environment |= dict.fromkeys(("CUDA_PATH", "CUDA_HOME"), str(toolkit))
         self.environment |= dict.fromkeys(("NVCC", "CUDACXX"), "nvcc")
+        # Or git would lead the build back to the original.
+        self.environment["GIT_CEILING_DIRECTORIES"] = str(self.build.parent)
+        self.record.has_own_command = True
         start = time.monotonic()
         self.require("build", ["sh", "-c", command], self.build)
         self.record.build_seconds = time.monotonic() - start

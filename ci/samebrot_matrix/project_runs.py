@@ -12,13 +12,14 @@ from pathlib import Path
 from .builder import Command, StepFailed, run_step
 from .cmake_build import cached, first_error
 from .copies import copy_common_files, write_script
-from .project_build import ProjectBuilder
-from .results import Step, folder_of_test
+from .project_build import SOURCE_COPY, ProjectBuilder
+from .results import SKIP_LINE, Step, folder_of_test
 
 SHELL_SYNTAX = re.compile(r"[|&;<>$`*?~\n]")
 # ctest -V puts a test's number before each line of its output, and before these of its own.
 ONLY_THE_OUTPUT = (
-    "/^[0-9]+: (Test command|Working Directory|Test timeout computed to be): /d; s/^[0-9]+: //p"
+    "/^[0-9]+: (Test command|Working Directory|Test timeout computed to be): /d; s/^[0-9]+: //p; t;"
+    rf"s/^ *[0-9]+.[0-9]+ Test +#.*\*\*\*Skipped .*/{SKIP_LINE}/p"
 )
 
 
@@ -40,6 +41,18 @@ def _run(program: Command, pair: Command, results: Path, start: Path) -> None:
     run_step(Step(results, "crosscheck"), command, None, start)
 
 
+def _with_own_programs(build: ProjectBuilder) -> str:
+    """The command, with the cell's folder before each program of the build's that it starts."""
+
+    def located(match: re.Match[str]) -> str:
+        program = build.find(match[2])
+        return match[1] + shlex.quote(str(program)) if program else match[0]
+
+    command = re.sub(r"([;&|(\n]\s*)([\w.+-]+/[\w./+-]+)", located, build.project.command.lstrip())
+    is_in_copy = not (build.build / build.project.words[0]).exists()
+    return shlex.quote(f"{build.build / SOURCE_COPY if is_in_copy else build.build}/") + command
+
+
 def _compare_command(builds: Sequence[ProjectBuilder], program: Command, scratch: Path) -> None:
     project = builds[0].project
     start = project.data or scratch / "work.d"
@@ -48,8 +61,7 @@ def _compare_command(builds: Sequence[ProjectBuilder], program: Command, scratch
         copy_common_files(builds[0].build, builds[1].build, start)
     pair: list[str | Path] = [each.program() for each in builds]
     if SHELL_SYNTAX.search(project.command):
-        lines = (shlex.quote(f"{each.build}/") + project.command.lstrip() for each in builds)
-        pair = [write_script(scratch / b.cell.name, x) for b, x in zip(builds, lines, strict=True)]
+        pair = [write_script(scratch / each.cell.name, _with_own_programs(each)) for each in builds]
     elif arguments := project.words[1:]:
         pair += ["--", *arguments]
     _run(program, pair, builds[1].folder, start)

@@ -22,6 +22,8 @@ from typing import Any
 from .compilations import Usage
 
 BACKENDS = ("cpu", "cuda", "emulator")
+SKIP_LINE = "ctest: skipped"
+"""Stands in the output of a project's test for CTest's word that it was."""
 CONTROL_PROGRAMS = ("control_default", "control_portable")
 
 
@@ -54,6 +56,8 @@ class Record:
     compared_tests: list[str] = field(default_factory=list)
     unmatched_tests: list[str] = field(default_factory=list)
     """Those that only one of the two cells has."""
+    has_own_command: bool = False
+    """Whether the user's command built it, and so may have called other compilers."""
     compile_seconds: float | None = None
     """Of all the CUDA compiler's runs together."""
     kernels: list[Usage] = field(default_factory=list)

@@ -88,14 +88,14 @@ def _project_table(verdict: Verdict) -> Table:
         place = next((c.place for c in compared if c.place), "-")
         times = [_build_time(each), "-" if seconds is None else f"{seconds:.1f} s"]
         rows.append([name, each.result, launches, *times, each.reach, place])
-    heads = ["cell", "result", "launches", "build", "CUDA compiler", "how far", "first difference"]
+    heads = ["cell", "result", "launches", "build", "compiling CUDA", "how far", "first difference"]
     return Table("Cells", heads, rows)
 
 
 def suite_table(verdict: Verdict) -> Table:
     """What needs a look comes first."""
     tests = [each for each in verdict.comparisons if each.test]
-    tests.sort(key=lambda each: each.result in ("same", "no kernel"))
+    tests.sort(key=lambda each: each.result == "same" or each.is_idle)
     rows = [[c.test, c.b, c.result, f"{c.launches:,}", c.place or "-"] for c in tests]
     return Table("Tests", ["test", "cell", "result", "launches", "first difference"], rows)
 

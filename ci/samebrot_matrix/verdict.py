@@ -110,16 +110,20 @@ class Comparison:
     outputs: list[Output] = field(default_factory=list)
     test: str = ""
     result: str = ""
-    """Of a test: same, DIFFERENT, FAILED, no kernel, no verdict or not emulated."""
+    """Of a test: same, DIFFERENT, FAILED, skipped, no kernel, no verdict or not emulated."""
 
     @property
     def title(self) -> str:
         return f"{self.test}{': ' * bool(self.test)}{self.a} (A) against {self.b} (B)"
 
     @property
+    def is_idle(self) -> bool:
+        return self.result in ("no kernel", "skipped")
+
+    @property
     def is_worth_quoting(self) -> bool:
         """A suite's tests that are in order would drown the others."""
-        return bool(self.report) and self.result not in ("same", "no kernel")
+        return bool(self.report) and self.result != "same" and not self.is_idle
 
     @property
     def place(self) -> str:
@@ -165,7 +169,7 @@ class Verdict:
     @property
     def exit_status(self) -> int:
         """Crosscheck's own for bad usage or a failed machine, unless a difference was found."""
-        statuses = {each.status for each in self.comparisons if each.result != "no kernel"}
+        statuses = {each.status for each in self.comparisons if not each.is_idle}
         has_failed = any(each.result == "FAILED" for each in self.comparisons)
         if "1" not in statuses and not has_failed and (troubles := statuses & {"2", "3"}):
             return int(max(troubles))

@@ -23,6 +23,7 @@ fetched_toolkits=()
 declare -A cuda_libraries=(
   [cublas]=libcublas-dev [cufft]=libcufft-dev [curand]=libcurand-dev [cusolver]=libcusolver-dev
   [cusparse]=libcusparse-dev [npp]=libnpp-dev [nvrtc]=cuda-nvrtc-dev [nvtx]=cuda-nvtx-dev
+  [nvfatbin]=libnvfatbin-dev [nvjitlink]=libnvjitlink-dev
 )
 
 conda_target() { echo "targets/$(uname -m | sed s/aarch64/sbsa/)-linux"; }
@@ -68,7 +69,7 @@ setup_cuda-wheels() {
 # search for a toolkit finds this folder.
 setup_cuda-newest() {
   local toolkit=$cache/newest-toolkit
-  [[ -n $(find "$toolkit/EULA.txt" -mtime -7 2>/dev/null) ]] || rm -rf "$toolkit"
+  find "$toolkit/EULA.txt" -mtime +6 -delete 2>/dev/null || true
   unpack_cuda_wheels "$toolkit" nvidia-{cuda-{nvcc,crt,runtime,cccl},nvvm,curand}
   use_fetched "$toolkit"
 }

@@ -77,6 +77,7 @@ Json to_json(const crosscheck::Report& report) {
           {"launches", report.launches},
           {"exit_status",
            {{"a", or_null(report.exit_statuses[0])}, {"b", or_null(report.exit_statuses[1])}}},
+          {"kernel_files", {{"a", report.kernel_files[0]}, {"b", report.kernel_files[1]}}},
           {"first", to_json(report.first)},
           {"costs",
            {{"a", to_json(report.costs[0], report.emulated)},

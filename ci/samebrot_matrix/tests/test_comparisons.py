@@ -137,9 +137,11 @@ def test_bad_usage_builds_nothing(tmp_path, capsys, words, complaint):
     assert not (tmp_path / "check").exists()
 
 
-PASSED, NO_KERNEL = {"a": 0, "b": 0}, "no verdict: no kernel ran in either build"
-SAME = (0, {"same": True, "exit_status": PASSED})
-IDLE = (2, {"same": None, "exit_status": PASSED, "report": NO_KERNEL + "\n"})
+PASSED = {"exit_status": {"a": 0, "b": 0}, "kernel_files": {"a": ["/a/app"], "b": ["/b/app"]}}
+SAME = (0, PASSED | {"same": True})
+REFUSED = (2, PASSED | {"same": None, "launches": 0})
+IDLE = (2, REFUSED[1] | {"kernel_files": {"a": [], "b": []}})
+ONE_PROGRAM = (0, SAME[1] | {"kernel_files": {"a": ["/a/app", "/x.so"], "b": ["/x.so"]}})
 
 
 @pytest.mark.parametrize(
@@ -147,7 +149,8 @@ IDLE = (2, {"same": None, "exit_status": PASSED, "report": NO_KERNEL + "\n"})
     [
         ([SAME, IDLE], ["same", "no kernel"], 0),
         ([IDLE], ["no kernel"], 1),
-        ([SAME, (2, IDLE[1] | {"report": NO_KERNEL + ": refused"})], ["same", "no verdict"], 2),
+        ([SAME, REFUSED], ["same", "no verdict"], 2),
+        ([ONE_PROGRAM], ["no verdict"], 2),
         ([SAME, (2, IDLE[1] | {"exit_status": {"a": 0, "b": 8}})], ["same", "FAILED"], 1),
         ([(0, {"same": True, "exit_status": {"a": 8, "b": 8}})], ["FAILED"], 1),
         ([SAME, (3, {})], ["same", "not emulated"], 3),

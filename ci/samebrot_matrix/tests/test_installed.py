@@ -83,7 +83,12 @@ def test_what_only_clang_takes_gets_its_edit(check, tmp_path):
         auto deduced() { LAUNCH; }
         __host__ int twin() { return 1; }
         __device__ int twin() { return 2; }
-        int main() { each<<<1, 1>>>([] {}); }""")
+        int main() {}""")
+    (tmp_path / "my project/later.cu").write_text(
+        "template <class F> __global__ void once(F f) { f(); } void g() { once<<<1, 1>>>([] {}); }"
+    )
+    with (tmp_path / "my project/CMakeLists.txt").open("a") as listing:
+        listing.write("target_sources(roots PRIVATE later.cu)")
     status, report = check("./roots", "-DCMAKE_CUDA_FLAGS=--extended-lambda")
     assert (status, [cell["reach"] for cell in report["cells"]]) == (1, ["not built", "only built"])
     assert report["problems"][0].split("; fix: ")[1:] == list(EDITS.values())
@@ -107,6 +112,8 @@ def test_each_test_of_a_suite_is_compared(check, tmp_path):
             add_test(NAME host COMMAND true)
             add_test(NAME writes COMMAND exact file)
             add_test(NAME fails COMMAND exact two words)
+            add_test(NAME skips COMMAND exact two words)
+            set_tests_properties(skips PROPERTIES SKIP_RETURN_CODE 1)
             add_test(NAME off COMMAND false)
             set_tests_properties(off PROPERTIES DISABLED ON)""")
     status, report = check("ctest --output-on-failure")
@@ -117,6 +124,7 @@ def test_each_test_of_a_suite_is_compared(check, tmp_path):
         "host": "no kernel",
         "writes": "DIFFERENT",
         "fails": "FAILED",
+        "skips": "skipped",
     }
     assert not list(tmp_path.glob("build/check/builds/*/made.txt"))
     assert report["comparisons"][1]["outputs"][0]["total"] == 64 * 64
@@ -154,3 +162,37 @@ def test_a_makefile_is_built_anew_and_run_among_the_users_data(check, tmp_path):
     status, report = check("./roots", "--build", "touch roots")
     assert status == 1
     assert "compiled nothing with the nvcc on PATH" in report["problems"][0]
+
+
+def test_programs_that_land_among_the_sources_stay_apart(check, tmp_path):
+    project = tmp_path / "my project"
+    with (project / "CMakeLists.txt").open("a") as listing:
+        listing.write("set_property(TARGET roots PROPERTY RUNTIME_OUTPUT_DIRECTORY ")
+        listing.write('"${PROJECT_SOURCE_DIR}/bin")')
+    status, report = check("bin/roots >one; bin/roots >two")
+    (found,) = report["comparisons"]
+    assert (status, found["launches"], len(found["outputs"])) == (1, 2, 2)
+    assert not list(project.glob("bin/*"))
+
+
+def test_code_that_a_cell_did_not_compile_is_never_called_same(check, tmp_path):
+    project, outside = tmp_path / "my project", tmp_path / "outside"
+    outside.mkdir()
+    (project / "out").symlink_to(outside)
+    (project / "empty.cu").touch()
+    (project / "run.sh").write_text("#!/bin/sh\nout/roots >/dev/null\n")
+    (project / "run.sh").chmod(0o755)
+    (project / "Makefile").write_text("out/roots:\n\t$(NVCC) -cudart shared roots.cu -o $@\n")
+    assert check("out/roots", "--build", "make")[0] == 0
+    assert not list(outside.iterdir())
+
+    # The user's own build is neither reused nor replaced, nor taken for a cell's.
+    own = Path(shutil.copy(tmp_path / "build/check/builds/nvcc/out/roots", outside))
+    before = own.stat().st_mtime_ns
+    status, report = check("./run.sh", "--build", "make", "--start-in", project)
+    assert (status, own.stat().st_mtime_ns) == (2, before)
+    assert f"both ran the kernels of {own}" in report["problems"][0]
+
+    status, report = check("./copy", "--build", f"nvcc -c empty.cu && cp {own} copy")
+    assert status == 2
+    assert "compiler made no machine code of roots" in report["problems"][0]

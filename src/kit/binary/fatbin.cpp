@@ -74,11 +74,14 @@ std::uint64_t member_header_size(Bytes header_bytes) {
 // After a group's own header come the number of its members, a size, and their headers.
 void add_members(const Image& group, Bytes header_bytes, Fatbin& images) {
   take<ImageHeader>(header_bytes);
-  for (auto count = take<Extent>(header_bytes).offset; count > 0; --count) {
+  struct Members {
+    std::uint32_t count, size;
+  };
+  for (auto count = take<Members>(header_bytes).count; count > 0; --count) {
     const Bytes member = take(header_bytes, member_header_size(header_bytes));
     Image& image = images.emplace_back(group);
     describe(image, member);
-    image.offset = load<ImageHeader>(member).header_size;
+    image.offset = load<ImageHeader>(member).header_size;  // A member has that in this field.
     image.size = load<ImageHeader>(member).padded_size;
     if (image.offset > group.full_size || image.size > group.full_size - image.offset) {
       throw InputError("damaged fatbin: an image lies outside its group");

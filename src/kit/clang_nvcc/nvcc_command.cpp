@@ -102,14 +102,16 @@ class NvccCommand {
     }
   }
 
-  void write_ptx(const std::string& source, const std::string& output) {
+  // Through a file, since clang may be run twice and PTX is corrected.
+  void write_text(const std::string& source, const Words& stage, const std::string& output) {
     const Path named = path_from_utf8(output);
-    const bool is_stream = output == "-" || std::filesystem::is_other(named);
-    const Path file = is_stream ? session_.temporary("output.ptx") : named;
-    compile(source, {"--cuda-device-only", "-S"}, path_to_utf8(file));
+    const bool is_standard = output.empty() || output == "-";
+    const bool is_stream = is_standard || std::filesystem::is_other(named);
+    const Path file = is_stream ? session_.temporary("output") : named;
+    compile(source, stage, path_to_utf8(file));
     if (session_.is_dry) return;
-    correct_ptx(file, clang_.rewrites);
-    if (output == "-") {
+    if (request_.goal == Goal::ptx) correct_ptx(file, clang_.rewrites);
+    if (is_standard) {
       std::fputs(read_file(file).c_str(), stdout);
     } else if (is_stream) {
       write_file(named, read_file(file));
@@ -127,11 +129,16 @@ class NvccCommand {
         const Path object = path_from_utf8(request_.output_folder) / path_from_utf8(stem + ".o");
         append(stage, {"-MT", path_to_utf8(object)});
       }
-      compile(source, stage, request_.output);
+      // With -MD, clang would name that file and its target after our temporary one.
+      if (has_word(request_.compile, "-MD") || has_word(request_.compile, "-MMD")) {
+        compile(source, stage, request_.output);
+      } else {
+        write_text(source, stage, request_.output);
+      }
     } else if (language_of(source) != "cuda") {
       throw InputError(request_.goal_flag + " needs a CUDA source, not " + source);
     } else if (goal == Goal::ptx) {
-      write_ptx(source, output_or(stem + ".ptx"));
+      write_text(source, {"--cuda-device-only", "-S"}, output_or(stem + ".ptx"));
     } else if (goal == Goal::cubin) {
       compile(source, {"--cuda-device-only", "-c"}, output_or(stem + ".cubin"));
     } else {

@@ -107,8 +107,9 @@ void name_module_uniquely(const Path& object) {
   }
   replace_all(bytes, old_name, new_name);
   // The linker must not join this object's table of kernels to the others'.
-  if (new_name.size() == entry_table.size())
-    replace_all(bytes, entry_table, 't' + new_name.substr(1));
+  std::string new_table = 't' + new_name.substr(1);
+  new_table.resize(entry_table.size(), '_');
+  replace_all(bytes, entry_table, new_table);
   std::filesystem::remove(object);  // a compiler cache may have made it a hard link
   write_file(object, bytes);
 }

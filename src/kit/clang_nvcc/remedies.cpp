@@ -16,7 +16,8 @@ std::string next_remedy(Session& session, const std::string& clang, const Words&
   if (calls_for(Remedy::deferred_errors, errors) && !has_word(command, defer)) return defer;
   if (!calls_for(Remedy::plugin, errors)) return "";
   const std::optional<Path> plugin = find_plugin(session, Clang::identify(clang, {}));
-  const std::string load = plugin ? "-fplugin=" + path_to_utf8(*plugin) : "";
+  if (!plugin) return "";
+  const std::string load = "-fplugin=" + path_to_utf8(*plugin);
   return has_word(command, load) ? "" : load;
 }
 

@@ -230,6 +230,10 @@ Report crosscheck(const Options& options) {
   Report report = judge(runner, runs);
   for (const std::size_t side : {0, 1}) {
     const Run& run = *runs[side];
+    for (const Event& event : run.events()) {
+      if (event.kind == Event::Kind::origin)
+        report.kernel_files[side].insert(run.names.at(event.subject));
+    }
     if (run.ending.killed || run.ending.timed_out) continue;
     report.exit_statuses[side] = run.ending.code;
     if (!options.measures_costs || run.launches == 0) continue;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -99,6 +100,8 @@ struct Report {
   bool emulated = false;
   /// A's and B's, or nothing for one that was killed.
   std::array<std::optional<int>, 2> exit_statuses;
+  /// The programs and libraries whose kernels each has launched.
+  std::array<std::set<std::string>, 2> kernel_files;
   std::array<std::vector<Cost>, 2> costs;
   /// The greater of the two builds' counts.
   std::uint64_t launches = 0;

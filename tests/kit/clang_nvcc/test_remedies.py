@@ -86,7 +86,23 @@ struct Half { int value; BOTH Half(int x) : value(x / 2) {} BOTH int get() { ret
 __global__ void kernel() { printf("%d %d\\n", twice(21), Half(8).get()); }
 int main() { kernel<<<1, 1>>>(); return cudaDeviceSynchronize() + twice(0); }"""
 
+ADDRESSES = """
+#include <cstdio>
+__managed__ int first = 1, more[3] = {2, 3, 4};
+int* second = &more[1];
+struct Early { int seen = *second; } early;
+__global__ void add(int* to, int amount) { *to += amount; }
+int main() {
+  struct { int *to, amount; } launch = {more, 10};
+  void* arguments[] = {&launch.to, &first};
+  int* all[] = {&first, more, more + 2, second};
+  cudaLaunchKernel((void*)add, 1, 1, arguments), cudaDeviceSynchronize();
+  for (int* each : all) printf("%d ", *each);
+  printf("%d", early.seen + launch.amount);
+}"""
+
 PROGRAMS = {
+    "addresses": (ADDRESSES, "1 3 4 3 13"),
     "managed": (MANAGED, "3 10 10 13 1 64\n"),
     "shared": (SHARED, "8 5 1 0\n"),
     "redeclared": (REDECLARED, "1234 1234 56"),
@@ -127,7 +143,7 @@ def test_files_of_relocatable_code_share_a_managed_variable(nvcc, build):
 @pytest.mark.parametrize(
     ("source", "complaint"),
     [
-        ("__managed__ int n; int* address = &n;", "n has no constant address"),
+        ("__managed__ int n; thread_local int* address = &n;", "n cannot be used where"),
         ("int one() { return 1; } __global__ void k() { one(); }", "call to __host__ function"),
         ("struct T { int n = 0; }; __global__ void k() { __shared__ T t{3}; }", "error"),
     ],
@@ -135,6 +151,12 @@ def test_files_of_relocatable_code_share_a_managed_variable(nvcc, build):
 def test_wrong_programs_stay_wrong(nvcc, source, complaint):
     Path("k.cu").write_text(source)
     assert "install" not in fails(run(*nvcc, "-c", "k.cu"), complaint)
+
+
+def test_only_the_last_attempt_is_printed(nvcc):
+    Path("k.cu").write_text("__managed__ int only_once;")
+    assert call(*nvcc, "-E", "k.cu").count("only_once") == 1
+    assert call(*nvcc, "-M", "k.cu").count("k.o: k.cu") == 1
 
 
 def test_the_launcher_tries_again_too(nvcc, build):

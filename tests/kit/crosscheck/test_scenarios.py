@@ -69,6 +69,7 @@ def test_costs_cover_every_launch_and_change_no_verdict(either):
     plain, report = either(1, "drift"), either(1, "drift", "--costs")
     assert (plain["first"], plain["costs"]) == (report["first"], {"a": [], "b": []})
     assert report["exit_status"] == {"a": 0, "b": 0}
+    assert list(report["kernel_files"].values()) == [[str(p.resolve())] for p in either.programs]
     amount = "instructions" if either.has_lines else "seconds"
     for costs in report["costs"].values():
         assert sum(cost["launches"] for cost in costs) == report["launches"]

@@ -4,6 +4,7 @@
 
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PassManager.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -39,6 +40,8 @@ class ManagedOnHost {
       if (llvm::is_contained(old->operands(), &variable)) old->handleOperandChange(&variable, slot);
     }
     llvm::removeFromUsedLists(module_, [&](llvm::Constant* used) { return used == &variable; });
+    variable.removeDeadConstantUsers();
+    while (llvm::GlobalVariable* holder = holder_of(variable)) initialise_later(*holder);
     llvm::convertUsersOfConstantsToInstructions({&variable});
     for (llvm::Use& use : llvm::make_early_inc_range(variable.uses())) {
       if (auto* user = llvm::dyn_cast<llvm::Instruction>(use.getUser())) {
@@ -52,7 +55,7 @@ class ManagedOnHost {
     if (variable.use_empty()) {
       variable.eraseFromParent();
     } else {
-      refuse(*slot, "has no constant address: assign that address in a function");
+      refuse(*slot, "cannot be used where its address must be a constant");
     }
   }
 
@@ -62,15 +65,50 @@ class ManagedOnHost {
                                    ' ' + reason);
   }
 
+  /// A variable whose initial value holds this constant, or null.
+  static llvm::GlobalVariable* holder_of(llvm::Constant& constant) {
+    for (llvm::User* user : constant.users()) {
+      auto* holder = llvm::dyn_cast<llvm::GlobalVariable>(user);
+      if (llvm::isa<llvm::ConstantExpr, llvm::ConstantAggregate>(user))
+        holder = holder_of(*llvm::cast<llvm::Constant>(user));
+      if (holder != nullptr && !holder->getName().starts_with("llvm.") && !holder->isThreadLocal())
+        return holder;
+    }
+    return nullptr;
+  }
+
+  // clang also makes a private variable of a local's list of constants, and copies from there.
+  void initialise_later(llvm::GlobalVariable& holder) {
+    llvm::Constant* value = holder.getInitializer();
+    holder.setInitializer(llvm::Constant::getNullValue(value->getType()));
+    holder.setConstant(false);
+    const auto is_copy = [](llvm::User* user) { return llvm::isa<llvm::MemCpyInst>(user); };
+    if (holder.hasPrivateLinkage() && llvm::all_of(holder.users(), is_copy)) {
+      for (llvm::User* user : llvm::to_vector(holder.users())) {
+        builder_.SetInsertPoint(llvm::cast<llvm::Instruction>(user));
+        builder_.CreateStore(value, &holder);
+      }
+      return;
+    }
+    auto* constructor =
+        llvm::Function::Create(llvm::FunctionType::get(builder_.getVoidTy(), false),
+                               llvm::Function::InternalLinkage, "__point_to_managed", module_);
+    llvm::IRBuilder<> code(llvm::BasicBlock::Create(module_.getContext(), "", constructor));
+    code.CreateStore(value, &holder);
+    code.CreateRetVoid();
+    // Relocatable code is registered by a constructor of the default priority.
+    const bool is_relocatable = handle_->getName() == "__samebrot_module";
+    llvm::appendToGlobalCtors(module_, constructor, default_priority - (is_relocatable ? 0 : 1));
+  }
+
   // The constructors of the file's own objects may use the variables.
   void register_module_first() {
     llvm::transformGlobalCtors(module_, [&](llvm::Constant* entry) {
       llvm::Constant* function = entry->getAggregateElement(1);
       if (function->getName() != "__cuda_module_ctor") return entry;
-      constexpr int before_default_priority = 65534;
       return llvm::ConstantStruct::get(
           llvm::cast<llvm::StructType>(entry->getType()),
-          {builder_.getInt32(before_default_priority), function, entry->getAggregateElement(2)});
+          {builder_.getInt32(default_priority - 2), function, entry->getAggregateElement(2)});
     });
   }
 
@@ -118,6 +156,8 @@ class ManagedOnHost {
     code.CreateRet(code.CreateLoad(pointer_, slot));
     return *reader_;
   }
+
+  static constexpr int default_priority = 65535;
 
   llvm::Module& module_;
   llvm::IRBuilder<> builder_;

@@ -85,6 +85,8 @@ struct Event {
     /// `subject` is a kernel's name; `values[0]` is the nanoseconds of one launch, or in the
     /// emulator its instructions.
     cost,
+    /// `subject` is the program or library that holds a kernel which is launched.
+    origin,
   };
 
   /// Of a read-back.

@@ -181,7 +181,11 @@ Tracer::Kernel& Tracer::kernel_at(const void* handle) {
 }
 
 std::pair<Event&, bool> Tracer::record_launch(Kernel& kernel, api::dim3 grid, api::dim3 block) {
-  if (kernel.name == 0) kernel.name = name(kernel.symbol);
+  if (kernel.name == 0) {
+    kernel.name = name(kernel.symbol);
+    if (const std::string file = file_holding(kernel.host_function); !file.empty())
+      record({Event::Kind::origin, name(file)});
+  }
   const std::optional<std::uint64_t> number = number_launch();
   if (plan().last_launch != 0 && number > plan().last_launch) {
     freeing_all();

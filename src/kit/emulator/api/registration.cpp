@@ -1,6 +1,7 @@
 // What the compilers' start-up code calls, to tell the runtime of its kernels and variables.
 #include "api/call.hpp"
 #include "device/host.hpp"
+#include "device/stop.hpp"
 
 namespace samebrot::device::api {
 namespace {
@@ -52,6 +53,11 @@ void __cudaRegisterManagedVar(Caller /*caller*/, void* module, void** pointer,
 
 /// Comes before the host's first use of a __managed__ variable.
 char __cudaInitModule(Caller caller, void* module) {
+  if (module == nullptr) {
+    stop(Cause::fault,
+         "a constructor uses a __managed__ variable before all files of relocatable code have been "
+         "registered");
+  }
   return static_cast<char>(run_query(caller, [&](Query&) { module_at(module).load_managed(); }) ==
                            cudaSuccess);
 }
