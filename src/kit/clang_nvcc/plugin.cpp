@@ -25,7 +25,7 @@ std::optional<Path> find_plugin(Session& session, const Clang& clang) {
   for (const auto& file : std::filesystem::directory_iterator(sources)) {
     key += std::hash<std::string>()(read_file(file.path()));
   }
-  const Path kept = setup_cache() / "clang-plugin" / (std::to_string(key) + ".so");
+  Path kept = setup_cache() / "clang-plugin" / (std::to_string(key) + ".so");
   if (std::filesystem::exists(kept)) return kept;
 
   std::fputs("clang-nvcc: building its plug-in for clang, once\n", stderr);

@@ -12,7 +12,7 @@ namespace {
 std::string next_remedy(Session& session, const std::string& clang, const Words& command,
                         const std::string& errors) {
   // The host's pass then overlooks a wrong call in device code, which is the other pass's business.
-  const std::string defer = "-fgpu-defer-diag";
+  constexpr const char* defer = "-fgpu-defer-diag";
   if (calls_for(Remedy::deferred_errors, errors) && !has_word(command, defer)) return defer;
   if (!calls_for(Remedy::plugin, errors)) return "";
   const std::optional<Path> plugin = find_plugin(session, Clang::identify(clang, {}));
