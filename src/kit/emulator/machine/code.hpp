@@ -44,6 +44,8 @@ struct Step {
   std::uint8_t results = 0, operands = 0;
   /// Whether the lanes that take this step never reach the next.
   bool ends_flow : 1 = false;
+  /// A jump that the order of the steps calls for, and that stands for no instruction.
+  bool is_added : 1 = false;
   /// Set in the step that does the work of a load, store, atomic, fence or barrier.
   ptx::Ordering ordering : 3 = ptx::Ordering::weak;
   ptx::ThreadScope scope : 3 = ptx::ThreadScope::none;

@@ -150,6 +150,7 @@ std::vector<std::size_t> order_steps(std::vector<Step>& steps, std::int32_t alwa
     const auto jump = [&](Step::Kind kind, std::size_t target) {
       Step& step = ordered.emplace_back();
       step.kind = kind;
+      step.is_added = true;
       step.guard = always;
       step.displacement = static_cast<std::int64_t>(target);
       step.instruction = steps[run.first].instruction;

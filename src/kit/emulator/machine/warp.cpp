@@ -51,7 +51,8 @@ Pick pick(std::vector<Group>& groups) {
 }
 
 bool begins_instruction(const Routine& routine, const Step* step) {
-  return step == routine.steps.data() || step[-1].instruction != step->instruction;
+  return !step->is_added && (step == routine.steps.data() || step[-1].is_added ||
+                             step[-1].instruction != step->instruction);
 }
 
 // Only a warp that is `watched` can be followed.
