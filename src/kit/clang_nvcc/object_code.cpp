@@ -107,7 +107,9 @@ void name_module_uniquely(const Path& object) {
   }
   replace_all(bytes, old_name, new_name);
   // The linker must not join this object's table of kernels to the others'.
-  std::string new_table = 't' + new_name.substr(1);
+  // With COFF, a name of this form spares the program a section for each object.
+  const bool is_coff = !bytes.starts_with("\177ELF");
+  std::string new_table = (is_coff ? ".rdata$" : "tab_") + new_name.substr(std::strlen("_nv_"));
   new_table.resize(entry_table.size(), '_');
   replace_all(bytes, entry_table, new_table);
   std::filesystem::remove(object);  // a compiler cache may have made it a hard link

@@ -1,5 +1,6 @@
 #include "relocatable.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 
@@ -75,6 +76,11 @@ void compile_relocatable(Session& session, const Clang& clang, Words command,
   // Beside the object, since ccache knows a command again only if it has the same paths.
   const ScratchFile fatbin(is_stream ? session.temporary("fatbin")
                                      : path_from_utf8(output + ".clang-nvcc.fatbin"));
+  // From 4.5 on, CMake asks for no PTX in relocatable code, though the emulator needs it.
+  const auto leaves_ptx_out = [](const std::string& word) {
+    return word.starts_with("--no-cuda-include-ptx=");
+  };
+  command.insert(std::ranges::find_if(command, leaves_ptx_out), "--cuda-include-ptx=all");
   append(command, flags_for_nvlink(clang, fatbin.name()));
   command.emplace_back("-fno-lto");  // It would hide the fatbin in LLVM's bitcode.
   run_with_remedies(session, clang.program, command);
