@@ -23,7 +23,7 @@ fetched_toolkits=()
 declare -A cuda_libraries=(
   [cublas]=libcublas-dev [cufft]=libcufft-dev [curand]=libcurand-dev [cusolver]=libcusolver-dev
   [cusparse]=libcusparse-dev [npp]=libnpp-dev [nvrtc]=cuda-nvrtc-dev [nvtx]=cuda-nvtx-dev
-  [nvfatbin]=libnvfatbin-dev [nvjitlink]=libnvjitlink-dev
+  [nvfatbin]=libnvfatbin-dev [nvjitlink]=libnvjitlink-dev [nvptxcompiler]=libnvptxcompiler-dev
 )
 
 conda_target() { echo "targets/$(uname -m | sed s/aarch64/sbsa/)-linux"; }

@@ -107,6 +107,18 @@ def test_c_follows_the_compiler_of_cxx_unless_chosen(toolchain, choices, expecte
     assert Path(cached("CMAKE_C_COMPILER")).name == expected
 
 
+def test_cmakes_old_choice_of_architectures_is_that_for_nvcc():
+    Path("CMakeLists.txt").write_text("""
+        cmake_minimum_required(VERSION 3.25)
+        project(old LANGUAGES CUDA)
+        include(FindCUDA/select_compute_arch)
+        cuda_select_nvcc_arch_flags(flags Common)
+        message(STATUS "chosen: ${flags}")""")
+    options = [f"-DCUDAToolkit_ROOT={toolkit('13')}", "-DCMAKE_CUDA_ARCHITECTURES=90"]
+    result = run("cmake", "-B", "old", "--toolchain", TOOLCHAINS / "clang-cuda.cmake", *options)
+    succeeds(result, "arch=compute_80,code=sm_80")
+
+
 def test_stops_find_cuda_from_building_with_nvcc():
     toolkit()
     fails(configure("clang-cuda", project="find_cuda"), "may still look", "calls nvcc, not clang")

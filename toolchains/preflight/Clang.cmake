@@ -136,3 +136,11 @@ macro(samebrot_set_clang_flags)
     string(APPEND CMAKE_CUDA_COMPILER_ID_TEST_FLAGS_FIRST " --target=${CMAKE_CUDA_COMPILER_TARGET}")
   endif()
 endmacro()
+
+# A variable_watch() callback, on the first variable that CMake's select_compute_arch module sets.
+# It asks only nvcc for the toolkit's version, and would choose the architectures of CUDA 7.
+function(samebrot_tell_cuda_version)
+  if(NOT CUDA_VERSION)
+    set(CUDA_VERSION "${samebrot_cuda_version}" PARENT_SCOPE)
+  endif()
+endfunction()
