@@ -11,6 +11,8 @@ Entries = Mapping[str, Sequence[Mapping[str, Any]]]
 RESOURCES = ("registers", "spill_bytes", "stack_bytes", "shared_bytes")
 # What a compiler adds to the symbol of a kernel that only its own file can name.
 FILE_MARKS = re.compile(r"^__nv_static_\d+__\w+?_(?=_Z)|__intern__[0-9a-f]+$")
+# Only clang spells out the parameters of a static function that is a template's argument.
+STATIC_ADDRESS = re.compile(r"&\(([\w:]+)\([^()]*\)\)")
 
 
 @dataclass
@@ -60,7 +62,7 @@ def readable_names(symbols: Iterable[str]) -> dict[str, str]:
     plain = "".join(f"{FILE_MARKS.sub('', symbol)}\n" for symbol in unique)
     names = subprocess.check_output(["c++filt"], input=plain, text=True) if unique else ""
     return {
-        symbol: re.sub(r"^void |_INTERNAL_\w+::", "", name)
+        symbol: STATIC_ADDRESS.sub(r"&\1", re.sub(r"^void |_INTERNAL_\w+::", "", name))
         for symbol, name in zip(unique, names.splitlines(), strict=True)
     }
 

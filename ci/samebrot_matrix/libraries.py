@@ -4,7 +4,10 @@ import os
 import re
 from pathlib import Path
 
-NAMES = rb"(cublas|cufft|curand|cusolver|cusparse|npp|nvFatbin|nvJitLink|nvPTXCompiler|nvrtc|nvtx|nvToolsExt)"
+NAMES = (
+    rb"(cublas|cufft|curand|cusolver|cusparse|npp"
+    rb"|nvFatbin|nvJitLink|nvPTXCompiler|nvrtc|nvtx|nvToolsExt)"
+)
 INCLUDED = re.compile(rb"#\s*include\s*[<\"]" + NAMES)
 LINKED = re.compile(rb"(?:CUDA::|CUDA_|-l|[\s(\"])" + NAMES, re.IGNORECASE)
 SOURCES = {".c", ".cc", ".cpp", ".cxx", ".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl"}

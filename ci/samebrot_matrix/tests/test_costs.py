@@ -1,7 +1,7 @@
 """ptxas's figures and crosscheck's, joined by kernel."""
 
 from samebrot_matrix.compilations import read_usage
-from samebrot_matrix.costs import Cost, tabulate
+from samebrot_matrix.costs import Cost, readable_names, tabulate
 
 MESSAGES = """ptxas info    : 12 bytes gmem
 ptxas info    : Function properties for _Z6helperi
@@ -20,6 +20,10 @@ ptxas info    : Used 4 registers, 352 bytes cmem[0]
 def test_ptxas_is_understood():
     figures = [tuple(usage.values()) for usage in read_usage(MESSAGES)]
     assert figures == [("_Z1fPi", "sm_90", 32, 48, 40, 512), ("plain", "sm_120", 4, 0, 0, 0)]
+
+
+def test_a_static_function_as_an_argument_is_named_alone():
+    assert list(readable_names(["_Z1kIXadL_ZL3addffEEEvv"]).values()) == ["k<&add>()"]
 
 
 def launched(symbol, instructions):
