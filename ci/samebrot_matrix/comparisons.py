@@ -68,9 +68,11 @@ def _why_not_their_own(said: dict[str, Any], a: Record, b: Record) -> str:
         if not file.startswith(SYSTEM_LIBRARIES):
             return f"both ran the kernels of {file}"
     for side, record in (("a", a), ("b", b)):
-        compiled = {kernel["symbol"] for kernel in record.kernels}
-        for cost in said.get("costs", {}).get(side, []) if record.has_own_command else []:
-            if cost["symbol"] not in {*compiled, "a graph", "a kernel"}:
+        if not record.has_own_command:
+            continue
+        known = {"a graph", "a kernel", *(kernel["symbol"] for kernel in record.kernels)}
+        for cost in said.get("costs", {}).get(side, []):
+            if cost["symbol"] not in known:
                 return f"{side.upper()}'s compiler made no machine code of {cost['kernel']}"
     if said.get("exit_status", {}).get("a") in (126, 127):
         return "the shell could not start a program"

@@ -125,8 +125,8 @@ class ProjectBuilder(CellBuilder):
         # The cells would replace each other's programs there, and the user's.
         if cmake_build.artifacts_outside(self.build):
             self._configure(self.build / SOURCE_COPY)
-        if outside := cmake_build.artifacts_outside(self.build):
-            raise StepFailed(f"the project would build {outside[0]}, outside the cell's folder")
+            if outside := cmake_build.artifacts_outside(self.build):
+                raise StepFailed(f"the project would build {outside[0]}, outside the cell's folder")
         targets = ["--target", *self.project.targets] if self.project.targets else []
         self.build_configured(self.build, ["cmake", "--build", self.build, *targets])
         # What is left of sources that the project has dropped must not count.

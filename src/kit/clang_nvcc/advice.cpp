@@ -21,8 +21,6 @@ constexpr const char* same_attributes =
 constexpr const char* template_keyword =
     "if a template calls Type<T>::name<N>(...), write `template` before the name";
 
-constexpr const char* unsized_shared = "write `extern __shared__ T name[]`";
-
 constexpr Advice advice_table[] = {
     {"does not support __managed__", Remedy::plugin,
      "replace the __managed__ variable by memory from cudaMallocManaged"},
@@ -38,9 +36,7 @@ constexpr Advice advice_table[] = {
     {"reference to overloaded function could not be resolved", Remedy::none, template_keyword},
     {"call to deleted constructor of '__cuda_builtin_", Remedy::none,
      "to copy threadIdx or its like, write `uint3` in place of `auto`"},
-    {"private constructor of class '__cuda_builtin_", Remedy::none,
-     "to copy threadIdx or its like, write `uint3` in place of `auto`"},
-    {"cannot be 'extern'", Remedy::none, unsized_shared},
+    {"cannot be 'extern'", Remedy::none, "write `extern __shared__ T name[]`"},
     {"expected a for, while, or do-while loop to follow '#pragma", Remedy::none,
      "move the #pragma directly before its loop, or remove it"},
     {"variable-sized object may not be initialized", Remedy::none,

@@ -7,6 +7,8 @@ std::span<const Option> nvcc_options() {
   using enum Form;
   using enum Treatment;
   static constexpr std::string_view no_tiles = "only nvcc compiles tile code";
+  static constexpr std::string_view no_sanitizer =
+      "only nvcc instruments kernels; compute-sanitizer also runs without that";
   static constexpr Option table[] = {
       {"cuda", "cuda", flag, refused, "clang makes no C++ file from a .cu file"},
       {"cubin", "cubin", flag, translated},
@@ -156,11 +158,9 @@ std::span<const Option> nvcc_options() {
       {"device-stack-protector", "device-stack-protector", value, translated},
       {"compress-mode", "compress-mode", value, ignored},
       {"frandom-seed", "frandom-seed", value, ignored},
-      {"sanitize", "sanitize", value, refused,
-       "only nvcc instruments kernels; compute-sanitizer also runs without that"},
+      {"sanitize", "sanitize", value, refused, no_sanitizer},
       {"jobserver", "jobserver", flag, ignored},
-      {"fdevice-sanitize", "fdevice-sanitize", value, refused,
-       "only nvcc instruments kernels; compute-sanitizer also runs without that"},
+      {"fdevice-sanitize", "fdevice-sanitize", value, refused, no_sanitizer},
       {"fdevice-time-trace-granularity", "fdevice-time-trace-granularity", value, ignored},
       {"Wconversion", "Wconversion", flag, renamed, "-Wconversion"},
       {"fmax-errors", "fmax-errors", value, renamed, "-ferror-limit="},

@@ -1,6 +1,7 @@
 // The address space of this process.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <fstream>
 #include <optional>
@@ -13,6 +14,8 @@ struct Mapping {
   std::uint64_t first = 0, end = 0;
   /// As from mmap with MAP_SHARED and MAP_ANONYMOUS.
   bool is_shared_memory = false;
+  /// The real path, or nothing.
+  std::string file;
 };
 
 inline std::vector<Mapping> mappings() {
@@ -21,7 +24,8 @@ inline std::vector<Mapping> mappings() {
   for (std::string line; std::getline(maps, line);) {
     all.push_back({std::stoull(line, nullptr, 16),
                    std::stoull(line.substr(line.find('-') + 1), nullptr, 16),
-                   line.ends_with(" /dev/zero (deleted)")});
+                   line.ends_with(" /dev/zero (deleted)"),
+                   line.substr(std::min(line.find('/'), line.size()))});
   }
   return all;
 }

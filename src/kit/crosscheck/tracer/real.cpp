@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <fstream>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -233,18 +232,6 @@ std::uint64_t address_of_variable(const void* host_variable) {
 }
 
 void load_managed_variables(const void* module) { call<char>("__cudaInitModule", module); }
-
-// dladdr would wait for a thread that is loading a library, and so perhaps for the tracer's lock.
-std::string file_holding(const void* code) {
-  std::ifstream mappings("/proc/self/maps");
-  std::uint64_t first = 0, end = 0;
-  char dash = 0;
-  for (std::string rest; std::getline(mappings >> std::hex >> first >> dash >> end, rest);) {
-    if (first <= address_of(code) && address_of(code) < end)
-      return rest.substr(std::min(rest.find('/'), rest.size()));
-  }
-  return "";
-}
 
 bool has_closed_library() {
   const auto is_closed = [](dl_phdr_info* library, std::size_t, void*) -> int {

@@ -7,7 +7,6 @@
 #include <functional>
 #include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "api/abi.hpp"
@@ -70,8 +69,6 @@ bool launch_kernel(void* kernel, api::dim3 grid, unsigned block, void** argument
 std::uint64_t address_of_variable(const void* host_variable);
 /// Gives them their addresses, as the host's first use of one would.
 void load_managed_variables(const void* module);
-/// The real path of a program or library, or nothing.
-std::string file_holding(const void* code);
 /// Such as cuBLAS, on a GPU. Its launches are not seen.
 bool has_closed_library();
 /// Empty if the runtime is older than 12.4.

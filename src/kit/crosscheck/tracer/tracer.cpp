@@ -10,6 +10,7 @@
 
 #include "ptx/symbol.hpp"
 #include "tracer/host_threads.hpp"
+#include "tracer/mappings.hpp"
 #include "tracer/survey.hpp"
 #include "tracer/tripwire.hpp"
 
@@ -183,8 +184,9 @@ Tracer::Kernel& Tracer::kernel_at(const void* handle) {
 std::pair<Event&, bool> Tracer::record_launch(Kernel& kernel, api::dim3 grid, api::dim3 block) {
   if (kernel.name == 0) {
     kernel.name = name(kernel.symbol);
-    if (const std::string file = file_holding(kernel.host_function); !file.empty())
-      record({Event::Kind::origin, name(file)});
+    // dladdr would wait for a thread that is loading a library, and so perhaps for our own lock.
+    const auto code = mapping_of(mappings(), address_of(kernel.host_function));
+    if (code && !code->file.empty()) record({Event::Kind::origin, name(code->file)});
   }
   const std::optional<std::uint64_t> number = number_launch();
   if (plan().last_launch != 0 && number > plan().last_launch) {
