@@ -7,9 +7,11 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from .builder import Command, StepFailed, run_step
+from .cells import PACKAGE
 from .cmake_build import cached, first_error
 from .copies import copy_common_files, write_script
 from .project_build import SOURCE_COPY, ProjectBuilder
@@ -72,8 +74,17 @@ def _ctest(build: ProjectBuilder) -> list[str]:
     return [cached(build.build, "CMAKE_CTEST_COMMAND"), *options]
 
 
-def _tests_of(build: ProjectBuilder) -> dict[str, list[str]]:
-    """Those that the user's options choose, each with the tests that must run before it."""
+@dataclass(frozen=True)
+class ListedTest:
+    command: list[str]
+    earlier: list[str]
+    """The tests that must run before it."""
+    hides_status: bool
+    """Whether CTest's result can be the same for two exit statuses that pass."""
+
+
+def _tests_of(build: ProjectBuilder) -> dict[str, ListedTest]:
+    """Those that the user's options choose."""
     command = [*_ctest(build), "--show-only=json-v1"]
     done = subprocess.run(command, cwd=build.build, capture_output=True, text=True, check=False)
     for logs in list(build.build.rglob("Testing/Temporary")):
@@ -84,23 +95,54 @@ def _tests_of(build: ProjectBuilder) -> dict[str, list[str]]:
     for test in json.loads(done.stdout)["tests"]:
         properties = {each["name"]: each["value"] for each in test.get("properties", [])}
         if not properties.get("DISABLED"):
-            tests[test["name"]] = properties.get("DEPENDS", [])
+            hides = any(map(properties.get, ("WILL_FAIL", "PASS_REGULAR_EXPRESSION")))
+            command = test.get("command", [])
+            tests[test["name"]] = ListedTest(
+                command, properties.get("DEPENDS", []), hides and bool(command)
+            )
     if not tests:
         raise StepFailed("ctest finds no tests")
     return tests
 
 
-def _test_script(build: ProjectBuilder, test: str, needs: dict[str, list[str]], file: Path) -> Path:
+def _watch_status(build: ProjectBuilder, name: str, test: ListedTest, file: Path) -> list[str]:
+    """The lines after which ctest leaves the test's own exit status in the file $statuses."""
+    hook = f"include([==[{PACKAGE / 'own_status.cmake'}]==])\n".encode()
+    for listing in build.build.rglob("CTestTestfile.cmake"):
+        if not (text := listing.read_bytes()).startswith(hook):
+            listing.write_bytes(hook + text)
+    statuses = shlex.quote(str(file.with_name("statuses")))
+    wrapper = write_script(
+        file.with_name(f"{file.name}.test"),
+        shlex.join(test.command),
+        f'status=$?; echo "exit status $status" >>{statuses}',
+        "[ $status -le 128 ] || [ $status -gt 159 ] || kill -$((status - 128)) $$",
+        "exit $status",
+    )
+    return [
+        f"export SAMEBROT_TEST={shlex.quote(name)}",
+        f"export SAMEBROT_TEST_SCRIPT={shlex.quote(str(wrapper))}",
+        f"statuses={statuses}",
+    ]
+
+
+def _test_script(
+    build: ProjectBuilder, test: str, listed: dict[str, ListedTest], file: Path
+) -> Path:
     names = [test]
     for name in names:
-        names += [earlier for earlier in needs.get(name, []) if earlier not in names]
+        earlier = listed[name].earlier if name in listed else []
+        names += [each for each in earlier if each not in names]
+    watching = _watch_status(build, test, listed[test], file) if listed[test].hides_status else []
     pattern = "|".join(re.sub(r"([][\\^$.|?*+()])", r"\\\1", name) for name in names)
     ctest = shlex.join([*_ctest(build), "-V", "-j1", "--no-tests=error", "-R", f"^({pattern})$"])
     return write_script(
         file,
         f"cd {shlex.quote(str(build.build))} || exit",
+        *watching,
         f"{ctest} 2>/dev/null | LC_ALL=C sed -nE {shlex.quote(ONLY_THE_OUTPUT)}",
         "status=${PIPESTATUS[0]}",
+        *['cat "$statuses" && rm "$statuses"'] * bool(watching),
         "rm -rf Testing/Temporary",
         "exit $status",
         shell="bash",
@@ -115,7 +157,7 @@ def _compare_tests(builds: Sequence[ProjectBuilder], program: Command, scratch: 
     for number, test in enumerate(other.record.compared_tests, 1):
         print(f"{other.cell.name}: {number}/{len(other.record.compared_tests)} {test}", flush=True)
         pair = [
-            _test_script(build, test, needs, scratch / build.cell.name)
-            for build, needs in zip(builds, listed, strict=True)
+            _test_script(build, test, tests, scratch / build.cell.name)
+            for build, tests in zip(builds, listed, strict=True)
         ]
         _run(program, pair, folder_of_test(other.folder, number), scratch)

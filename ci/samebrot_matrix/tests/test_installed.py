@@ -101,6 +101,7 @@ def test_each_test_of_a_suite_is_compared(check, tmp_path):
         int main(int count, char**) {
           hello<<<1, 2>>>();
           if (count == 2) fprintf(fopen("made.txt", "w"), "%d", (int)sizeof(__VERSION__));
+          if (count == 4) return cudaDeviceSynchronize() + sizeof(__VERSION__) % 100;
           return cudaDeviceSynchronize() + (count == 3);
         }""")
     with (tmp_path / "my project/CMakeLists.txt").open("a") as listing:
@@ -114,6 +115,12 @@ def test_each_test_of_a_suite_is_compared(check, tmp_path):
             add_test(NAME fails COMMAND exact two words)
             add_test(NAME skips COMMAND exact two words)
             set_tests_properties(skips PROPERTIES SKIP_RETURN_CODE 1)
+            add_test(NAME status COMMAND exact of three words)
+            add_test(NAME expected COMMAND exact "" "a;b")
+            set_tests_properties(status expected PROPERTIES WILL_FAIL ON)
+            add_test(NAME matched COMMAND exact two words)
+            set_tests_properties(matched PROPERTIES
+              PASS_REGULAR_EXPRESSION "^0\\n1\\n$" DEPENDS expected)
             add_test(NAME off COMMAND false)
             set_tests_properties(off PROPERTIES DISABLED ON)""")
     status, report = check("ctest --output-on-failure")
@@ -125,6 +132,9 @@ def test_each_test_of_a_suite_is_compared(check, tmp_path):
         "writes": "DIFFERENT",
         "fails": "FAILED",
         "skips": "skipped",
+        "status": "DIFFERENT",
+        "expected": "same",
+        "matched": "same",
     }
     assert not list(tmp_path.glob("build/check/builds/*/made.txt"))
     assert report["comparisons"][1]["outputs"][0]["total"] == 64 * 64
