@@ -18,7 +18,7 @@ constexpr const char* same_attributes =
     "if a function's declaration and its definition differ in __host__ or __device__, write the "
     "same ones on both";
 
-constexpr const char* template_keyword =
+constexpr const char* write_template =
     "if a template calls Type<T>::name<N>(...), write `template` before the name";
 
 constexpr Advice advice_table[] = {
@@ -32,17 +32,25 @@ constexpr Advice advice_table[] = {
     {"target attributes do not match", Remedy::none,
      "give a specialisation the same __host__ and __device__ as its template"},
     {"call to __host__ function from __", Remedy::deferred_errors, nullptr},
-    {"keyword prior to dependent template name", Remedy::none, template_keyword},
-    {"reference to overloaded function could not be resolved", Remedy::none, template_keyword},
+    {"keyword prior to dependent template name", Remedy::template_keyword, write_template},
+    {"as a dependent template name", Remedy::template_keyword, write_template},
+    {"overloaded function could not be resolved", Remedy::template_keyword, write_template},
     {"call to deleted constructor of '__cuda_builtin_", Remedy::none,
      "to copy threadIdx or its like, write `uint3` in place of `auto`"},
     {"cannot be 'extern'", Remedy::none, "write `extern __shared__ T name[]`"},
     {"expected a for, while, or do-while loop to follow '#pragma", Remedy::none,
      "move the #pragma directly before its loop, or remove it"},
+    {"; must be positive", Remedy::none, "remove the #pragma unroll, or give it a positive count"},
+    {"cannot jump from switch statement", Remedy::none,
+     "put braces around the statements of a case that declares a variable"},
+    {"cast from pointer to smaller type", Remedy::none, "cast the pointer to size_t first"},
+    {"ordered comparison between pointer and zero", Remedy::none,
+     "write `pointer != nullptr` in place of `pointer > 0`"},
+    {"in __host__ __device__ function", Remedy::plugin,
+     "put the call of the host's function under `#ifndef __CUDA_ARCH__`"},
     {"variable-sized object may not be initialized", Remedy::none,
      "remove the array's initialiser, and fill it with memset"},
-    {"\"r\"(__wait_nsec)", Remedy::none,
-     "CUDA 12.4's <cuda/barrier> lacks a comma in its code for sm_90: use a later toolkit"},
+    {"expected ')'", Remedy::operand_comma, nullptr},
 };
 
 bool mentions(std::string_view errors, std::string_view text) {

@@ -5,7 +5,7 @@
 
 namespace samebrot::clang_nvcc {
 
-enum class Remedy { none, deferred_errors, plugin };
+enum class Remedy { none, deferred_errors, plugin, template_keyword, operand_comma };
 
 bool calls_for(Remedy remedy, std::string_view errors);
 

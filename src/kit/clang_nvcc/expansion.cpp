@@ -68,6 +68,13 @@ std::string respelled_code(const Expansion& expansion, const Rewrites& rewrites)
   return respelled(code, rewrites);
 }
 
+// mending.cpp adds this keyword.
+std::vector<std::string_view> significant_tokens(std::string_view code) {
+  std::vector<std::string_view> tokens = cxx_tokens_of(code);
+  std::erase(tokens, "template");
+  return tokens;
+}
+
 // The test that tells this expansion's compilation from the others'.
 std::string condition_of(const Expansion& expansion) {
   const std::string_view predefined =
@@ -124,8 +131,8 @@ std::vector<Expansion> expand(const std::string& clang, const Words& flags,
 bool mean_the_same(const std::vector<Expansion>& first, const std::vector<Expansion>& second,
                    const Rewrites& rewrites) {
   const auto agree = [&](const Expansion& one, const Expansion& other) {
-    return cxx_tokens_of(respelled_code(one, rewrites)) ==
-           cxx_tokens_of(respelled_code(other, rewrites));
+    return significant_tokens(respelled_code(one, rewrites)) ==
+           significant_tokens(respelled_code(other, rewrites));
   };
   return std::equal(first.begin(), first.end(), second.begin(), second.end(), agree);
 }

@@ -16,7 +16,7 @@ struct Expansion {
 std::vector<Expansion> expand(const std::string& clang, const Words& flags,
                               const std::string& source);
 
-/// Whether they are the same code once both are respelled.
+/// Whether they are the same code once both are respelled, but for `template` keywords.
 bool mean_the_same(const std::vector<Expansion>& first, const std::vector<Expansion>& second,
                    const Rewrites& rewrites);
 

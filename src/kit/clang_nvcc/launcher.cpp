@@ -27,7 +27,7 @@ bool compiles(const Words& command) {
 // CMake's rules name it after the stage.
 std::string source_of(const Words& command) {
   const auto stage = std::find_if(command.begin(), command.end(), is_stage);
-  return word_after(command, *stage);
+  return stage == command.end() ? "" : word_after(command, *stage);
 }
 
 // A project's own rule that calls "the CUDA compiler" as it would call nvcc. CMake's rules name the
@@ -115,7 +115,7 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
     return;
   }
   // Another compiler, such as the project's own for C++, needs nothing of ours.
-  is_clang ? run_with_remedies(session, clang, command) : session.run(command);
+  is_clang ? run_with_remedies(session, clang, source_of(command), command) : session.run(command);
   if (has_word(command, "--cuda-device-only") && has_word(command, "-S")) {
     correct_ptx(path_from_utf8(output), Clang::identify(clang, command).rewrites);
   }

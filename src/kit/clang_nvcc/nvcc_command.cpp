@@ -15,6 +15,12 @@
 namespace samebrot::clang_nvcc {
 namespace {
 
+bool names_standard_output(const std::string& output) { return output.empty() || output == "-"; }
+
+bool names_stream(const std::string& output) {
+  return names_standard_output(output) || std::filesystem::is_other(path_from_utf8(output));
+}
+
 class NvccCommand {
  public:
   NvccCommand(Session& session, const Toolkit& toolkit, const Clang& clang, const Request& request)
@@ -98,20 +104,19 @@ class NvccCommand {
     if (is_cuda && makes_relocatable_object(command)) {
       compile_relocatable(session_, clang_, command, source, output);
     } else {
-      run_with_remedies(session_, clang_.program, command);
+      run_with_remedies(session_, clang_.program, source, command);
     }
   }
 
   // Through a file, since clang may be run twice and PTX is corrected.
   void write_text(const std::string& source, const Words& stage, const std::string& output) {
     const Path named = path_from_utf8(output);
-    const bool is_standard = output.empty() || output == "-";
-    const bool is_stream = is_standard || std::filesystem::is_other(named);
+    const bool is_stream = names_stream(output);
     const Path file = is_stream ? session_.temporary("output") : named;
     compile(source, stage, path_to_utf8(file));
     if (session_.is_dry) return;
     if (request_.goal == Goal::ptx) correct_ptx(file, clang_.rewrites);
-    if (is_standard) {
+    if (names_standard_output(output)) {
       std::fputs(read_file(file).c_str(), stdout);
     } else if (is_stream) {
       write_file(named, read_file(file));
@@ -130,11 +135,15 @@ class NvccCommand {
         append(stage, {"-MT", path_to_utf8(object)});
       }
       // With -MD, clang would name that file and its target after our temporary one.
-      if (has_word(request_.compile, "-MD") || has_word(request_.compile, "-MMD")) {
-        compile(source, stage, request_.output);
-      } else {
-        write_text(source, stage, request_.output);
+      const auto asks = [&](const char* flag) {
+        return std::ranges::any_of(request_.compile,
+                                   [&](const std::string& word) { return word.starts_with(flag); });
+      };
+      if ((asks("-MD") || asks("-MMD")) && names_stream(request_.output)) {
+        if (!asks("-MF")) append(stage, {"-MF", stem + ".d"});
+        if (!asks("-MT")) append(stage, {"-MT", stem + ".o"});
       }
+      write_text(source, stage, request_.output);
     } else if (language_of(source) != "cuda") {
       throw InputError(request_.goal_flag + " needs a CUDA source, not " + source);
     } else if (goal == Goal::ptx) {
@@ -245,7 +254,7 @@ class NvccCommand {
     append(command, with_link_flags(inputs));
     append(command, runtime_libraries());
     if (!clang_.targets_windows()) command.emplace_back("-Wl,--end-group");
-    run_with_remedies(session_, clang_.program, command);
+    run_with_remedies(session_, clang_.program, "", command);
 
     if (request_.goal != Goal::run) return;
     command = {path_to_utf8(std::filesystem::absolute(path_from_utf8(program)))};

@@ -83,12 +83,12 @@ void compile_relocatable(Session& session, const Clang& clang, Words command,
   command.insert(std::ranges::find_if(command, leaves_ptx_out), "--cuda-include-ptx=all");
   append(command, flags_for_nvlink(clang, fatbin.name()));
   command.emplace_back("-fno-lto");  // It would hide the fatbin in LLVM's bitcode.
-  run_with_remedies(session, clang.program, command);
+  run_with_remedies(session, clang.program, source, command);
   if (session.is_dry || is_stream) return;
   if (clang.needs(Rewrite::static_variable) && may_miss_a_static_variable(read_file(object))) {
     stand_in(session, source, in_one_block(text_for(source, command)), command);
     command.emplace_back("-w");
-    run_with_remedies(session, clang.program, command);
+    run_with_remedies(session, clang.program, source, command);
   }
   if (clang.needs(Rewrite::module_name)) name_module_uniquely(object);
 }

@@ -6,8 +6,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/../../support/base/sources.cmake")
 function(samebrot_clang_nvcc_sources sources folders for_windows)
   set(here "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(own advice arguments clang clang_flags command_line device_link expansion included_files
-    launcher main nvcc_command nvcc_macros object_code options plugin ptx_corrections relocatable
-    remedies request respelling rewrites session stand_ins
+    launcher main mending nvcc_command nvcc_macros object_code options plugin ptx_corrections
+    relocatable remedies request respelling rewrites session stand_ins
     ../binary/fatbin ../toolkit/search ../toolkit/shims ../toolkit/toolkit)
   list(TRANSFORM own REPLACE ".+" "${here}/\\0.cpp")
   samebrot_base_sources(base "${for_windows}")

@@ -19,15 +19,25 @@ Path lasting_copy(const Path& temporary) {
 
 // The place in `command` of the word that names a copy for `file`, or its size.
 std::size_t place_of_stand_in(const std::string& file, const Words& command) {
-  const auto names_copy = [&](const std::string& word) { return word.starts_with(file + ';'); };
-  return static_cast<std::size_t>(std::ranges::find_if(command, names_copy) - command.begin());
+  for (std::size_t at = 2; at < command.size(); ++at) {
+    if (command[at - 2] != "-remap-file") continue;
+    // clang's messages may spell a path in another way.
+    const std::string named = command[at].substr(0, command[at].find(';'));
+    std::error_code ignored;
+    if (std::filesystem::equivalent(path_from_utf8(named), path_from_utf8(file), ignored))
+      return at;
+  }
+  return command.size();
 }
 
 void name_copy(const std::string& file, const Path& copy, Words& command) {
-  if (place_of_stand_in(file, command) == command.size()) {
-    append(command, {"-Xclang", "-remap-file", "-Xclang", file + ';'});
+  const std::size_t at = place_of_stand_in(file, command);
+  const std::string pair = file + ';' + path_to_utf8(copy);
+  if (at == command.size()) {
+    append(command, {"-Xclang", "-remap-file", "-Xclang", pair});
+  } else {
+    command[at] = pair;
   }
-  command[place_of_stand_in(file, command)] = file + ';' + path_to_utf8(copy);
 }
 
 // An earlier copy stays as it is, since another command may still name it.
@@ -67,7 +77,7 @@ void add_respelled_files(Session& session, const Clang& clang, const Toolkit& to
 std::string text_for(const std::string& file, const Words& command) {
   const std::size_t at = place_of_stand_in(file, command);
   return read_file(
-      path_from_utf8(at < command.size() ? command[at].substr(file.size() + 1) : file));
+      path_from_utf8(at < command.size() ? command[at].substr(command[at].find(';') + 1) : file));
 }
 
 void stand_in(Session& session, const std::string& file, std::string_view text, Words& command) {

@@ -75,21 +75,38 @@ CASES = {
     "managed": Case(
         "memory from cudaMallocManaged", "__managed__ int eleven;", "__managed__ int", "int*"
     ),
-    "template": Case(
+    "count": Case(
+        "give it a positive count",
+        "__global__ void five(int* n) {\n#pragma unroll -1\nwhile (*n) ++n; }",
+        "-1",
+        "1",
+    ),
+    "case": Case(
+        "put braces around",
+        "__device__ int twelve(int n) { switch (n) { case 0: int m = 1; n = m; case 1:; } return n; }",
+        "int m = 1; n = m;",
+        "{ int m = 1; n = m; }",
+    ),
+    "cast": Case(
+        "to size_t first", "__device__ int low(int* p) { return (int)p; }", "(int)", "(int)(size_t)"
+    ),
+    "order": Case(
+        "!= nullptr", "__device__ bool is_set(int* p) { return p > 0; }", "> 0", "!= nullptr"
+    ),
+    "host-call": Case(
+        "under `#ifndef __CUDA_ARCH__`",
+        "void tell(); __host__ __device__ void work() { tell(); }",
+        "{ tell(); }",
+        "{\n#ifndef __CUDA_ARCH__\ntell();\n#endif\n}",
+    ),
+    "template-in-macro": Case(
         "write `template` before the name",
-        """template <class T> struct Box { template <int N> static __device__ void add(T*) {} };
-        template <class T> __global__ void four(T* n) { Box<T>::add<4>(n); }
+        """#define TOLD(call) (void)#call, call
+        template <class T> struct Box { template <int N> static __device__ void add(T*) {} };
+        template <class T> __global__ void four(T* n) { TOLD(Box<T>::add<4>(n)); }
         template __global__ void four(int*);""",
         "::add",
         "::template add",
-    ),
-    "template-of-parameter": Case(
-        "write `template` before the name",
-        """struct Bag { template <int N> static __device__ void put(int*, int) {} };
-        template <class T, int N> __global__ void five(int* n) { T::put<N>(n, 1); }
-        template __global__ void five<Bag, 5>(int*);""",
-        "::put",
-        "::template put",
     ),
 }
 
@@ -109,7 +126,8 @@ def test_names_the_edit(nvcc, case, clang_without_headers):
     Path("k.cu").write_text(PRELUDE * (not needs_cuda) + case.source)
     command = [*nvcc, *["-nocudainc"] * (not needs_cuda), "-c", "k.cu"]
     output = fails(run(*command, SAMEBROT_CLANG=clang_without_headers), case.advice)
-    plugin_helps = case in [CASES[name] for name in ("shared", "declaration", "member", "managed")]
+    remedied = ("shared", "declaration", "member", "managed", "host-call")
+    plugin_helps = case in [CASES[name] for name in remedied]
     assert ("libclang-22-dev" in output) == plugin_helps
     assert output.count("clang-nvcc: fix:") == 1 + plugin_helps
 

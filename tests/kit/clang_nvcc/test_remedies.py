@@ -101,7 +101,48 @@ int main() {
   printf("%d", early.seen + launch.amount);
 }"""
 
+WITHOUT_TEMPLATE = """
+#include <cstdio>
+namespace outer {
+template <class T> struct Box {
+  int size = 2;
+  template <int N> struct Inner { int value = N; };
+  template <int N> static __device__ int add(int n) { return n + N; }
+  template <int N> static __device__ int add(int n, int m) { return n + m + N; }
+};
+}
+template <class B, class T, int N> __global__ void kernel() {
+  B box, *pointer = &box;
+  typename B::Inner<N> inner = {box.size < N};
+#define SHOW(number) printf("%d ", number)
+  SHOW(outer::Box<T>::add<N>(1)), SHOW(box.size < N > (0));
+  printf("%d %d %d", B::add<N>(1, 2), pointer->add<N>(box.add<N>(box.size < 3)), inner.value);
+}
+int main() { kernel<outer::Box<int>, int, 4><<<1, 1>>>(); return cudaDeviceSynchronize(); }"""
+
+LAX = """
+#include <cstdio>
+enum class Size { small = 3 };
+enum class Size chosen = Size::small;
+struct Plain { template <class T> static __device__ T same(T value) { return value; } };
+__device__ int nothing(int* n) { *n += 1; return; }
+int of_host() { return 7; }
+__host__ __device__ int unused_by_kernels() { return of_host(); }
+__host__ __device__ int used() { static int calls; return ++calls; }
+template <class T> __global__ void kernel(double wide) {
+  int narrow[] = {wide}, set = 0;
+  asm("mov.b32 %0, 9;" : "=r"((unsigned)set));
+  nothing(narrow), used();
+  printf("%d %d %d %d", T::template same(narrow[0]), set, 5 < set < 3, used());
+}
+int main() {
+  printf("%d %d ", unused_by_kernels(), (int)chosen), fflush(stdout), kernel<Plain><<<1, 1>>>(1.5);
+  return cudaDeviceSynchronize();
+}"""
+
 PROGRAMS = {
+    "lax": (LAX, "7 3 2 9 1 2"),
+    "without-template": (WITHOUT_TEMPLATE, "5 1 7 9 1"),
     "addresses": (ADDRESSES, "1 3 4 3 13"),
     "managed": (MANAGED, "3 10 10 13 1 64\n"),
     "shared": (SHARED, "8 5 1 0\n"),
@@ -145,6 +186,10 @@ def test_files_of_relocatable_code_share_a_managed_variable(nvcc, build):
     [
         ("__managed__ int n; thread_local int* address = &n;", "n cannot be used where"),
         ("int one() { return 1; } __global__ void k() { one(); }", "call to __host__ function"),
+        (
+            "int f(); __host__ __device__ int g() { return f(); } __global__ void k() { g(); }",
+            "reference to __host__ function",
+        ),
         ("struct T { int n = 0; }; __global__ void k() { __shared__ T t{3}; }", "error"),
     ],
 )
@@ -153,10 +198,35 @@ def test_wrong_programs_stay_wrong(nvcc, source, complaint):
     assert "install" not in fails(run(*nvcc, "-c", "k.cu"), complaint)
 
 
+def test_a_warning_that_the_user_made_an_error_stays_one(nvcc):
+    Path("k.cpp").write_text("int set(int n) { if (n = 1) return 2; return n; }")
+    fails(run(*nvcc, "-Xcompiler", "-Werror", "-c", "k.cpp"), "-Wparentheses")
+
+
 def test_only_the_last_attempt_is_printed(nvcc):
     Path("k.cu").write_text("__managed__ int only_once;")
     assert call(*nvcc, "-E", "k.cu").count("only_once") == 1
     assert call(*nvcc, "-M", "k.cu").count("k.o: k.cu") == 1
+    assert call(*nvcc, "-E", "-MD", "k.cu").count("only_once") == 1
+    assert Path("k.d").read_text().startswith("k.o: k.cu")
+
+
+def test_a_mended_header_keeps_its_other_corrections(nvcc, build):
+    Path("box.cuh").write_text(WITHOUT_TEMPLATE.replace("<<<1, 1>>>", "<< <1, 1 >> >"))
+    Path("k.cu").write_text('#include "box.cuh"')
+    call(*nvcc, *FLAGS, "-Xcompiler", "-fcolor-diagnostics", "k.cu")
+    assert emulated(build) == PROGRAMS["without-template"][1]
+
+
+def test_a_comma_is_added_in_a_file_that_is_not_respelled(nvcc):
+    """So is the one in CUDA 12.4's <cuda/barrier>."""
+    Path("sum.cuh").write_text("""
+        __global__ void add(int* n) {
+          asm("add.s32 %0, %1, %2;" : "=r"(n[0]) : "r"(n[1]) "r"(n[2]));
+        }""")
+    Path("k.cu").write_text('#define HEADER "sum.cuh"\n#include HEADER')
+    call(*nvcc, "-ptx", "k.cu")
+    assert "add.s32" in Path("k.ptx").read_text()
 
 
 def test_the_launcher_tries_again_too(nvcc, build):

@@ -11,6 +11,7 @@
 #include "managed_variables.hpp"
 #include "redeclarations.hpp"
 #include "shared_objects.hpp"
+#include "unused_functions.hpp"
 
 namespace samebrot::plugin {
 namespace {
@@ -36,6 +37,7 @@ class AsNvcc : public clang::ParsedAttrInfo {
                                    const clang::ParsedAttr& attribute) const override {
     if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
       join_execution_spaces(sema, *function);
+      drop_unless_used(sema, *function);
     } else if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
       leave_unconstructed(sema, *variable, attribute);
     }
