@@ -2,7 +2,9 @@
 
 import json
 import re
+import shlex
 import subprocess
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,6 +15,7 @@ ERROR_LINE = re.compile(
     r"(?:^|[: ])(?:error|fatal)\b[^:\n]{0,12}:|undefined reference|multiple definition|\(Failed\)$"
 )
 LONGEST_ERROR = 600
+COPYING = re.compile(r"^(\S*/)?(cp|mv|ln|install) | -E (copy\w*|rename|create_\w*link) ")
 
 
 def first_error(log: str) -> str:
@@ -117,9 +120,34 @@ def ask_for_artifacts(build: Path) -> None:
     (query / "codemodel-v2").touch()
 
 
-def artifacts_outside(build: Path) -> list[Path]:
-    """The programs and libraries that it would write to other folders."""
+def artifacts(build: Path) -> list[Path]:
+    """The programs and libraries of its own targets."""
     targets = (json.loads(file.read_bytes()) for file in build.glob(".cmake/*/*/reply/target-*"))
     made = (target.get("artifacts", []) for target in targets if not target.get("imported"))
-    paths = ((build / artifact["path"]).resolve() for each in made for artifact in each)
-    return sorted(path for path in paths if not path.is_relative_to(build))
+    return sorted((build / artifact["path"]).resolve() for each in made for artifact in each)
+
+
+def artifacts_outside(build: Path) -> list[Path]:
+    return [path for path in artifacts(build) if not path.is_relative_to(build)]
+
+
+def objects(build: Path) -> list[Path]:
+    """Those that its own rules compile from CUDA sources."""
+    rules = re.findall(r"(?m)^build (.+?): CUDA_COMPILER_", read_text(build / "build.ninja"))
+    files = (build / re.sub(r"\$(.)", r"\1", name) for name in rules)
+    return [file for file in files if file.is_file()]
+
+
+def copies_into(source: Path, build: Path) -> bool:
+    """Whether a custom command copies, moves or links something to a place among the sources."""
+    rules = read_text(build / "build.ninja")
+    for line in re.findall(r"(?m)^  (?:COMMAND|POST_BUILD|PRE_LINK) = (.*)", rules):
+        folder = build
+        for command in line.split(" && "):
+            with suppress(ValueError):  # That && stood within quotation marks.
+                last = (folder / ["", *shlex.split(command)][-1]).resolve()
+                is_among_sources = last.is_relative_to(source) and not last.is_relative_to(build)
+                if is_among_sources and COPYING.search(command):
+                    return True
+                folder = last if command.startswith("cd ") else folder
+    return False

@@ -12,7 +12,6 @@ from .verdict import CellVerdict, Comparison, Output, Run, Verdict
 
 MOST_PICTURES = 20
 """For one cell, so that a film does not make the page too large to open."""
-SYSTEM_LIBRARIES = ("/usr/lib", "/usr/local/cuda")
 DEVICES = {"cuda": "a GPU", "emulator": "the emulator"}
 
 
@@ -61,24 +60,6 @@ def _judge_cell(
         other.problems.append("no test ran a kernel, so nothing was compared")
 
 
-def _why_not_their_own(said: dict[str, Any], a: Record, b: Record) -> str:
-    """Builds that run the same code agree, whatever the compilers would have made of it."""
-    files = said.get("kernel_files", {})
-    for file in sorted(set(files.get("a", [])) & set(files.get("b", []))):
-        if not file.startswith(SYSTEM_LIBRARIES):
-            return f"both ran the kernels of {file}"
-    for side, record in (("a", a), ("b", b)):
-        if not record.has_own_command:
-            continue
-        known = {"a graph", "a kernel", *(kernel["symbol"] for kernel in record.kernels)}
-        for cost in said.get("costs", {}).get(side, []):
-            if cost["symbol"] not in known:
-                return f"{side.upper()}'s compiler made no machine code of {cost['kernel']}"
-    if said.get("exit_status", {}).get("a") in (126, 127):
-        return "the shell could not start a program"
-    return ""
-
-
 def _result_of_test(step: Step, same: bool | None) -> str:
     said = step.output
     outputs = (read_text(step.folder / "kept" / f"{side}.stdout") for side in "AB")
@@ -104,7 +85,7 @@ def _compare(
     found = Comparison(first.cell.name, other.cell.name, step.status, report, test=test)
     verdict.comparisons.append(found)
     same = {(True, "0"): True, (False, "1"): False}.get((said.get("same", ""), step.status))
-    if same and (doubt := _why_not_their_own(said, first.record, other.record)):
+    if same and (doubt := read_text(step.file("doubt"))):
         same, found.status, found.report = None, "2", f"no verdict: {doubt}"
     found.result = _result_of_test(step, same) if test else ""
     about = f"{test}: " * bool(test)

@@ -8,6 +8,8 @@ from pathlib import Path
 BUILT_STARTS = (b"\x7fELF", b"!<arch>\n", b"!<thin>\n")
 FATBIN_START = bytes.fromhex("50ed55ba01001000")
 BUILT_SUFFIXES = (".ptx", ".cubin", ".fatbin")
+LARGEST_COPY = 16 << 20
+"""Of the files outside a project. A larger one is data, which a build only reads."""
 
 
 def _files(build: Path) -> list[Path]:
@@ -24,7 +26,7 @@ def programs_in(build: Path) -> list[str]:
     return [
         str(name)
         for name in _files(build)
-        if os.access(build / name, os.X_OK) and name.suffix in ("", ".exe")
+        if os.access(build / name, os.X_OK) and name.suffix in ("", ".exe", ".out", ".x", ".bin")
     ]
 
 
@@ -41,14 +43,14 @@ def copy_common_files(a: Path, b: Path, folder: Path) -> None:
             shutil.copy(a / name, folder / name)
 
 
-def _place(old: Path, new: Path, is_linked: bool) -> None:
+def _place(old: Path, new: Path, is_outside: bool) -> None:
     """What the user has built is left out if it holds kernels, since a rule may have no
     prerequisites. Otherwise it is made to look older than its sources."""
     with old.open("rb") as stream:
         is_built = stream.read(8).startswith(BUILT_STARTS)
     if is_built and ".so" not in old.suffixes and FATBIN_START in old.read_bytes():
         return
-    if is_linked:
+    if is_outside and not is_built and old.stat().st_size > LARGEST_COPY:
         new.symlink_to(old)
         return
     shutil.copy2(old, new)
@@ -58,7 +60,7 @@ def _place(old: Path, new: Path, is_linked: bool) -> None:
 
 def copy_sources(source: Path, copy: Path, own_folder: Path) -> None:
     """CMake's build folders are left out, since they lead back to the original. A folder that is
-    linked from outside becomes one of links, so that what the build makes there stays here."""
+    linked from outside is copied too, so that what the build makes there stays here."""
     left_out = {own_folder / "builds", own_folder / "results", source / ".git"}
     made = {source: copy}
 
@@ -72,7 +74,7 @@ def copy_sources(source: Path, copy: Path, own_folder: Path) -> None:
             if old != entry and known:
                 new.symlink_to(made[known] / old.relative_to(known))
             elif old.is_file():
-                _place(old, new, is_linked=not old.is_relative_to(source))
+                _place(old, new, is_outside=not old.is_relative_to(source))
             elif old.is_dir() and not (old / "CMakeCache.txt").exists():
                 if not known:
                     made[old] = new

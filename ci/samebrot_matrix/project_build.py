@@ -123,7 +123,9 @@ class ProjectBuilder(CellBuilder):
     def _build_with_cmake(self) -> None:
         self._configure(self.project.source)
         # The cells would replace each other's programs there, and the user's.
-        if cmake_build.artifacts_outside(self.build):
+        if cmake_build.artifacts_outside(self.build) or cmake_build.copies_into(
+            self.project.source, self.build
+        ):
             self._configure(self.build / SOURCE_COPY)
             if outside := cmake_build.artifacts_outside(self.build):
                 raise StepFailed(f"the project would build {outside[0]}, outside the cell's folder")
@@ -143,7 +145,6 @@ class ProjectBuilder(CellBuilder):
         self.environment |= dict.fromkeys(("NVCC", "CUDACXX"), "nvcc")
         # Or git would lead the build back to the original.
         self.environment["GIT_CEILING_DIRECTORIES"] = str(self.build.parent)
-        self.record.has_own_command = True
         start = time.monotonic()
         self.require("build", ["sh", "-c", command], self.build)
         self.record.build_seconds = time.monotonic() - start

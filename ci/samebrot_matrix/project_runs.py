@@ -1,6 +1,7 @@
 """Crosschecks two cells' builds of someone else's project: one command, or each of its tests."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -15,6 +16,7 @@ from .cells import PACKAGE
 from .cmake_build import cached, first_error
 from .copies import copy_common_files, write_script
 from .project_build import SOURCE_COPY, ProjectBuilder
+from .provenance import doubt_about
 from .results import SKIP_LINE, Step, folder_of_test
 
 SHELL_SYNTAX = re.compile(r"[|&;<>$`*?~\n]")
@@ -37,20 +39,25 @@ def crosscheck(first: ProjectBuilder, other: ProjectBuilder, program: Command) -
     other.record.save(other.folder)
 
 
-def _run(program: Command, pair: Command, results: Path, start: Path) -> None:
+def _run(
+    builds: Sequence[ProjectBuilder], program: Command, pair: Command, results: Path, start: Path
+) -> None:
     results.mkdir(parents=True, exist_ok=True)
     command = [*program, "--json", "--costs", "--keep", results / "kept", *pair]
-    run_step(Step(results, "crosscheck"), command, None, start)
+    step = Step(results, "crosscheck")
+    run_step(step, command, None, start)
+    step.file("doubt").write_text(doubt_about(step, builds), encoding="utf-8")
 
 
 def _with_own_programs(build: ProjectBuilder) -> str:
-    """The command, with the cell's folder before each program of the build's that it starts."""
+    """The command, with the cell's folder before each program of the build's that it names."""
 
     def located(match: re.Match[str]) -> str:
-        program = build.find(match[2])
-        return match[1] + shlex.quote(str(program)) if program else match[0]
+        program = build.find(match[0])
+        return shlex.quote(str(program)) if program and os.access(program, os.X_OK) else match[0]
 
-    command = re.sub(r"([;&|(\n]\s*)([\w.+-]+/[\w./+-]+)", located, build.project.command.lstrip())
+    path = r"(?<=[\s;&|(`])[\w.+-]+/[\w./+-]+"
+    command = re.sub(path, located, build.project.command.lstrip())
     is_in_copy = not (build.build / build.project.words[0]).exists()
     return shlex.quote(f"{build.build / SOURCE_COPY if is_in_copy else build.build}/") + command
 
@@ -66,7 +73,7 @@ def _compare_command(builds: Sequence[ProjectBuilder], program: Command, scratch
         pair = [write_script(scratch / each.cell.name, _with_own_programs(each)) for each in builds]
     elif arguments := project.words[1:]:
         pair += ["--", *arguments]
-    _run(program, pair, builds[1].folder, start)
+    _run(builds, program, pair, builds[1].folder, start)
 
 
 def _ctest(build: ProjectBuilder) -> list[str]:
@@ -160,4 +167,4 @@ def _compare_tests(builds: Sequence[ProjectBuilder], program: Command, scratch: 
             _test_script(build, test, tests, scratch / build.cell.name)
             for build, tests in zip(builds, listed, strict=True)
         ]
-        _run(program, pair, folder_of_test(other.folder, number), scratch)
+        _run(builds, program, pair, folder_of_test(other.folder, number), scratch)

@@ -56,8 +56,6 @@ class Record:
     compared_tests: list[str] = field(default_factory=list)
     unmatched_tests: list[str] = field(default_factory=list)
     """Those that only one of the two cells has."""
-    has_own_command: bool = False
-    """Whether the user's command built it, and so may have called other compilers."""
     compile_seconds: float | None = None
     """Of all the CUDA compiler's runs together."""
     kernels: list[Usage] = field(default_factory=list)

@@ -141,7 +141,7 @@ PASSED = {"exit_status": {"a": 0, "b": 0}, "kernel_files": {"a": ["/a/app"], "b"
 SAME = (0, PASSED | {"same": True})
 REFUSED = (2, PASSED | {"same": None, "launches": 0})
 IDLE = (2, REFUSED[1] | {"kernel_files": {"a": [], "b": []}})
-ONE_PROGRAM = (0, SAME[1] | {"kernel_files": {"a": ["/a/app", "/x.so"], "b": ["/x.so"]}})
+DOUBTED = (0, SAME[1] | {"doubt": "both ran the kernels of /x.so"})
 
 
 @pytest.mark.parametrize(
@@ -150,7 +150,7 @@ ONE_PROGRAM = (0, SAME[1] | {"kernel_files": {"a": ["/a/app", "/x.so"], "b": ["/
         ([SAME, IDLE], ["same", "no kernel"], 0),
         ([IDLE], ["no kernel"], 1),
         ([SAME, REFUSED], ["same", "no verdict"], 2),
-        ([ONE_PROGRAM], ["no verdict"], 2),
+        ([DOUBTED], ["no verdict"], 2),
         ([SAME, (2, IDLE[1] | {"exit_status": {"a": 0, "b": 8}})], ["same", "FAILED"], 1),
         ([(0, {"same": True, "exit_status": {"a": 8, "b": 8}})], ["FAILED"], 1),
         ([SAME, (3, {})], ["same", "not emulated"], 3),
@@ -165,6 +165,7 @@ def test_each_test_gets_its_own_verdict(bench, answers, results, ours):
         folder.mkdir(parents=True)
         (folder / "crosscheck.out").write_text(json.dumps(USUAL | said) if said else "")
         (folder / "crosscheck.status").write_text(str(status))
+        (folder / "crosscheck.doubt").write_text(said.get("doubt", ""))
     verdict = judge_project("title", bench.cells, bench.results)
     assert [each.result for each in verdict.comparisons] == results
     assert verdict.exit_status == ours

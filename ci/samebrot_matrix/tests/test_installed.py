@@ -193,8 +193,9 @@ def test_code_that_a_cell_did_not_compile_is_never_called_same(check, tmp_path):
     (project / "run.sh").write_text("#!/bin/sh\nout/roots >/dev/null\n")
     (project / "run.sh").chmod(0o755)
     (project / "Makefile").write_text("out/roots:\n\t$(NVCC) -cudart shared roots.cu -o $@\n")
-    assert check("out/roots", "--build", "make")[0] == 0
-    assert not list(outside.iterdir())
+    (outside / "notes").write_text("mine")
+    assert check("out/roots", "--build", "make && date >out/notes")[0] == 0
+    assert [file.read_text() for file in outside.iterdir()] == ["mine"]
 
     # The user's own build is neither reused nor replaced, nor taken for a cell's.
     own = Path(shutil.copy(tmp_path / "build/check/builds/nvcc/out/roots", outside))
@@ -206,3 +207,42 @@ def test_code_that_a_cell_did_not_compile_is_never_called_same(check, tmp_path):
     status, report = check("./copy", "--build", f"nvcc -c empty.cu && cp {own} copy")
     assert status == 2
     assert "compiler made no machine code of roots" in report["problems"][0]
+
+
+def test_cmake_code_that_a_cell_did_not_compile_is_never_called_same(check, tmp_path):
+    project = tmp_path / "my project"
+    (project / "bin").mkdir()
+    (project / "bin/own").write_text("mine")
+    for name in ("own", "other"):
+        (project / f"{name}.cu").write_text(f"""
+            __global__ void {name}() {{}}
+            int main() {{ {name}<<<1, 1>>>(); return cudaDeviceSynchronize(); }}""")
+    (project / "CMakeLists.txt").write_text("""
+        cmake_minimum_required(VERSION 3.25)
+        project(mixed LANGUAGES CXX CUDA)
+        find_package(CUDAToolkit REQUIRED)
+        set(CMAKE_CUDA_COMPILER_LAUNCHER env)
+        add_executable(own own.cu)
+        add_custom_command(TARGET own POST_BUILD
+          COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:own> "${PROJECT_SOURCE_DIR}/bin")
+        set(nvcc "${CUDAToolkit_NVCC_EXECUTABLE}" -arch=sm_90 -cudart=shared)
+        add_custom_command(OUTPUT other.o COMMAND ${nvcc} -c "${PROJECT_SOURCE_DIR}/other.cu")
+        add_executable(linked other.o)
+        set_target_properties(linked PROPERTIES LINKER_LANGUAGE CUDA)
+        target_link_libraries(linked CUDA::cudart)
+        add_custom_target(aside ALL COMMAND ${nvcc} "-L${CUDAToolkit_LIBRARY_DIR}"
+          "${PROJECT_SOURCE_DIR}/own.cu" -o foreign)
+        enable_testing()
+        add_test(NAME own COMMAND own)
+        add_test(NAME linked COMMAND linked)
+        add_test(NAME foreign COMMAND ./foreign)""")
+    status, report = check("ctest")
+    own, linked, foreign = report["comparisons"]
+    assert (status, own["result"], (project / "bin/own").read_text()) == (2, "same", "mine")
+    assert "made no machine code of other" in linked["report"]
+    assert "foreign, which is no target" in foreign["report"]
+
+    assert check("./own && A=1 timeout 99 ./own | cat")[1]["comparisons"][0]["launches"] == 2
+    status, report = check("./own && sh -c './own' | cat")
+    assert status == 2
+    assert "did not find the build's own" in report["problems"][0]
