@@ -21,6 +21,9 @@ constexpr const char* same_attributes =
 constexpr const char* write_template =
     "if a template calls Type<T>::name<N>(...), write `template` before the name";
 
+constexpr const char* guard_the_use =
+    "if a kernel uses what is declared only under `#ifdef __CUDA_ARCH__`, guard that use too";
+
 constexpr Advice advice_table[] = {
     {"does not support __managed__", Remedy::plugin,
      "replace the __managed__ variable by memory from cudaMallocManaged"},
@@ -29,8 +32,9 @@ constexpr Advice advice_table[] = {
      "  __shared__ alignas(T) char bytes[sizeof(T)]; T& object = *reinterpret_cast<T*>(bytes);"},
     {" cannot overload __", Remedy::plugin, same_attributes},
     {"out-of-line definition of", Remedy::plugin, same_attributes},
-    {"target attributes do not match", Remedy::none,
+    {"target attributes do not match", Remedy::plugin,
      "give a specialisation the same __host__ and __device__ as its template"},
+    {"from dependent base class", Remedy::plugin, "write `this->` before the member's name"},
     {"call to __host__ function from __", Remedy::deferred_errors, nullptr},
     {"keyword prior to dependent template name", Remedy::template_keyword, write_template},
     {"as a dependent template name", Remedy::template_keyword, write_template},
@@ -48,6 +52,13 @@ constexpr Advice advice_table[] = {
      "write `pointer != nullptr` in place of `pointer > 0`"},
     {"in __host__ __device__ function", Remedy::plugin,
      "put the call of the host's function under `#ifndef __CUDA_ARCH__`"},
+    // The device's passes come first, and so have had no error.
+    {"error generated when compiling for host", Remedy::plugin, guard_the_use},
+    {"errors generated when compiling for host", Remedy::plugin, guard_the_use},
+    {"use of undeclared identifier", Remedy::plugin, nullptr},
+    {"no member named", Remedy::plugin, nullptr},
+    {"unknown type name", Remedy::plugin, nullptr},
+    {"user-defined suffix cannot be used here", Remedy::none, "put a space after the string"},
     {"variable-sized object may not be initialized", Remedy::none,
      "remove the array's initialiser, and fill it with memset"},
     {"expected ')'", Remedy::operand_comma, nullptr},
@@ -76,12 +87,14 @@ bool calls_for(Remedy remedy, std::string_view errors) {
 
 void advise(const Clang& clang, const Words& command, std::string_view errors) {
   const char* said = nullptr;
+  bool plugin_helps = false;
   for (const Advice& advice : advice_table) {
     const bool is_new = advice.edit != nullptr && advice.edit != said;
-    if (is_new && mentions(errors, advice.complaint)) say(said = advice.edit);
+    if (!is_new || !mentions(errors, advice.complaint)) continue;
+    say(said = advice.edit);
+    plugin_helps |= advice.remedy == Remedy::plugin;
   }
-  if (calls_for(Remedy::plugin, errors) && suits_plugin(clang) &&
-      flag_value(command, "-fplugin").empty()) {
+  if (plugin_helps && suits_plugin(clang) && flag_value(command, "-fplugin").empty()) {
     const std::string version = std::to_string(clang.version);
     say("or edit nothing, and install what clang-nvcc builds its plug-in with: libclang-" +
         version + "-dev and llvm-" + version + "-dev (apt), or clangdev and llvmdev (conda)");

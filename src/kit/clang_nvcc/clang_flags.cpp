@@ -164,6 +164,8 @@ void complete_cuda_command(const Toolkit& toolkit, const Clang& clang, Words& co
   add_nvcc_macros(toolkit, clang, command);
   // nvcc's host compiler never sees nvcc's own pragmas, and so never warns of them.
   command.emplace_back("-Wno-unknown-pragmas");
+  // nvcc keeps the work of a function that ends without its `return`, which clang would drop.
+  command.emplace_back("-fno-strict-return");
   // clang 22 knows these architectures, but asks for a PTX version that does not.
   const bool needs_ptx_9 = std::any_of(command.begin(), command.end(), [](const std::string& word) {
     return starts_with_any(word, {"--cuda-gpu-arch=", "--offload-arch="}) &&

@@ -11,11 +11,12 @@ namespace {
 
 constexpr std::string_view definition_start = "#define ";
 
-// Without the source, and without what names an output.
+// Without the source, and without what names an output or serves a later step.
 Words preprocessor_flags(const Words& flags, const std::string& source) {
   Words kept;
   for (std::size_t at = 0; at < flags.size(); ++at) {
-    if (is_one_of(flags[at], {"-o", "-MF", "-MT", "-MQ", "-x"})) {
+    if (is_one_of(flags[at],
+                  {"-o", "-MF", "-MT", "-MQ", "-x", "-Xcuda-ptxas", "-Xcuda-fatbinary"})) {
       ++at;
     } else if (flags[at] != source && !flags[at].starts_with("-M") &&
                !is_one_of(flags[at], {"-c", "-S", "--cuda-host-only", "--cuda-device-only"})) {

@@ -93,6 +93,7 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
            std::filesystem::equivalent(path_from_utf8(word), path_from_utf8(clang), ignored);
   });
   const bool is_clang = compiler != command.end();
+  const std::string program = is_clang ? *compiler : clang;  // As the command spells it.
   if (is_clang) {
     const Words words(compiler + 1, command.end());
     const std::vector<Argument> arguments = parse_arguments(words, Dialect::clang);
@@ -110,12 +111,13 @@ void launch(Session& session, const std::string& clang, const Toolkit& toolkit, 
   }
   const std::string output = word_after(command, "-o");
   if (makes_relocatable_object(command)) {
-    compile_relocatable(session, Clang::identify(clang, command), command, source_of(command),
+    compile_relocatable(session, Clang::identify(program, command), command, source_of(command),
                         output);
     return;
   }
   // Another compiler, such as the project's own for C++, needs nothing of ours.
-  is_clang ? run_with_remedies(session, clang, source_of(command), command) : session.run(command);
+  is_clang ? run_with_remedies(session, program, source_of(command), command)
+           : session.run(command);
   if (has_word(command, "--cuda-device-only") && has_word(command, "-S")) {
     correct_ptx(path_from_utf8(output), Clang::identify(clang, command).rewrites);
   }

@@ -1,6 +1,7 @@
-// Adds what clang misses and nvcc does not, in the files of which clang has complained: `template`
-// in Box<T>::fill<N>(p), which only a compiler can tell from two comparisons, and the comma between
-// an asm's operands, which a header of CUDA 12.4 lacks.
+// Corrects the files of which clang has complained:
+// - Box<T>::fill<N>(p) gets its `template`. Only a compiler can tell it from two comparisons.
+// - An asm's operands get their comma, also in the toolkit's headers.
+// - A source whose macro holds a #pragma is preprocessed first, as nvcc does with every source.
 #pragma once
 
 #include "clang.hpp"

@@ -89,6 +89,8 @@ class NvccCommand {
       command.push_back("-std=" + request_.standard);
     if (is_cuda) append(command, cuda_flags());
     if (language == "c") append(command, old_c_flags());
+    // Unoptimised, GCC 12 lets a function end without its `return`, where clang would trap.
+    if (language == "c++") command.emplace_back("-fno-strict-return");
     append(command, source_flags(request_, is_cuda));
     append(command, toolkit_flags(toolkit_, clang_, is_cuda));
     if (is_cuda) {

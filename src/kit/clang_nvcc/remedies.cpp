@@ -39,7 +39,7 @@ std::string next_remedy(Session& session, const Clang& clang, const Words& comma
   // The host's pass then overlooks a wrong call in device code, which is the other pass's business.
   constexpr const char* defer = "-fgpu-defer-diag";
   if (calls_for(Remedy::deferred_errors, errors) && !has_word(command, defer)) return defer;
-  if (!calls_for(Remedy::plugin, errors)) return "";
+  if (!calls_for(Remedy::plugin, errors) || !has_word(command, "cuda")) return "";
   const std::optional<Path> plugin = find_plugin(session, clang);
   if (!plugin) return "";
   const std::string load = "-fplugin=" + path_to_utf8(*plugin);

@@ -61,8 +61,12 @@ void add_respelled_files(Session& session, const Clang& clang, const Toolkit& to
     name_copy(file, lasting_copy(temporary_copy(session, file, text)), command);
   }
   const Words plain = command;
+  // That one waits for clang's complaint. CUTLASS lacks a comma in code that few builds compile,
+  // and every file that includes it would pay for the check below.
+  Rewrites unasked = clang.rewrites;
+  unasked.erase(Rewrite::operand_comma);
   for (const auto& [file, text] : files) {
-    const std::string corrected = respelled(text, clang.rewrites);
+    const std::string corrected = respelled(text, unasked);
     if (corrected != text) stand_in(session, file, corrected, command);
   }
   if (command == plain) return;

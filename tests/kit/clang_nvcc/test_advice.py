@@ -83,7 +83,7 @@ CASES = {
     ),
     "case": Case(
         "put braces around",
-        "__device__ int twelve(int n) { switch (n) { case 0: int m = 1; n = m; case 1:; } return n; }",
+        "__device__ void twelve(int& n) { switch (n) { case 0: int m = 1; n = m; case 1:; } }",
         "int m = 1; n = m;",
         "{ int m = 1; n = m; }",
     ),
@@ -92,6 +92,25 @@ CASES = {
     ),
     "order": Case(
         "!= nullptr", "__device__ bool is_set(int* p) { return p > 0; }", "> 0", "!= nullptr"
+    ),
+    "suffix": Case("a space after", 'extern "C"__global__ void close_by() {}', '"__', '" __'),
+    "base": Case(
+        "write `this->`",
+        """template <class T> struct Base { __device__ void set(T*) {} };
+        template <class T> struct Derived : Base<T> { __device__ void run(T* n) { set(n); } };
+        __global__ void derived(int* n) { Derived<int>().run(n); }""",
+        "{ set",
+        "{ this->set",
+    ),
+    "under-arch": Case(
+        "guard that use too",
+        """#ifdef __CUDA_ARCH__
+        __device__ void clear(short*) {}
+        #endif
+        template <class T> __global__ void wipe(T* n) { clear(n); }
+        void (*wiping)(short*) = wipe<short>;""",
+        "{ clear(n); }",
+        "{\n#ifdef __CUDA_ARCH__\nclear(n);\n#endif\n}",
     ),
     "host-call": Case(
         "under `#ifndef __CUDA_ARCH__`",
@@ -109,6 +128,16 @@ CASES = {
         "::template add",
     ),
 }
+WITH_PLUGIN = (
+    "shared",
+    "declaration",
+    "member",
+    "specialisation",
+    "managed",
+    "base",
+    "under-arch",
+    "host-call",
+)
 
 
 @pytest.fixture
@@ -126,8 +155,7 @@ def test_names_the_edit(nvcc, case, clang_without_headers):
     Path("k.cu").write_text(PRELUDE * (not needs_cuda) + case.source)
     command = [*nvcc, *["-nocudainc"] * (not needs_cuda), "-c", "k.cu"]
     output = fails(run(*command, SAMEBROT_CLANG=clang_without_headers), case.advice)
-    remedied = ("shared", "declaration", "member", "managed", "host-call")
-    plugin_helps = case in [CASES[name] for name in remedied]
+    plugin_helps = case in [CASES[name] for name in WITH_PLUGIN]
     assert ("libclang-22-dev" in output) == plugin_helps
     assert output.count("clang-nvcc: fix:") == 1 + plugin_helps
 

@@ -115,7 +115,9 @@ template <class B, class T, int N> __global__ void kernel() {
   B box, *pointer = &box;
   typename B::Inner<N> inner = {box.size < N};
 #define SHOW(number) printf("%d ", number)
-  SHOW(outer::Box<T>::add<N>(1)), SHOW(box.size < N > (0));
+  SHOW(outer::Box<T>::add<N>(1)), SHOW(outer::Box<char[(N > 1) + N == 5]>::add<N>(2));
+#define ADD(number) decltype(box)::add<N>(number)
+  SHOW(ADD(3)), SHOW(box.size < N > (0));
   printf("%d %d %d", B::add<N>(1, 2), pointer->add<N>(box.add<N>(box.size < 3)), inner.value);
 }
 int main() { kernel<outer::Box<int>, int, 4><<<1, 1>>>(); return cudaDeviceSynchronize(); }"""
@@ -125,8 +127,9 @@ LAX = """
 enum class Size { small = 3 };
 enum class Size chosen = Size::small;
 struct Plain { template <class T> static __device__ T same(T value) { return value; } };
-__device__ int nothing(int* n) { *n += 1; return; }
-int of_host() { return 7; }
+__device__ int nothing(int* n) { if (*n > 9) return; *n += 1; }
+int set_to_seven(int* n) { *n = 7; }
+int of_host() { int n; set_to_seven(&n); return n; }
 __host__ __device__ int unused_by_kernels() { return of_host(); }
 __host__ __device__ int used() { static int calls; return ++calls; }
 template <class T> __global__ void kernel(double wide) {
@@ -140,9 +143,74 @@ int main() {
   return cudaDeviceSynchronize();
 }"""
 
+UNUSED_TEMPLATES = """
+#include <cstdio>
+__device__ int which(long) { return 1; }
+template <class T> struct Rotten {
+  int limbs;
+#ifdef __CUDA_ARCH__
+  __device__ int never() { lor = limb<T>(this->typo); return which(limbz) + [] { return no; }(); }
+#endif
+  __device__ int used() { return which(0); }
+};
+#ifdef __CUDA_ARCH__
+template <class T> __device__ void old() { Missing x; x.y = unknown(threadIdx.x); }
+#endif
+__device__ int which(int) { return 2; }
+__global__ void kernel() { printf("%d", Rotten<int>().used()); }
+int main() { kernel<<<1, 1>>>(); return cudaDeviceSynchronize(); }"""
+
+PRAGMA_IN_MACRO = """
+#include <cstdio>
+#ifdef __CUDA_ARCH__
+#define UNROLL #pragma unroll
+#else
+#define UNROLL
+#endif
+__global__ void kernel() {
+  UNROLL
+  for (int i = 0; i < 2; ++i) printf("%s:%d ", __FILE__, __LINE__);
+}
+int main() { kernel<<<1, 1>>>(); return cudaDeviceSynchronize(); }"""
+
+SPECIALISED = """
+#include <cstdio>
+template <class T> __host__ __device__ int both(T) { return 1; }
+template <> __device__ int both(char) { return 2; }
+template <> int both(short) { return 3; }
+template <class T> __device__ int device(T) { return 4 + threadIdx.x; }
+template <> __host__ __device__ int device(char) { return 5; }
+template <class T> struct Base { int first = 6; __device__ int plus(T n) { return first + n; } };
+template <class T> struct Derived : Base<T> { __device__ int get(T n) { return plus(n); } };
+__global__ void kernel() {
+  printf("%d%d%d%d%d", both(0), both('a'), device(0), device('a'), Derived<int>().get(1));
+}
+int main() {
+  printf("%d%d ", both(0), both(short{})), fflush(stdout), kernel<<<1, 1>>>();
+  return cudaDeviceSynchronize();
+}"""
+
+DECLARED_UNDER_ARCH = """
+#include <cstdio>
+static __managed__ int unused_by_host = 4;
+namespace outer {
+#ifdef __CUDA_ARCH__
+__device__ void atomicMin(float* least, float value) { *least = fminf(*least, value); }
+#endif
+template <class T> __global__ void kernel(T value) {
+  atomicMin(&value, T(unused_by_host));
+  printf("%g", value);
+}
+}
+int main() { outer::kernel<<<1, 1>>>(5.f); return cudaDeviceSynchronize(); }"""
+
 PROGRAMS = {
+    "declared-under-arch": (DECLARED_UNDER_ARCH, "4"),
+    "specialised": (SPECIALISED, "13 12457"),
+    "unused-templates": (UNUSED_TEMPLATES, "1"),
+    "pragma-in-macro": (PRAGMA_IN_MACRO, "k.cu:10 k.cu:10 "),
     "lax": (LAX, "7 3 2 9 1 2"),
-    "without-template": (WITHOUT_TEMPLATE, "5 1 7 9 1"),
+    "without-template": (WITHOUT_TEMPLATE, "5 6 7 1 7 9 1"),
     "addresses": (ADDRESSES, "1 3 4 3 13"),
     "managed": (MANAGED, "3 10 10 13 1 64\n"),
     "shared": (SHARED, "8 5 1 0\n"),
@@ -190,6 +258,19 @@ def test_files_of_relocatable_code_share_a_managed_variable(nvcc, build):
             "int f(); __host__ __device__ int g() { return f(); } __global__ void k() { g(); }",
             "reference to __host__ function",
         ),
+        (
+            "template <class T> __global__ void k(T* n) { *n = typo; } auto f = k<int>;",
+            "undeclared identifier 'typo'",
+        ),
+        (
+            "template <class T> auto f(T) { return typo; } int main() { f(1); }",
+            "undeclared identifier 'typo'",
+        ),
+        (
+            "template <class T> struct A { void f() { typo(); } }; template struct A<int>;",
+            "undeclared identifier 'typo'",
+        ),
+        ("#define BAD #pragma unroll\nint n = BAD;", "expected expression"),
         ("struct T { int n = 0; }; __global__ void k() { __shared__ T t{3}; }", "error"),
     ],
 )
@@ -214,17 +295,15 @@ def test_only_the_last_attempt_is_printed(nvcc):
 def test_a_mended_header_keeps_its_other_corrections(nvcc, build):
     Path("box.cuh").write_text(WITHOUT_TEMPLATE.replace("<<<1, 1>>>", "<< <1, 1 >> >"))
     Path("k.cu").write_text('#include "box.cuh"')
-    call(*nvcc, *FLAGS, "-Xcompiler", "-fcolor-diagnostics", "k.cu")
+    call(*nvcc, *FLAGS, "-Xcompiler", "-fcolor-diagnostics", "-rdc=true", "k.cu")
     assert emulated(build) == PROGRAMS["without-template"][1]
 
 
-def test_a_comma_is_added_in_a_file_that_is_not_respelled(nvcc):
-    """So is the one in CUDA 12.4's <cuda/barrier>."""
-    Path("sum.cuh").write_text("""
-        __global__ void add(int* n) {
-          asm("add.s32 %0, %1, %2;" : "=r"(n[0]) : "r"(n[1]) "r"(n[2]));
-        }""")
-    Path("k.cu").write_text('#define HEADER "sum.cuh"\n#include HEADER')
+def test_a_comma_is_added_in_the_macro_of_another_file(nvcc):
+    Path("sum.cuh").write_text(
+        '#define ADD(n) asm("add.s32 %0, %1, %2;" : "=r"(n[0]) : "r"(n[1]) "r"(n[2]))'
+    )
+    Path("k.cu").write_text('#include "sum.cuh"\n__global__ void add(int* n) { ADD(n); }')
     call(*nvcc, "-ptx", "k.cu")
     assert "add.s32" in Path("k.ptx").read_text()
 

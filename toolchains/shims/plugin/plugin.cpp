@@ -8,10 +8,12 @@
 #include <clang/Sema/ParsedAttr.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include "kernel_bodies.hpp"
 #include "managed_variables.hpp"
 #include "redeclarations.hpp"
 #include "shared_objects.hpp"
 #include "unused_functions.hpp"
+#include "unused_templates.hpp"
 
 namespace samebrot::plugin {
 namespace {
@@ -37,6 +39,7 @@ class AsNvcc : public clang::ParsedAttrInfo {
                                    const clang::ParsedAttr& attribute) const override {
     if (auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration)) {
       join_execution_spaces(sema, *function);
+      join_with_template(sema, *function);
       drop_unless_used(sema, *function);
     } else if (auto* variable = llvm::dyn_cast<clang::VarDecl>(declaration)) {
       leave_unconstructed(sema, *variable, attribute);
@@ -47,10 +50,24 @@ class AsNvcc : public clang::ParsedAttrInfo {
 
 class BeforeCodeGeneration : public clang::ASTConsumer {
  public:
+  explicit BeforeCodeGeneration(HeldErrors& errors) : errors_(errors) {}
+
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
-    for (clang::Decl* declaration : group) restore_shared_objects(*declaration);
+    for (clang::Decl* declaration : group) visit(*declaration);
     return true;
   }
+
+ private:
+  void visit(clang::Decl& declaration) {
+    restore_shared_object(declaration);
+    empty_kernel_template(declaration);
+    errors_.release_for(declaration);
+    if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
+      for (clang::Decl* inner : llvm::cast<clang::DeclContext>(declaration).decls()) visit(*inner);
+    }
+  }
+
+  HeldErrors& errors_;
 };
 
 class Action : public clang::PluginASTAction {
@@ -64,14 +81,21 @@ class Action : public clang::PluginASTAction {
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef /*file*/) override {
+    const auto ignore = [&](clang::diag::kind error) {
+      compiler.getDiagnostics().setSeverity(error, clang::diag::Severity::Ignored, {});
+    };
     // The shim's `#pragma clang attribute push` lasts to the end of the source.
-    compiler.getDiagnostics().setSeverity(clang::diag::err_pragma_attribute_no_pop_eof,
-                                          clang::diag::Severity::Ignored, {});
+    ignore(clang::diag::err_pragma_attribute_no_pop_eof);
+    // clang then goes on as if the call began with `this->`, as it does for MSVC's code.
+    ignore(clang::diag::err_found_in_dependent_base);
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back([](llvm::PassBuilder& builder) {
       builder.registerPipelineStartEPCallback(
           [](llvm::ModulePassManager& passes, auto...) { passes.addPass(ManagedVariables()); });
     });
-    return std::make_unique<BeforeCodeGeneration>();
+    auto errors = std::make_unique<HeldErrors>(compiler);
+    auto consumer = std::make_unique<BeforeCodeGeneration>(*errors);
+    compiler.getDiagnostics().setClient(errors.release());
+    return consumer;
   }
 };
 

@@ -50,4 +50,27 @@ inline void join_execution_spaces(clang::Sema& sema, clang::FunctionDecl& functi
   }
 }
 
+/// clang matches a specialisation only with a template that has the same words.
+inline void join_with_template(clang::Sema& sema, clang::FunctionDecl& function) {
+  const unsigned lists = function.getNumTemplateParameterLists();
+  if (lists == 0 || !function.getTemplateParameterList(lists - 1)->empty() ||
+      function.hasAttr<clang::CUDAGlobalAttr>()) {
+    return;
+  }
+  const auto own = sema.CUDA().IdentifyTarget(&function, true);
+  std::vector<clang::FunctionDecl*> joined = {&function};
+  const clang::DeclContext* scope = function.getDeclContext()->getRedeclContext();
+  for (clang::NamedDecl* named : scope->lookup(function.getDeclName())) {
+    if (!llvm::isa<clang::FunctionTemplateDecl>(named)) continue;
+    const auto target = sema.CUDA().IdentifyTarget(named->getAsFunction(), true);
+    if (target == own || target == clang::CUDAFunctionTarget::Global) return;
+    joined.push_back(named->getAsFunction());
+  }
+  if (joined.size() == 1) return;
+  for (clang::FunctionDecl* each : joined) {
+    add_to_each_declaration<clang::CUDADeviceAttr>(*each);
+    add_to_each_declaration<clang::CUDAHostAttr>(*each);
+  }
+}
+
 }  // namespace samebrot::plugin

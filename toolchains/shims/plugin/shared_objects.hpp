@@ -27,12 +27,8 @@ inline void leave_unconstructed(clang::Sema& sema, clang::VarDecl& variable,
 }
 
 /// Outside a function, code generation would take that alias at its word.
-inline void restore_shared_objects(clang::Decl& declaration) {
+inline void restore_shared_object(clang::Decl& declaration) {
   if (declaration.hasAttr<clang::CUDASharedAttr>()) declaration.dropAttr<clang::AliasAttr>();
-  if (llvm::isa<clang::NamespaceDecl, clang::LinkageSpecDecl>(declaration)) {
-    for (clang::Decl* inner : llvm::cast<clang::DeclContext>(declaration).decls())
-      restore_shared_objects(*inner);
-  }
 }
 
 }  // namespace samebrot::plugin
