@@ -8,6 +8,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/preflight/Preflight.cmake")
 
 if(NOT samebrot_in_try_compile)
   samebrot_select_toolkit(NVCC_IS_COMPILER)
+  samebrot_let_link_without_driver()
   samebrot_select_host_compiler()
   samebrot_select_c_compiler()
   samebrot_select_architectures()

@@ -150,3 +150,28 @@ def test_links_device_code_for_windows(build):
     ((name, code),) = device_code(Path("a.exe"), "x86_64-w64-mingw32-objcopy")
     assert name == "sass-90"
     assert b"_Z6answeri" in code and b"_Z3askv" in code
+
+
+@pytest.mark.thorough
+@pytest.mark.linux
+@pytest.mark.parametrize("toolchain", ["nvcc", "clang-cuda"])
+def test_a_library_that_calls_the_driver_links_without_one(toolchain):
+    root = toolkit("13")
+    if not list(root.glob("lib*/stubs/libcuda.so")):
+        pytest.skip("the toolkit has no stub of the driver")
+    Path("library.cpp").write_text("#include <cuda.h>\nint start() { return cuInit(0); }")
+    Path("main.cpp").write_text("int start(); int main() { return start(); }")
+    Path("CMakeLists.txt").write_text("""
+        cmake_minimum_required(VERSION 3.18)
+        project(driven CXX)
+        find_package(CUDAToolkit REQUIRED)
+        add_library(library SHARED library.cpp)
+        target_link_libraries(library PRIVATE CUDA::cuda_driver)
+        add_executable(program main.cpp)
+        target_link_libraries(program library)""")
+    file = TOOLCHAINS / f"{toolchain}.cmake"
+    call("cmake", "-B", "a b", "-G", "Ninja", "--toolchain", file, f"-DCUDAToolkit_ROOT={root}")
+    call("cmake", "a b")
+    call("cmake", "--build", "a b")
+    # At run time it must find the real one.
+    assert b"driver-stub" not in Path("a b/program").read_bytes()
