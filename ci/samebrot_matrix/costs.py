@@ -60,7 +60,9 @@ def readable_names(symbols: Iterable[str]) -> dict[str, str]:
     """Alike for both compilers, which mangle a file's own kernels differently."""
     unique = sorted(set(symbols))
     plain = "".join(f"{FILE_MARKS.sub('', symbol)}\n" for symbol in unique)
-    names = subprocess.check_output(["c++filt"], input=plain, text=True) if unique else ""
+    # The limit would leave CUTLASS's names, of more than 1,024 letters, as they are.
+    demangler = ["c++filt", "--no-recurse-limit"]
+    names = subprocess.check_output(demangler, input=plain, text=True) if unique else ""
     return {
         symbol: STATIC_ADDRESS.sub(r"&\1", re.sub(r"^void |_INTERNAL_\w+::", "", name))
         for symbol, name in zip(unique, names.splitlines(), strict=True)

@@ -24,6 +24,8 @@ def test_ptxas_is_understood():
 
 def test_a_static_function_as_an_argument_is_named_alone():
     assert list(readable_names(["_Z1kIXadL_ZL3addffEEEvv"]).values()) == ["k<&add>()"]
+    long = "k" * 2000
+    assert set(readable_names([f"_Z2000{long}v", f"_ZL2000{long}v"]).values()) == {f"{long}()"}
 
 
 def launched(symbol, instructions):
