@@ -38,6 +38,7 @@ constexpr Advice advice_table[] = {
     {"call to __host__ function from __", Remedy::deferred_errors, nullptr},
     {"keyword prior to dependent template name", Remedy::template_keyword, write_template},
     {"as a dependent template name", Remedy::template_keyword, write_template},
+    {"non-static member function must be called", Remedy::template_keyword, write_template},
     {"overloaded function could not be resolved", Remedy::template_keyword, write_template},
     {"call to deleted constructor of '__cuda_builtin_", Remedy::none,
      "to copy threadIdx or its like, write `uint3` in place of `auto`"},

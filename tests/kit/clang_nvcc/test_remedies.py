@@ -109,6 +109,7 @@ template <class T> struct Box {
   template <int N> struct Inner { int value = N; };
   template <int N> static __device__ int add(int n) { return n + N; }
   template <int N> static __device__ int add(int n, int m) { return n + m + N; }
+  template <int N> __device__ int times(int n) { return n * N; }
 };
 }
 template <class B, class T, int N> __global__ void kernel() {
@@ -117,7 +118,8 @@ template <class B, class T, int N> __global__ void kernel() {
 #define SHOW(number) printf("%d ", number)
   SHOW(outer::Box<T>::add<N>(1)), SHOW(outer::Box<char[(N > 1) + N == 5]>::add<N>(2));
 #define ADD(number) decltype(box)::add<N>(number)
-  SHOW(ADD(3)), SHOW(box.size < N > (0));
+  auto product = box.times<N>(2);
+  SHOW(product), SHOW(ADD(3)), SHOW(box.size < N > (0));
   printf("%d %d %d", B::add<N>(1, 2), pointer->add<N>(box.add<N>(box.size < 3)), inner.value);
 }
 int main() { kernel<outer::Box<int>, int, 4><<<1, 1>>>(); return cudaDeviceSynchronize(); }"""
@@ -210,7 +212,7 @@ PROGRAMS = {
     "unused-templates": (UNUSED_TEMPLATES, "1"),
     "pragma-in-macro": (PRAGMA_IN_MACRO, "k.cu:10 k.cu:10 "),
     "lax": (LAX, "7 3 2 9 1 2"),
-    "without-template": (WITHOUT_TEMPLATE, "5 6 7 1 7 9 1"),
+    "without-template": (WITHOUT_TEMPLATE, "5 6 8 7 1 7 9 1"),
     "addresses": (ADDRESSES, "1 3 4 3 13"),
     "managed": (MANAGED, "3 10 10 13 1 64\n"),
     "shared": (SHARED, "8 5 1 0\n"),
