@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import time
+from functools import cached_property
 from pathlib import Path
 
 from . import cmake_build, compilations, copies
@@ -34,6 +35,11 @@ class ProjectBuilder(CellBuilder):
     def can_be_traced(self) -> bool:
         """Crosscheck follows the programs of its own system."""
         return bool(self.record.programs) and not self.record.emulator
+
+    @cached_property
+    def built_targets(self) -> list[Path]:
+        """Once it is built. Each test of a suite asks for them."""
+        return [each for each in cmake_build.artifacts(self.build) if each.is_file()]
 
     def prepare(self, install: bool) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -26,8 +26,8 @@ def _foreign_code(said: dict[str, Any], side: str, build: ProjectBuilder) -> str
     launched = {cost["symbol"]: cost["kernel"] for cost in said["costs"][side]}
     unknown = launched.keys() - {*NAMELESS, *(each["symbol"] for each in build.record.kernels)}
     if build.project.build_command is None:
-        targets = [each for each in cmake_build.artifacts(build.build) if each.is_file()]
-        for file in sorted(_files(said, side)):
+        targets = build.built_targets
+        for file in sorted(_files(said, side).difference(targets)):
             if not (file.exists() and any(filecmp.cmp(file, each) for each in targets)):
                 return (
                     f"{side.upper()} ran the kernels of {file}, which is no target of the project"
