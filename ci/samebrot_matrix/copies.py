@@ -8,8 +8,6 @@ from pathlib import Path
 BUILT_STARTS = (b"\x7fELF", b"!<arch>\n", b"!<thin>\n")
 FATBIN_START = bytes.fromhex("50ed55ba01001000")
 BUILT_SUFFIXES = (".ptx", ".cubin", ".fatbin")
-LARGEST_COPY = 16 << 20
-"""Of the files outside a project. A larger one is data, which a build only reads."""
 
 
 def _files(build: Path) -> list[Path]:
@@ -43,15 +41,12 @@ def copy_common_files(a: Path, b: Path, folder: Path) -> None:
             shutil.copy(a / name, folder / name)
 
 
-def _place(old: Path, new: Path, is_outside: bool) -> None:
+def _place(old: Path, new: Path) -> None:
     """What the user has built is left out if it holds kernels, since a rule may have no
     prerequisites. Otherwise it is made to look older than its sources."""
     with old.open("rb") as stream:
         is_built = stream.read(8).startswith(BUILT_STARTS)
     if is_built and ".so" not in old.suffixes and FATBIN_START in old.read_bytes():
-        return
-    if is_outside and not is_built and old.stat().st_size > LARGEST_COPY:
-        new.symlink_to(old)
         return
     shutil.copy2(old, new)
     if is_built or old.suffix in BUILT_SUFFIXES:
@@ -74,7 +69,7 @@ def copy_sources(source: Path, copy: Path, own_folder: Path) -> None:
             if old != entry and known:
                 new.symlink_to(made[known] / old.relative_to(known))
             elif old.is_file():
-                _place(old, new, is_outside=not old.is_relative_to(source))
+                _place(old, new)
             elif old.is_dir() and not (old / "CMakeCache.txt").exists():
                 if not known:
                     made[old] = new

@@ -193,9 +193,10 @@ def test_code_that_a_cell_did_not_compile_is_never_called_same(check, tmp_path):
     (project / "run.sh").write_text("#!/bin/sh\nout/roots >/dev/null\n")
     (project / "run.sh").chmod(0o755)
     (project / "Makefile").write_text("out/roots:\n\t$(NVCC) -cudart shared roots.cu -o $@\n")
-    (outside / "notes").write_text("mine")
+    notes = "mine" * 5_000_000  # However large it is.
+    (outside / "notes").write_text(notes)
     assert check("out/roots", "--build", "make && date >out/notes")[0] == 0
-    assert [file.read_text() for file in outside.iterdir()] == ["mine"]
+    assert [file.read_text() for file in outside.iterdir()] == [notes]
 
     # The user's own build is neither reused nor replaced, nor taken for a cell's.
     own = Path(shutil.copy(tmp_path / "build/check/builds/nvcc/out/roots", outside))
