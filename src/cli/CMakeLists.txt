@@ -14,10 +14,10 @@ function(_samebrot_configure_commands target)
 endfunction()
 
 # What samebrot and samebrot-demo share.
-add_library(samebrot_cli OBJECT console.cpp emulate.cpp interrupt.cpp main.cpp)
+add_library(samebrot_cli OBJECT console.cpp emulate.cpp hazard_flags.cpp interrupt.cpp main.cpp)
 _samebrot_configure_commands(samebrot_cli)
 samebrot_compile_together(samebrot_cli)
-target_link_libraries(samebrot_cli PRIVATE samebrot_launcher)
+target_link_libraries(samebrot_cli PRIVATE samebrot_hazards)
 target_compile_definitions(samebrot_cli PRIVATE SAMEBROT_VERSION="${PROJECT_VERSION}")
 
 add_executable(samebrot audit.cpp crosscheck.cpp flags.cpp)
@@ -25,7 +25,7 @@ _samebrot_configure_commands(samebrot)
 samebrot_compile_together(samebrot)
 include(flags.cmake)
 target_link_libraries(samebrot PRIVATE
-  samebrot_cli samebrot_audit samebrot_crosscheck samebrot_toolkit)
+  samebrot_cli samebrot_crosscheck samebrot_hazards samebrot_toolkit)
 add_dependencies(samebrot samebrot_stand_ins)
 
 if(NOT SAMEBROT_RENDERER)

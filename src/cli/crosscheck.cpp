@@ -7,6 +7,8 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/hazard_flags.hpp"
+#include "samebrot/error.hpp"
 #include "support/text.hpp"
 
 namespace samebrot::cli {
@@ -16,6 +18,7 @@ struct CrosscheckOptions {
   crosscheck::Options check;
   std::string backend = "auto", keep;
   bool json = false;
+  HazardFlags hazard_flags;
 };
 
 template <class Value>
@@ -63,6 +66,21 @@ Json to_json(const std::vector<crosscheck::Cost>& costs, bool emulated) {
   return list;
 }
 
+Json to_json(const std::vector<hazards::Found>& all) {
+  const auto place = [](const hazards::Place& at) {
+    return at.line == 0 ? Json() : Json{{"file", at.file}, {"line", at.line}};
+  };
+  Json list = Json::array();
+  for (const hazards::Found& found : all) {
+    list.push_back({{"hazard", audit::describe(found.hazard).name},
+                    {"kernel", text_or_null(found.kernel)},
+                    {"source", place(found.here)},
+                    {"other", place(found.there)},
+                    {"lines", found.lines}});
+  }
+  return list;
+}
+
 Json to_json(const crosscheck::Report& report) {
   Json files = Json::array(), set_aside = Json::array();
   for (const auto& [path, same] : report.files) files.push_back({{"path", path}, {"same", same}});
@@ -79,6 +97,7 @@ Json to_json(const crosscheck::Report& report) {
            {{"a", or_null(report.exit_statuses[0])}, {"b", or_null(report.exit_statuses[1])}}},
           {"kernel_files", {{"a", report.kernel_files[0]}, {"b", report.kernel_files[1]}}},
           {"first", to_json(report.first)},
+          {"hazards", to_json(report.hazards)},
           {"costs",
            {{"a", to_json(report.costs[0], report.emulated)},
             {"b", to_json(report.costs[1], report.emulated)}}},
@@ -93,8 +112,15 @@ ExitStatus run(CrosscheckOptions& options) {
   options.check.backend = options.backend == "auto"   ? automatic
                           : options.backend == "cuda" ? cuda
                                                       : emulator;
+  if (options.hazard_flags.has_report()) {
+    if (options.check.backend == cuda)
+      throw InputError("--report does not go with --backend cuda: only the emulator finds hazards");
+    options.check.backend = emulator;
+  }
   options.check.keep = path_from_utf8(options.keep);
+  options.hazard_flags.open_report();
   const crosscheck::Report report = crosscheck::crosscheck(options.check);
+  options.hazard_flags.write_report(report.hazards);
   print(options.json ? json_text(to_json(report)) : to_text(report));
   if (report.first) return ExitStatus::different;
   return report.no_verdict ? ExitStatus::bad_input : ExitStatus::done;
@@ -134,6 +160,7 @@ Command add_crosscheck(CLI::App& program) {
       ->type_name("DIR");
   parser.add_flag("--costs", check.measures_costs,
                   "Also give each kernel's time on a GPU, or its instructions in the emulator");
+  options->hazard_flags.add_to(parser, check.hazards);
   parser.add_flag("--json", options->json, "Print the verdict as JSON");
   return {&parser, [options] { return run(*options); }, &check.arguments};
 }

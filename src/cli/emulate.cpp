@@ -1,9 +1,15 @@
 // samebrot emulate: run a CUDA program's kernels with no GPU.
+#include <chrono>
+#include <cstdio>
+#include <future>
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/hazard_flags.hpp"
+#include "hazards/mailbox.hpp"
 #include "launcher/launcher.hpp"
 #include "samebrot/error.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::cli {
 namespace {
@@ -13,7 +19,47 @@ constexpr unsigned most_threads = 4096;
 struct EmulateOptions {
   unsigned threads = 0;
   std::vector<std::string> words;
+  hazards::Options hazards;
+  HazardFlags hazard_flags;
 };
+
+void print_hazard(const hazards::Found& found, const std::string& command) {
+  std::string text;
+  for (const std::string& line : found.lines)
+    text += (text.empty() ? "samebrot: " : "  ") + line + '\n';
+  if (path_from_utf8(found.program).stem() != path_from_utf8(command).stem())
+    text += "  in a run of " + printable(found.program) + '\n';
+  std::fputs(text.c_str(), stderr);
+}
+
+// This process stays, since a wrapper may hide both what the program prints and how it ends.
+ChildEnding run_with_checks(EmulateOptions& options) {
+  constexpr std::chrono::milliseconds between_looks{200};
+  options.hazard_flags.open_report();
+  const hazards::Mailbox mailbox;
+  hazards::Reader reader(options.hazards);
+  std::vector<hazards::Found> all;
+  const auto look = [&] {
+    for (hazards::Found& found : reader.read_new(mailbox.path))
+      print_hazard(all.emplace_back(std::move(found)), options.words.front());
+  };
+  ChildEnding ending;
+  {
+    std::future<void> looker;
+    // Its end, which comes first, stops the looker.
+    std::promise<void> running;
+    looker = std::async(std::launch::async, [&look, between_looks, ended = running.get_future()] {
+      while (ended.wait_for(between_looks) == std::future_status::timeout) look();
+    });
+    ending = stand_in_for(
+        launcher::emulated(options.words, options.threads, options.hazards.for_run(mailbox.path)));
+  }
+  look();
+  options.hazard_flags.write_report(all);
+  return all.empty() || ending.was_asked_for
+             ? ending
+             : ChildEnding{static_cast<unsigned>(ExitStatus::different)};
+}
 
 }  // namespace
 
@@ -25,18 +71,20 @@ Command add_emulate(CLI::App& program) {
   parser.footer(
       "After the options comes: -- PROGRAM [ARG...]\n"
       "The program must link the shared CUDA runtime, and hold PTX. It, and whatever it starts,\n"
-      "sees SAMEBROT_EMULATED=1 in the environment.\n"
+      "sees SAMEBROT_EMULATED=1 in the environment. The exit status is 1 if there is a hazard.\n"
       "\n"
       "Example:\n"
       "  samebrot emulate -- build/app --steps 100");
   parser.add_option("--threads", options->threads, "Threads that run kernels [one for each core]")
       ->type_name("N")
       ->check(CLI::Range(1U, most_threads).description(""));
+  options->hazard_flags.add_to(parser, options->hazards);
   const auto run = [options, &parser]() -> ExitStatus {
     if (options->words.empty() || parser.remaining_size() != 0) {
-      throw InputError("usage: samebrot emulate [--threads N] -- PROGRAM [ARG...]");
+      throw InputError("usage: samebrot emulate [OPTIONS] -- PROGRAM [ARG...]");
     }
-    become(launcher::emulated(options->words, options->threads));
+    if (!options->hazards.checks) become(launcher::emulated(options->words, options->threads, {}));
+    end_like(run_with_checks(*options));
   };
   return {&parser, run, &options->words};
 }

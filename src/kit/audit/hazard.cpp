@@ -11,7 +11,7 @@
 namespace samebrot::audit {
 namespace {
 
-constexpr std::array<HazardText, 7> hazard_texts{{
+constexpr std::array<HazardText, 13> hazard_texts{{
     {"fusable", "may be fused",
      "without a rounding mode, ptxas or the driver may merge a multiply and an add into one fma, "
      "which rounds once where they round twice; it merges f32x2 instructions even with one",
@@ -42,6 +42,20 @@ constexpr std::array<HazardText, 7> hazard_texts{{
      "and "
      "cannot be audited",
      "use a kernel of your own, or mark the call with // samebrot-allow(library)"},
+    {"race", "races", "nothing orders two accesses to the same bytes, and one of them writes",
+     "put a barrier, a fence or a wait between them, or use atomics"},
+    {"unwritten", "uses unwritten memory", "a GPU leaves there whatever was there before",
+     "write the memory before it is read"},
+    {"barrier", "is reached by only some threads",
+     "all threads of a block that have not returned must reach the same __syncthreads()",
+     "move the barrier out of the condition"},
+    {"mask", "has a wrong mask",
+     "a lane outside the mask of a warp's call may neither make it nor be read",
+     "name all those lanes in the mask"},
+    {"overrun", "leaves its array", "a shared or local array is accessed beyond its ends",
+     "keep the index within the array"},
+    {"host-access", "touches device memory", "the host crashes when it touches device memory",
+     "copy with cudaMemcpy(), or use cudaMallocManaged()"},
 }};
 
 using ptx::Modifier, ptx::Op, ptx::Type;

@@ -17,7 +17,14 @@ enum class Hazard : std::uint8_t {
   atomic,
   tensor,
   texture,
-  library
+  library,
+  // The emulator finds the rest as a program runs. They share the audit's comments and --allow.
+  race,
+  unwritten,
+  barrier,
+  mask,
+  overrun,
+  host_access,
 };
 
 struct HazardText {

@@ -8,9 +8,12 @@
 
 namespace samebrot::crosscheck {
 
-/// For runs that agree: why that says nothing of a GPU, if their results depend on the order.
-std::optional<std::string> doubt_from_atomics(Runner& runner, const Runs& runs);
-/// The same, if they depend on when or where a kernel runs.
+/// Finds a build unrepeatable if its results depend on the order of its threads, unless that is
+/// allowed. `difference` is how the builds differ in the emulator's own order, if they do.
+std::optional<Finding> dependence_on_order(Runner& runner, const Runs& runs,
+                                           const std::optional<Finding>& difference);
+/// For runs that agree: why that says nothing of a GPU, if their results depend on when or where a
+/// kernel runs.
 std::optional<std::string> doubt_from_schedule(Runner& runner, const Runs& runs);
 
 }  // namespace samebrot::crosscheck

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "crosscheck/chance.hpp"
 #include "crosscheck/guesses.hpp"
@@ -14,6 +15,7 @@
 #include "crosscheck/search.hpp"
 #include "ptx/symbol.hpp"
 #include "samebrot/error.hpp"
+#include "support/text.hpp"
 
 namespace samebrot::crosscheck {
 namespace {
@@ -156,10 +158,59 @@ void note_warnings(const Runs& runs, Report& report) {
   }
 }
 
+// Each build may have its own copy of the sources, or no lines at all.
+bool are_twins(const hazards::Found& one, const hazards::Found& other) {
+  const auto lines = [](const hazards::Found& found) {
+    std::set<std::pair<std::filesystem::path, std::uint64_t>> both;
+    for (const auto& [file, line] : {found.here, found.there})
+      both.emplace(path_from_utf8(file).filename(), line);
+    return both;
+  };
+  const bool have_lines = one.here.line != 0 && other.here.line != 0;
+  return one.hazard == other.hazard &&
+         (have_lines ? lines(one) == lines(other)
+                     : bare_name(one.kernel) == bare_name(other.kernel));
+}
+
+// Whether or not the builds agree here, they need not on a GPU.
+std::optional<Finding> find_hazards(const Options& options, const Runs& runs, Report& report) {
+  std::array<std::vector<hazards::Found>, 2> found;
+  for (const std::size_t side : {0, 1})
+    found[side] = hazards::Reader(options.hazards).read_new(runs[side]->hazards());
+  std::optional<Finding> finding;
+  for (const std::size_t side : {0, 1}) {
+    for (const hazards::Found& each : found[side]) {
+      const bool is_shared = std::ranges::any_of(
+          found[1 - side], [&](const auto& other) { return are_twins(each, other); });
+      if (is_shared && side == 1) continue;
+      report.hazards.push_back(each);
+      const std::string title =
+          each.lines.front() + (is_shared ? "" : fmt::format(", in {} alone", "AB"[side]));
+      if (finding) {
+        finding->details.push_back("also: " + title);
+      } else {
+        finding = {Cause::hazard, title};
+        if (each.launch != 0)
+          std::tie(finding->launch, finding->kernel) = std::tie(each.launch, each.kernel);
+        if (each.here.line != 0) finding->stored = {each.here.file, each.here.line};
+      }
+      finding->details.insert(finding->details.end(), each.lines.begin() + 1, each.lines.end());
+    }
+  }
+  for (const auto& run : runs) {
+    if (finding && run->fault)
+      report.notes.push_back(
+          fmt::format("the emulator also stops {}: {}", letter_of(run->side), *run->fault));
+  }
+  return finding;
+}
+
 Report judge(Runner& runner, const Runs& runs) {
   Report report;
   report.emulated = runner.emulated();
   report.launches = std::max(launches_that_ran(*runs[0]), launches_that_ran(*runs[1]));
+  report.first = find_hazards(runner.options(), runs, report);
+  if (report.first) return report;
   report.no_verdict = shared_failure(runs);
   if (report.no_verdict) return report;
   // Programs often abort when a launch fails.
@@ -181,6 +232,11 @@ Report judge(Runner& runner, const Runs& runs) {
   }
 
   report.first = find_difference(runner, runs, report);
+  if (auto by_order = dependence_on_order(runner, runs, report.first)) {
+    report.first = std::move(by_order);
+    report.no_verdict.reset();
+    return report;
+  }
   if (!report.no_verdict) report.no_verdict = doubt_from_guesses(runner, runs, report.first);
   if (report.no_verdict && report.first) {
     report.notes.push_back("as the emulator has them, " + report.first->summary);
@@ -191,7 +247,6 @@ Report judge(Runner& runner, const Runs& runs) {
   if (report.first) return report;
   if (!report.no_verdict) report.no_verdict = no_kernel_ran(runs);
   if (!report.no_verdict) report.no_verdict = unfollowed_call(runs);
-  if (!report.no_verdict) report.no_verdict = doubt_from_atomics(runner, runs);
   if (!report.no_verdict) report.no_verdict = doubt_from_schedule(runner, runs);
   for (const auto& run : runs) {
     if (const auto refusal = first_refusal(*run))
@@ -225,7 +280,8 @@ Report crosscheck(const Options& options) {
   Runner runner(options);
   signals.emplace();
   // Counting changes nothing in the emulator. Timing would change the order of a GPU's work.
-  const Runs runs = runner.run_both({.measure = options.measures_costs && runner.emulated()});
+  const Runs runs =
+      runner.run_both({.check = true, .measure = options.measures_costs && runner.emulated()});
   if (!options.keep.empty()) keep_outputs(runs, options.keep);
   Report report = judge(runner, runs);
   for (const std::size_t side : {0, 1}) {

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "hazards/reader.hpp"
+
 namespace samebrot::crosscheck {
 
 enum class Backend : std::uint8_t { automatic, cuda, emulator };
@@ -26,6 +28,7 @@ struct Options {
   /// Regular expressions for text that is not to be compared.
   std::vector<std::string> ignore;
   bool measures_costs = false;
+  hazards::Options hazards;
 };
 
 enum class Cause : std::uint8_t {
@@ -39,6 +42,8 @@ enum class Cause : std::uint8_t {
   crash,
   /// No launch explains it.
   output,
+  /// The emulator's checks have found one, in either build.
+  hazard,
 };
 
 struct Place {
@@ -106,6 +111,8 @@ struct Report {
   /// The greater of the two builds' counts.
   std::uint64_t launches = 0;
   std::optional<Finding> first;
+  /// Those of both builds, each once.
+  std::vector<hazards::Found> hazards;
   /// Why it cannot be said whether the builds agree. There is then no finding.
   std::optional<std::string> no_verdict;
   std::vector<FileVerdict> files;

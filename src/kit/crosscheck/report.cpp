@@ -8,8 +8,8 @@
 namespace samebrot::crosscheck {
 
 const char* name_of(Cause cause) {
-  constexpr const char* names[] = {"kernel",       "input", "sequence",
-                                   "unrepeatable", "crash", "output"};
+  constexpr const char* names[] = {"kernel", "input",  "sequence", "unrepeatable",
+                                   "crash",  "output", "hazard"};
   return names[static_cast<std::size_t>(cause)];
 }
 
@@ -17,7 +17,8 @@ std::string to_text(const Report& report) {
   std::vector<std::string> lines;
   if (report.first) {
     lines = report.first->details;
-    lines.insert(lines.begin(), "different: " + report.first->summary);
+    const char* verdict = report.first->cause == Cause::hazard ? "hazard: " : "different: ";
+    lines.insert(lines.begin(), verdict + report.first->summary);
     if (report.first->fix) lines.push_back("fix: " + *report.first->fix);
   } else if (report.no_verdict) {
     lines.push_back("no verdict: " + *report.no_verdict);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/whole_file.hpp"
 #include "launcher/launcher.hpp"
 #include "launcher/variables.hpp"
 #include "ptx/line_table.hpp"
@@ -128,7 +129,11 @@ Invocation Runner::invocation_for(const Run& run, const trace::Plan& plan) const
   words.insert(words.begin(), run.program);
   Invocation invocation;
   invocation.words = words;
-  if (emulated_) invocation = launcher::emulated(words, options_.threads);
+  // A rerun without the checks gets the same addresses.
+  const launcher::Checks checks =
+      emulated_ ? options_.hazards.for_run(plan.check ? run.hazards() : "") : launcher::Checks();
+  if (emulated_) invocation = launcher::emulated(words, options_.threads, checks);
+  checks.set_variables(invocation);
   invocation.variables[trace::folder_variable] = run.folder;
   invocation.variables[launcher::notices_variable] = run.folder / "notices";
   if (plan.other_guess) invocation.variables[launcher::other_guess_variable] = "1";
@@ -165,6 +170,7 @@ std::unique_ptr<const Run> Runner::attempt(Side side, trace::Plan plan, const Pr
   plan.patience_seconds = static_cast<std::uint32_t>(3 + 4 * longest_plain_seconds_);
   trace::save_all<trace::Plan>(run->folder / trace::file::events, {&plan, 1});
   fs::resize_file(run->folder / trace::file::events, trace::events_file_bytes);
+  if (plan.check) write_file(run->hazards(), "");
   if (prepare) prepare(run->folder);
 
   // Tracing slows a survey, and the program has been seen to end by then.

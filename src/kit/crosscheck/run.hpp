@@ -45,6 +45,7 @@ struct Run {
 
   [[nodiscard]] std::filesystem::path output() const { return folder / stream_file(1); }
   [[nodiscard]] std::filesystem::path errors() const { return folder / stream_file(2); }
+  [[nodiscard]] std::filesystem::path hazards() const { return folder / "hazards"; }
   [[nodiscard]] std::span<const Event> events() const;
 
   Side side = Side::a;
@@ -80,6 +81,7 @@ class Runner {
   ~Runner();
 
   [[nodiscard]] const Ignored& ignored() const { return ignored_; }
+  [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] bool emulated() const { return emulated_; }
   /// `timeout_seconds`, if not 0, takes the place of the user's.
   std::unique_ptr<const Run> run(Side side, trace::Plan plan, const Prepare& prepare = {},

@@ -282,7 +282,7 @@ class InstructionTable {
     const auto named = rows_.find(name);
     if (named == rows_.end()) return opcode;
     opcode.op = named->second.front().op;
-    if (opcode.is(Op::video, Op::video2, Op::video4)) read_modifier(name, opcode);
+    if (opcode.is(Op::video, Op::video2, Op::video4, Op::bar)) read_modifier(name, opcode);
     for (auto [op, row] : named->second) {
       const Text whole = row;
       if ((!opcode.signatures.empty() && op != opcode.op) || !take_opcode(row, words)) continue;

@@ -34,7 +34,8 @@ enum class Op : std::uint8_t {
   vadd, vsub, vabsdiff, vmin, vmax, vset, vshl, vshr, vmad,                                       \
   vadd2, vsub2, vabsdiff2, vmin2, vmax2, vset2, vavrg2,                                           \
   vadd4, vsub4, vabsdiff4, vmin4, vmax4, vset4, vavrg4,                                           \
-  cv, to, param_entry, sync, arrive, arrive_drop, popc, parity, noinc, expect_tx,                 \
+  cv, wt, to, param_entry, bulk, bar, sync, aligned, arrive, arrive_drop, popc, parity, noinc,    \
+  expect_tx,                                                                                      \
   up, down, bfly, idx, all, any, uni, ballot, kind_i8
 // clang-format on
 enum class Modifier : std::uint8_t { SAMEBROT_MODIFIERS };

@@ -20,13 +20,26 @@ struct Invocation {
   std::map<std::string, std::string> variables;
   /// If not, the program gets `variables` alone, and so nothing that this process has preloaded.
   bool inherits_environment = true;
-  /// Under become(), Windows loads these before any other, into the program and all that it starts.
+  /// Under become() and stand_in_for(), Windows loads these before any other, into the program and
+  /// all that it starts.
   std::vector<std::filesystem::path> preloaded_dlls;
 };
 
 /// The program takes this process's place: its input, output, signals and exit status. Throws
 /// InputError if it cannot be started.
 [[noreturn]] void become(const Invocation& invocation);
+
+struct ChildEnding {
+  unsigned long status = 0;
+  /// The one that killed it, or 0.
+  int signal = 0;
+  /// Whether this process got that signal too.
+  bool was_asked_for = false;
+};
+
+/// As become(), but this process stays, passes signals on, and returns once the program has ended.
+ChildEnding stand_in_for(const Invocation& invocation);
+[[noreturn]] void end_like(const ChildEnding& ending);
 
 /// Waits for the program, which shares this process's streams. Returns the exit status that a shell
 /// would give, or nothing if it cannot be started.

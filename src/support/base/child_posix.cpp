@@ -4,11 +4,15 @@
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <system_error>
 
 #include "samebrot/error.hpp"
@@ -94,6 +98,32 @@ void heed_children() {
   }
 }
 
+[[noreturn]] void throw_start_error(const Invocation& invocation, int cause) {
+  const std::string& program = invocation.words[0];
+  const bool is_here = program.find('/') == std::string::npos && access(program.c_str(), F_OK) == 0;
+  throw InputError("cannot start " + program + ": " + std::generic_category().message(cause) +
+                   (is_here ? " (try ./" + program + ")" : ""));
+}
+
+std::atomic<pid_t> receiver = 0;
+std::atomic<int> last_signal = 0;
+
+void pass_signals_to(pid_t child) {
+  receiver = child;
+  struct sigaction action{};
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  action.sa_sigaction = [](int signal, siginfo_t* details, void* /*context*/) {
+    last_signal = signal;
+    // A terminal's keys reach the child by themselves.
+    const bool is_from_keys =
+        details->si_code == SI_KERNEL && (signal == SIGINT || signal == SIGQUIT);
+    if (const pid_t to = receiver; to != 0 && !is_from_keys && details->si_pid != to)
+      kill(to, signal);
+  };
+  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM})
+    sigaction(signal, &action, nullptr);
+}
+
 }  // namespace
 
 ExecLists::ExecLists(const Invocation& invocation)
@@ -105,11 +135,44 @@ ExecLists::ExecLists(const Invocation& invocation)
 void become(const Invocation& invocation) {
   const ExecLists lists(invocation);
   execvpe(lists.program(), lists.arguments(), lists.environment());
-  const int cause = errno;
-  const std::string& program = invocation.words[0];
-  const bool is_here = program.find('/') == std::string::npos && access(lists.program(), F_OK) == 0;
-  throw InputError("cannot start " + program + ": " + std::generic_category().message(cause) +
-                   (is_here ? " (try ./" + program + ")" : ""));
+  throw_start_error(invocation, errno);
+}
+
+ChildEnding stand_in_for(const Invocation& invocation) {
+  const ExecLists lists(invocation);
+  std::array<int, 2> errors{};
+  if (pipe2(errors.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
+  const auto on_children = std::signal(SIGCHLD, SIG_DFL);
+  const pid_t parent = getpid(), child = fork();
+  if (child == 0) {
+    std::signal(SIGCHLD, on_children);
+    // SIGKILL cannot be passed on.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    if (getppid() == parent) execvpe(lists.program(), lists.arguments(), lists.environment());
+    const int cause = errno;
+    _exit(static_cast<int>(write(errors[1], &cause, sizeof cause)));
+  }
+  if (child < 0) throw std::system_error(errno, std::generic_category());
+  pass_signals_to(child);
+  close(errors[1]);
+  int cause = 0, status = 0;
+  const bool has_failed = read(errors[0], &cause, sizeof cause) == sizeof cause;
+  close(errors[0]);
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  receiver = 0;
+  if (has_failed) throw_start_error(invocation, cause);
+  if (WIFEXITED(status)) return {static_cast<unsigned>(WEXITSTATUS(status))};
+  return {0, WTERMSIG(status), WTERMSIG(status) == last_signal};
+}
+
+void end_like(const ChildEnding& ending) {
+  if (ending.signal == 0) std::_Exit(static_cast<int>(ending.status));
+  // A core of this process would take the place of the program's.
+  prctl(PR_SET_DUMPABLE, 0);
+  std::signal(ending.signal, SIG_DFL);
+  std::raise(ending.signal);
+  std::_Exit(128 + ending.signal);
 }
 
 std::optional<int> run_to_end(const Invocation& invocation) {

@@ -132,7 +132,11 @@ BOOL WINAPI leave_to_child(DWORD /*event*/) { return TRUE; }
 
 }  // namespace
 
-void become(const Invocation& invocation) {
+void become(const Invocation& invocation) { end_like(stand_in_for(invocation)); }
+
+void end_like(const ChildEnding& ending) { std::_Exit(static_cast<int>(ending.status)); }
+
+ChildEnding stand_in_for(const Invocation& invocation) {
   // A process that starts under a debugger would get a slow heap.
   Invocation debugged = invocation;
   debugged.variables["_NO_DEBUG_HEAP"] = "1";
@@ -143,7 +147,7 @@ void become(const Invocation& invocation) {
     throw InputError("cannot start " + invocation.words[0] + ": " +
                      std::string(trim(std::system_category().message(cause))));
   }
-  std::_Exit(static_cast<int>(preload_until_exit(child->dwProcessId, invocation.preloaded_dlls)));
+  return {preload_until_exit(child->dwProcessId, invocation.preloaded_dlls)};
 }
 
 std::optional<int> run_to_end(const Invocation& invocation) {

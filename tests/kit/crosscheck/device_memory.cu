@@ -31,6 +31,7 @@ template <class Value = float>
 Value* on_device() {
   Value* values = nullptr;
   cudaMalloc(&values, count * sizeof(Value));
+  cudaMemset(static_cast<void*>(values), 0, count * sizeof(Value));
   return values;
 }
 

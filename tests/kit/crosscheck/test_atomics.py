@@ -1,4 +1,4 @@
-"""In the emulator, results that hang on the order of atomics get no verdict."""
+"""In the emulator, results that hang on the order of atomics are unrepeatable."""
 
 import json
 from pathlib import Path
@@ -13,11 +13,11 @@ pytestmark = [pytest.mark.cuda, pytest.mark.linux]
 def crosscheck(build):
     program = build.folder / "tests/kit/crosscheck/crosscheck_atomics"
 
-    def check(arguments):
-        start = [build.program, "crosscheck", "--backend", "emulator", "--json"]
+    def check(arguments, *options):
+        start = [build.program, "crosscheck", "--backend", "emulator", "--json", *options]
         result = run(*start, program, program, "--", *arguments.split())
         report = json.loads(result.stdout)
-        return result.returncode, report["same"], report["report"]
+        return result.returncode, (report["first"] or {}).get("cause"), report["report"]
 
     return check
 
@@ -35,10 +35,11 @@ def crosscheck(build):
         "large_after_small 64 32",
     ],
 )
-def test_an_order_that_shows_gives_no_verdict(crosscheck, arguments):
-    status, same, report = crosscheck(arguments)
-    assert (status, same) == (2, None)
+def test_an_order_that_shows_is_unrepeatable_unless_allowed(crosscheck, arguments):
+    status, cause, report = crosscheck(arguments)
+    assert (status, cause) == (1, "unrepeatable")
     assert "atomics in another order" in report
+    assert crosscheck(arguments, "--allow", "atomic")[:2] == (0, None)
 
 
 def test_the_atomic_is_named(crosscheck):
@@ -62,6 +63,7 @@ def test_the_atomic_is_named(crosscheck):
     ],
 )
 def test_an_order_that_does_not_show_is_the_same(crosscheck, arguments):
-    status, same, report = crosscheck(arguments)
-    assert (status, same) == (0, True)
+    status, cause, report = crosscheck(arguments)
+    assert (status, cause) == (0, None)
+    assert report.startswith("same")
     assert "atomic" not in report

@@ -154,7 +154,9 @@ def test_a_kernel_that_only_waits_for_the_clock_is_the_same(emulated):
 
 
 def test_a_kernel_that_waits_hides_no_later_race_of_atomics(emulated):
-    assert "atomics in another order" in emulated(2, "race-after-a-wait")["report"]
+    assert (
+        "atomics in another order" in emulated.first("race-after-a-wait", "unrepeatable")["summary"]
+    )
 
 
 @pytest.mark.parametrize("scenario", ["conversation", "conversation-cut-short"])

@@ -30,10 +30,14 @@ struct Plan {
   bool other_guess = false;
   /// Whether its kernels read other values from the clocks, %smid and %warpid.
   bool other_schedule = false;
+  /// Whether the emulator looks for hazards.
+  bool check = false;
   /// Whether to record what each launch costs. A GPU then runs one at a time.
   bool measure = false;
   /// In which threads reach their atomics, in the emulator; 0 is its own.
   std::uint32_t order = 0;
+  /// The kernels that keep the emulator's own order all the same, by their bits in Kind::atomic.
+  std::uint64_t kept_in_order = 0;
   /// A survey runs each launch or host function to its end. One that takes longer must be waiting.
   std::uint32_t patience_seconds = 0;
   /// The program ends at this launch of this host thread, if it is not 0.
@@ -66,8 +70,8 @@ struct Event {
     failure,
     /// `subject` is a site; `values` are the thread, the offset, and the watched value after it.
     store,
-    /// `subject` names the place of an atomic whose order may show; `values[0]` is 1 if it may
-    /// round.
+    /// `subject` names the places of a kernel's atomics whose order may show, a line each, and
+    /// `detail` the kernel; `values` are 1 if they may round, and a bit for those places.
     atomic,
     /// `subject` names a register that says when or where a kernel runs, and the place of its read.
     schedule,

@@ -145,10 +145,12 @@ std::span<const trace::AddressRange> Buffers::pointer_ranges() {
   ranges_ = host_ranges_;
   if (emulator() == nullptr) return ranges_;
   // The emulator maps far more than it uses.
-  const trace::AddressRange used = emulator()->addresses();
-  std::erase_if(ranges_,
-                [&](const auto& range) { return range[1] >= used[0] && range[0] <= used[1]; });
-  ranges_.insert(std::ranges::lower_bound(ranges_, used), used);
+  const std::array<trace::AddressRange, 2> used = emulator()->addresses();
+  std::erase_if(ranges_, [&](const auto& range) {
+    return range[1] >= used.front()[0] && range[0] <= used.back()[1];
+  });
+  ranges_.insert(std::ranges::lower_bound(ranges_, used.front()), used.begin(),
+                 used.end() - (used.front() == used.back() ? 1 : 0));
   return ranges_;
 }
 

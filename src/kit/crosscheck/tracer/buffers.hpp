@@ -24,7 +24,7 @@ struct Buffer {
 
   [[nodiscard]] bool holds(std::uint64_t byte) const { return byte - address < size; }
   [[nodiscard]] std::uint64_t last_address() const { return address + size - 1; }
-  /// The host can reach them unless it is device memory on a GPU.
+  /// The host can reach them unless it is device memory.
   [[nodiscard]] std::span<std::byte> bytes() const {
     return {reinterpret_cast<std::byte*>(address), size};  // NOLINT(performance-no-int-to-ptr)
   }

@@ -26,7 +26,7 @@ Buffer::Kind kind_of(machine::Allocation::Kind kind) {
 
 Copy copy_of(const device::CopyEvent& event) {
   const auto rows_of = [](const device::Box& box) {
-    return Rows{machine::bytes_at(box.start), box.pitch, box.slice_pitch};
+    return Rows{machine::pointer_to(box.start), box.pitch, box.slice_pitch};
   };
   return {rows_of(event.to), rows_of(event.from), event.size.width, event.size.height,
           event.size.depth};
@@ -65,7 +65,7 @@ class DeviceListener final : public device::Listener {
       for (const auto& [task, running] : running_) {
         if (running.launch->survey) running.launch->give_up();
       }
-      tracer.freeing(machine::bytes_at(event.address));
+      tracer.freeing(machine::pointer_to(event.address));
     });
   }
 
@@ -88,6 +88,7 @@ class DeviceListener final : public device::Listener {
     the_tracer().mutex.lock();
     machine::KernelListener* listener = nullptr;
     on(event, [&](Tracer& tracer) {
+      if (event.atomic_place != nullptr) choose_order(event);
       const std::span parameters(event.parameters, event.parameter_bytes);
       const auto extent = [](const auto& axes) { return api::dim3{axes[0], axes[1], axes[2]}; };
       auto launch =
@@ -102,6 +103,21 @@ class DeviceListener final : public device::Listener {
       if (running.launch->survey) listener = &*running.launch->survey;
     });
     return listener;
+  }
+
+  void choose_order(const KernelEvent& event) {
+    const std::size_t known = atomic_bits_.size();
+    const auto [entry, is_new] =
+        atomic_bits_.try_emplace(event.symbol, known < 64 ? std::uint64_t{1} << known : 0);
+    const std::uint64_t bit = entry->second;
+    if (is_new)
+      record({Event::Kind::atomic,
+              name(event.atomic_place),
+              {event.may_round ? 1U : 0U, bit},
+              name(event.symbol)});
+    if (plan().order != 0)
+      emulator()->set_order((plan().kept_in_order & bit) != 0 ? 0 : plan().order,
+                            plan().other_schedule);
   }
 
   void kernel_pauses(const KernelEvent& event) override {
@@ -161,6 +177,8 @@ class DeviceListener final : public device::Listener {
   /// The thread that queued each task, up to the next.
   std::map<TaskId, ThreadName> queuers_{{0, {}}};
   std::map<TaskId, Running> running_;
+  /// By the kernel's symbol.
+  std::map<std::string, std::uint64_t> atomic_bits_;
 };
 
 }  // namespace

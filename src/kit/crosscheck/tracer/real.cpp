@@ -179,7 +179,7 @@ void zero(void* address, std::size_t size, Handle stream) {
 
 std::span<const std::byte> fetch(std::uint64_t address, std::size_t size,
                                  std::vector<std::byte>& room) {
-  if (plan().emulated) return {static_cast<const std::byte*>(pointer_to(address)), size};
+  if (plan().emulated) return {emulator()->bytes_at(address), size};
   room.resize(size);
   if (!try_call("cudaMemcpy", room.data(), pointer_to(address), size, api::cudaMemcpyDefault)) {
     room.assign(size, {});
@@ -189,7 +189,7 @@ std::span<const std::byte> fetch(std::uint64_t address, std::size_t size,
 
 void put(std::uint64_t address, std::span<const std::byte> bytes) {
   if (plan().emulated) {
-    std::memcpy(pointer_to(address), bytes.data(), bytes.size());
+    std::memcpy(emulator()->bytes_at(address), bytes.data(), bytes.size());
     return;
   }
   try_call("cudaMemcpy", pointer_to(address), bytes.data(), bytes.size(), api::cudaMemcpyDefault);

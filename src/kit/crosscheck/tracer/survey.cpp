@@ -218,7 +218,7 @@ void Survey::note_watched_store(const machine::WarpEvent& event, unsigned lane,
   const bool is_new = storing_sites_.insert(site).second;
   if (!is_new && (offset != first_watched_ || ++stores_ > most_stores)) return;
   std::uint64_t value = 0;
-  std::memcpy(&value, &watched_->bytes()[offset],
+  std::memcpy(&value, &known_bytes(*watched_)[offset],
               std::min<std::uint64_t>(sizeof value, watched_->size - offset));
   const trace::ThreadNumber thread =
       event.block * trace::threads_in_a_block + thread_in_block(event, lane);

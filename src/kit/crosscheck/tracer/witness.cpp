@@ -41,8 +41,6 @@ void LaunchWitness::finish(const device::KernelEvent& event) {
     printed += digest_of(std::as_bytes(std::span(line.begin(), line.end())), 0);
   if (printed != 0) record({Event::Kind::printed, 0, {printed}});
   static auto& places = *new std::set<std::string>;
-  if (event.atomic_place != nullptr && places.insert(event.atomic_place).second)
-    record({Event::Kind::atomic, name(event.atomic_place), {event.may_round ? 1U : 0U}});
   if (*event.schedule_place != '\0' && places.insert(event.schedule_place).second)
     record({Event::Kind::schedule, name(event.schedule_place)});
 }
@@ -105,8 +103,8 @@ void LaunchWitness::record_stores() {
   }
   // Only now, so that the digests were of these values.
   for (const auto& [address, value] : std::exchange(values_, {})) {
-    has_lost_value_ =
-        has_lost_value_ || std::memcmp(machine::bytes_at(address), value.data(), value.size()) != 0;
+    has_lost_value_ = has_lost_value_ ||
+                      std::memcmp(machine::pointer_to(address), value.data(), value.size()) != 0;
   }
   if (std::exchange(has_lost_value_, false)) {
     record({Event::Kind::unfollowed,

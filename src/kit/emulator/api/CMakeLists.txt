@@ -2,7 +2,7 @@
 set(calls allocations.cpp captures.cpp copies.cpp devices.cpp errors.cpp executables.cpp
   functions.cpp graphs.cpp launches.cpp listeners.cpp managed.cpp nodes.cpp pools.cpp refusals.cpp
   registration.cpp streams.cpp user_objects.cpp)
-samebrot_add_layer(cuda_api EMULATOR TOGETHER SOURCES call.cpp node_commands.cpp ${calls} USES device)
+samebrot_add_layer(cuda_api EMULATOR TOGETHER SOURCES call.cpp node_commands.cpp ${calls} USES checks)
 
 set(written "")
 foreach(stem IN ITEMS entries cudart12 cudart13 cuda_driver)

@@ -22,7 +22,8 @@ void wait_and_free(Call& call, const void* pointer, std::initializer_list<Memory
 void allocate(Call& call, void** pointer, std::size_t size, MemoryKind kind, Holding holding) {
   at(pointer) = nullptr;
   forbid_unsafe_call(call.device);
-  *pointer = machine::bytes_at(call.device.allocations.allocate(call.device, size, kind, holding));
+  *pointer =
+      machine::pointer_to(call.device.allocations.allocate(call.device, size, kind, holding));
 }
 
 cudaMemoryType type_of(const Device& device, const void* pointer) {

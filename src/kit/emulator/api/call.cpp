@@ -19,7 +19,9 @@ cudaError run_call(Caller caller, Body<Call> body) {
     device.context.is_active = true;
     const TaskId before = device.queue.last();
     const auto run_its_commands = [&] {
-      if (device.queue.last() != before) device.queue.advance();
+      if (device.queue.last() == before) return;
+      device.queue.advance();
+      device.announce([](Listener& listener) { listener.returning(); });
     };
     Call call{query};
     try {

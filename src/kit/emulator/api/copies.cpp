@@ -73,11 +73,11 @@ void* place_in(Device& device, const void* symbol, std::size_t size, std::size_t
   require(offset <= variable.size && size <= variable.size - offset);
   require(kind == direction || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault,
           cudaErrorInvalidMemcpyDirection);
-  return machine::bytes_at(variable.address + offset);
+  return machine::pointer_to(variable.address + offset);
 }
 
 bool is_on_host(const Device& device, const Box& box) {
-  return type_of(device, machine::bytes_at(box.start)) < cudaMemoryTypeDevice;
+  return type_of(device, machine::pointer_to(box.start)) < cudaMemoryTypeDevice;
 }
 
 /// Takes the bytes of a copy that is held up, as CUDA would have, so that the call can return.
@@ -89,8 +89,8 @@ void stage(Device& device, TaskId task) {
   const auto [width, height, depth] = copy.size;
   copy.staged.resize(width * height * depth);
   const Box staged{address_of(copy.staged.data()), width, width * height};
-  for_each_row(staged, copy.from, copy.size, [&](std::byte* to, const std::byte* from) {
-    std::memcpy(to, from, copy.size.width);
+  for_each_row(staged, copy.from, copy.size, [&](Address to, Address from) {
+    std::memcpy(machine::pointer_to(to), device.memory.bytes_at(from), copy.size.width);
   });
   copy.from = {staged, true};
 }
@@ -102,7 +102,7 @@ void send(Call& call, const Copy& copy, Handle stream, bool is_async) {
   if (used.capture && !is_async) used.capture->fail(cudaErrorStreamCaptureUnsupported);
   Device& device = call.device;
   const auto is_plain = [&](const Box& box) {
-    return type_of(device, machine::bytes_at(box.start)) == cudaMemoryTypeDevice;
+    return type_of(device, machine::pointer_to(box.start)) == cudaMemoryTypeDevice;
   };
   const bool waits = is_async ? copy.to.is_pageable ||
                                     (is_on_host(device, copy.to) && is_on_host(device, copy.from))
@@ -124,7 +124,7 @@ void set(Call& call, Box to, Size size, int value, Handle stream, bool is_async)
   if (is_empty(size)) return;
   const Fill fill = fill_of(call.device, to, size, static_cast<unsigned>(value));
   const TaskId task = submit(call.device, used, fill);
-  if (!is_async && type_of(call.device, machine::bytes_at(to.start)) != cudaMemoryTypeDevice)
+  if (!is_async && type_of(call.device, machine::pointer_to(to.start)) != cudaMemoryTypeDevice)
     call.device.wait(task);
 }
 
@@ -235,7 +235,10 @@ void cudaMemcpyBatchAsync(Call& call, void* const* to, const void* const* from,
     if (is_empty(copies[index].size)) continue;
     const TaskId task = submit(call.device, call.stream(stream), copies[index]);
     const auto group = std::ranges::upper_bound(starts, index) - starts.begin() - 1;
-    if (attributes[group].srcAccessOrder == read_during_call) stage(call.device, task);
+    if (attributes[group].srcAccessOrder != read_during_call) continue;
+    stage(call.device, task);
+    // The program may reuse the source, as if it had waited.
+    call.device.announce([&](Listener& listener) { listener.waited(task); });
   }
 }
 
@@ -268,7 +271,7 @@ void cudaMemcpyFromSymbolAsync(Call& call, void* to, const void* symbol, std::si
 }
 
 void cudaGetSymbolAddress(Call& call, void** pointer, const void* symbol) {
-  at(pointer) = machine::bytes_at(variable_of(call.device, symbol).address);
+  at(pointer) = machine::pointer_to(variable_of(call.device, symbol).address);
 }
 
 void cudaGetSymbolSize(Call& call, std::size_t* size, const void* symbol) {

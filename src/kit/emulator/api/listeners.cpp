@@ -1,5 +1,6 @@
-// The way in for listeners in other libraries, such as crosscheck's tracer.
+// The way in for listeners: the hazard checks, and those of other libraries, such as crosscheck's.
 #include "api/call.hpp"
+#include "checks/checks.hpp"
 
 namespace samebrot::device::api {
 namespace {
@@ -37,10 +38,14 @@ class ThisEmulator final : public Emulator {
     return device_.unreported;
   }
 
-  std::array<std::uint64_t, 2> addresses() override { return device_.memory.span(); }
+  std::array<std::array<Address, 2>, 2> addresses() override { return device_.memory.spans(); }
+  std::byte* bytes_at(Address address) override { return device_.memory.bytes_at(address); }
 
   Device& device_ = the_device();
 };
+
+// As this library is loaded, and so before any program can call it.
+[[maybe_unused]] const bool has_started_checks = (checks::start(the_device()), true);
 
 }  // namespace
 

@@ -29,7 +29,7 @@ void add(Call& call, const Place& place, Command command) {
 Node& add_allocation(Graph& graph, std::span<const Edge> after, cudaMemAllocNodeParams& given) {
   require_on_device(given.poolProps.location, given.poolProps.allocType);
   Node& node = graph.add_allocation(given.bytesize, after);
-  given.dptr = machine::bytes_at(std::get<Allocate>(node.command).place->address);
+  given.dptr = machine::pointer_to(std::get<Allocate>(node.command).place->address);
   return node;
 }
 
@@ -53,7 +53,7 @@ void change(Call& call, Handle executable, Handle node, Command command) {
 }
 
 cudaPitchedPtr pitched(const Box& box) {
-  return {machine::bytes_at(box.start), box.pitch, 0,
+  return {machine::pointer_to(box.start), box.pitch, 0,
           box.pitch == 0 ? 0 : box.slice_pitch / box.pitch};
 }
 
@@ -80,7 +80,7 @@ void cudaGraphAddNode(Call& call, Handle* node, Handle graph, const Handle* depe
   } else if (given.type == cudaGraphNodeTypeConditional) {
     Node& added = found.add(conditional_for(call, given.conditional), after);
     for (const std::shared_ptr<Graph>& body : graphs_within(added.command))
-      added.shown.push_back(machine::bytes_at(static_cast<Address>(body->handle)));
+      added.shown.push_back(machine::pointer_to(static_cast<Address>(body->handle)));
     given.conditional.phGraph_out = added.shown.data();
     made = added.handle;
   } else {
@@ -270,7 +270,7 @@ void cudaGraphExecMemsetNodeSetParams(Call& call, Handle executable, Handle node
 void cudaGraphMemsetNodeGetParams(Call& call, Handle node, cudaMemsetParams* parameters) {
   const auto& fill = command_at<Fill>(call, node);
   at(parameters) = {
-      machine::bytes_at(fill.to.start),   fill.to.pitch,   fill.value, fill.value_bytes,
+      machine::pointer_to(fill.to.start), fill.to.pitch,   fill.value, fill.value_bytes,
       fill.size.width / fill.value_bytes, fill.size.height};
 }
 
@@ -356,7 +356,7 @@ void cudaGraphMemAllocNodeGetParams(Call& call, Handle node, cudaMemAllocNodePar
                     nullptr,
                     0,
                     allocation.size,
-                    machine::bytes_at(allocation.place->address)};
+                    machine::pointer_to(allocation.place->address)};
 }
 
 void cudaGraphAddMemFreeNode(Call& call, Handle* node, Handle graph, const Handle* dependencies,
@@ -368,7 +368,7 @@ void cudaGraphAddMemFreeNode(Call& call, Handle* node, Handle graph, const Handl
 }
 
 void cudaGraphMemFreeNodeGetParams(Call& call, Handle node, void** pointer) {
-  at(pointer) = machine::bytes_at(command_at<Free>(call, node).address);
+  at(pointer) = machine::pointer_to(command_at<Free>(call, node).address);
 }
 
 void cudaGraphConditionalHandleCreate(Call& call, Handle* handle, Handle graph,

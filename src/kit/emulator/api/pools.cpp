@@ -36,7 +36,7 @@ void cudaMallocFromPoolAsync(Call& call, void** pointer, std::size_t size, Handl
   } else if (size != 0) {
     Node& node = used.capture->graph->add_allocation(size, used.last_nodes);
     used.last_nodes = {{&node}};
-    *pointer = machine::bytes_at(std::get<Allocate>(node.command).place->address);
+    *pointer = machine::pointer_to(std::get<Allocate>(node.command).place->address);
   }
 }
 

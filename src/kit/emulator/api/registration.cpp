@@ -25,6 +25,7 @@ void __cudaUnregisterFatBinary(Caller /*caller*/, void* module) {
   const std::scoped_lock lock(device.mutex);
   // The program may be ending, and a GPU then prints what is left.
   device.print_pending();
+  device.announce([](Listener& listener) { listener.unloading(); });
   const auto is_its = [module](const auto& entry) { return entry.second.module.get() == module; };
   std::erase_if(device.functions, is_its);
   std::erase_if(device.variables, is_its);

@@ -144,6 +144,7 @@ void cudaEventElapsedTime(Call& call, float* milliseconds, Handle start, Handle 
   require(*first.time && *second.time,
           call.device.unreported != cudaSuccess ? call.device.unreported : cudaErrorNotReady);
   *milliseconds = std::chrono::duration<float, std::milli>(**second.time - **first.time).count();
+  call.device.note_wait(std::array{first.task, second.task});
 }
 
 }  // namespace samebrot::device::api

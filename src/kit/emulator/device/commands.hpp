@@ -119,13 +119,13 @@ bool is_one_of(const Command& command) {
   return (std::holds_alternative<Kinds>(command) || ...);
 }
 
-/// Calls visit(first byte of a row of `to`, the same of `from`).
+/// Calls visit(address of a row of `to`, the same of `from`).
 template <class Visit>
 void for_each_row(const Box& to, const Box& from, const Size& size, const Visit& visit) {
   for (std::size_t z = 0; z < size.depth; ++z) {
     for (std::size_t y = 0; y < size.height; ++y) {
-      visit(machine::bytes_at(to.start + y * to.pitch + z * to.slice_pitch),
-            machine::bytes_at(from.start + y * from.pitch + z * from.slice_pitch));
+      visit(to.start + y * to.pitch + z * to.slice_pitch,
+            from.start + y * from.pitch + z * from.slice_pitch);
     }
   }
 }

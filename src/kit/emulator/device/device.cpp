@@ -59,6 +59,7 @@ void Device::wait_for_all() {
 
 void Device::reset() {
   queue.wait_until_idle();
+  announce([](Listener& listener) { listener.unloading(); });
   print_pending();
   // After a failed kernel, only a new process gets the device back.
   if (unreported != cudaSuccess) sticky = cudaErrorDevicesUnavailable;

@@ -1,6 +1,7 @@
 // The process's one device. Every stand-in library works on it, under its lock.
 #pragma once
 
+#include <algorithm>
 #include <list>
 #include <map>
 #include <memory>
@@ -81,6 +82,10 @@ struct Device {
   /// Unlocks the device meanwhile, unless there is no listener.
   template <class Tell>
   void announce(const Tell& tell);
+  /// The same from the last listener to the first, so that each one's work lies within the earlier
+  /// ones'.
+  template <class Tell>
+  void announce_end(const Tell& tell);
 
   bool has_been_reset = false;
   std::uintptr_t last_handle = 0x1000;
@@ -105,6 +110,13 @@ void Device::announce(const Tell& tell) {
   if (listeners.empty()) return;
   const Unlocked unlocked(*this);
   for (Listener* listener : listeners) tell(*listener);
+}
+
+template <class Tell>
+void Device::announce_end(const Tell& tell) {
+  if (listeners.empty()) return;
+  const Unlocked unlocked(*this);
+  std::for_each(listeners.rbegin(), listeners.rend(), [&](Listener* listener) { tell(*listener); });
 }
 
 /// Throws Failure if the program is to see no device.

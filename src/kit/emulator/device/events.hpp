@@ -13,6 +13,8 @@ namespace samebrot::device {
 
 using machine::Address;
 
+struct Launch;
+
 /// Commands are numbered from 1, as they are queued. 0 stands for none.
 using TaskId = std::uint64_t;
 
@@ -65,7 +67,8 @@ struct KernelEvent : Occasion {
   /// Listeners may change them before it starts.
   std::byte* parameters = nullptr;
   std::size_t parameter_bytes = 0;
-  /// Null unless it has atomics whose order may show. Then they may add floats, if `may_round`.
+  const char* symbol = "";
+  /// Null unless it has atomics whose order may show. These two are as machine::OrderedAtomic says.
   const char* atomic_place = nullptr;
   bool may_round = false;
   /// As machine::Kernel says.
@@ -76,6 +79,8 @@ struct KernelEvent : Occasion {
   /// Once it has ended: what its printf wrote, and the error with which it failed.
   const char* printed = "";
   int error = 0;
+  /// For listeners in the emulator's own library.
+  const Launch* launch = nullptr;
 };
 
 /// All but queued() are called with nothing locked, so they may make calls that wait for nothing.
@@ -93,12 +98,18 @@ class Listener {
   virtual void copied(const CopyEvent& /*event*/) {}
   /// On the thread that then calls the program's function.
   virtual void calling_host(TaskId /*task*/) {}
+  /// A call that has queued commands is about to return.
+  virtual void returning() {}
+  /// Kernels are about to be unloaded, as they are at a reset and at the program's end.
+  virtual void unloading() {}
 
   /// Returns who is to hear of its warps, if anyone.
   virtual machine::KernelListener* kernel_starts(const KernelEvent& /*event*/) { return nullptr; }
   /// It seems to wait for the host or for another command, and those go on meanwhile.
   virtual void kernel_pauses(const KernelEvent& /*event*/) {}
   virtual void kernel_resumes(const KernelEvent& /*event*/) {}
+  /// In place of its end, if the emulator is about to stop the program.
+  virtual void kernel_fails(const KernelEvent& /*event*/) {}
   virtual void kernel_ends(const KernelEvent& /*event*/) {}
 
  protected:
@@ -120,8 +131,9 @@ class Emulator {
   virtual void wait_until_idle() = 0;
   /// The error with which a kernel has failed, even if the program has not asked; or 0.
   virtual int failure() = 0;
-  /// The lowest address that it has handed out, and one past the highest.
-  virtual std::array<std::uint64_t, 2> addresses() = 0;
+  /// These are machine::Memory's spans() and bytes_at().
+  virtual std::array<std::array<Address, 2>, 2> addresses() = 0;
+  virtual std::byte* bytes_at(Address address) = 0;
 
  protected:
   ~Emulator() = default;

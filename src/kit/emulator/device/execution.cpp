@@ -78,9 +78,11 @@ class Execution {
     }
     const machine::Outcome outcome = kernel.run->finish();
     kernel.run.reset();
+    if (outcome.kind >= machine::Outcome::Kind::fault)
+      device_.announce([&](Listener& listener) { listener.kernel_fails(kernel.event); });
     kernel.event.printed = outcome.printed.c_str();
     kernel.event.error = device_.unreported = report(device_, outcome);
-    device_.announce([&](Listener& listener) { listener.kernel_ends(kernel.event); });
+    device_.announce_end([&](Listener& listener) { listener.kernel_ends(kernel.event); });
     return pause;
   }
 
@@ -129,7 +131,7 @@ class Execution {
   Pause operator()(const Conditional& conditional) {
     using Kind = Conditional::Kind;
     std::uint32_t value = 0;
-    std::memcpy(&value, machine::bytes_at(conditional.condition->address), sizeof value);
+    std::memcpy(&value, machine::pointer_to(conditional.condition->address), sizeof value);
     const std::size_t chosen = conditional.kind == Kind::choice ? value : value == 0 ? 1 : 0;
     if (chosen < conditional.bodies.size() &&
         (conditional.kind == Kind::loop || task_.turns == 0)) {
@@ -153,6 +155,8 @@ class Execution {
     RunningKernel& kernel = *(task_.kernel = std::make_shared<RunningKernel>());
     kernel.event = {occasion_,    launch.function.host_function, launch.grid,
                     launch.block, launch.parameters.data(),      launch.parameters.size()};
+    kernel.event.launch = &launch;
+    kernel.event.symbol = code.symbol.c_str();
     kernel.event.may_signal_host = code.may_signal_host;
     kernel.event.is_out_of_turn = device_.queue.starts_out_of_turn(task_);
     kernel.event.schedule_place = code.schedule_place.c_str();
@@ -203,9 +207,13 @@ class Execution {
   template <class Move>
   Pause move_rows(const CopyEvent& event, const Move& move) {
     const Unlocked unlocked(device_);
-    for (Listener* listener : device_.listeners) listener->copying(event);
-    for_each_row(event.to, event.from, event.size, move);
-    for (Listener* listener : device_.listeners) listener->copied(event);
+    const auto& listeners = device_.listeners;
+    for (Listener* listener : listeners) listener->copying(event);
+    for_each_row(event.to, event.from, event.size, [&](Address to, Address from) {
+      move(device_.memory.bytes_at(to), device_.memory.bytes_at(from));
+    });
+    std::for_each(listeners.rbegin(), listeners.rend(),
+                  [&](Listener* each) { each->copied(event); });
     return Pause::ended;
   }
 

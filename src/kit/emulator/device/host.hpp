@@ -20,8 +20,10 @@ struct Frame {
   std::uint64_t address = 0;
 };
 
-/// The calls that led to the stand-ins, innermost first.
-std::vector<Frame> callers();
+/// Quick to take, and innermost first.
+std::vector<void*> return_addresses(std::size_t most = 128);
+/// Those of the calls that led to the stand-ins.
+std::vector<Frame> callers(const std::vector<void*>& returns = return_addresses());
 /// As in "main.cu:12", if the module has line tables and the system can read them.
 std::optional<std::string> source_line(const Frame& frame);
 

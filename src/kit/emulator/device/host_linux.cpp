@@ -41,16 +41,20 @@ std::vector<std::string> library_folders() {
 
 }  // namespace
 
-std::vector<Frame> callers() {
-  std::array<void*, 128> returns{};
-  const auto count = static_cast<std::size_t>(backtrace(returns.data(), returns.size()));
+std::vector<void*> return_addresses(std::size_t most) {
+  std::vector<void*> returns(most);
+  returns.resize(static_cast<std::size_t>(backtrace(returns.data(), static_cast<int>(most))));
+  return returns;
+}
+
+std::vector<Frame> callers(const std::vector<void*>& returns) {
   Dl_info ours{};
   dladdr(reinterpret_cast<void*>(&callers), &ours);
   const auto folder_of = [](const Dl_info& library) {
     return std::filesystem::path(library.dli_fname).parent_path();
   };
   std::vector<Frame> frames;
-  for (void* after_call : std::span(returns).first(count)) {
+  for (void* after_call : returns) {
     const char* call = static_cast<char*>(after_call) - 1;
     Dl_info info{};
     link_map* module = nullptr;

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdio>
 #include <filesystem>
-#include <span>
 
 #include "base/child.hpp"
 #include "base/strings.hpp"
@@ -35,13 +34,16 @@ std::string folder_of(HMODULE module) {
 
 }  // namespace
 
-std::vector<Frame> callers() {
-  std::array<void*, 62> returns{};
-  const WORD count =
-      CaptureStackBackTrace(0, static_cast<DWORD>(returns.size()), returns.data(), nullptr);
+std::vector<void*> return_addresses(std::size_t most) {
+  std::vector<void*> returns(most);
+  returns.resize(CaptureStackBackTrace(0, static_cast<DWORD>(most), returns.data(), nullptr));
+  return returns;
+}
+
+std::vector<Frame> callers(const std::vector<void*>& returns) {
   const std::string ours = folder_of(module_at(reinterpret_cast<void*>(&callers)));
   std::vector<Frame> frames;
-  for (const void* after_call : std::span(returns).first(count)) {
+  for (const void* after_call : returns) {
     HMODULE module = module_at(after_call);
     if (module == nullptr || folder_of(module) == ours) continue;
     frames.push_back({path_of(module), "",

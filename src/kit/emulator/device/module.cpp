@@ -105,14 +105,14 @@ void Module::add_managed(void** pointer, std::string symbol) {
 
 void Module::load_managed() {
   for (const auto& [pointer, symbol] : managed_) {
-    if (const auto found = variable(symbol)) *pointer = machine::bytes_at(found->address);
+    if (const auto found = variable(symbol)) *pointer = machine::pointer_to(found->address);
   }
   managed_loaded_ = true;
 }
 
 bool Module::manages(machine::Address address) const {
   return managed_loaded_ && std::ranges::any_of(managed_, [&](const Managed& managed) {
-           return *managed.pointer == machine::bytes_at(address);
+           return *managed.pointer == machine::pointer_to(address);
          });
 }
 

@@ -21,10 +21,16 @@ std::filesystem::path stand_in_folder() {
   return std::filesystem::exists(built) ? built : here / SAMEBROT_INSTALLED_STAND_INS;
 }
 
-Invocation emulated(std::vector<std::string> words, unsigned threads) {
+void Checks::set_variables(Invocation& invocation) const {
+  invocation.variables[hazards_variable] = path_to_utf8(file);
+  invocation.variables[hides_variable] = hides_device_memory ? "1" : "";
+}
+
+Invocation emulated(std::vector<std::string> words, unsigned threads, const Checks& checks) {
   Invocation invocation;
   invocation.words = std::move(words);
   invocation.variables = {{emulated_variable, "1"}, {threads_variable, std::to_string(threads)}};
+  checks.set_variables(invocation);
   redirect(invocation, stand_in_folder());
   return invocation;
 }

@@ -16,5 +16,11 @@ inline constexpr const char* notices_variable = "SAMEBROT_EMULATOR_NOTICES";
 inline constexpr char doubt_notice = 'd';
 /// If it is set, the results that are in doubt are rounded the other way, or take the other NaN.
 inline constexpr const char* other_guess_variable = "SAMEBROT_EMULATOR_OTHER_GUESS";
+/// If it is set, the hazard checks run, and add what they find to the file of this name. Each of
+/// these fields ends with a NUL: the hazard; a key that is equal for the same lines; the program;
+/// the kernel and the launch; a file and a line; another of each; and the report's lines.
+inline constexpr const char* hazards_variable = "SAMEBROT_EMULATOR_HAZARDS";
+/// If it is set, the host crashes when it touches device memory.
+inline constexpr const char* hides_variable = "SAMEBROT_EMULATOR_HIDES";
 
 }  // namespace samebrot::launcher

@@ -10,5 +10,5 @@ samebrot_add_layer(machine EMULATOR TOGETHER
 # Each has its own private names for operands and deeds.
 set_property(SOURCE barriers.cpp built_in.cpp memory_barriers.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # samebrot::portable turns GCC's vectoriser off for the sake of floats, which these only move.
-set_property(SOURCE frame.cpp special.cpp transfers.cpp
+set_property(SOURCE access.cpp frame.cpp special.cpp transfers.cpp
   PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize>)

@@ -21,7 +21,8 @@ Window global_window(Block& block, const Step& step, Address address) {
   }
   const auto allocation = block.grid.memory.find(address);
   if (!allocation) return {};
-  Window window{allocation->address, allocation->size, bytes_at(allocation->address)};
+  Window window{allocation->address, allocation->size,
+                block.grid.memory.bytes_at(allocation->address)};
   const auto constant = block.code.constant_variables.find(allocation->address);
   window.read_only = constant != block.code.constant_variables.end() && constant->second.is_used;
   // Only this kind can be freed while the kernel runs.
@@ -34,7 +35,7 @@ Window constant_window(const KernelCode& code, Address address) {
   const auto window_for = [&](Address first, const ConstantVariable& variable) {
     return Window{address - static_cast<std::uint32_t>(address - first),
                   variable.size,
-                  bytes_at(first),
+                  pointer_to(first),
                   0,
                   Space::global,
                   true};
@@ -103,6 +104,15 @@ std::string hexadecimal(Address address) {
   warp.stop(Outcome::Kind::fault, step, lane, problem + ": " + kind);
 }
 
+Mask lanes_in_first_space(const std::array<Address, warp_size>& addresses, Mask lanes) {
+  const Space space = space_at(addresses[first_lane(lanes)]);
+  Mask there = 0;
+  for_each_lane(lanes, [&](unsigned lane) {
+    if (space_at(addresses[lane]) == space) there |= lane_bit(lane);
+  });
+  return there;
+}
+
 }  // namespace
 
 Window find_window(Warp& warp, const Step& step, unsigned lane, Address address, Access access) {
@@ -120,35 +130,43 @@ std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address addre
 }
 
 void report_access(const Warp& warp, const Step& step, Mask lanes,
-                   std::array<Address, warp_size>& addresses, Access access) {
+                   const std::array<Address, warp_size>& addresses, Access access, Mask unchanged,
+                   Moment moment) {
   using enum AccessEvent::Kind;
-  const bool is_atomic = instruction_of(*warp.frame, step).opcode->is(Op::atom, Op::red);
-  const auto space_of = [&](unsigned lane) {
-    return access.space == Space::generic ? space_at(addresses[lane]) : access.space;
-  };
+  const Block& block = *warp.block;
+  const bool is_atomic = access.writes && moment == Moment::after &&
+                         instruction_of(*warp.frame, step).opcode->is(Op::atom, Op::red);
   while (lanes != 0) {
-    const Space space = space_of(first_lane(lanes));
-    Mask there = access.space == Space::generic ? 0 : lanes;
-    for_each_lane(lanes & ~there, [&](unsigned lane) {
-      if (space_of(lane) == space) there |= lane_bit(lane);
-    });
-    for_each_lane(space == Space::global ? 0 : there, [&](unsigned lane) {
-      Address& address = addresses[lane];
-      if (space == Space::constant) {
-        const Window window = constant_window(warp.block->code, address);
-        address = reinterpret_cast<std::uintptr_t>(window.bytes) + (address - window.first);
-      } else {
-        address %= window_bytes;
-      }
-    });
-    Reporter& reporter = *warp.block->grid.reporter;
-    reporter.accessed({reporter.event_at(warp, *warp.frame, step, there),
-                       is_atomic       ? atomic
-                       : access.writes ? store
-                                       : load,
-                       space == Space::constant ? Space::global : space, access.size,
-                       addresses.data()});
+    const Mask there =
+        access.space == Space::generic ? lanes_in_first_space(addresses, lanes) : lanes;
+    const Space space =
+        access.space == Space::generic ? space_at(addresses[first_lane(lanes)]) : access.space;
     lanes &= ~there;
+    std::array<Address, warp_size> places;
+    if (space == Space::constant) {
+      for_each_lane(there, [&](unsigned lane) {
+        const Window window = constant_window(block.code, addresses[lane]);
+        places[lane] =
+            reinterpret_cast<std::uintptr_t>(window.bytes) + (addresses[lane] - window.first);
+      });
+    } else if (space != Space::global) {
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        places[lane] = addresses[lane] % window_bytes;
+    }
+    const AccessEvent event{block.grid.reporter->event_at(warp, *warp.frame, step, there),
+                            is_atomic       ? atomic
+                            : access.writes ? store
+                                            : load,
+                            space == Space::constant ? Space::global : space,
+                            access.size,
+                            (space == Space::global ? addresses : places).data(),
+                            unchanged & there};
+    tell(block, access.writes ? &Wants::writes : &Wants::reads, [&](KernelListener& listener) {
+      const Wants& wants = listener.wants;
+      const bool is_due =
+          moment == Moment::after || wants.early_stores == (moment == Moment::before_plain_store);
+      if (is_due && (event.space == Space::global || !wants.only_global)) listener.accessed(event);
+    });
   }
 }
 
@@ -159,14 +177,21 @@ bool take_and_report(Warp& warp, const Step& step, Mask lanes, const Register* b
   const bool heard = is_heard(warp, access);
   // They are taken first, since a load may overwrite its own address.
   std::array<Address, warp_size> addresses;
+  const auto displacement = static_cast<Register>(step.displacement);
   for (unsigned lane = 0; lane < warp_size; ++lane)
-    addresses[lane] = static_cast<Register>(bases[lane] + static_cast<Register>(step.displacement));
+    addresses[lane] = static_cast<Register>(bases[lane] + displacement);
+  if (access.writes && block.grid.wants.early_stores)
+    report_access(warp, step, lanes, addresses, access, 0, Moment::before_plain_store);
+  const bool is_heard_after = heard && (!access.writes || block.has_late_listener);
   bool& reports = access.writes ? block.reports_stores : block.reports_loads;
   reports = false;
   while (lanes != 0) {
     const Mask some = heard && block.grid.wants.lane_by_lane ? lane_bit(first_lane(lanes)) : lanes;
     step.act(warp, step, some);
-    if (heard) report_access(warp, step, some, addresses, access);
+    if (is_heard_after) {
+      report_access(warp, step, some, addresses, access, 0,
+                    access.writes ? Moment::after_plain_store : Moment::after);
+    }
     lanes &= ~some;
   }
   reports = true;
@@ -176,12 +201,12 @@ bool take_and_report(Warp& warp, const Step& step, Mask lanes, const Register* b
 template bool take_and_report(Warp&, const Step&, Mask, const std::uint32_t*, Access);
 template bool take_and_report(Warp&, const Step&, Mask, const std::uint64_t*, Access);
 
-void note_access(const Warp& warp, const Step& step, unsigned lane, Address address,
-                 Access access) {
+void note_access(const Warp& warp, const Step& step, unsigned lane, Address address, Access access,
+                 bool is_unchanged) {
   if (!is_heard(warp, access)) return;
   std::array<Address, warp_size> addresses{};
   addresses[lane] = address;
-  report_access(warp, step, lane_bit(lane), addresses, access);
+  report_access(warp, step, lane_bit(lane), addresses, access, is_unchanged ? all_lanes : 0);
 }
 
 }  // namespace samebrot::machine

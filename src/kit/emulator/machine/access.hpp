@@ -16,6 +16,9 @@ struct Access {
   bool writes = false;
 };
 
+/// When listeners are told of an access.
+enum class Moment : std::uint8_t { after, before_plain_store, after_plain_store };
+
 constexpr Space space_at(Address generic) {
   if (generic - shared_window < window_bytes) return Space::shared;
   if (generic - local_window < window_bytes) return Space::local;
@@ -27,7 +30,8 @@ Window find_window(Warp& warp, const Step& step, unsigned lane, Address address,
 
 /// Tells the launch's listeners of an access that these lanes have made.
 void report_access(const Warp& warp, const Step& step, Mask lanes,
-                   std::array<Address, warp_size>& addresses, Access access);
+                   const std::array<Address, warp_size>& addresses, Access access,
+                   Mask unchanged = 0, Moment moment = Moment::after);
 
 inline bool is_heard(const Warp& warp, Access access) {
   const Wants& wants = warp.block->grid.wants;
@@ -36,7 +40,8 @@ inline bool is_heard(const Warp& warp, Access access) {
 }
 
 /// For one lane, if any listener wants it.
-void note_access(const Warp& warp, const Step& step, unsigned lane, Address address, Access access);
+void note_access(const Warp& warp, const Step& step, unsigned lane, Address address, Access access,
+                 bool is_unchanged = false);
 
 std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address address, Access access);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "machine/position.hpp"
 
@@ -27,20 +28,37 @@ bool atomics_commute(const KernelCode& code, bool counts_shared) {
 }
 
 std::optional<OrderedAtomic> find_ordered_atomic(const KernelCode& code) {
-  if (atomics_commute(code, true)) {
-    if (code.malloc_place.empty()) return std::nullopt;
-    return OrderedAtomic{"the malloc at " + code.malloc_place};
-  }
-  std::optional<OrderedAtomic> first;
-  for (const Routine& routine : code.routines) {
-    for (const Atomic& atomic : routine.atomics) {
-      const bool may_round = atomic.rule >= Atomic::Rule::exchange;
-      if (first && !may_round) continue;
-      first = OrderedAtomic{position_of(routine, *atomic.instruction), may_round};
-      if (may_round) return first;
+  OrderedAtomic found;
+  Positions positions;
+  std::set<std::pair<const ptx::Module*, ptx::LineTable::Frame>> frames;
+  std::set<std::string> places;
+  const auto add_place = [&](const std::string& place) {
+    if (places.insert(place).second) found.place += (found.place.empty() ? "" : "\n") + place;
+  };
+  const auto add = [&](const Routine& routine, const ptx::Instruction& instruction) {
+    const auto index =
+        static_cast<std::size_t>(&instruction - routine.function->instructions.data());
+    if (frames.emplace(routine.module, instruction.frame).second)
+      add_place(position_of(positions, {{&routine, index}}));
+  };
+  const bool commute = atomics_commute(code, true);
+  for (const bool rounds : {true, false}) {
+    for (const Routine& routine : code.routines) {
+      for (const Atomic& atomic : routine.atomics) {
+        if (commute || rounds != (atomic.rule >= Atomic::Rule::exchange)) continue;
+        add(routine, *atomic.instruction);
+        found.may_round = found.may_round || rounds;
+      }
     }
   }
-  return first;
+  for (const Routine& routine : code.routines) {
+    for (const ptx::Instruction& instruction : routine.function->instructions) {
+      const ptx::Opcode& opcode = *instruction.opcode;
+      if (opcode.is(Op::st) && opcode.ordering != ptx::Ordering::weak) add(routine, instruction);
+    }
+  }
+  if (!code.malloc_place.empty()) add_place(code.malloc_place);
+  return places.empty() ? std::nullopt : std::optional(found);
 }
 
 Order::Order(std::uint32_t number) : is_own_(number == 0) {

@@ -13,7 +13,7 @@ namespace samebrot::machine {
 
 /// Whether the atomics leave the same bits in any order.
 bool atomics_commute(const KernelCode& code, bool counts_shared);
-/// Nothing if they commute. malloc counts as one that does not.
+/// Nothing if they commute. malloc and a strong store count as ones that do not.
 std::optional<OrderedAtomic> find_ordered_atomic(const KernelCode& code);
 
 /// An order for the lanes of a warp, the warps of a block, or the blocks of a grid.

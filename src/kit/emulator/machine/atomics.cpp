@@ -108,7 +108,7 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
   std::array<Address, warp_size> places;
   for (unsigned lane = 0; heard && lane < warp_size; ++lane)
     places[lane] = addresses[lane] + static_cast<Address>(step.displacement);
-  bool changed = false;
+  Mask changed = 0;
   const auto visit = [&](unsigned lane, std::byte* bytes) {
     const Space space = atomic.space == Space::generic ? space_at(addresses[lane]) : atomic.space;
     const auto operand = static_cast<Word>(warp.operand<Register>(step, 2)[lane]);
@@ -120,9 +120,9 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
       updated = combine(atomic, space, old, operand, replacement);
     } while (space == Space::global && updated != old && !word.compare_exchange_weak(old, updated));
     if (space != Space::global) word.store(updated, std::memory_order_relaxed);
-    changed = changed || updated != old;
+    if (updated != old) changed |= lane_bit(lane);
     warp.operand<Register>(step, 0)[lane] = old;
-    if (lane_by_lane) report_access(warp, step, lane_bit(lane), places, access);
+    if (lane_by_lane) report_access(warp, step, lane_bit(lane), places, access, ~changed);
   };
   const Order& order = warp.block->grid.order;
   Space space = atomic.space;
@@ -132,8 +132,8 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
     if (some == 0) continue;
     space = for_each_place<sizeof(Word)>(warp, step, some, addresses, atomic.space, true, visit);
   }
-  if (heard && !lane_by_lane) report_access(warp, step, lanes, places, access);
-  if (changed) {
+  if (heard && !lane_by_lane) report_access(warp, step, lanes, places, access, ~changed);
+  if (changed != 0) {
     warp.block->note_store(warp, space);
   } else if (atomic.result_is_read) {
     warp.note_poll(true);

@@ -17,17 +17,6 @@ std::uint32_t uniform(const Group& group, Operand index) {
   return operand_in<std::uint32_t>(*group.frame, *group.step, index)[first_lane(group.lanes)];
 }
 
-void report(const Warp& warp, BarrierEvent::Deed deed) {
-  Reporter* reporter = reporter_of_order(warp);
-  if (reporter == nullptr) return;
-  for (const Group& group : warp.groups) {
-    reporter->met_barrier(
-        {reporter->event_at(warp, *group.frame, *group.step, group.lanes),
-         BarrierEvent::Kind::block, deed,
-         static_cast<std::uint32_t>(uniform(group, number) % warp.block->barriers.size())});
-  }
-}
-
 void release(Warp& warp, const Barrier& barrier) {
   for (Group& group : warp.groups) {
     const auto mode = static_cast<Mode>(group.step->detail);
@@ -52,10 +41,11 @@ void release_if_complete(Block& block, Barrier& barrier) {
   // What is missing then can only be warps that have exited.
   const bool all_wait = static_cast<unsigned>(std::popcount(barrier.waiting)) == block.warps_alive;
   if (!complete && !all_wait) return;
-  for_each_lane(barrier.waiting, [&](unsigned index) {
-    report(block.warps[index], BarrierEvent::Deed::passes);
-    release(block.warps[index], barrier);
+  tell(block, &Wants::order, [&](KernelListener& listener) {
+    listener.barrier_opens(static_cast<std::uint32_t>(&barrier - block.barriers.data()),
+                           barrier.waiting, all_wait);
   });
+  for_each_lane(barrier.waiting, [&](unsigned index) { release(block.warps[index], barrier); });
   barrier = {};
 }
 
@@ -67,8 +57,12 @@ void arrive_as_warp(Warp& warp) {
     if (uniform(group, number) != uniform(first, number)) return;
     trues |= *operand_in<Mask>(*group.frame, *group.step, condition) & group.lanes;
   }
-  Barrier& barrier = block.barriers[uniform(first, number) % block.barriers.size()];
-  report(warp, BarrierEvent::Deed::arrives);
+  const auto chosen = static_cast<std::uint32_t>(uniform(first, number) % block.barriers.size());
+  Barrier& barrier = block.barriers[chosen];
+  for (const Group& group : warp.groups) {
+    tell_of_order(warp, *group.frame, *group.step, group.lanes, &KernelListener::met_barrier,
+                  BarrierEvent::Kind::block, BarrierEvent::Deed::arrives, chosen);
+  }
   ++barrier.warps_arrived;
   barrier.threads_expected = uniform(first, threads);
   barrier.threads += static_cast<unsigned>(std::popcount(warp.alive));

@@ -39,6 +39,10 @@ Block::Block(const Grid& of)
       code(*of.kernel.code),
       frames(code, of.launch.parameters),
       shared(std::size_t{code.dynamic_shared_start} + of.launch.dynamic_shared_bytes) {
+  if (of.reporter != nullptr) listeners = of.reporter->listeners_for_blocks();
+  has_late_listener = std::ranges::any_of(listeners, [](const KernelListener* listener) {
+    return listener->wants.writes && !listener->wants.early_stores;
+  });
   const Extent& size = of.launch.block;
   const unsigned threads = size[0] * size[1] * size[2];
   warps.resize((threads + warp_size - 1) / warp_size);
@@ -54,13 +58,17 @@ Block::Block(const Grid& of)
   }
 }
 
-void Block::start(std::uint64_t place_in_grid) {
+Extent index_of_block(const Grid& grid, std::uint64_t number) {
   const Extent& size = grid.launch.grid;
-  number = place_in_grid;
   const std::uint64_t chosen = grid.order.at(number, std::uint64_t{size[0]} * size[1] * size[2]);
-  index = {static_cast<std::uint32_t>(chosen % size[0]),
-           static_cast<std::uint32_t>(chosen / size[0] % size[1]),
-           static_cast<std::uint32_t>(chosen / size[0] / size[1])};
+  return {static_cast<std::uint32_t>(chosen % size[0]),
+          static_cast<std::uint32_t>(chosen / size[0] % size[1]),
+          static_cast<std::uint32_t>(chosen / size[0] / size[1])};
+}
+
+void Block::start(std::uint64_t place_in_grid) {
+  number = place_in_grid;
+  index = index_of_block(grid, number);
   // A GPU leaves here what another block wrote. That would depend on the number of host threads.
   std::ranges::fill(shared, std::byte{});
   for (Warp& warp : warps) warp.started = false;
@@ -72,10 +80,8 @@ void Block::start(std::uint64_t place_in_grid) {
   reports_loads = grid.wants.reads;
   reports_stores = grid.wants.writes;
   global_polls = polls_since_stall = failed_waits = 0;
-  if (grid.wants.order) {
-    grid.reporter->tell(&Wants::order,
-                        [&](KernelListener& listener) { listener.block_starts(number, index); });
-  }
+  tell(*this, &Wants::order,
+       [&](KernelListener& listener) { listener.block_starts(number, index); });
 }
 
 void Block::give_turn() {
@@ -105,15 +111,9 @@ Block::Round Block::run_round() {
     any_ran = warp.run() || any_ran;
   }
   if (warps_alive == 0) {
-    if (grid.wants.counts) {
-      grid.reporter->tell(&Wants::counts, [&](KernelListener& listener) {
-        listener.counted(number, instructions);
-      });
-    }
-    if (grid.wants.order) {
-      grid.reporter->tell(&Wants::order,
-                          [&](KernelListener& listener) { listener.block_ends(number); });
-    }
+    tell(*this, &Wants::counts,
+         [&](KernelListener& listener) { listener.counted(number, instructions); });
+    tell(*this, &Wants::order, [&](KernelListener& listener) { listener.block_ends(number); });
     return Round::finished;
   }
   if (!any_ran) report_deadlock(*this);

@@ -27,6 +27,9 @@ struct Grid {
   Order order{0};
 };
 
+/// Of the block that has this turn in the launch.
+Extent index_of_block(const Grid& grid, std::uint64_t number);
+
 /// A range of addresses that may be touched, and the host's bytes for them.
 struct Window {
   Address first = 0;
@@ -90,6 +93,7 @@ struct Block {
 
   const Grid& grid;
   const KernelCode& code;
+  std::vector<KernelListener*> listeners;
   std::uint64_t number = 0;
   Extent index{};
   FramePool frames;
@@ -113,6 +117,8 @@ struct Block {
   bool stalled_busily = false;
   /// The one test that a load or a store makes for listeners.
   bool reports_loads = false, reports_stores = false;
+  /// Whether any listener hears of plain stores once they are made.
+  bool has_late_listener = false;
 };
 
 }  // namespace samebrot::machine

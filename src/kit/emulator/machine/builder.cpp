@@ -90,7 +90,9 @@ void Builder::finish() {
   for (const auto& [atomic, value] : atomic_results_) {
     routine.atomics[atomic].result_is_read = is_read_[value];
   }
-  place_values(routine, values_, order_steps(routine.steps, always_), always_);
+  const std::vector<std::size_t> starts = order_steps(routine.steps, always_);
+  if (routine.function->is_kernel) mark_ways_out(routine.steps, always_);
+  place_values(routine, values_, starts, always_);
 }
 
 bool Builder::has(std::string_view name) const {
@@ -191,14 +193,21 @@ ValueIndex Builder::address_of(const ptx::Operand& operand, Type type) {
     variable = symbol->variable;
   }
   if (variable->space == ptx::Space::shared) {
-    if (variable->linkage != ptx::Linkage::external) {
-      return constant(type, layout.shared_address(*variable) + operand.bits);
+    Placed& placed = routine.variables[operand.name] = {Space::shared};
+    placed.is_dynamic = variable->linkage == ptx::Linkage::external;
+    if (!placed.is_dynamic) {
+      placed.first = layout.shared_address(*variable);
+      placed.size = layout_of(*variable).value_or(Layout{}).size;
+      return constant(type, placed.first + operand.bits);
     }
     layout.align_dynamic_shared(*variable);
     return constant({Constant::Kind::dynamic_shared, type, operand.bits});
   }
   if (names.has_slice(*variable)) {
-    const std::uint64_t offset = names.slice_of(*variable).offset + operand.bits;
+    const Slice slice = names.slice_of(*variable);
+    if (variable->space == ptx::Space::local)
+      routine.variables[operand.name] = {Space::local, slice.offset, slice.size};
+    const std::uint64_t offset = slice.offset + operand.bits;
     if (names.is_kernel_parameter(*variable)) return constant(type, offset);
     const ValueIndex address = temporary(b64);
     compute({Op::add, {Type::u64}}, {address}, {read_frame_start(*this), constant(b64, offset)});
@@ -214,6 +223,7 @@ ValueIndex Builder::address_of(const ptx::Operand& operand, Type type) {
   if (variable->space == ptx::Space::constant) {
     layout.code.constant_variables.at(allocation->address).is_used = true;
   }
+  routine.variables[operand.name] = {Space::global, allocation->address, allocation->size};
   return constant(type, allocation->address + operand.bits);
 }
 
@@ -337,7 +347,7 @@ Step& Builder::add_step(Step::Kind kind, const Values& results, const Values& so
   step.operands = static_cast<std::uint8_t>(count);
   step.guard = guard_;
   step.flip = flip_;
-  step.instruction = static_cast<std::uint32_t>(index_);
+  step.instruction = index_ & 0x3FFF'FFFFU;
   if (are_long(count)) {
     step.at[0] = static_cast<std::int32_t>(routine.long_operands.size());
     routine.long_operands.resize(routine.long_operands.size() + count);
@@ -358,24 +368,32 @@ Step& Builder::act(Action action, const Values& results, const Values& sources,
 Step& Builder::act_in_order(Action action, const Values& results, const Values& sources,
                             isa::Detail detail) {
   Step& step = act(action, results, sources, detail);
+  step.is_main = 1;
   step.ordering = instruction_->opcode->ordering;
   step.scope = instruction_->opcode->scope;
   return step;
 }
 
-void Builder::compute(const isa::Operation& operation, const Values& results,
-                      const Values& sources) {
+void Builder::compute(const ptx::Opcode& opcode, const isa::Operation& operation,
+                      const Values& results, const Values& sources) {
   Step& step = add_step(Step::Kind::compute, results, sources);
   step.compute = operation.run;
   step.detail = operation.detail;
+  step.displacement = std::ssize(routine.computations);
+  auto& widths = routine.computations.emplace_back(Computation{&opcode}).widths;
+  // The operation's lists leave out the carry flag.
+  widths.fill(1);
+  const auto bits_of = [](Type type) { return static_cast<std::uint8_t>(width(type)); };
+  std::ranges::transform(operation.results, widths.begin(), bits_of);
+  std::ranges::transform(operation.sources, widths.begin() + step.results, bits_of);
 }
 
 void Builder::compute(const ptx::Mnemonic& mnemonic, const Values& results, const Values& sources) {
-  const auto operation =
-      isa::find_operation(ptx::opcode_of(mnemonic), static_cast<unsigned>(results.size()),
-                          static_cast<unsigned>(sources.size()));
+  const ptx::Opcode& opcode = ptx::opcode_of(mnemonic);
+  const auto operation = isa::find_operation(opcode, static_cast<unsigned>(results.size()),
+                                             static_cast<unsigned>(sources.size()));
   if (!operation) throw Unsupported{};
-  compute(*operation, results, sources);
+  compute(opcode, *operation, results, sources);
 }
 
 void Builder::branch(const std::string& label, std::optional<ValueIndex> condition) {

@@ -80,10 +80,11 @@ class Builder {
   ValueIndex address(const Place& place);
 
   Step& act(Action action, const Values& results, const Values& sources, isa::Detail detail = 0);
-  /// The same, for the step that carries the instruction's ordering and scope.
+  /// The same, for the main step, which carries the instruction's ordering and scope.
   Step& act_in_order(Action action, const Values& results, const Values& sources,
                      isa::Detail detail = 0);
-  void compute(const isa::Operation& operation, const Values& results, const Values& sources);
+  void compute(const ptx::Opcode& opcode, const isa::Operation& operation, const Values& results,
+               const Values& sources);
   void compute(const ptx::Mnemonic& mnemonic, const Values& results, const Values& sources);
   /// Taken where `condition` holds too, if there is one.
   void branch(const std::string& label, std::optional<ValueIndex> condition = std::nullopt);

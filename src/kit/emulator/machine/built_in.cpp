@@ -47,11 +47,10 @@ class Caller {
 
   template <class Hear, class... Details>
   void tell(Hear hear, Details... details) const {
-    Reporter* reporter = reporter_of_order(warp_);
-    if (reporter == nullptr) return;
-    const WarpEvent event = reporter->event_at(warp_, *warp_.frame, step_, lane_bit(lane_));
-    reporter->tell(&Wants::order,
-                   [&](KernelListener& listener) { (listener.*hear)(event, details...); });
+    machine::tell(*warp_.block, &Wants::order, [&](KernelListener& listener) {
+      Reporter& reporter = *warp_.block->grid.reporter;
+      (listener.*hear)(reporter.event_at(warp_, *warp_.frame, step_, lane_bit(lane_)), details...);
+    });
   }
 
  private:

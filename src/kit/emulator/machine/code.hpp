@@ -46,20 +46,24 @@ struct Step {
   bool ends_flow : 1 = false;
   /// A jump that the order of the steps calls for, and that stands for no instruction.
   bool is_added : 1 = false;
-  /// Set in the step that does the work of a load, store, atomic, fence or barrier.
+  /// Set in the main step.
   ptx::Ordering ordering : 3 = ptx::Ordering::weak;
   ptx::ThreadScope scope : 3 = ptx::ThreadScope::none;
   /// Where the guard's mask is in the frame; `flip` negates it.
   std::int32_t guard = 0;
   Mask flip = 0;
   /// The index of the PTX instruction that it came from.
-  std::uint32_t instruction = 0;
+  std::uint32_t instruction : 30 = 0;
+  /// The step that does the work of an instruction which accesses memory or synchronises.
+  std::uint32_t is_main : 1 = 0;
+  /// A branch of a kernel's body, after which nothing is left but to exit.
+  std::uint32_t leads_out : 1 = 0;
   isa::Detail detail = 0;
   union {
     isa::Kernel compute = nullptr;
     Action act;
   };
-  /// Added to an address, or the number of steps to jump.
+  /// Added to an address; the number of steps to jump; or an index into Routine::computations.
   std::int64_t displacement = 0;
   /// Its operands. If they do not fit, the first says where they start in Routine::long_operands.
   isa::Offsets at{};
@@ -131,6 +135,24 @@ struct Atomic {
   isa::Operation in_global, in_shared;
 };
 
+/// What a step of the kind `compute` does, which may be only a part of its instruction.
+struct Computation {
+  const ptx::Opcode* opcode = nullptr;
+  /// The bits of each operand.
+  std::array<std::uint8_t, std::tuple_size_v<isa::Offsets>> widths{};
+};
+
+/// Where a variable lies whose address a routine takes.
+struct Placed {
+  /// Global, shared or local.
+  Space space = Space::global;
+  /// In local memory, from the start of the frame's part.
+  Address first = 0;
+  std::uint64_t size = 0;
+  /// Dynamic shared memory has its place and size only at a launch.
+  bool is_dynamic = false;
+};
+
 /// A kernel's body, or a function that it can reach.
 struct Routine {
   const ptx::Module* module = nullptr;
@@ -146,6 +168,10 @@ struct Routine {
   std::uint32_t local_bytes = 0;
   bool calls_pointers = false;
   std::vector<Slice> results, parameters;
+  /// Where its .local variables start, after the parameters.
+  std::uint32_t arrays_start = 0;
+  std::map<std::string, Placed, std::less<>> variables;
+  std::vector<Computation> computations;
   /// What some steps' `detail` is an index into.
   std::vector<Call> calls;
   std::vector<std::string> messages;

@@ -44,6 +44,8 @@ struct Inputs {
 struct Outputs {
   Lanes values;
   Mask predicates = 0;
+  /// Of a shuffle.
+  std::array<std::uint8_t, warp_size> sources{};
 };
 
 void shuffle(Collective kind, const Inputs& in, Mask present, Outputs& out) {
@@ -59,6 +61,7 @@ void shuffle(Collective kind, const Inputs& in, Mask present, Outputs& out) {
                          : (lane & segment) | (distance & ~segment);
     const bool in_range = kind == Collective::shuffle_up ? from >= limit : from <= limit;
     const auto source = static_cast<unsigned>(in_range ? from : lane);
+    out.sources[lane] = static_cast<std::uint8_t>(source);
     // PTX leaves open what an absent lane gives.
     out.values[lane] = (present & lane_bit(source)) != 0 ? in.first[source] : 0;
     if (in_range) out.predicates |= lane_bit(unsigned_lane);
@@ -134,34 +137,32 @@ Outputs perform(Collective kind, const Inputs& in, Mask present) {
   return out;
 }
 
-void deliver(Frame& frame, const Step& step, Mask lanes, const Outputs& out) {
-  auto* values = operand_in<std::uint32_t>(frame, step, value_result);
-  if (lanes == all_lanes) {
+// `present` are all the lanes that go on, at whatever step.
+void deliver(const Warp& warp, const Group& group, Mask present, const Inputs& in,
+             const Outputs& out) {
+  const Step& step = *group.step;
+  const bool shuffles = static_cast<Collective>(step.detail) <= Collective::shuffle_index;
+  tell_of_order(warp, *group.frame, step, group.lanes, &KernelListener::met_barrier,
+                BarrierEvent::Kind::warp, BarrierEvent::Deed::passes, 0U, in.members, nullptr,
+                present, shuffles ? out.sources.data() : nullptr);
+  auto* values = operand_in<std::uint32_t>(*group.frame, step, value_result);
+  if (group.lanes == all_lanes) {
     std::ranges::copy(out.values, values);
   } else {
-    for_each_lane(lanes, [&](unsigned lane) { values[lane] = out.values[lane]; });
+    for_each_lane(group.lanes, [&](unsigned lane) { values[lane] = out.values[lane]; });
   }
-  set_lanes(*operand_in<Mask>(frame, step, predicate_result), lanes, out.predicates);
-}
-
-void report(const Warp& warp, const Frame& frame, const Step& step, Mask lanes, const Inputs& in,
-            BarrierEvent::Deed deed) {
-  if (Reporter* reporter = reporter_of_order(warp)) {
-    reporter->met_barrier({reporter->event_at(warp, frame, step, lanes), BarrierEvent::Kind::warp,
-                           deed, 0, in.members});
-  }
+  set_lanes(*operand_in<Mask>(*group.frame, step, predicate_result), group.lanes, out.predicates);
 }
 
 bool arrive(Warp& warp, const Step& step, Mask lanes) {
   const auto operand = [&](Operand index) { return warp.operand<std::uint32_t>(step, index); };
   const Inputs in{operand(first), operand(second), operand(third), operand(members)};
-  report(warp, *warp.frame, step, lanes, in, BarrierEvent::Deed::arrives);
   Mask awaited = 0;
   if (lanes != warp.alive)
     for_each_lane(lanes, [&](unsigned lane) { awaited |= in.members[lane]; });
   if ((awaited & warp.alive & ~lanes) == 0) {
-    report(warp, *warp.frame, step, lanes, in, BarrierEvent::Deed::passes);
-    deliver(*warp.frame, step, lanes, perform(static_cast<Collective>(step.detail), in, lanes));
+    deliver(warp, {warp.frame, &step, lanes}, lanes, in,
+            perform(static_cast<Collective>(step.detail), in, lanes));
     return true;
   }
   warp.groups.push_back({warp.frame, &step, lanes, Group::Wait::lanes});
@@ -200,8 +201,7 @@ void settle(Warp& warp, isa::Detail kind) {
   for (std::size_t index = warp.groups.size(); index-- > 0;) {
     const Group group = warp.groups[index];
     if (!waits(group) || (group.lanes & ready) == 0) continue;
-    report(warp, *group.frame, *group.step, group.lanes & ready, in, BarrierEvent::Deed::passes);
-    deliver(*group.frame, *group.step, group.lanes & ready, out);
+    deliver(warp, {group.frame, group.step, group.lanes & ready}, ready, in, out);
     warp.groups[index] = {group.frame, group.step + 1, group.lanes & ready};
     if ((group.lanes & ~ready) != 0) warp.groups.emplace_back(group).lanes &= ~ready;
   }

@@ -4,6 +4,7 @@
 
 #include "machine/block.hpp"
 #include "machine/families.hpp"
+#include "machine/reporter.hpp"
 #include "machine/stack.hpp"
 
 namespace samebrot::machine {
@@ -12,8 +13,9 @@ namespace {
 // Each call takes some local memory, so recursion ends.
 constexpr std::uint32_t frame_alignment = 64;
 
-void copy_slices(Warp& warp, Mask lanes, const Frame& from, const std::vector<Slice>& sources,
-                 const Frame& to, const std::vector<Slice>& targets) {
+void copy_slices(Warp& warp, const Step& step, Mask lanes, const Frame& from,
+                 const std::vector<Slice>& sources, const Frame& to,
+                 const std::vector<Slice>& targets) {
   for (std::size_t index = 0; index < std::min(sources.size(), targets.size()); ++index) {
     const std::uint32_t size = std::min(sources[index].size, targets[index].size);
     const std::uint32_t source = from.local_start + sources[index].offset;
@@ -30,6 +32,11 @@ void copy_slices(Warp& warp, Mask lanes, const Frame& from, const std::vector<Sl
     } else if (size != 0) {
       copy(size);
     }
+    if (!warp.is_traced) continue;
+    tell(*warp.block, &Wants::order, [&](KernelListener& listener) {
+      listener.passed(warp.block->grid.reporter->event_at(warp, from, step, lanes), source, target,
+                      size);
+    });
   }
 }
 
@@ -46,9 +53,12 @@ void enter(Warp& warp, const Step& step, Mask lanes, const Routine& callee) {
     frame->call = &step;
     frame->depth = caller.depth + 1;
     frame->local_start = start;
+    frame->path =
+        caller.path << 16U ^ (std::uint64_t{step.instruction} * 31 + caller.routine->index + 1);
   }
   grow_stack(warp, step, lanes, *frame);
-  copy_slices(warp, lanes, caller, caller.routine->calls[step.detail].arguments, *frame,
+  tell_of_order(warp, *frame, callee.steps.front(), lanes, &KernelListener::entered);
+  copy_slices(warp, step, lanes, caller, caller.routine->calls[step.detail].arguments, *frame,
               callee.parameters);
   warp.groups.push_back({frame, callee.steps.data(), lanes});
 }
@@ -84,16 +94,17 @@ bool call_by_pointer(Warp& warp, const Step& step, Mask lanes) {
   return false;
 }
 
-bool return_to_caller(Warp& warp, const Step&, Mask lanes) {
+bool return_to_caller(Warp& warp, const Step& step, Mask lanes) {
   Frame& frame = *warp.frame;
   const Call& call = frame.caller->routine->calls[frame.call->detail];
-  copy_slices(warp, lanes, frame, frame.routine->results, *frame.caller, call.results);
+  copy_slices(warp, step, lanes, frame, frame.routine->results, *frame.caller, call.results);
   warp.groups.push_back({frame.caller, frame.call + 1, lanes});
   leave(warp, frame, lanes);
   return false;
 }
 
-bool exit_thread(Warp& warp, const Step&, Mask lanes) {
+bool exit_thread(Warp& warp, const Step& step, Mask lanes) {
+  tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::leaving);
   for (Frame* frame = warp.frame; frame != nullptr; frame = frame->caller)
     leave(warp, *frame, lanes);
   warp.alive &= ~lanes;

@@ -27,7 +27,7 @@ void decode_computation(Builder& builder, const ptx::Opcode& opcode) {
   if (!operation) throw Unsupported{};
   if (operation->writes_carry) results.push_back(builder.carry());
   if (operation->reads_carry) sources.push_back(builder.carry());
-  builder.compute(*operation, results, sources);
+  builder.compute(opcode, *operation, results, sources);
 }
 
 void decode_instruction(Builder& builder, const ptx::Opcode& opcode) {

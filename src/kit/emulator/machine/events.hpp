@@ -14,6 +14,7 @@ namespace samebrot::machine {
 
 struct Frame;
 struct Step;
+struct Warp;
 
 constexpr unsigned first_lane(std::uint32_t lanes) {
   return static_cast<unsigned>(std::countr_zero(lanes));
@@ -62,6 +63,8 @@ struct WarpEvent {
   Inspector* inspector = nullptr;
   const Frame* frame = nullptr;
   const Step* step = nullptr;
+  /// For listeners in the emulator's own library.
+  const Warp* state = nullptr;
 };
 
 /// It comes once the access has been checked and made. A kernel's parameters are mostly read as
@@ -81,6 +84,8 @@ struct AccessEvent : WarpEvent {
   std::uint32_t size = 0;
   /// In any space but the global, an offset.
   const Address* addresses = nullptr;
+  /// For an atomic or a copy, the lanes that have left the bytes as they were.
+  std::uint32_t unchanged = 0;
 };
 
 struct BarrierEvent : WarpEvent {
@@ -92,13 +97,35 @@ struct BarrierEvent : WarpEvent {
     /// An mbarrier, at each lane's offset of shared memory in `addresses`.
     memory,
   };
-  /// Lanes that wait pass only after all have arrived. Those that only arrive never pass.
-  enum class Deed : std::uint8_t { initialises, arrives, passes };
+  /// A block's barrier tells only of arrivals, and then of barrier_opens(). A warp's tells only of
+  /// lanes that pass, once all have arrived.
+  enum class Deed : std::uint8_t { initialises, arrives, completes_phase, passes };
 
   Kind kind = Kind::block;
   Deed deed = Deed::arrives;
   std::uint32_t number = 0;
   const std::uint32_t* members = nullptr;
+  const Address* addresses = nullptr;
+  /// For a warp's: all the lanes that pass, at whatever instruction.
+  std::uint32_t present = 0;
+  /// For a shuffle: the lane from which each reads.
+  const std::uint8_t* sources = nullptr;
+};
+
+/// What a lane does about the asynchronous copies that it has begun.
+struct AsyncEvent : WarpEvent {
+  enum class Deed : std::uint8_t {
+    commits,
+    /// For all but the latest `groups`.
+    waits,
+    /// The mbarrier at each lane's offset in `addresses` is to tell of their end.
+    hands_over,
+  };
+
+  Deed deed = Deed::commits;
+  /// Whether it is about bulk copies.
+  bool is_bulk = false;
+  std::uint32_t groups = 0;
   const Address* addresses = nullptr;
 };
 
@@ -114,7 +141,9 @@ struct ComputeEvent : WarpEvent {
 struct Wants {
   /// `writes` takes in atomics.
   bool reads = false, writes = false, only_global = false;
-  /// Fences, barriers, a kernel's malloc and free, and the start and end of each block.
+  /// A plain store is heard before it is checked or made, and not after.
+  bool early_stores = false;
+  /// Fences, barriers, calls, exits, a kernel's malloc and free, and each block's start and end.
   bool order = false;
   /// For the blocks that follows() chooses.
   bool computations = false;
@@ -129,6 +158,9 @@ struct Wants {
 
 class KernelListener {
  public:
+  /// Returns who is to hear of a series of blocks, which run one after another.
+  virtual KernelListener& for_blocks() { return *this; }
+
   virtual void block_starts(std::uint64_t /*block*/, std::array<std::uint32_t, 3> /*index*/) {}
   virtual void block_ends(std::uint64_t /*block*/) {}
   /// Once for each warp that reaches one, and not for those that the decoder has folded away.
@@ -136,6 +168,19 @@ class KernelListener {
   virtual void accessed(const AccessEvent& /*event*/) {}
   virtual void fenced(const WarpEvent& /*event*/) {}
   virtual void met_barrier(const BarrierEvent& /*event*/) {}
+  /// The warps that go on, a bit each, and whether those are all that have not exited.
+  virtual void barrier_opens(std::uint32_t /*number*/, std::uint32_t /*warps*/, bool /*all*/) {}
+  virtual void minded_copies(const AsyncEvent& /*event*/) {}
+  /// The event's frame is the new one.
+  virtual void entered(const WarpEvent& /*event*/) {}
+  /// A call or a return has copied a parameter, in local memory. Only for a warp that is traced.
+  virtual void passed(const WarpEvent& /*event*/, std::uint32_t /*from*/, std::uint32_t /*to*/,
+                      std::uint32_t /*size*/) {}
+  /// At an exit, and before that at a branch which leads straight to one.
+  virtual void leaving(const WarpEvent& /*event*/) {}
+  /// Before each step of a warp that is traced, with the lanes that its guard has yet to choose
+  /// from.
+  virtual void stepping(const WarpEvent& /*event*/) {}
   /// By one lane's malloc, and before one lane's free.
   virtual void allocated(const WarpEvent& /*event*/, Address /*first*/, std::uint64_t /*size*/) {}
   virtual void freeing(const WarpEvent& /*event*/, Address /*first*/) {}

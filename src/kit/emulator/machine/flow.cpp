@@ -187,4 +187,13 @@ std::vector<std::size_t> order_steps(std::vector<Step>& steps, std::int32_t alwa
   return starts;
 }
 
+void mark_ways_out(std::vector<Step>& steps, std::int32_t always) {
+  for (Step& step : std::views::reverse(steps)) {
+    if (step.kind != Step::Kind::branch) continue;
+    const Step& target = (&step)[step.displacement];
+    const bool is_certain = target.guard == always && target.flip == 0;
+    step.leads_out = is_certain && (target.ends_flow || target.leads_out != 0) ? 1 : 0;
+  }
+}
+
 }  // namespace samebrot::machine

@@ -15,4 +15,7 @@ namespace samebrot::machine {
 /// starts.
 std::vector<std::size_t> order_steps(std::vector<Step>& steps, std::int32_t always);
 
+/// Sets Step::leads_out, in steps that are in order.
+void mark_ways_out(std::vector<Step>& steps, std::int32_t always);
+
 }  // namespace samebrot::machine

@@ -5,6 +5,15 @@
 
 namespace samebrot::machine {
 
+void copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
+                 std::byte* bytes) {
+  const std::size_t parts = step.operands - 1U, each = size / parts;
+  for (std::size_t part = 0; part < parts; ++part) {
+    const std::byte* first = frame.registers() + operands_of(*frame.routine, step)[part];
+    std::memcpy(bytes + part * each, first + lane * std::max<std::size_t>(each, 4), each);
+  }
+}
+
 std::uint64_t FramePool::value_of(const Constant& constant) const {
   if (constant.kind == Constant::Kind::literal) return constant.bits;
   if (constant.kind == Constant::Kind::dynamic_shared) {

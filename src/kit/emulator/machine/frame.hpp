@@ -18,6 +18,9 @@ struct Frame {
   };
 
   [[nodiscard]] std::byte* registers() { return reinterpret_cast<std::byte*>(lines.data()); }
+  [[nodiscard]] const std::byte* registers() const {
+    return reinterpret_cast<const std::byte*>(lines.data());
+  }
 
   const Routine* routine = nullptr;
   std::vector<Line> lines;
@@ -29,6 +32,8 @@ struct Frame {
   /// Those that are in it, or in a call from it.
   Mask lanes = 0;
   std::uint32_t depth = 0;
+  /// A hash of the last few calls that led to it.
+  std::uint64_t path = 0;
   /// Its part of each lane's local memory.
   std::uint32_t local_start = 0, local_end = 0;
   /// What it and its callers take of the stack on the card, without alloca.
@@ -36,6 +41,11 @@ struct Frame {
   /// What each lane has taken by alloca.
   std::array<std::uint32_t, warp_size> allocated{};
 };
+
+/// The `size` bytes that a lane gives a plain store, whose operands are its parts and then its
+/// address.
+void copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
+                 std::byte* bytes);
 
 /// Keeps frames for reuse within one launch, so that their constants are written once.
 class FramePool {

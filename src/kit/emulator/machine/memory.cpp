@@ -9,17 +9,18 @@
 namespace samebrot::machine {
 namespace {
 
-// Linux, Windows and the sanitizers all leave this part of the address space free. Its addresses
-// are also unlikely as data, so that crosscheck can tell pointers from numbers.
-constexpr Address first_arena = 0x2A57'9000'0000;
 constexpr std::uint64_t arena_bytes = std::uint64_t{64} << 30;
 constexpr std::uint64_t largest_allocation = std::uint64_t{1} << 40;
 constexpr std::uint64_t bytes_before_reuse = std::uint64_t{16} << 40;
 constexpr std::size_t freed_remembered = 4096;
+// Each takes two mappings, of which Linux allows a process 65,530.
+constexpr std::size_t most_shared_allocations = 8192;
 
 std::string bytes_text(std::uint64_t count) {
   return std::to_string(count) + (count == 1 ? " byte" : " bytes");
 }
+
+}  // namespace
 
 std::string name_of(const Allocation& allocation) {
   const std::string size = bytes_text(allocation.size);
@@ -27,7 +28,16 @@ std::string name_of(const Allocation& allocation) {
   return ptx::readable_name(allocation.name) + " (" + size + ")";
 }
 
-}  // namespace
+bool Memory::hide_device_memory() {
+  constexpr std::uint64_t bytes = bytes_before_reuse + largest_allocation;
+  if (pages::fence_off(first_arena + bytes, bytes)) hidden_bytes_ = bytes;
+  return hidden_bytes_ != 0;
+}
+
+Address Memory::shown(Address address, Allocation::Kind kind) const {
+  const bool hides = kind == Allocation::Kind::device || kind == Allocation::Kind::heap;
+  return hides && address - first_arena < hidden_bytes_ ? address + hidden_bytes_ : address;
+}
 
 Memory::~Memory() {
   for (const auto& [address, size] : arenas_) pages::unreserve(address, size);
@@ -72,9 +82,9 @@ Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string 
                          std::uint64_t alignment) {
   if (size > largest_allocation || alignment > largest_allocation) return 0;
   alignment = std::max<std::uint64_t>(alignment, kind == Allocation::Kind::heap ? 16 : 512);
-  // crosscheck watches the pages of these, to see whether the host reads them.
-  if (kind == Allocation::Kind::managed || kind == Allocation::Kind::pinned)
-    alignment = std::max(alignment, pages::size);
+  // The pages of these are watched, to see whether the host reads them.
+  const bool is_hosts = kind == Allocation::Kind::managed || kind == Allocation::Kind::pinned;
+  if (is_hosts) alignment = std::max(alignment, pages::size);
   // With a gap as long as the allocation, an overrun seldom lands in the next one.
   const std::uint64_t span = size + std::max(size, alignment);
 
@@ -93,9 +103,12 @@ Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string 
   if (size != 0 && !pages::commit(address, size)) return 0;
   next_ = address + span;
   highest_ = std::max(highest_, next_);
-  live_[address] = {address, size, kind, std::move(name)};
+  const bool is_shared = shares_ && is_hosts && shared_allocations_ < most_shared_allocations &&
+                         pages::share(address, size);
+  shared_allocations_ += is_shared ? 1 : 0;
+  live_[address] = {address, size, kind, std::move(name), is_shared};
   bytes_in_use_[kind] += size;
-  return address;
+  return shown(address, kind);
 }
 
 bool Memory::adopt(Address address, std::uint64_t size) {
@@ -114,9 +127,10 @@ bool Memory::adopt(Address address, std::uint64_t size) {
 
 bool Memory::release(Address address) {
   const std::unique_lock lock(mutex_);
-  auto entry = live_.extract(address);
+  auto entry = live_.extract(real(address));
   if (entry.empty()) return false;
-  set_aside_.erase(address);
+  set_aside_.erase(entry.key());
+  shared_allocations_ -= entry.mapped().is_shared ? 1 : 0;
   if (entry.mapped().kind != Allocation::Kind::registered) return_pages(entry.mapped());
   note_freed(std::move(entry.mapped()));
   return true;
@@ -134,12 +148,13 @@ Address Memory::set_aside(std::uint64_t most) {
   if (address == 0) return 0;
   resize(address, 0);
   const std::unique_lock lock(mutex_);
-  set_aside_[address] = most;
+  set_aside_[real(address)] = most;
   return address;
 }
 
 bool Memory::resize(Address address, std::uint64_t size) {
   const std::unique_lock lock(mutex_);
+  address = real(address);
   Allocation& allocation = live_.at(address);
   if (allocation.size != 0) {
     pages::discard(address, round_up(allocation.size, pages::size));
@@ -170,9 +185,10 @@ void Memory::return_pages(const Allocation& freed) {
 
 std::optional<Allocation> Memory::find(Address address) const {
   const std::shared_lock lock(mutex_);
-  const auto after = live_.upper_bound(address);
+  const auto after = live_.upper_bound(real(address));
   if (after == live_.begin()) return std::nullopt;
-  const Allocation& allocation = std::prev(after)->second;
+  Allocation allocation = std::prev(after)->second;
+  allocation.address = shown(allocation.address, allocation.kind);
   if (address - allocation.address >= allocation.size) return std::nullopt;
   return allocation;
 }
@@ -180,6 +196,7 @@ std::optional<Allocation> Memory::find(Address address) const {
 std::string Memory::describe(Address address) const {
   const std::shared_lock lock(mutex_);
   if (address < pages::size) return "at or near a null pointer";
+  address = real(address);
   const auto after = live_.upper_bound(address);
   const Allocation* before = after == live_.begin() ? nullptr : &std::prev(after)->second;
   if (before != nullptr && address - before->address < before->size) {
@@ -198,9 +215,11 @@ std::string Memory::describe(Address address) const {
   return (past == 0 ? "just" : bytes_text(past)) + " past the end of " + name_of(*before);
 }
 
-std::array<Address, 2> Memory::span() const {
+std::array<std::array<Address, 2>, 2> Memory::spans() const {
   const std::shared_lock lock(mutex_);
-  return {arenas_.empty() ? 0 : arenas_.front().first, highest_};
+  const Address lowest = arenas_.empty() ? 0 : arenas_.front().first;
+  const Address shift = shown(lowest, Allocation::Kind::device) - lowest;
+  return {{{lowest, highest_}, {lowest + shift, highest_ + shift}}};
 }
 
 std::uint64_t Memory::bytes_in_use(Allocation::Kind kind) const {

@@ -1,4 +1,5 @@
-// The memory that kernels may touch. A device address is the host's address of the same bytes.
+// The memory that kernels may touch. A device address is the host's address of the same bytes,
+// unless those are hidden.
 #pragma once
 
 #include <array>
@@ -15,7 +16,7 @@ namespace samebrot::machine {
 
 using Address = std::uint64_t;
 
-inline std::byte* bytes_at(Address address) {
+inline std::byte* pointer_to(Address address) {
   return reinterpret_cast<std::byte*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
@@ -41,7 +42,12 @@ struct Allocation {
   Kind kind = Kind::device;
   /// A variable's symbol.
   std::string name;
+  /// As Memory::share_host_memory() says.
+  bool is_shared = false;
 };
+
+/// As in "an allocation of 400 bytes".
+std::string name_of(const Allocation& allocation);
 
 /// Addresses are the same on every run. None is used again until 16 TiB of others have been, so a
 /// stale pointer is caught. Any thread may call any function.
@@ -51,6 +57,18 @@ class Memory {
   Memory(const Memory&) = delete;
   Memory& operator=(const Memory&) = delete;
   ~Memory();
+
+  /// These two come before the first allocation. Device and heap memory then gets addresses at
+  /// which the host crashes, as it would with a GPU. False if the system has no room for those.
+  bool hide_device_memory();
+  /// The pages of managed and pinned memory are then ones that pages::withdraw() can take.
+  void share_host_memory() { shares_ = true; }
+
+  [[nodiscard]] bool is_hidden(Address address) const {
+    return address - (first_arena + hidden_bytes_) < hidden_bytes_;
+  }
+  /// For the host's addresses too.
+  [[nodiscard]] std::byte* bytes_at(Address address) const { return pointer_to(real(address)); }
 
   /// Zeroed bytes, aligned as CUDA does it, or to `alignment` if that is more; 0 if the host has no
   /// room.
@@ -69,11 +87,21 @@ class Memory {
   [[nodiscard]] std::optional<Allocation> find(Address address) const;
   /// Where a bad address lies, as in "4 bytes past the end of an allocation of 400 bytes".
   [[nodiscard]] std::string describe(Address address) const;
-  /// The lowest address that it has handed out, and one past the highest.
-  [[nodiscard]] std::array<Address, 2> span() const;
+  /// The lowest address that it has handed out and one past the highest, and the same for those
+  /// that are hidden.
+  [[nodiscard]] std::array<std::array<Address, 2>, 2> spans() const;
   [[nodiscard]] std::uint64_t bytes_in_use(Allocation::Kind kind) const;
 
  private:
+  // Linux, Windows and the sanitizers all leave this part of the address space free. Its addresses
+  // are also unlikely as data, so that crosscheck can tell pointers from numbers.
+  static constexpr Address first_arena = 0x2A57'9000'0000;
+
+  /// The members know each allocation by this address.
+  [[nodiscard]] Address real(Address address) const {
+    return is_hidden(address) ? address - hidden_bytes_ : address;
+  }
+  [[nodiscard]] Address shown(Address address, Allocation::Kind kind) const;
   bool open_arena(std::uint64_t bytes);
   /// Moves on to the next `bytes` that are free, in the arenas that there are.
   bool find_room(std::uint64_t bytes);
@@ -91,6 +119,10 @@ class Memory {
   std::size_t arena_ = 0;
   std::uint64_t reserved_ = 0;
   Address next_ = 0, highest_ = 0;
+  /// So many from the first arena on have a hidden address, which is higher by as much.
+  std::uint64_t hidden_bytes_ = 0;
+  bool shares_ = false;
+  std::size_t shared_allocations_ = 0;
 };
 
 }  // namespace samebrot::machine

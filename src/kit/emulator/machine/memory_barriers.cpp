@@ -58,7 +58,7 @@ const char* update(State& state, Mode mode, std::uint64_t threads, std::int64_t 
 bool operate(Warp& warp, const Step& step, Mask lanes) {
   const auto mode = static_cast<Mode>(step.detail & 0xFF);
   const Access access{static_cast<Space>(step.detail >> 8), sizeof(State), true};
-  Mask done = 0;
+  Mask done = 0, completing = 0;
   std::array<Address, warp_size> offsets;
   for_each_lane(lanes, [&](unsigned lane) {
     const Address address = warp.operand<Address>(step, 2)[lane];
@@ -76,23 +76,25 @@ bool operate(Warp& warp, const Step& step, Mask lanes) {
       return;
     }
     const std::uint32_t count = warp.operand<std::uint32_t>(step, 4)[lane];
+    const std::uint64_t phase = state.phase;
     if (const char* problem = update(state, mode, argument, count)) {
       warp.stop(Outcome::Kind::fault, step, lane, problem);
     }
+    if (mode != Mode::init && state.phase != phase) completing |= lane_bit(lane);
     std::memcpy(bytes, &state, sizeof state);
   });
   set_lanes(*warp.operand<Mask>(step, 1), lanes, done);
+  using enum BarrierEvent::Deed;
+  const auto report = [&](BarrierEvent::Deed deed, Mask heard) {
+    if (heard == 0) return;
+    tell_of_order(warp, *warp.frame, step, heard, &KernelListener::met_barrier,
+                  BarrierEvent::Kind::memory, deed, 0U, nullptr, offsets.data());
+  };
   // To expect bytes orders nothing, but to deliver them is heard as an arrival.
-  const Mask heard = mode == Mode::expect_bytes ? 0 : mode < Mode::wait_on_state ? lanes : done;
-  if (Reporter* reporter = reporter_of_order(warp); reporter != nullptr && heard != 0) {
-    using enum BarrierEvent::Deed;
-    reporter->met_barrier({reporter->event_at(warp, *warp.frame, step, heard),
-                           BarrierEvent::Kind::memory,
-                           mode == Mode::init           ? initialises
-                           : mode < Mode::wait_on_state ? arrives
-                                                        : passes,
-                           0, nullptr, offsets.data()});
-  }
+  if (mode != Mode::expect_bytes && mode < Mode::wait_on_state)
+    report(mode == Mode::init ? initialises : arrives, lanes);
+  report(completes_phase, completing);
+  report(passes, done);
 
   if (mode < Mode::wait_on_state) {
     warp.block->note_store(warp, Space::shared);
@@ -103,6 +105,17 @@ bool operate(Warp& warp, const Step& step, Mask lanes) {
                 "waits at a barrier that other threads can never reach");
     }
   }
+  return true;
+}
+
+// `detail` says whether the copies are in bulk.
+bool hand_over_copies(Warp& warp, const Step& step, Mask lanes) {
+  std::array<Address, warp_size> offsets;
+  for_each_lane(lanes, [&](unsigned lane) {
+    offsets[lane] = warp.operand<Address>(step, 0)[lane] % window_bytes;
+  });
+  tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::minded_copies,
+                AsyncEvent::Deed::hands_over, step.detail != 0, 0U, offsets.data());
   return true;
 }
 
@@ -127,10 +140,13 @@ void add_operation(Builder& builder, Mode mode, const Place& place, ValueIndex b
 }  // namespace
 
 void complete_bytes(Builder& builder, const Place& barrier, ValueIndex bytes) {
+  builder.act(hand_over_copies, {}, {builder.address(barrier)}, 1);
   add_operation(builder, Mode::complete_bytes, barrier, bytes);
 }
 
 bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode) {
+  if (opcode.is(Op::cp_async_arrive))
+    builder.act(hand_over_copies, {}, {builder.address(builder.place("a"))});
   // Copies are done at once, so an arrival that waits for them only counts if it was expected.
   if (opcode.is(Op::mbarrier_inval) ||
       (opcode.is(Op::cp_async_arrive) && !opcode.has(Modifier::noinc)))

@@ -74,6 +74,7 @@ Names::Names(Routine& routine) : routine_(routine), scopes_(routine.function->sc
   }
   // Arrays come last, so that an overrun leaves the frame and is caught.
   end = std::ranges::max(ends);
+  routine.arrays_start = static_cast<std::uint32_t>(end);
   for (const ptx::Scope& scope : function.scopes) {
     for (const ptx::Variable& variable : scope.variables) {
       if (variable.space == ptx::Space::local) lay_out(variable, end);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "machine/memory.hpp"
 
@@ -17,5 +18,18 @@ void unreserve(Address address, std::uint64_t bytes);
 bool commit(Address address, std::uint64_t bytes);
 /// Gives whole pages back, and keeps their addresses reserved.
 void discard(Address address, std::uint64_t bytes);
+/// Keeps these addresses free of anything that could be touched.
+bool fence_off(Address address, std::uint64_t bytes);
+
+/// Makes new pages of a kind that keeps its bytes when it leaves the process's page table. Any
+/// touch, even by a system call, brings one back, and the program cannot tell.
+bool share(Address address, std::uint64_t bytes);
+/// Takes such pages out of the table, until restore(). False if the system would not.
+bool withdraw(Address address, std::uint64_t bytes);
+void restore(Address address, std::uint64_t bytes);
+/// The first that is in the table. Linux brings in some that were withdrawn with it, too.
+std::optional<Address> first_touched(Address address, std::uint64_t bytes);
+/// The unit of these three, or 0 if the system does not tell of touches.
+std::uint64_t watched_size();
 
 }  // namespace samebrot::machine::pages

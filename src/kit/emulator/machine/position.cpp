@@ -28,7 +28,7 @@ std::string text_of(Positions& positions, const ptx::SourcePosition& position,
     const std::vector<ptx::Instruction>& instructions = routine.function->instructions;
     return "line " +
            std::to_string(index < instructions.size() ? instructions[index].ptx_line : 0) +
-           " of the PTX (for source lines, build with nvcc -lineinfo or clang -gline-tables-only)";
+           " of the PTX";
   }
   return position.file + ":" + std::to_string(position.line) +
          (is_users(position) ? "" : users_line_before(positions, routine, index));
@@ -53,24 +53,45 @@ ptx::SourcePosition Positions::of(const Routine& routine, std::size_t instructio
   return {};
 }
 
-ptx::SourcePosition Positions::of(const Frame& frame, const Step& step) {
+CallChain chain_of(const Frame& frame, const Step& step) {
+  CallChain chain;
   const Step* at = &step;
-  for (const Frame* in = &frame; in != nullptr; at = in->call, in = in->caller) {
-    ptx::SourcePosition position = of(*in->routine, at->instruction);
+  for (const Frame* in = &frame; in != nullptr; at = in->call, in = in->caller)
+    chain.emplace_back(in->routine, std::size_t{at->instruction});
+  return chain;
+}
+
+ptx::SourcePosition users_position(Positions& positions, const CallChain& chain) {
+  for (const auto& [routine, instruction] : chain) {
+    ptx::SourcePosition position = positions.of(*routine, instruction);
     if (is_users(position)) return position;
   }
-  return of(*frame.routine, step.instruction);
+  return positions.of(*chain.front().first, chain.front().second);
 }
+
+std::string position_of(Positions& positions, const CallChain& chain) {
+  const auto& [routine, instruction] = chain.front();
+  return text_of(positions, users_position(positions, chain), *routine, instruction);
+}
+
+namespace {
+
+std::string advised_position(const CallChain& chain) {
+  Positions positions;
+  const bool has_line = users_position(positions, chain).line != 0;
+  return position_of(positions, chain) +
+         (has_line ? "" : " (" + std::string(advice_on_lines) + ")");
+}
+
+}  // namespace
 
 std::string position_of(const Routine& routine, const ptx::Instruction& instruction) {
   const auto index = static_cast<std::size_t>(&instruction - routine.function->instructions.data());
-  Positions positions;
-  return text_of(positions, positions.of(routine, index), routine, index);
+  return advised_position({{&routine, index}});
 }
 
 std::string position_of(const Frame& frame, const Step& step) {
-  Positions positions;
-  return text_of(positions, positions.of(frame, step), *frame.routine, step.instruction);
+  return advised_position(chain_of(frame, step));
 }
 
 std::string extent_text(const Extent& extent) {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "machine/warp.hpp"
@@ -19,15 +20,23 @@ class Positions {
 
   /// Line 0 if there is none.
   ptx::SourcePosition of(const Routine& routine, std::size_t instruction);
-  /// A step in a function of CUDA's headers counts as the user's call of that function.
-  ptx::SourcePosition of(const Frame& frame, const Step& step);
 
  private:
   bool guesses_;
   std::map<const ptx::Module*, std::vector<ptx::SourcePosition>> resolved_;
 };
 
-/// As in "a.cu:12", or the line of the PTX if it has no line table.
+/// An instruction, and then the calls that led to it.
+using CallChain = std::vector<std::pair<const Routine*, std::size_t>>;
+CallChain chain_of(const Frame& frame, const Step& step);
+/// The first position of the chain that is not in CUDA's headers, or else its very first.
+ptx::SourcePosition users_position(Positions& positions, const CallChain& chain);
+std::string position_of(Positions& positions, const CallChain& chain);
+
+inline constexpr const char* advice_on_lines =
+    "for source lines, build with nvcc -lineinfo or clang -gline-tables-only";
+
+/// As in "a.cu:12", or the line of the PTX and that advice if it has no line table.
 std::string position_of(const Routine& routine, const ptx::Instruction& instruction);
 std::string position_of(const Frame& frame, const Step& step);
 

@@ -27,7 +27,7 @@ void convert(std::string& text, const std::string& shape, std::string_view lengt
     const Address address = arguments.next(8);
     append(text, shape + letter, address == 0 ? "(null)" : arguments.text_at(address).c_str());
   } else if (letter == 'p') {
-    append(text, shape + letter, static_cast<void*>(bytes_at(arguments.next(8))));
+    append(text, shape + letter, static_cast<void*>(pointer_to(arguments.next(8))));
   } else if (letter == 'c') {
     append(text, shape + letter, static_cast<int>(arguments.next(4)));
   } else if (length.empty() || length == "h" || length == "hh") {

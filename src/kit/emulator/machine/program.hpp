@@ -20,11 +20,11 @@ using Extent = std::array<std::uint32_t, 3>;
 struct KernelCode;
 class Linker;
 
-/// An atomic whose order may show.
+/// A kernel's atomics and volatile stores, if their order may show.
 struct OrderedAtomic {
-  /// As in "a.cu:12".
+  /// As in "a.cu:12", with a line for each, and those that may round first.
   std::string place;
-  /// It adds floats, or may be part of a loop that does.
+  /// One of them adds floats, or may be part of a loop that does.
   bool may_round = false;
 };
 

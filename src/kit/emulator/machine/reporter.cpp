@@ -1,7 +1,6 @@
 #include "machine/reporter.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 namespace samebrot::machine {
 namespace {
@@ -18,27 +17,19 @@ Wants Reporter::wants() const {
   Wants all{.only_global = true};
   for (const KernelListener* listener : listeners_) {
     const Wants& each = listener->wants;
-    for (bool Wants::* wish : {&Wants::reads, &Wants::writes, &Wants::order, &Wants::computations,
-                               &Wants::counts, &Wants::one_thread, &Wants::lane_by_lane})
+    for (bool Wants::* wish :
+         {&Wants::reads, &Wants::writes, &Wants::order, &Wants::computations, &Wants::early_stores,
+          &Wants::counts, &Wants::one_thread, &Wants::lane_by_lane})
       all.*wish = all.*wish || each.*wish;
     all.only_global = all.only_global && (each.only_global || !(each.reads || each.writes));
   }
   return all;
 }
 
-WarpEvent Reporter::event_at(const Warp& warp, const Frame& frame, const Step& step, Mask lanes) {
-  return {warp.block->number, warp.index, lanes, step.ordering, step.scope, this, &frame, &step};
-}
-
-void Reporter::accessed(const AccessEvent& event) const {
-  tell(event.kind == AccessEvent::Kind::load ? &Wants::reads : &Wants::writes,
-       [&](KernelListener& listener) {
-         if (event.space == Space::global || !listener.wants.only_global) listener.accessed(event);
-       });
-}
-
-void Reporter::met_barrier(const BarrierEvent& event) const {
-  tell(&Wants::order, [&](KernelListener& listener) { listener.met_barrier(event); });
+std::vector<KernelListener*> Reporter::listeners_for_blocks() const {
+  std::vector<KernelListener*> chosen;
+  for (KernelListener* listener : listeners_) chosen.push_back(&listener->for_blocks());
+  return chosen;
 }
 
 bool Reporter::follows(std::uint64_t block) const {
@@ -53,23 +44,16 @@ Site Reporter::site_of(const Frame& frame, const Step& step) {
   auto& [number, position] = entry->second;
   if (is_new) {
     number = static_cast<std::uint32_t>(sites_.size() - 1);
-    position = positions_.of(frame, step);
+    position = users_position(positions_, chain_of(frame, step));
   }
   return {number, instruction_of(frame, step).opcode->text.c_str(), position.file.c_str(),
           position.line};
 }
 
-// A store's operands are its parts, and then its address.
 bool Reporter::copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
                            std::byte* bytes) {
   if (!instruction_of(frame, step).opcode->is(Op::st)) return false;
-  const unsigned parts = step.operands - 1U, each = size / parts;
-  for (unsigned part = 0; part < parts; ++part) {
-    const std::byte* first =
-        const_cast<Frame&>(frame).registers() + operands_of(*frame.routine, step)[part];
-    std::memcpy(bytes + std::size_t{part} * each, first + std::size_t{lane} * std::max(each, 4U),
-                each);
-  }
+  machine::copy_stored(frame, step, lane, size, bytes);
   return true;
 }
 
@@ -102,7 +86,7 @@ void Reporter::compute(const Warp& warp, const Step& step, Mask lanes) {
   event.float_bits = is_one_of(type, Type::f16, Type::f32, Type::f64) ? width(type) : 0;
   for_each_lane(lanes,
                 [&](unsigned lane) { event.results[lane] = read(warp, step, 0, type, lane); });
-  tell(&Wants::computations, [&](KernelListener& listener) {
+  tell(*warp.block, &Wants::computations, [&](KernelListener& listener) {
     if (listener.follows(event.block)) listener.computed(event);
   });
 }

@@ -7,6 +7,7 @@
 #include <span>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "machine/block.hpp"
 #include "machine/position.hpp"
@@ -20,18 +21,19 @@ class Reporter final : private Inspector {
   /// What any of them wants.
   [[nodiscard]] Wants wants() const;
 
-  /// Calls hear(listener) for each that has this wish.
-  template <class Hear>
-  void tell(bool Wants::* wish, const Hear& hear) const {
-    for (KernelListener* listener : listeners_) {
-      if (listener->wants.*wish) hear(*listener);
-    }
-  }
+  [[nodiscard]] std::vector<KernelListener*> listeners_for_blocks() const;
 
-  WarpEvent event_at(const Warp& warp, const Frame& frame, const Step& step, Mask lanes);
-  /// The addresses are in `event.space`, and in no generic one.
-  void accessed(const AccessEvent& event) const;
-  void met_barrier(const BarrierEvent& event) const;
+  WarpEvent event_at(const Warp& warp, const Frame& frame, const Step& step, Mask lanes) {
+    return {warp.block->number,
+            warp.index,
+            lanes,
+            step.ordering,
+            step.scope,
+            this,
+            &frame,
+            &step,
+            &warp};
+  }
 
   [[nodiscard]] bool follows(std::uint64_t block) const;
   /// Takes the step, and reports its operands and result.
@@ -54,9 +56,23 @@ class Reporter final : private Inspector {
   std::unordered_map<const Step*, std::optional<isa::Operation>> operations_;
 };
 
-/// Null unless a listener wants to hear of fences, barriers and the like.
-inline Reporter* reporter_of_order(const Warp& warp) {
-  return warp.block->grid.wants.order ? warp.block->grid.reporter : nullptr;
+/// Calls hear(listener) for each of the block's that has this wish.
+template <class Hear>
+void tell(const Block& block, bool Wants::* wish, const Hear& hear) {
+  for (KernelListener* listener : block.listeners) {
+    if (listener->wants.*wish) hear(*listener);
+  }
+}
+
+/// Calls a function of those that want to hear of fences, barriers and the like. `details` complete
+/// its event.
+template <class Event, class... Details>
+void tell_of_order(const Warp& warp, const Frame& frame, const Step& step, Mask lanes,
+                   void (KernelListener::*hear)(const Event&), Details... details) {
+  const Grid& grid = warp.block->grid;
+  if (!grid.wants.order) return;
+  const Event event{grid.reporter->event_at(warp, frame, step, lanes), details...};
+  tell(*warp.block, &Wants::order, [&](KernelListener& listener) { (listener.*hear)(event); });
 }
 
 }  // namespace samebrot::machine

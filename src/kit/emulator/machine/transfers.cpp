@@ -132,16 +132,18 @@ bool copy_to_shared(Warp& warp, const Step& step, Mask lanes) {
   for_each_lane(lanes, [&](unsigned lane) {
     const Address target = warp.operand<Address>(step, 0)[lane];
     std::byte* to = find_bytes(warp, step, lane, target, {Space::shared, room, true});
-    std::memset(to, 0, room);
+    std::array<std::byte, 16> bytes{};
     const Address from = warp.operand<Address>(step, 1)[lane];
     const std::uint32_t size = std::min(warp.operand<std::uint32_t>(step, 2)[lane], room);
     if (size != 0) {
       find_bytes(warp, step, lane, from + size - 1, {Space::global});
       const Access whole{Space::global, size == room ? size : 1};
-      std::memcpy(to, find_bytes(warp, step, lane, from, whole), size);
+      std::memcpy(bytes.data(), find_bytes(warp, step, lane, from, whole), size);
       note_access(warp, step, lane, from, {Space::global, size});
     }
-    note_access(warp, step, lane, target, {Space::shared, room, true});
+    const bool is_unchanged = std::memcmp(to, bytes.data(), room) == 0;
+    std::memcpy(to, bytes.data(), room);
+    note_access(warp, step, lane, target, {Space::shared, room, true}, is_unchanged);
   });
   warp.block->note_store(warp, Space::shared);
   return true;
@@ -162,10 +164,10 @@ void decode_copy(Builder& builder) {
       read = builder.value("limit");
     }
   }
-  builder.act(copy_to_shared, {},
-              {builder.address(builder.place("to")),
-               builder.address(builder.place("from", ptx::Space::global)), read},
-              size);
+  builder.act_in_order(copy_to_shared, {},
+                       {builder.address(builder.place("to")),
+                        builder.address(builder.place("from", ptx::Space::global)), read},
+                       size);
 }
 
 // This too is done at once, in pieces that are each checked and heard. `detail` is the target's
@@ -184,9 +186,11 @@ bool copy_in_bulk(Warp& warp, const Step& step, Mask lanes) {
       const Address to = warp.operand<Address>(step, 0)[lane] + offset;
       const Address from = warp.operand<Address>(step, 1)[lane] + offset;
       const std::byte* source = find_bytes(warp, step, lane, from, read);
-      std::memcpy(find_bytes(warp, step, lane, to, write), source, piece);
+      std::byte* const target = find_bytes(warp, step, lane, to, write);
+      const bool is_unchanged = std::memcmp(target, source, piece) == 0;
+      std::memcpy(target, source, piece);
       note_access(warp, step, lane, from, read);
-      note_access(warp, step, lane, to, write);
+      note_access(warp, step, lane, to, write, is_unchanged);
     }
   });
   warp.block->note_store(warp, write.space);
@@ -198,9 +202,27 @@ void decode_bulk_copy(Builder& builder, bool loads) {
   const ValueIndex from =
       builder.address(builder.place("from", loads ? ptx::Space::global : ptx::Space::shared));
   const ValueIndex size = builder.value("size");
-  builder.act(copy_in_bulk, {}, {to, from, size},
-              static_cast<isa::Detail>(loads ? Space::shared : Space::global));
+  builder.act_in_order(copy_in_bulk, {}, {to, from, size},
+                       static_cast<isa::Detail>(loads ? Space::shared : Space::global));
   if (loads) complete_bytes(builder, builder.place("barrier"), size);
+}
+
+// `detail` is the deed, and `displacement` the groups that a wait leaves.
+bool mind_copies(Warp& warp, const Step& step, Mask lanes) {
+  tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::minded_copies,
+                static_cast<AsyncEvent::Deed>(step.detail),
+                instruction_of(*warp.frame, step).opcode->has(Modifier::bulk),
+                static_cast<std::uint32_t>(step.displacement));
+  return true;
+}
+
+// To wait for all is to commit, and then leave no group.
+void decode_copy_group(Builder& builder, const ptx::Opcode& opcode) {
+  using enum AsyncEvent::Deed;
+  if (!builder.has("a")) builder.act(mind_copies, {}, {}, static_cast<isa::Detail>(commits));
+  if (opcode.is(Op::cp_async_commit)) return;
+  builder.act(mind_copies, {}, {}, static_cast<isa::Detail>(waits)).displacement =
+      builder.has("a") ? static_cast<std::int64_t>(builder.operand("a").bits) : 0;
 }
 
 Address window_for(const Builder& builder, const ptx::Opcode& opcode) {
@@ -254,10 +276,7 @@ bool is_in_space(Warp& warp, const Step& step, Mask lanes) {
 // all that tells a wait from other loads, as in CUB's GridBarrier.
 bool fence(Warp& warp, const Step& step, Mask lanes) {
   constexpr std::uint32_t polls_without_a_store = 32;
-  if (Reporter* reporter = reporter_of_order(warp)) {
-    const WarpEvent event = reporter->event_at(warp, *warp.frame, step, lanes);
-    reporter->tell(&Wants::order, [&](KernelListener& listener) { listener.fenced(event); });
-  }
+  tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::fenced);
   warp.note_poll();
   if (warp.idle_polls > polls_without_a_store) warp.block->note_global_poll();
   return true;
@@ -284,8 +303,10 @@ bool decode_transfer(Builder& builder, const ptx::Opcode& opcode) {
     builder.compute({Op::mov, {b64}}, {builder.value("d")}, {builder.constant(b64, 0)});
   } else if (opcode.is(Op::fence, Op::partial_fence)) {
     builder.act_in_order(fence, {}, {});
+  } else if (opcode.is(Op::cp_async_commit, Op::cp_async_wait)) {
+    decode_copy_group(builder, opcode);
   } else {
-    return opcode.is(Op::cache_hint, Op::cp_async_commit, Op::cp_async_wait);
+    return opcode.is(Op::cache_hint);
   }
   return true;
 }

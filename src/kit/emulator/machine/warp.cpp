@@ -65,7 +65,10 @@ void execute(Warp& warp, const Pick& chosen, bool followed) {
   Mask active = chosen.group.lanes;
   while (step < meeting) {
     const Mask lanes = active & (*reinterpret_cast<Mask*>(registers + step->guard) ^ step->flip);
-    if constexpr (watched) warp.block->instructions += begins_instruction(*frame->routine, step);
+    if constexpr (watched) {
+      warp.block->instructions += begins_instruction(*frame->routine, step);
+      if (warp.is_traced) tell_of_order(warp, *frame, *step, active, &KernelListener::stepping);
+    }
     if (lanes == 0) {
       ++step;
     } else if (step->kind == Step::Kind::compute) [[likely]] {
@@ -78,8 +81,8 @@ void execute(Warp& warp, const Pick& chosen, bool followed) {
     } else if (step->kind == Step::Kind::act) {
       const bool goes_on = step->act(warp, *step, lanes);
       ++step;
-      if (goes_on) continue;
-      active &= ~lanes;
+      if (goes_on && (watched || !warp.is_traced)) continue;
+      if (!goes_on) active &= ~lanes;
       break;
     } else if (step->kind == Step::Kind::repeat) {
       step += step->displacement;
@@ -89,9 +92,12 @@ void execute(Warp& warp, const Pick& chosen, bool followed) {
       warp.groups.push_back(
           {frame, step, active, warp.polled ? Group::Wait::politely : Group::Wait::none});
       return;
-    } else if (lanes == active) {
-      step += step->displacement;
     } else {
+      if (step->leads_out) tell_of_order(warp, *frame, *step, lanes, &KernelListener::leaving);
+      if (lanes == active) {
+        step += step->displacement;
+        continue;
+      }
       warp.groups.push_back({frame, step + step->displacement, lanes});
       meeting = std::min(meeting, step + step->displacement);
       active &= ~lanes;
@@ -137,6 +143,7 @@ void Warp::start() {
   grow_stack(*this, body.steps.front(), alive, *frame);
   groups.assign(1, {frame, body.steps.data(), alive});
   idle_polls = 0;
+  is_traced = false;
   started = true;
 }
 
@@ -155,7 +162,7 @@ bool Warp::run() {
   while (repeats_left > 0) {
     const Pick chosen = pick(groups);
     if (chosen.group.lanes == 0) break;
-    (watched ? execute<true> : execute<false>)(*this, chosen, followed);
+    (watched || is_traced ? execute<true> : execute<false>)(*this, chosen, followed);
     ran = true;
   }
   return ran;

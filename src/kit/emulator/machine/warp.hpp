@@ -105,6 +105,8 @@ struct Warp {
   std::int32_t repeats_left = 0;
   std::uint32_t idle_polls = 0;
   bool polled = false;
+  /// A listener sets it at any event of the warp, to hear of each of its steps from then on.
+  mutable bool is_traced = false;
 };
 
 }  // namespace samebrot::machine

@@ -53,7 +53,7 @@ struct Diary final : KernelListener {
   }
 
   void met_barrier(const BarrierEvent& event) override {
-    constexpr std::array deeds{"initialises ", "arrives at ", "passes "};
+    constexpr std::array deeds{"initialises ", "arrives at ", "completes ", "passes "};
     const int lane = std::countr_zero(event.lanes);
     note(event,
          deeds.at(static_cast<std::size_t>(event.deed)) +
@@ -61,6 +61,11 @@ struct Diary final : KernelListener {
               : event.kind == BarrierEvent::Kind::warp
                   ? "mask " + std::to_string(event.members[lane])
                   : "mbarrier " + std::to_string(event.addresses[lane])));
+  }
+
+  void barrier_opens(std::uint32_t number, std::uint32_t warps, bool all) override {
+    note(0, "barrier " + std::to_string(number) + " opens for " + (all ? "all " : "") +
+                std::to_string(std::popcount(warps)) + " warps");
   }
 
   void allocated(const WarpEvent& event, Address /*first*/, std::uint64_t size) override {
@@ -153,20 +158,20 @@ TEST_CASE("no warp passes a barrier before all have arrived") {
         Lines{"starts", "warp 0, 32 lanes: fence.sc.cta, in the block",
               "warp 0, 32 lanes: arrives at barrier 3",
               "warp 1, 8 lanes: fence.sc.cta, in the block",
-              "warp 1, 8 lanes: arrives at barrier 3", "warp 0, 32 lanes: passes barrier 3",
-              "warp 1, 8 lanes: passes barrier 3", "ends"});
+              "warp 1, 8 lanes: arrives at barrier 3", "barrier 3 opens for all 2 warps", "ends"});
   const std::string apart = R"(setp.eq.u32 %p0, %t, 0; @%p0 bra other;
     bar.warp.sync 7; ret;
     other: bar.warp.sync 7;)";
-  CHECK(heard(apart, {.order = true}, {.block = {3, 1, 1}}) ==
-        Lines{"starts", "warp 0, 2 lanes: arrives at mask 7", "warp 0, 1 lanes: arrives at mask 7",
-              "warp 0, 1 lanes: passes mask 7", "warp 0, 2 lanes: passes mask 7", "ends"});
+  CHECK(
+      heard(apart, {.order = true}, {.block = {3, 1, 1}}) ==
+      Lines{"starts", "warp 0, 1 lanes: passes mask 7", "warp 0, 2 lanes: passes mask 7", "ends"});
   const std::string in_memory = R"(.shared .b64 meeting;
     mbarrier.init.shared.b64 [meeting], 1; mbarrier.test_wait.parity.shared.b64 %p0, [meeting], 0;
     mbarrier.arrive.shared.b64 %rd0, [meeting]; mbarrier.test_wait.shared.b64 %p0, [meeting], %rd0;)";
   CHECK(heard(in_memory, {.order = true}, {.block = {1, 1, 1}}) ==
         Lines{"starts", "warp 0, 1 lanes: initialises mbarrier 1024",
-              "warp 0, 1 lanes: arrives at mbarrier 1024", "warp 0, 1 lanes: passes mbarrier 1024",
+              "warp 0, 1 lanes: arrives at mbarrier 1024",
+              "warp 0, 1 lanes: completes mbarrier 1024", "warp 0, 1 lanes: passes mbarrier 1024",
               "ends"});
 }
 
@@ -192,7 +197,9 @@ TEST_CASE("each of several listeners hears what it wants, alike on any number of
                        .listeners = {&stores, &order, &values}});
     CHECK(stores.blocks.size() == 200);
     CHECK(stores.blocks[199].size() == 4);
-    CHECK(order.blocks[199].size() == 6);
+    CHECK(order.blocks[199].size() == 4);
+    // Those of all blocks' barriers come in any order.
+    CHECK(std::erase(order.blocks[0], "barrier 0 opens for all 2 warps") == 200);
     CHECK(values.blocks.size() == 1);
     CHECK(values.blocks[1].back() == "warp 1, 32 lanes: cvt.rn.f32.u32 1065353216");
     return std::array{stores.blocks, order.blocks};
@@ -218,11 +225,11 @@ TEST_CASE("a launch that fills the card and waits pauses, and then goes on in it
     Pause pause = Pause::polling;
     while (pause == Pause::polling) pause = processor.resume(run);
     CHECK(pause == Pause::stuck);
-    *bytes_at(array) = std::byte{1};
+    *pointer_to(array) = std::byte{1};
     while (pause != Pause::ended) pause = processor.resume(run);
     CHECK(run.finish().kind == Outcome::Kind::done);
     Words turns(blocks);
-    std::memcpy(turns.data(), bytes_at(array + 8), 4 * turns.size());
+    std::memcpy(turns.data(), pointer_to(array + 8), 4 * turns.size());
     // The first block makes room for those that have not started, and the others then follow.
     CHECK(turns == table_of(blocks, [](unsigned block) {
             return block == 0 ? 0 : block < 132 ? block + blocks - 132 : block - 131;

@@ -145,13 +145,13 @@ TEST_CASE("freeing leaves the neighbours' bytes, and no address comes twice") {
   std::vector<Address> addresses;
   for (unsigned index = 0; index < 600; ++index) {
     addresses.push_back(memory.allocate(1 + std::uint64_t{index} * 97, Allocation::Kind::device));
-    *bytes_at(addresses.back()) = std::byte{1};
+    *pointer_to(addresses.back()) = std::byte{1};
   }
   for (unsigned index = 0; index < 600; ++index) {
     if (index % 50 != 0) CHECK(memory.release(addresses[index]));
   }
   for (unsigned index = 0; index < 600; index += 50)
-    CHECK(*bytes_at(addresses[index]) == std::byte{1});
+    CHECK(*pointer_to(addresses[index]) == std::byte{1});
   CHECK_FALSE(memory.release(addresses[1]));
   CHECK(memory.allocate(1, Allocation::Kind::device) > addresses.back());
 }

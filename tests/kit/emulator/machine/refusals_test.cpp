@@ -158,7 +158,7 @@ TEST_CASE("addresses come round again, clean, past those that are still in use" 
   const auto claim = [&](std::uint64_t size) {
     const Address address = memory.allocate(size, Allocation::Kind::device);
     REQUIRE(address != 0);
-    for (std::byte* end : {bytes_at(address), bytes_at(address + size - 1)}) {
+    for (std::byte* end : {pointer_to(address), pointer_to(address + size - 1)}) {
       REQUIRE(std::exchange(*end, std::byte{1}) == std::byte{});
     }
     return address;
@@ -174,7 +174,7 @@ TEST_CASE("addresses come round again, clean, past those that are still in use" 
     REQUIRE((memory.release(large) && memory.release(brief)));
     REQUIRE(memory.describe(large + 8).ends_with("that was freed"));
   }
-  for (const Address address : kept) CHECK(*bytes_at(address) == std::byte{1});
+  for (const Address address : kept) CHECK(*pointer_to(address) == std::byte{1});
 }
 
 }  // namespace

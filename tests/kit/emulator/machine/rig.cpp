@@ -18,13 +18,13 @@ Result run(const std::string& body, const Setup& setup) {
   if (!setup.initial.empty()) words = setup.initial;
   const std::size_t bytes = words.size() * sizeof words[0];
   const Address array = memory.allocate(bytes, Allocation::Kind::device);
-  std::memcpy(bytes_at(array), words.data(), bytes);
+  std::memcpy(pointer_to(array), words.data(), bytes);
   Heap heap(8U << 20U);
   Launch launch{setup.grid, setup.block, setup.dynamic_shared_bytes,
                 std::as_bytes(std::span(&array, 1)), &heap};
   launch.listeners = setup.listeners;
   Outcome outcome = Processor(setup.threads).complete(memory, *program.find_kernel("test"), launch);
-  std::memcpy(words.data(), bytes_at(array), bytes);
+  std::memcpy(words.data(), pointer_to(array), bytes);
   return {std::move(outcome), std::move(words)};
 }
 

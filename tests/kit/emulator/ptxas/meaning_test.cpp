@@ -125,7 +125,7 @@ Results results_of(std::vector<ptx::Module> modules) {
   launch.parameters = std::as_bytes(std::span(&array, 1));
   const auto outcome = machine::Processor(1).complete(memory, *program.find_kernel("test"), launch);
   REQUIRE_MESSAGE(outcome.kind == machine::Outcome::Kind::done, outcome.message);
-  std::memcpy(results.data(), machine::bytes_at(array), sizeof results);
+  std::memcpy(results.data(), machine::pointer_to(array), sizeof results);
   return results;
 }
 

@@ -80,7 +80,7 @@ __global__ void write_and_classify(int* pointer, int* values) {
 }
 
 __global__ void use_heap(std::uintptr_t* kept) {
-  *kept = reinterpret_cast<std::uintptr_t>(malloc(16));
+  kept[threadIdx.x] = reinterpret_cast<std::uintptr_t>(malloc(16));
 }
 
 // Each piece holds the address of the one before it.
@@ -264,7 +264,7 @@ TEST_CASE("the heap holds as many pieces of each size as the card's, and again a
       fill_heap<<<1, 512>>>(size, count);
       CHECK(fetch(count, 1) == Ints{wanted});
     }
-    use_heap<<<1, 256>>>(zeros<std::uintptr_t>(1));
+    use_heap<<<1, 256>>>(zeros<std::uintptr_t>(256));
   }
   OK(cudaDeviceReset());
 }

@@ -3,7 +3,9 @@
 #include <cooperative_groups/reduce.h>
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
+#include <thrust/set_operations.h>
 #include <thrust/sort.h>
+#include <thrust/unique.h>
 
 #include <algorithm>
 #include <array>
@@ -45,6 +47,18 @@ TEST_CASE("Thrust sorts and reduces") {
   thrust::sort(device.begin(), device.end());
   std::sort(values.begin(), values.end());
   CHECK(fetch(device.data().get(), device.size()) == values);
+}
+
+TEST_CASE("Thrust compacts in place, and intersects") {
+  Values values(30001);
+  for (unsigned index = 0; index < values.size(); ++index) values[index] = index / 3;
+  thrust::device_vector<unsigned> device(values.begin(), values.end()), common(777);
+  REQUIRE(thrust::unique(device.begin(), device.end()) == device.begin() + 10001);
+  const auto first = device.begin();
+  thrust::set_intersection(first, first + 9001, first + 5, first + 782, common.begin());
+  values.resize(777);
+  std::iota(values.begin(), values.end(), 5);
+  CHECK(fetch(common.data().get(), common.size()) == values);
 }
 
 TEST_CASE("CUB scans") {

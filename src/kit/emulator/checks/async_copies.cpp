@@ -1,0 +1,89 @@
+#include "checks/async_copies.hpp"
+
+#include <algorithm>
+
+namespace samebrot::checks {
+
+AsyncCopies::Queue& AsyncCopies::queue_of(const WarpEvent& event, unsigned lane, Way way) {
+  const std::size_t index = (std::size_t{event.warp} * warp_size + lane) * ways + way;
+  if (index >= queues_.size()) queues_.resize(index + 1);
+  return queues_[index];
+}
+
+template <class Choose>
+void AsyncCopies::land(Copies& copies, bool is_now, const Choose& has_ended) {
+  std::erase_if(copies, [&](const Copy& copy) {
+    if (!has_ended(copy)) return false;
+    races_.land(copy.offset, copy.size, copy.thread, is_now);
+    return true;
+  });
+}
+
+void AsyncCopies::begin(const AccessEvent& event, const Site& site) {
+  const Way way = site.opcode->is(ptx::Op::bulk_load)    ? bulk_load
+                  : site.opcode->is(ptx::Op::bulk_store) ? bulk_store
+                                                         : plain;
+  for_each_lane(event.lanes, [&](unsigned lane) {
+    Queue& queue = queue_of(event, lane, way);
+    const auto offset = static_cast<std::uint32_t>(event.addresses[lane]);
+    Copy* const last = queue.copies.empty() ? nullptr : &queue.copies.back();
+    if (last != nullptr && last->group == queue.groups && last->offset + last->size == offset) {
+      last->size += event.size;
+    } else {
+      queue.copies.push_back({offset, event.size, event.warp * warp_size + lane, queue.groups});
+    }
+  });
+}
+
+void AsyncCopies::mind(const machine::AsyncEvent& event) {
+  using enum machine::AsyncEvent::Deed;
+  const Way way = !event.is_bulk ? plain : event.deed == hands_over ? bulk_load : bulk_store;
+  for_each_lane(event.lanes, [&](unsigned lane) {
+    Queue& queue = queue_of(event, lane, way);
+    if (event.deed == commits) {
+      ++queue.groups;
+    } else if (event.deed == hands_over) {
+      Copies& expected = barriers_[event.addresses[lane]].expected;
+      expected.insert(expected.end(), queue.copies.begin(), queue.copies.end());
+      queue.copies.clear();
+    } else {
+      const auto has_ended = [&](const Copy& copy) {
+        return copy.thread == event.warp * warp_size + lane &&
+               queue.groups - copy.group > event.groups;
+      };
+      land(queue.copies, true, has_ended);
+      for (auto& [address, barrier] : barriers_) {
+        if (way != plain) break;
+        land(barrier.expected, false, has_ended);
+        land(barrier.complete, false, has_ended);
+      }
+    }
+  });
+}
+
+// Whoever passes the barrier learns of the copies through its clock.
+void AsyncCopies::meet(const machine::BarrierEvent& event) {
+  using enum machine::BarrierEvent::Deed;
+  for_each_lane(barriers_.empty() ? 0 : event.lanes, [&](unsigned lane) {
+    const auto found = barriers_.find(event.addresses[lane]);
+    if (found == barriers_.end()) return;
+    auto& [expected, complete] = found->second;
+    if (event.deed == passes) land(complete, false, [](const Copy&) { return true; });
+    if (event.deed != completes_phase) return;
+    complete.insert(complete.end(), expected.begin(), expected.end());
+    expected.clear();
+  });
+}
+
+void AsyncCopies::end_block() {
+  const auto any = [](const Copy&) { return true; };
+  for (Queue& queue : queues_) land(queue.copies, false, any);
+  for (auto& [address, barrier] : barriers_) {
+    land(barrier.expected, false, any);
+    land(barrier.complete, false, any);
+  }
+  queues_.clear();
+  barriers_.clear();
+}
+
+}  // namespace samebrot::checks

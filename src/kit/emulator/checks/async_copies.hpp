@@ -1,0 +1,52 @@
+// The copies of a block that have yet to be waited for. The machine makes each at once, and a GPU
+// at any time up to that wait, so until then their bytes in shared memory race with every access.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "checks/races.hpp"
+
+namespace samebrot::checks {
+
+class AsyncCopies {
+ public:
+  explicit AsyncCopies(BlockRaces& races) : races_(races) {}
+
+  /// For a copy's side in shared memory.
+  void begin(const AccessEvent& event, const Site& site);
+  void mind(const machine::AsyncEvent& event);
+  void meet(const machine::BarrierEvent& event);
+  void end_block();
+
+ private:
+  struct Copy {
+    std::uint32_t offset = 0, size = 0;
+    unsigned thread = 0;
+    /// How many groups its thread had committed before it.
+    std::uint32_t group = 0;
+  };
+  using Copies = std::vector<Copy>;
+
+  /// A thread has one for each way to copy.
+  struct Queue {
+    Copies copies;
+    std::uint32_t groups = 0;
+  };
+  enum Way : std::uint8_t { plain, bulk_store, bulk_load, ways };
+
+  struct Barrier {
+    Copies expected, complete;
+  };
+
+  Queue& queue_of(const WarpEvent& event, unsigned lane, Way way);
+  template <class Choose>
+  void land(Copies& copies, bool is_now, const Choose& has_ended);
+
+  BlockRaces& races_;
+  std::vector<Queue> queues_;
+  std::map<Address, Barrier> barriers_;
+};
+
+}  // namespace samebrot::checks

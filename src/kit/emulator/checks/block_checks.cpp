@@ -1,0 +1,191 @@
+#include "checks/block_checks.hpp"
+
+#include <algorithm>
+
+#include "checks/launch_checks.hpp"
+#include "checks/overruns.hpp"
+
+namespace samebrot::checks {
+namespace {
+
+// Those whose addresses are at most `most` past the first.
+Mask lanes_within(const AccessEvent& event, Address first, std::uint64_t most) {
+  const auto sign_at = [&](unsigned lane) {
+    const std::uint64_t offset = event.addresses[lane] - first;
+    return offset | (most - offset);
+  };
+  std::uint64_t signs = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) signs |= sign_at(lane);
+  Mask lanes = event.lanes;
+  for_each_lane(signs >> 63U != 0 ? lanes : 0, [&](unsigned lane) {
+    if (sign_at(lane) >> 63U != 0) lanes &= ~lane_bit(lane);
+  });
+  return lanes;
+}
+
+// A plain store is heard before the machine has checked it.
+bool is_valid_store(const AccessEvent& event) {
+  Address bits = 0;
+  for (unsigned lane = 0; lane < warp_size; ++lane) bits |= event.addresses[lane];
+  const Address misaligned = event.size - 1;
+  if ((std::exchange(bits, 0) & misaligned) != 0)
+    for_each_lane(event.lanes, [&](unsigned lane) { bits |= event.addresses[lane]; });
+  if ((bits & misaligned) != 0) return false;
+  if (event.space == Space::global) return true;
+  const std::uint64_t end =
+      event.space == Space::shared ? event.state->block->shared.size() : event.frame->local_end;
+  return lanes_within(event, 0, end - event.size) == event.lanes;
+}
+
+}  // namespace
+
+void BlockChecks::start_launch(LaunchChecks& launch) {
+  launch_ = &launch;
+  tally.sites = launch.sites.get();
+  tally.buffers = &launch.buffers;
+  barriers_.start_launch();
+  values_.start_launch();
+}
+
+void BlockChecks::end_launch() {
+  if (is_in_block_) block_ends(0);
+  regions_ = {};
+}
+
+void BlockChecks::block_starts(std::uint64_t block, std::array<std::uint32_t, 3> /*index*/) {
+  // A block that has failed never ends.
+  if (is_in_block_) block_ends(0);
+  is_in_block_ = true;
+  const KernelSites& sites = *launch_->sites;
+  order_.start(*launch_->order, sites, block, launch_->threads);
+  races_.start(sites, *launch_->order, launch_->stamps, launch_->shared_bytes);
+  shared_.start_block(launch_->shared_bytes);
+  if (sites.has_barrier) barriers_.start_block();
+  values_.start_block();
+  unwritten_.start_block(*sites.code, launch_->shared_bytes,
+                         (launch_->threads + warp_size - 1) / warp_size);
+}
+
+void BlockChecks::block_ends(std::uint64_t /*block*/) {
+  is_in_block_ = false;
+  copies_.end_block();
+  races_.end();
+  order_.end();
+}
+
+inline BlockChecks::Region* BlockChecks::region_of(const Site& site, Address address) {
+  Region& recent = regions_[site.number % regions_.size()];
+  if (address - recent.first < recent.size) [[likely]]
+    return &recent;
+  for (Region& other : regions_) {
+    if (address - other.first < other.size) return &other;
+  }
+  std::shared_ptr<Buffer> buffer = launch_->buffers.find(address);
+  if (!buffer) return nullptr;
+  recent = {buffer, buffer->address, buffer->size, launch_->memory.bytes_at(buffer->address),
+            launch_->may_write(*buffer)};
+  return &recent;
+}
+
+void BlockChecks::access_global(const AccessEvent& event, const Site& site) {
+  for (AccessEvent part = event; part.lanes != 0;) {
+    const Mask left = part.lanes;
+    Region* const region = region_of(site, event.addresses[first_lane(left)]);
+    if (region == nullptr || region->size < event.size) return;
+    part.lanes = lanes_within(part, region->first, region->size - event.size);
+    if (part.lanes == 0) return;
+    access_region(part, site, *region);
+    part.lanes = left & ~part.lanes;
+  }
+}
+
+void BlockChecks::access_region(const AccessEvent& event, const Site& site, Region& region) {
+  const bool reads = event.kind == AccessEvent::Kind::load;
+  // A kernel's malloc may have been freed since it was looked up.
+  if (!reads && region.buffer->kind == Buffer::Kind::heap && !launch_->memory.find(region.first))
+    return;
+  if (site.observes) launch_->footprint.add(Touch::observes, event, site);
+  if (!reads || !site.observes) {
+    launch_->footprint.add(reads              ? Touch::reads
+                           : site.is_strong() ? Touch::writes_strongly
+                                              : Touch::writes,
+                           event, site);
+  }
+  unwritten_.access_global(event, site, *region.buffer);
+  if (!region.may_be_written) {
+    if (reads) return;
+    region.may_be_written = launch_->sites->is_unpredictable = true;
+  }
+  races_.begin(event, site, order_.stamp());
+  for_each_run(
+      event, [&](const Run& run) { races_.check(run, region.bytes + (run.first - region.first)); });
+}
+
+void BlockChecks::accessed(const AccessEvent& event) {
+  if (event.space == Space::parameter) return;
+  const Site& site = launch_->sites->at(event);
+  // A function's parameters hold nothing unknown until a register has.
+  if (site.opcode->space == ptx::Space::param && !event.state->is_traced) return;
+  if (event.kind == AccessEvent::Kind::store && !is_valid_store(event)) return;
+  unwritten_.begin(event, site);
+  if (event.space == Space::global) {
+    access_global(event, site);
+  } else {
+    const Spread spread(event);
+    check_overrun(tally, event, site, spread);
+    unwritten_.access_own(event, site);
+    if (event.space == Space::local) return;
+    shared_.check(event, site, spread);
+    if (site.is_copy) copies_.begin(event, site);
+  }
+  if (!site.is_strong()) return;
+  if (site.observes || event.ordering > ptx::Ordering::relaxed) shared_.catch_up();
+  order_.synchronise(event, site);
+}
+
+void BlockChecks::fenced(const WarpEvent& event) {
+  shared_.catch_up();
+  order_.fence(event);
+}
+
+void BlockChecks::met_barrier(const machine::BarrierEvent& event) {
+  using enum machine::BarrierEvent::Kind;
+  if (event.kind == block) barriers_.arrive(event);
+  if (event.kind == memory) copies_.meet(event);
+  if (event.kind == warp) {
+    barriers_.check_mask(event);
+    values_.exchange(event);
+  }
+  const bool is_whole = event.kind == warp
+                            ? event.lanes == all_lanes && event.members[0] == all_lanes
+                            : event.kind == block && event.ordering != ptx::Ordering::release;
+  if (!is_whole) shared_.catch_up();
+  order_.meet(event);
+}
+
+void BlockChecks::barrier_opens(std::uint32_t number, std::uint32_t warps, bool all) {
+  barriers_.open(number);
+  all ? shared_.forget() : shared_.catch_up();
+  order_.open_barrier(number, warps, all);
+}
+
+void BlockChecks::minded_copies(const machine::AsyncEvent& event) {
+  copies_.mind(event);
+  if (event.deed != machine::AsyncEvent::Deed::hands_over) return;
+  shared_.catch_up();
+  order_.arrive(event, event.addresses);
+}
+
+void BlockChecks::leaving(const WarpEvent& event) {
+  if (launch_->sites->has_barrier) barriers_.leave(event);
+}
+
+void BlockChecks::allocated(const WarpEvent& /*event*/, Address first, std::uint64_t /*size*/) {
+  launch_->buffers.add(first, {});
+}
+
+void BlockChecks::freeing(const WarpEvent& /*event*/, Address first) {
+  launch_->buffers.remove(first);
+}
+
+}  // namespace samebrot::checks

@@ -1,0 +1,74 @@
+// Hears of a series of blocks, and passes each event to the checks that have a use for it.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "checks/async_copies.hpp"
+#include "checks/barriers.hpp"
+#include "checks/footprint.hpp"
+#include "checks/shared_races.hpp"
+#include "checks/unwritten.hpp"
+
+namespace samebrot::checks {
+
+class LaunchChecks;
+
+class BlockChecks final : public machine::KernelListener {
+ public:
+  static constexpr machine::Wants all_wants{
+      .reads = true, .writes = true, .early_stores = true, .order = true};
+
+  BlockChecks() { wants = all_wants; }
+
+  void start_launch(LaunchChecks& launch);
+  void end_launch();
+
+  Tally tally;
+
+ private:
+  struct Region {
+    std::shared_ptr<Buffer> buffer;
+    Address first = 0;
+    std::uint64_t size = 0;
+    std::byte* bytes = nullptr;
+    /// If not, its reads need no stamps.
+    bool may_be_written = false;
+  };
+
+  void block_starts(std::uint64_t block, std::array<std::uint32_t, 3> index) override;
+  void block_ends(std::uint64_t block) override;
+  void accessed(const AccessEvent& event) override;
+  void fenced(const WarpEvent& event) override;
+  void met_barrier(const machine::BarrierEvent& event) override;
+  void barrier_opens(std::uint32_t number, std::uint32_t warps, bool all) override;
+  void minded_copies(const machine::AsyncEvent& event) override;
+  void entered(const WarpEvent& event) override { unwritten_.enter(event); }
+  void passed(const WarpEvent& event, std::uint32_t from, std::uint32_t to,
+              std::uint32_t size) override {
+    unwritten_.pass(event, from, to, size);
+  }
+  void leaving(const WarpEvent& event) override;
+  void stepping(const WarpEvent& event) override { values_.step(event); }
+  void allocated(const WarpEvent& event, Address first, std::uint64_t size) override;
+  void freeing(const WarpEvent& event, Address first) override;
+
+  void access_global(const AccessEvent& event, const Site& site);
+  void access_region(const AccessEvent& event, const Site& site, Region& region);
+  /// Null for an address that the machine is about to stop at.
+  Region* region_of(const Site& site, Address address);
+
+  LaunchChecks* launch_ = nullptr;
+  bool is_in_block_ = false;
+  /// By a hash of the site that used each last.
+  std::array<Region, 16> regions_;
+  BlockOrder order_;
+  BlockRaces races_{order_, tally};
+  SharedRaces shared_{order_, races_};
+  AsyncCopies copies_{races_};
+  BarrierChecks barriers_{tally};
+  UnknownValues values_{tally};
+  UnwrittenMemory unwritten_{values_};
+};
+
+}  // namespace samebrot::checks

@@ -1,0 +1,238 @@
+#include "checks/checks.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "base/system.hpp"
+#include "checks/host_access.hpp"
+#include "checks/host_races.hpp"
+#include "checks/launch_checks.hpp"
+#include "checks/stream_races.hpp"
+#include "device/host.hpp"
+#include "launcher/variables.hpp"
+
+namespace samebrot::checks {
+namespace {
+
+std::uint64_t span_of(const device::Box& box, const device::Size& size) {
+  return (size.depth - 1) * box.slice_pitch + (size.height - 1) * box.pitch + size.width;
+}
+
+const char* name_copy(const device::CopyEvent& event, const Buffer* to, const Buffer* from) {
+  const auto is_devices = [](const Buffer* buffer) {
+    return buffer != nullptr && (!buffer->is_hosts() || buffer->kind == Buffer::Kind::managed);
+  };
+  if (event.from.start == 0) return "a memset";
+  if (is_devices(to) == is_devices(from)) return "a copy";
+  return is_devices(to) ? "a copy to the device" : "a copy to the host";
+}
+
+class DeviceChecks final : public device::Listener {
+ public:
+  explicit DeviceChecks(const machine::Memory& memory) : buffers(memory), memory_(memory) {}
+
+  Buffers buffers;
+
+ private:
+  struct Running {
+    std::unique_ptr<LaunchChecks> checks;
+    bool has_paused = false;
+  };
+
+  void queued(const device::QueueEvent& event) override {
+    const std::scoped_lock lock(mutex_);
+    order_.add(event);
+  }
+
+  template <class Close>
+  void close(const Close& close_tasks) {
+    const std::scoped_lock lock(mutex_);
+    close_tasks();
+    host_.look_at_closed();
+    claims_.tidy();
+    host_.resume();
+  }
+
+  void waited(TaskId task) override {
+    close([&] { order_.close(task); });
+  }
+  void waited_for_all(TaskId last) override {
+    close([&] { order_.close_up_to(last); });
+  }
+  // The function may tell any of the host's threads how far its stream has come.
+  void calling_host(TaskId task) override { waited(task); }
+
+  void returning() override {
+    const std::scoped_lock lock(mutex_);
+    host_.resume();
+  }
+
+  void unloading() override {
+    close([&] { order_.close_all(); });
+    const std::scoped_lock lock(mutex_);
+    kernels_.clear();
+    buffers.forget_variables();
+  }
+
+  void allocated(const device::MemoryEvent& event) override {
+    constexpr std::size_t most_calls = 16;
+    buffers.add(event.address,
+                event.task == 0 ? device::return_addresses(most_calls) : std::vector<void*>());
+  }
+
+  void freeing(const device::MemoryEvent& event) override {
+    const std::scoped_lock lock(mutex_);
+    host_.suspend(event.address, event.size);
+    std::vector<PageUse> uses;
+    for (const Address page : claims_.pages_in(event.address, event.task == 0 ? 0 : event.size)) {
+      const Address first = std::max(page, event.address);
+      add_uses(uses, Touch::writes, {first},
+               {std::min(page + page_bytes, event.address + event.size) - first});
+    }
+    if (event.task != 0) finish({order_.outermost(event.task), "cudaFreeAsync"}, std::move(uses));
+    buffers.remove(event.address);
+  }
+
+  void copying(const device::CopyEvent& event) override {
+    const std::scoped_lock lock(mutex_);
+    const std::shared_ptr<Buffer> to = buffers.find(event.to.start),
+                                  from = buffers.find(event.from.start);
+    copy_uses_.clear();
+    if (event.size.width * event.size.height * event.size.depth == 0) return;
+    for (const auto& [buffer, box] : {std::pair(from.get(), event.from), {to.get(), event.to}}) {
+      if (buffer != nullptr && buffer->is_hosts())
+        host_.suspend(box.start, span_of(box, event.size));
+    }
+    ++host_.running;
+    if (from) add_uses(copy_uses_, Touch::reads, event.from, event.size);
+    if (to) add_uses(copy_uses_, Touch::writes, event.to, event.size);
+    const TaskId task = order_.outermost(event.task);
+    const bool has_company = order_.has_company(task);
+    for (PageUse& use : copy_uses_) {
+      if (has_company && use.touch == Touch::writes && streams_.is_contested(task, use.page))
+        use.before = copy_page(memory_, use.page);
+    }
+    copy_name_ = name_copy(event, to.get(), from.get());
+    if (to && to->written) carry_written(event, *to, from.get());
+  }
+
+  static void carry_written(const device::CopyEvent& event, Buffer& to, const Buffer* from) {
+    device::for_each_row(event.to, event.from, event.size, [&](Address target, Address source) {
+      if (from == nullptr || !from->written)
+        return to.written->fill(true, target - to.address, event.size.width);
+      to.written->copy(target - to.address, *from->written, source - from->address,
+                       event.size.width);
+    });
+  }
+
+  void copied(const device::CopyEvent& event) override {
+    const std::scoped_lock lock(mutex_);
+    if (event.size.width * event.size.height * event.size.depth == 0) return;
+    finish({order_.outermost(event.task), copy_name_}, std::move(copy_uses_));
+    --host_.running;
+  }
+
+  machine::KernelListener* kernel_starts(const device::KernelEvent& event) override {
+    const std::scoped_lock lock(mutex_);
+    const device::Launch& launch = *event.launch;
+    std::shared_ptr<KernelSites>& sites = kernels_[launch.function.kernel->code.get()];
+    if (!sites) sites = std::make_shared<KernelSites>(*launch.function.kernel);
+    suspend_arguments(launch.parameters);
+    ++host_.running;
+
+    std::unique_ptr<LaunchChecks>& checks = running_[event.task].checks;
+    checks = spare_ ? std::move(spare_) : std::make_unique<LaunchChecks>(memory_, buffers);
+    const TaskId task = order_.outermost(event.task);
+    const auto is_contested = [this, task](Address page) {
+      const std::scoped_lock inner(mutex_);
+      return streams_.is_contested(task, page);
+    };
+    checks->start(sites, launch, ++launches_,
+                  order_.has_company(task) ? Contested(is_contested) : nullptr);
+    return checks.get();
+  }
+
+  // The kernel's own touches will hide the host's. It is likely to touch what follows a pointer.
+  void suspend_arguments(std::span<const std::byte> parameters) {
+    constexpr std::uint64_t farthest = std::uint64_t{16} << 20U;
+    Address pointer = 0;
+    for (std::size_t at = 0; host_.is_watching() && at + sizeof pointer <= parameters.size();
+         at += sizeof pointer) {
+      std::memcpy(&pointer, &parameters[at], sizeof pointer);
+      if (const auto buffer = buffers.find(pointer); buffer && buffer->is_hosts())
+        host_.suspend(pointer, std::min(buffer->address + buffer->size - pointer, farthest));
+    }
+  }
+
+  void kernel_pauses(const device::KernelEvent& event) override {
+    close([&] {
+      Running& running = running_.at(event.task);
+      running.has_paused = true;
+      std::ranges::for_each(running.checks->take_findings(), report);
+      order_.close_before(order_.outermost(event.task));
+    });
+  }
+
+  void kernel_fails(const device::KernelEvent& event) override { kernel_pauses(event); }
+
+  void kernel_ends(const device::KernelEvent& event) override {
+    const std::scoped_lock lock(mutex_);
+    auto [checks, has_paused] = std::move(running_.extract(event.task).mapped());
+    const TaskId task = order_.outermost(event.task);
+    std::ranges::for_each(checks->take_findings(), report);
+    const bool meets_host = finish({task, "", checks->sites, checks->number, has_paused},
+                                   checks->end(), event.may_signal_host);
+    // One that has waited for others, or may have told the host how far it is, has its own order.
+    if (has_paused || meets_host || launches_block_) order_.close(task);
+    --host_.running;
+    host_.look_at_closed();
+    spare_ = std::move(checks);
+  }
+
+  /// Returns whether it may have passed a flag to or from the host.
+  bool finish(Doer doer, std::vector<PageUse> uses, bool may_signal_host = false) {
+    bool meets_host = false;
+    std::shared_ptr<Buffer> buffer;
+    for (const PageUse& use : uses) {
+      const Address first = use.page + first_common(use.bytes.get(), nullptr).value_or(0);
+      if (!buffer || !buffer->holds(first)) buffer = buffers.find(first);
+      if (!buffer || !buffer->is_hosts()) continue;
+      host_.note_use(use.page);
+      meets_host = meets_host || (may_signal_host && is_write(use.touch)) ||
+                   (use.touch == Touch::observes && use.site->scope == ptx::ThreadScope::sys);
+    }
+    if (order_.is_open(doer.task))
+      streams_.check(std::make_shared<Doer>(std::move(doer)), std::move(uses));
+    return meets_host;
+  }
+
+  const machine::Memory& memory_;
+  const bool launches_block_ = environment_variable("CUDA_LAUNCH_BLOCKING") == "1";
+  std::mutex mutex_;
+  TaskOrder order_;
+  Claims claims_{order_};
+  StreamRaces streams_{memory_, buffers, order_, claims_};
+  HostRaces host_{memory_, buffers, order_, claims_};
+  std::map<const machine::KernelCode*, std::shared_ptr<KernelSites>> kernels_;
+  std::map<TaskId, Running> running_;
+  std::unique_ptr<LaunchChecks> spare_;
+  std::uint64_t launches_ = 0;
+  std::vector<PageUse> copy_uses_;
+  const char* copy_name_ = "";
+};
+
+}  // namespace
+
+void start(device::Device& device) {
+  const bool hides =
+      !environment_variable(launcher::hides_variable).empty() && device.memory.hide_device_memory();
+  if (environment_variable(launcher::hazards_variable).empty()) return;
+  device.memory.share_host_memory();
+  auto* const checks = new DeviceChecks(device.memory);
+  device.listeners.push_back(checks);
+  if (hides) explain_host_accesses(device.memory, checks->buffers);
+}
+
+}  // namespace samebrot::checks

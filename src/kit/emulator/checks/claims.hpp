@@ -1,0 +1,60 @@
+// The bytes that open commands have touched. On a GPU they might be touching them still.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "checks/footprint.hpp"
+#include "checks/task_order.hpp"
+
+namespace samebrot::checks {
+
+/// A command, as a report names it.
+struct Doer {
+  TaskId task = 0;
+  /// As in "a copy to the host", unless it is a launch.
+  const char* name = "";
+  std::shared_ptr<KernelSites> kernel{};
+  std::uint64_t launch = 0;
+  /// Whether it has let other commands run while it waited for one.
+  bool has_paused = false;
+};
+
+struct Claim : PageUse {
+  std::shared_ptr<const Doer> doer;
+
+  /// Its line, or else its command.
+  [[nodiscard]] Place place() const;
+  /// As in "launch 3, step(int), writes at a.cu:12".
+  [[nodiscard]] std::string deed() const;
+};
+
+/// The offset of the first byte that both have. Null stands for all.
+std::optional<std::size_t> first_common(const PageBits* one, const PageBits* other);
+/// False if nothing is left of the use.
+bool take_away(PageUse& use, const PageBits* bytes);
+
+class Claims {
+ public:
+  explicit Claims(const TaskOrder& order) : order_(order) {}
+
+  /// Some may be closed.
+  [[nodiscard]] std::span<Claim> at(Address page);
+  /// It takes the place of those before it that say no more.
+  void add(Claim claim);
+  /// The pages of this memory which have any.
+  [[nodiscard]] std::vector<Address> pages_in(Address first, std::uint64_t size) const;
+  /// After commands have been closed, or many added.
+  void tidy();
+
+ private:
+  const TaskOrder& order_;
+  std::unordered_map<Address, std::vector<Claim>> pages_;
+  std::size_t tidy_size_ = 0;
+};
+
+}  // namespace samebrot::checks

@@ -1,0 +1,142 @@
+#include "checks/footprint.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+
+#include "device/commands.hpp"
+
+namespace samebrot::checks {
+
+void add_uses(std::vector<PageUse>& uses, Touch touch, const device::Box& box,
+              const device::Size& size) {
+  device::for_each_row(box, box, size, [&](Address first, Address) {
+    for (const Address end = first + size.width; first < end;) {
+      const Address page = first / page_bytes * page_bytes;
+      const std::uint64_t count = std::min(end, page + page_bytes) - first;
+      if (uses.empty() || uses.back().page != page || uses.back().touch != touch)
+        uses.push_back({page, touch, count == page_bytes ? nullptr : std::make_shared<PageBits>()});
+      if (PageBits* bytes = uses.back().bytes.get())
+        for_each_bit_word(first - page, count,
+                          [&](std::uint64_t word, std::uint64_t bits) { (*bytes)[word] |= bits; });
+      first += count;
+    }
+  });
+}
+
+// Most bytes have been added before, and other threads can then keep them in their caches.
+inline void Footprint::Use::add(std::size_t first, std::size_t count) {
+  for (const std::size_t end = first + count; first < end; first += count) {
+    if (first % 32 == 0 && end - first >= 32) {
+      count = 32;
+      const std::atomic_ref eight(words[first / 32]);
+      if (eight.load(std::memory_order_relaxed) != whole_words)
+        eight.store(whole_words, std::memory_order_relaxed);
+      continue;
+    }
+    count = std::min(4 - first % 4, end - first);
+    const auto bits = static_cast<std::uint8_t>(15U >> (4 - count) << first % 4);
+    add_to_word(first / 4, bits);
+  }
+}
+
+inline void Footprint::Use::add_to_word(std::size_t index, std::uint8_t bits) {
+  const std::atomic_ref word(reinterpret_cast<std::uint8_t*>(words.data())[index]);
+  if ((word.load(std::memory_order_relaxed) & bits) == bits) return;
+  bits == 15 ? word.store(bits, std::memory_order_relaxed) : static_cast<void>(word.fetch_or(bits));
+}
+
+inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Site& site) {
+  Use& use = made_once(pages_[address].uses[static_cast<std::size_t>(touch)],
+                       [&] { return make_use(touch, address, site); });
+  if (use.site != &site && use.other_site.load(std::memory_order_relaxed) == nullptr)
+    use.other_site = &site;
+  return use;
+}
+
+void Footprint::add(Touch touch, const AccessEvent& event, const Site& site) {
+  Address page = 0;
+  Use* use = nullptr;
+  const auto use_at = [&](Address address) -> Use& {
+    if (std::exchange(page, address / page_bytes) != address / page_bytes)
+      use = &use_of(touch, address, site);
+    return *use;
+  };
+  const Address* const addresses = event.addresses;
+  const unsigned first = first_lane(event.lanes);
+  const bool seems_scattered =
+      first + 1 < warp_size && ((addresses[first + 1] - addresses[first]) & ~Address{4}) != 0;
+  if (event.size == 4 && seems_scattered) {
+    for_each_lane(event.lanes, [&](unsigned lane) {
+      use_at(addresses[lane]).add_to_word(addresses[lane] % page_bytes / 4, 15);
+    });
+    return;
+  }
+  for_each_run(event,
+               [&](const Run& run) { use_at(run.first).add(run.first % page_bytes, run.bytes); });
+}
+
+std::shared_ptr<PageBits> Footprint::Use::bits() const {
+  if (std::reduce(words.begin(), words.end(), whole_words, std::bit_and()) == whole_words)
+    return nullptr;
+  auto bytes = std::make_shared<PageBits>();
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    std::uint64_t packed = words[index];
+    packed = (packed | packed >> 4U) & 0x00FF'00FF'00FF'00FF;
+    packed = (packed | packed >> 8U) & 0x0000'FFFF'0000'FFFF;
+    (*bytes)[index / 2] |= ((packed | packed >> 16U) & 0xFFFF'FFFF) << index % 2 * 32;
+  }
+  return bytes;
+}
+
+Footprint::Page::~Page() {
+  for (const Use* use : uses) delete use;
+}
+
+void Footprint::start(const machine::Memory& memory, Contested is_contested) {
+  memory_ = &memory;
+  is_contested_ = std::move(is_contested);
+}
+
+std::unique_ptr<Footprint::Use> Footprint::make_use(Touch touch, Address address,
+                                                    const Site& site) const {
+  auto use = std::make_unique<Use>();
+  use->site = &site;
+  const Address page = address / page_bytes * page_bytes;
+  if (touch == Touch::writes && !site.is_copy && is_contested_ && is_contested_(page))
+    use->before = copy_page(*memory_, page);
+  return use;
+}
+
+std::vector<PageUse> Footprint::take() {
+  std::vector<PageUse> all;
+  pages_.for_each([&](Address first, const Page& page) {
+    for (std::size_t touch = 0; touch < page.uses.size(); ++touch) {
+      const Use* use = page.uses[touch];
+      if (use == nullptr) continue;
+      all.push_back(
+          {first, static_cast<Touch>(touch), use->bits(), use->site, use->other_site, use->before});
+    }
+  });
+  pages_.clear();
+  // So that a report does not depend on which thread came first.
+  std::ranges::sort(all, {}, [](const PageUse& use) { return std::pair(use.page, use.touch); });
+  return all;
+}
+
+std::shared_ptr<PageCopy> copy_page(const machine::Memory& memory, Address page) {
+  auto copy = std::make_shared<PageCopy>();
+  std::memcpy(copy->data(), memory.bytes_at(page), page_bytes);
+  return copy;
+}
+
+PageBits changed_bytes(const machine::Memory& memory, Address page, const PageCopy& copy) {
+  const std::byte* const now = memory.bytes_at(page);
+  PageBits changed{};
+  if (std::memcmp(now, copy.data(), page_bytes) == 0) return changed;
+  for (std::size_t byte = 0; byte < page_bytes; ++byte)
+    changed[byte / 64] |= std::uint64_t{now[byte] != copy[byte]} << byte % 64;
+  return changed;
+}
+
+}  // namespace samebrot::checks

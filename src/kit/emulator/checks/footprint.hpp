@@ -1,0 +1,92 @@
+// Which bytes of global memory a command has touched, and how.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "checks/buffers.hpp"
+#include "checks/runs.hpp"
+#include "device/events.hpp"
+
+namespace samebrot::checks {
+
+enum class Touch : std::uint8_t { reads, writes, observes, writes_strongly };
+
+constexpr bool is_write(Touch touch) {
+  return touch == Touch::writes || touch == Touch::writes_strongly;
+}
+
+/// A bit for each byte of a page.
+using PageBits = std::array<std::uint64_t, page_bytes / 64>;
+using PageCopy = std::array<std::byte, page_bytes>;
+
+struct PageUse {
+  Address page = 0;
+  Touch touch = Touch::reads;
+  /// Null for all.
+  std::shared_ptr<PageBits> bytes{};
+  /// For a kernel: an instruction that has done this, and another if there is one.
+  const Site *site = nullptr, *other_site = nullptr;
+  /// The page as it was before it was written, if that may be asked.
+  std::shared_ptr<PageCopy> before{};
+};
+
+/// Says whether to keep what a page holds, as a command comes to write it.
+using Contested = std::function<bool(Address page)>;
+
+/// Adds the rows of a copy's one side.
+void add_uses(std::vector<PageUse>& uses, Touch touch, const device::Box& box,
+              const device::Size& size);
+
+/// A kernel's threads may all add to it at once.
+class Footprint {
+ public:
+  void start(const machine::Memory& memory, Contested is_contested);
+
+  /// A plain store is added before it is made.
+  void add(Touch touch, const AccessEvent& event, const Site& site);
+
+  /// Leaves it empty.
+  std::vector<PageUse> take();
+
+ private:
+  static constexpr std::uint64_t whole_words = 0x0F0F'0F0F'0F0F'0F0F;
+
+  struct Use {
+    void add(std::size_t first, std::size_t count);
+    void add_to_word(std::size_t index, std::uint8_t bits);
+    [[nodiscard]] std::shared_ptr<PageBits> bits() const;
+
+    const Site* site = nullptr;
+    std::atomic<const Site*> other_site = nullptr;
+    /// Four bits in a byte of their own for each word, so that threads can set them without a lock.
+    std::array<std::uint64_t, page_bytes / 32> words{};
+    std::shared_ptr<PageCopy> before{};
+  };
+
+  struct Page {
+    Page() = default;
+    Page(const Page&) = delete;
+    Page& operator=(const Page&) = delete;
+    ~Page();
+
+    std::array<std::atomic<Use*>, 4> uses{};
+  };
+
+  Use& use_of(Touch touch, Address address, const Site& site);
+  [[nodiscard]] std::unique_ptr<Use> make_use(Touch touch, Address address, const Site& site) const;
+
+  PageTable<Page> pages_;
+  const machine::Memory* memory_ = nullptr;
+  Contested is_contested_;
+};
+
+std::shared_ptr<PageCopy> copy_page(const machine::Memory& memory, Address page);
+/// The bytes in which the page now differs from the copy.
+PageBits changed_bytes(const machine::Memory& memory, Address page, const PageCopy& copy);
+
+}  // namespace samebrot::checks

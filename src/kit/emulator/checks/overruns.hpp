@@ -1,0 +1,12 @@
+// Accesses that leave a shared or local array, and land where the machine sees nothing wrong.
+#pragma once
+
+#include "checks/runs.hpp"
+#include "checks/tally.hpp"
+
+namespace samebrot::checks {
+
+/// For an access to shared or local memory.
+void check_overrun(Tally& tally, const AccessEvent& event, const Site& site, Spread spread);
+
+}  // namespace samebrot::checks

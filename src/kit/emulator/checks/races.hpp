@@ -1,0 +1,167 @@
+// Data races among the threads of one launch, in shared and global memory.
+//
+// Each word keeps up to three stamps. A new access is compared with them, and takes the place of
+// those that happen before it. Of many readers, or many atomics, the two that lie farthest apart
+// are kept: whatever is ordered after both by barriers is ordered after the rest.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "checks/happens_before.hpp"
+#include "checks/runs.hpp"
+#include "checks/stamp.hpp"
+
+namespace samebrot::checks {
+
+class Tally;
+
+inline constexpr unsigned stamps_in_a_word = 3;
+
+/// The first, the second and the third stamps of a page's words. Each row is made when it is
+/// needed.
+struct PageStamps {
+  using Row = std::array<Stamp, page_bytes / 4>;
+
+  PageStamps();
+  PageStamps(const PageStamps&) = delete;
+  PageStamps& operator=(const PageStamps&) = delete;
+  ~PageStamps();
+
+  void lock();
+  void unlock() { is_locked.clear(std::memory_order_release); }
+
+  std::array<std::atomic<Row*>, stamps_in_a_word> rows;
+  std::atomic_flag is_locked;
+};
+
+/// Two accesses that nothing orders.
+struct Race {
+  struct Party {
+    const Site& site;
+    std::uint64_t block;
+    unsigned thread;
+    bool writes, is_in_flight;
+  };
+
+  Address address;
+  Party later, earlier;
+  bool is_too_narrow;
+};
+
+/// In race_reports.cpp.
+void note_race(Tally& tally, const AccessEvent& event, const Race& race);
+
+class BlockRaces {
+ public:
+  BlockRaces(BlockOrder& order, Tally& tally) : order_(order), tally_(tally) {}
+
+  /// After the order's own start.
+  void start(const KernelSites& sites, const GridOrder& grid, PageTable<PageStamps>& pages,
+             std::size_t shared_bytes);
+  void end();
+
+  /// Comes before the checks of an event's runs.
+  void begin(const AccessEvent& event, const Site& site, Time time);
+  /// Whether it must hear of each load as that is made.
+  [[nodiscard]] bool minds_loads() const { return sites_->has_swap; }
+  /// `bytes` are those of the run's first address.
+  void check(const Run& run, std::byte* bytes);
+  /// A thread's asynchronous copy has ended: now, or as of when it began.
+  void land(std::uint32_t offset, std::uint32_t size, unsigned thread, bool is_now);
+
+ private:
+  /// The word at which a run is being checked.
+  struct Word {
+    const Run& run;
+    Address address;
+    const std::byte* bytes;
+    std::size_t index;
+  };
+  using Stamps = std::array<Stamp, stamps_in_a_word>;
+
+  /// Lanes that have stored a word's value, or seen it by a strong read, and so are ordered after
+  /// the other writes of that value, though their stamps may not say so.
+  struct Witness {
+    std::uint32_t value = 0;
+    Mask lanes = 0;
+    Time time = 0;
+  };
+
+  /// A warp's last plain loads, in a kernel with a compare-and-swap.
+  struct Load {
+    const Site* site = nullptr;
+    Mask lanes = 0;
+    std::array<Address, warp_size> addresses{};
+  };
+
+  void note_guesses();
+  template <class Visit>
+  bool for_each_word(const Run& run, std::byte* bytes, const Visit& visit);
+  [[nodiscard]] Stamps stamps_at(std::size_t index) const;
+  void put(unsigned slot, std::size_t index, Stamp stamp);
+  [[nodiscard]] bool adds_nothing(const Stamps& old, Stamp own) const;
+  [[nodiscard]] bool is_before(Stamp old, Stamp own) const;
+  [[nodiscard]] bool is_farther(Stamp own, Stamp first, Stamp second) const;
+  /// These three deal with the commonest cases, and return false for any other.
+  bool touch_alone(const Run& run);
+  bool touch_plainly(std::size_t index, const Stamps& old, Stamp own);
+  bool touch_again(std::size_t index, const Stamps& old, Stamp own);
+  void touch(const Run& run, std::byte* bytes);
+  void check_each_lane(const Run& run, std::byte* bytes);
+  void find_rows();
+  void compare(const Word& word, Stamps stamps, Stamp own);
+  /// In race_pardons.cpp. Returns those of the `clashing` that turn out to happen before it. A bit
+  /// stands for each.
+  unsigned judge(const Word& word, const Stamps& stamps, Stamp own, unsigned ordered,
+                 unsigned clashing);
+  /// False if there is no room for it, or no need.
+  bool add(Stamps& stamps, Stamp own) const;
+
+  [[nodiscard]] std::uint64_t block_of(Stamp stamp) const;
+  [[nodiscard]] Time time_of(Stamp stamp) const;
+  [[nodiscard]] unsigned thread_at(Stamp stamp, unsigned byte) const;
+  /// Those of their common bytes at which `old` does not happen before `own`.
+  [[nodiscard]] unsigned unordered_bytes(Stamp old, Stamp own) const;
+  [[nodiscard]] bool are_in_scope(Stamp old) const;
+  [[nodiscard]] bool passes_data(Stamp old, Stamp own) const;
+  [[nodiscard]] bool is_silent(const Word& word, Stamp own) const;
+  void store_early(const Run& run, std::byte* bytes) const;
+  void add_witness(const Word& word, Stamp own, Mask lanes);
+  [[nodiscard]] bool has_witness(const Word& word, Stamp own) const;
+
+  BlockOrder& order_;
+  Tally& tally_;
+  const KernelSites* sites_ = nullptr;
+  PageTable<PageStamps>* pages_ = nullptr;
+  unsigned time_bits_ = 0;
+  std::array<std::vector<Stamp>, stamps_in_a_word> shared_;
+  /// The moment in shared memory at which this block's time began.
+  std::uint32_t shared_start_ = 1;
+  /// By the word's address and the warp.
+  std::unordered_map<std::uint64_t, Witness> witnesses_;
+  bool has_lost_witness_ = false;
+  std::vector<std::array<Load, 4>> loads_;
+
+  // Of the access that is being checked.
+  const AccessEvent* event_ = nullptr;
+  const Site* site_ = nullptr;
+  bool is_shared_ = false;
+  /// The lanes whose compare-and-swap has failed, and so has only read.
+  Mask failed_ = 0;
+  /// Its stamp but for the lane and the bytes, and the least that still counts.
+  Stamp common_ = 0, least_ = 0;
+  /// The stamps of this block that happen before all its threads' accesses: the least, and how far
+  /// they reach.
+  Stamp settled_ = 0, settled_span_ = 0;
+  bool is_plain_ = false;
+  /// The bits of a stamp that tell its thread from all others.
+  Stamp identity_ = 0;
+  PageStamps* page_ = nullptr;
+  std::array<Stamp*, stamps_in_a_word> rows_{};
+};
+
+}  // namespace samebrot::checks

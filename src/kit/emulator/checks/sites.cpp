@@ -1,0 +1,119 @@
+#include "checks/sites.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "base/strings.hpp"
+#include "ptx/symbol.hpp"
+
+namespace samebrot::checks {
+namespace {
+
+// Before PTX had a memory model, these cache operators did the work of volatile.
+ptx::ThreadScope scope_of_access(const ptx::Opcode& opcode) {
+  if (!opcode.is(ptx::Op::ld, ptx::Op::st, ptx::Op::atom, ptx::Op::red)) return {};
+  return opcode.has(ptx::Modifier::cv, ptx::Modifier::wt) ? ptx::ThreadScope::sys : opcode.scope;
+}
+
+}  // namespace
+
+KernelSites::KernelSites(const machine::Kernel& kernel)
+    : code(kernel.code),
+      symbol(kernel.symbol),
+      name(ptx::readable_name(kernel.symbol)),
+      origins(*kernel.code) {
+  using ptx::Op, ptx::ThreadScope;
+  for (const machine::Routine& routine : code->routines) {
+    by_step_.emplace_back(routine.steps.size());
+    for (const ptx::Instruction& instruction : routine.function->instructions) {
+      const ptx::Opcode& opcode = *instruction.opcode;
+      const ThreadScope scope = opcode.is(Op::fence) ? opcode.scope : scope_of_access(opcode);
+      has_swap = has_swap || opcode.has(ptx::Modifier::cas);
+      has_atomic_and =
+          has_atomic_and || (opcode.is(Op::atom, Op::red) && opcode.has(ptx::Modifier::and_));
+      has_barrier = has_barrier || opcode.is(Op::bar);
+      has_strong_write =
+          has_strong_write || (scope != ThreadScope::none && !opcode.is(Op::ld, Op::fence));
+      has_narrow_scope =
+          has_narrow_scope || ptx::is_one_of(scope, ThreadScope::cta, ThreadScope::cluster);
+    }
+  }
+  nameless_.opcode = &ptx::opcode_of("st.u8");
+  nameless_.scope = ThreadScope::sys;
+  nameless_.size = 1;
+  nameless_.place = {"a line that is not known"};
+  give_number(nameless_, last_number);
+}
+
+void KernelSites::give_number(Site& site, std::uint32_t number) {
+  site.number = number;
+  std::unique_ptr<Row>& row = by_number_[number / sites_in_a_row];
+  if (!row) row = std::make_unique<Row>();
+  const Site*& entry = (*row)[number % sites_in_a_row];
+  if (entry == nullptr) entry = &site;
+}
+
+const Site& KernelSites::add(const machine::Frame& frame, const machine::Step& step,
+                             std::atomic<const Site*>& first) {
+  using ptx::Op;
+  const std::scoped_lock lock(mutex_);
+  for (const Site* site = first; site != nullptr; site = site->next) {
+    if (site->path == frame.path) return *site;
+  }
+  const machine::Routine& routine = *frame.routine;
+  const ptx::Opcode& opcode = *machine::instruction_of(frame, step).opcode;
+  Site& site = sites_.emplace_back();
+  site.chain = machine::chain_of(frame, step);
+  site.opcode = &opcode;
+  site.scope = scope_of_access(opcode);
+  site.size = width(opcode.type()) / 8 * opcode.vector;
+  site.is_atomic = opcode.is(Op::atom, Op::red);
+  site.is_copy = opcode.is(Op::cp_async, Op::bulk_load, Op::bulk_store);
+  site.stores = opcode.is(Op::st) || site.is_copy || opcode.has(ptx::Modifier::exch);
+  site.observes = site.is_atomic ? routine.atomics[step.detail].result_is_read
+                                 : site.is_strong() && opcode.is(Op::ld);
+  if (opcode.is(Op::ld) && opcode.ordering == ptx::Ordering::volatile_)
+    site.purpose = purpose_of_load(routine, step.instruction);
+  site.shared_variable = origins.variable_of(routine, step.instruction, Space::shared);
+  site.local_variable = origins.variable_of(routine, step.instruction, Space::local);
+  site.path = frame.path;
+  site.next = first;
+  give_number(site,
+              static_cast<std::uint32_t>(std::min<std::size_t>(sites_.size() - 1, last_number)));
+  first.store(&site, std::memory_order_release);
+  return site;
+}
+
+const Place& KernelSites::place_of(const Site& site) {
+  const std::scoped_lock lock(mutex_);
+  if (!site.place) {
+    const ptx::SourcePosition position = machine::users_position(positions_, site.chain);
+    site.place = {machine::position_of(positions_, site.chain), position.file, position.line,
+                  position.line == 0};
+  }
+  return *site.place;
+}
+
+bool KernelSites::may_follow_return(const Site& site) {
+  const Place& place = place_of(site);
+  const std::scoped_lock lock(mutex_);
+  if (site.may_follow_return) return *site.may_follow_return;
+  std::ifstream source(path_from_utf8(place.file));
+  bool may = true;
+  std::string text;
+  for (std::uint64_t line = 1; line <= place.line && std::getline(source, text); ++line) {
+    const auto has = [&](const char* word) { return text.find(word) != text.npos; };
+    may = (may && !has("__global__")) || has("__device__") || has("return") || has("RETURN");
+  }
+  return site.may_follow_return.emplace(may);
+}
+
+const Root* KernelSites::shared_variable_at(Address offset) const {
+  const auto found = std::ranges::find_if(origins.roots, [&](const Root& root) {
+    return root.space == Space::shared && (root.is_dynamic ? offset >= code->dynamic_shared_start
+                                                           : offset - root.first < root.size);
+  });
+  return found == origins.roots.end() ? nullptr : &*found;
+}
+
+}  // namespace samebrot::checks

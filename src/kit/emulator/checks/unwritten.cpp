@@ -1,0 +1,196 @@
+#include "checks/unwritten.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "machine/block.hpp"
+
+namespace samebrot::checks {
+namespace {
+
+constexpr std::size_t word_bytes = 4, row_bytes = word_bytes * warp_size;
+
+std::size_t local_index(unsigned lane, Address address) {
+  return address / word_bytes * row_bytes + lane * word_bytes + address % word_bytes;
+}
+
+bool is_unknown(Cause cause) { return cause != is_known; }
+
+}  // namespace
+
+void UnwrittenMemory::start_block(const machine::KernelCode& code, std::size_t shared_bytes,
+                                  unsigned warps) {
+  // CUDA's headers rely on what the card puts in its own part.
+  shared_.resize(shared_bytes + word_bytes);
+  std::fill(shared_.begin() + machine::reserved_shared_bytes, shared_.end(), never_written);
+  if (code.uses_reserved_shared)
+    std::fill_n(shared_.begin(), machine::reserved_shared_bytes, is_known);
+  const machine::Routine& body = code.routines.front();
+  for (unsigned warp = 0; body.local_bytes != 0 && warp < warps; ++warp)
+    clear_frame(warp, all_lanes, body, machine::LocalMemory::start);
+}
+
+void UnwrittenMemory::fit_local(unsigned warp, std::uint32_t end) {
+  const std::size_t size = (end / word_bytes + 1) * row_bytes;
+  if (local_[warp].size() < size) local_[warp].resize(size, never_written);
+}
+
+void UnwrittenMemory::clear_frame(unsigned warp, Mask lanes, const machine::Routine& routine,
+                                  std::uint32_t start) {
+  fit_local(warp, start + routine.local_bytes);
+  for (std::uint32_t offset = 0; offset < routine.local_bytes; offset += word_bytes) {
+    const Cause cause = offset < routine.arrays_start ? is_known : never_written;
+    Cause* const row = &local_[warp][local_index(0, start + offset)];
+    if (lanes == all_lanes) {
+      std::fill_n(row, row_bytes, cause);
+    } else {
+      for_each_lane(
+          lanes, [&](unsigned lane) { std::fill_n(row + lane * word_bytes, word_bytes, cause); });
+    }
+  }
+}
+
+void UnwrittenMemory::enter(const WarpEvent& event) {
+  clear_frame(event.warp, event.lanes, *event.frame->routine, event.frame->local_start);
+}
+
+void UnwrittenMemory::pass(const WarpEvent& event, std::uint32_t from, std::uint32_t to,
+                           std::uint32_t size) {
+  std::vector<Cause>& local = local_[event.warp];
+  for_each_lane(event.lanes, [&](unsigned lane) {
+    for (std::uint32_t byte = 0; byte < size; ++byte)
+      local[local_index(lane, to + byte)] = local[local_index(lane, from + byte)];
+  });
+}
+
+void UnwrittenMemory::begin(const AccessEvent& event, const Site& site) {
+  last_cause_ = is_known;
+  if (site.is_copy && event.kind == AccessEvent::Kind::load) carried_ = {};
+  stores_unknown_ =
+      event.kind == AccessEvent::Kind::store &&
+      (site.is_copy ? std::ranges::any_of(carried_, is_unknown) : values_.stores_any(event));
+}
+
+void UnwrittenMemory::access(const AccessEvent& event, const Site& site, unsigned lane,
+                             std::span<Cause> bytes) {
+  if (event.kind == AccessEvent::Kind::store) {
+    if (site.is_copy) {
+      std::copy_n(carried_.begin(), bytes.size(), bytes.begin());
+      carried_ = {};
+    } else {
+      values_.stored(event, lane, bytes);
+    }
+    const auto result =
+        std::ranges::find_if(bytes, [](Cause cause) { return (cause & computed_bit) != 0; });
+    if (event.space != Space::global || result == bytes.end()) return;
+    values_.use(event, lane, *result, "stores a result of the value");
+    std::ranges::fill(bytes, is_known);
+    return;
+  }
+
+  Bytes room;
+  const std::span found = std::span(site.is_copy ? carried_ : room).first(bytes.size());
+  std::ranges::transform(bytes, found.begin(), [&](Cause cause) {
+    if (cause != never_written) return cause;
+    if (last_cause_ == is_known)
+      last_cause_ = values_.cause_of_read(event, site, event.addresses[lane]);
+    return last_cause_;
+  });
+  const auto unknown = std::ranges::find_if(found, is_unknown);
+  if (unknown == found.end() || site.is_copy) return;
+  if (site.opcode->is(ptx::Op::ld)) return values_.load(event, lane, found);
+  if (!site.is_atomic) return values_.use(event, lane, *unknown, "prints the value");
+  // An exchange may be a mere store, and an `and` may clear the bits that will be used.
+  if (site.opcode->has(ptx::Modifier::exch)) {
+    values_.load(event, lane, found);
+  } else if (std::ranges::all_of(found, is_unknown) && !site.opcode->has(ptx::Modifier::and_)) {
+    values_.use(event, lane, *unknown, "updates them atomically");
+  }
+  std::ranges::fill(bytes, is_known);
+}
+
+void UnwrittenMemory::access_bytes(const AccessEvent& event, const Site& site, const Run& run,
+                                   Buffer& buffer) {
+  for_each_lane(run.lanes(), [&](unsigned lane) {
+    const std::uint64_t offset = event.addresses[lane] - buffer.address;
+    Bytes room{};
+    const std::span bytes = std::span(room).first(event.size);
+    for (std::size_t byte = 0; event.kind != AccessEvent::Kind::store && byte < bytes.size();
+         ++byte)
+      bytes[byte] = buffer.written->are(true, offset + byte, 1) ? is_known : never_written;
+    access(event, site, lane, bytes);
+    if (event.kind == AccessEvent::Kind::load || !buffer.written) return;
+    for (auto start = bytes.begin(); start != bytes.end();) {
+      const auto end = std::find_if(
+          start, bytes.end(), [&](Cause cause) { return is_unknown(cause) != is_unknown(*start); });
+      buffer.written->set(!is_unknown(*start),
+                          offset + static_cast<std::uint64_t>(start - bytes.begin()),
+                          static_cast<std::uint64_t>(end - start));
+      start = end;
+    }
+  });
+}
+
+void UnwrittenMemory::access_global(const AccessEvent& event, const Site& site, Buffer& buffer) {
+  const bool stores = event.kind == AccessEvent::Kind::store;
+  if (!stores_unknown_ && (!buffer.written || buffer.written->are_all_written())) return;
+  for_each_run(event, [&](const Run& run) {
+    if (stores && !stores_unknown_)
+      return buffer.written->set(true, run.first - buffer.address, run.bytes);
+    if (stores || !buffer.written->are(true, run.first - buffer.address, run.bytes))
+      access_bytes(event, site, run, buffer);
+  });
+}
+
+inline Cause& UnwrittenMemory::cause_at(const WarpEvent& event, Space space, unsigned lane,
+                                        Address address) {
+  return space == Space::shared ? shared_[address] : local_[event.warp][local_index(lane, address)];
+}
+
+bool UnwrittenMemory::settle_quickly(const AccessEvent& event) {
+  const bool stores = event.kind == AccessEvent::Kind::store;
+  if (stores && stores_unknown_) return false;
+  std::uint64_t found = 0;
+  const auto visit_all = [&](auto piece, const auto& locate) {
+    constexpr std::uint32_t bytes = std::is_same_v<decltype(piece), Cause> ? 1 : word_bytes;
+    for (std::uint32_t at = 0; at < event.size; at += bytes) {
+      const auto visit = [&](unsigned lane) {
+        Cause* const causes = locate(lane, event.addresses[lane] + at);
+        decltype(piece) some = 0;
+        stores ? std::memcpy(causes, &some, sizeof some) : std::memcpy(&some, causes, sizeof some);
+        found |= some;
+      };
+      if (event.lanes != all_lanes) for_each_lane(event.lanes, visit);
+      for (unsigned lane = 0; event.lanes == all_lanes && lane < warp_size; ++lane) visit(lane);
+    }
+  };
+  const auto visit_in = [&](const auto& locate) {
+    if (event.size >= word_bytes) return visit_all(std::uint64_t{}, locate);
+    visit_all(Cause{}, locate);
+  };
+  if (event.space == Space::shared) {
+    visit_in([causes = shared_.data()](unsigned, Address address) { return causes + address; });
+  } else {
+    visit_in([causes = local_[event.warp].data()](unsigned lane, Address address) {
+      return causes + local_index(lane, address);
+    });
+  }
+  return found == 0;
+}
+
+void UnwrittenMemory::access_own(const AccessEvent& event, const Site& site) {
+  if (event.space == Space::local) fit_local(event.warp, event.frame->local_end);
+  if (settle_quickly(event)) return;
+  for_each_lane(event.lanes, [&](unsigned lane) {
+    Bytes room;
+    const std::span bytes = std::span(room).first(event.size);
+    const Address address = event.addresses[lane];
+    for (std::size_t byte = 0; byte < bytes.size(); ++byte)
+      bytes[byte] = cause_at(event, event.space, lane, address + byte);
+    access(event, site, lane, bytes);
+    for (std::size_t byte = 0; byte < bytes.size(); ++byte)
+      cause_at(event, event.space, lane, address + byte) = bytes[byte];
+  });
+}
+
+}  // namespace samebrot::checks

@@ -1,0 +1,50 @@
+// Which bytes of a block's memory hold nothing that a GPU defines. UnknownValues follows what is
+// read from them.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "checks/buffers.hpp"
+#include "checks/runs.hpp"
+#include "checks/unknown_values.hpp"
+
+namespace samebrot::checks {
+
+class UnwrittenMemory {
+ public:
+  explicit UnwrittenMemory(UnknownValues& values) : values_(values) {}
+
+  void start_block(const machine::KernelCode& code, std::size_t shared_bytes, unsigned warps);
+  /// Comes first for each access.
+  void begin(const AccessEvent& event, const Site& site);
+  void access_own(const AccessEvent& event, const Site& site);
+  void access_global(const AccessEvent& event, const Site& site, Buffer& buffer);
+  void enter(const WarpEvent& event);
+  void pass(const WarpEvent& event, std::uint32_t from, std::uint32_t to, std::uint32_t size);
+
+ private:
+  using Bytes = std::array<Cause, 32>;
+
+  void access_bytes(const AccessEvent& event, const Site& site, const Run& run, Buffer& buffer);
+  /// Acts on what one lane finds, and changes it to what that lane leaves.
+  void access(const AccessEvent& event, const Site& site, unsigned lane, std::span<Cause> bytes);
+  /// Whether the access is one that changes nothing here, or is done with that.
+  bool settle_quickly(const AccessEvent& event);
+  Cause& cause_at(const WarpEvent& event, Space space, unsigned lane, Address address);
+  void fit_local(unsigned warp, std::uint32_t end);
+  void clear_frame(unsigned warp, Mask lanes, const machine::Routine& routine, std::uint32_t start);
+
+  UnknownValues& values_;
+  std::vector<Cause> shared_;
+  /// For each warp, a word of each lane in turn.
+  std::array<std::vector<Cause>, warp_size> local_;
+  bool stores_unknown_ = false;
+  /// What a copy has read, on its way to the store that follows.
+  Bytes carried_{};
+  /// The last read of unwritten bytes, whose like mostly follows.
+  Cause last_cause_ = is_known;
+};
+
+}  // namespace samebrot::checks
