@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from . import hazards
 from .cells import UsageError, load_cells, select_cells
 from .comparisons import judge_project
 from .project import DEFAULT_CELLS, Project
@@ -42,6 +43,9 @@ def make_parser(name: str) -> argparse.ArgumentParser:
     add("--timeout", type=positive, metavar="SECONDS", help="end a run that takes longer")
     add("--threads", type=positive, metavar="N", help="of the emulator")
     add("--ignore", action="append", metavar="REGEX", help="do not compare text that matches")
+    add("--no-checks", action="store_true", help="do not look for races and other hazards")
+    add("--allow", action="append", metavar="HAZARD,...", help="accept these, such as atomic")
+    add("--report", type=Path, metavar="FILE", help="write the hazards there as SARIF")
     add("--folder", type=Path, default="build/check", help="for builds and reports: %(default)s")
     add("--samebrot", metavar="PROGRAM", help="use this samebrot, and build none")
     add("--no-setup", action="store_true", help="install no compilers or libraries")
@@ -78,6 +82,12 @@ def check(name: str, arguments: Sequence[str]) -> int:
     project.validate(cells, folder)
     if options.samebrot and not shutil.which(options.samebrot):
         raise UsageError(f"--samebrot: {options.samebrot} is no program")
+    if options.report:
+        if options.no_checks or options.backend == "cuda":
+            raise UsageError("--report needs the emulator's checks")
+        if options.report.is_dir() or not options.report.parent.is_dir():
+            raise UsageError(f"--report: {options.report} cannot be written")
+        options.backend = "emulator"
     if not options.backend and os.environ.get("SAMEBROT_REQUIRE_GPU") == "1":
         options.backend = "cuda"
 
@@ -91,9 +101,16 @@ def check(name: str, arguments: Sequence[str]) -> int:
     program = [str(samebrot), "crosscheck"]
     program += [f"--{k}={v}" for k in CROSSCHECK_OPTIONS if (v := getattr(options, k))]
     program += [f"--ignore={pattern}" for pattern in options.ignore or []]
+    program += [f"--allow={names}" for names in options.allow or []]
+    program += ["--no-checks"] * options.no_checks
     traced = [builder for builder in builders if builder.can_be_traced]
     for builder in traced[1:]:
         crosscheck(traced[0], builder, program)
     verdict = judge_project(project.title, cells, folder / "results", options.no_skips)
     write_report(verdict, folder)
+    found = hazards.gather(verdict, project.source, [builder.build for builder in builders])
+    if options.report:
+        options.report.write_text(hazards.as_sarif(found), encoding="utf-8")
+    if os.environ.get("GITHUB_ACTIONS") == "true":
+        print(hazards.as_annotations(found), end="")
     return verdict.exit_status

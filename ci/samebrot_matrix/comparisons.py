@@ -65,7 +65,7 @@ def _result_of_test(step: Step, same: bool | None) -> str:
     outputs = (read_text(step.folder / "kept" / f"{side}.stdout") for side in "AB")
     skips = sum(SKIP_LINE in output.splitlines() for output in outputs)
     if same is False:
-        return "DIFFERENT"
+        return "HAZARD" if said.get("hazards") else "DIFFERENT"
     if said and said["exit_status"] != {"a": 0, "b": 0}:
         return "FAILED"
     if skips:
@@ -112,6 +112,11 @@ def _compare(
     first.runs = first.runs or other.runs
     first.word = "reference"
     if found.same:
+        return
+    found.hazards = said.get("hazards", [])
+    if found.hazards:
+        other.word = other.word or "HAZARD"
+        other.problems += [f"{about}{each['lines'][0]}" for each in found.hazards]
         return
     other.word = "DIFFERENT"
     other.problems.append(f"{about}differs from {found.a}{': ' * bool(found.place)}{found.place}")

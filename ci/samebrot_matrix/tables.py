@@ -29,9 +29,11 @@ def _test_counts(verdict: Verdict) -> str:
 
 
 def headline(verdict: Verdict) -> str:
-    if differing := [each for each in verdict.comparisons if each.same is False]:
+    if differing := [c for c in verdict.comparisons if c.same is False and not c.hazards]:
         cells = ", ".join(dict.fromkeys(each.b for each in differing))
         return f"DIFFERENT: {cells} from {differing[0].a}{_test_counts(verdict)}"
+    if kinds := sorted({each["hazard"] for c in verdict.comparisons for each in c.hazards}):
+        return f"HAZARD: {', '.join(kinds)}{_test_counts(verdict)}"
     if problems := verdict.problems:
         return f"FAILED: {len(problems)} problem{'s' * (len(problems) > 1)}{_test_counts(verdict)}"
     ran = [each for each in verdict.cells if each.runs]

@@ -107,10 +107,11 @@ class Comparison:
     launches: int = 0
     first: dict[str, Any] | None = None
     set_aside: list[Any] = field(default_factory=list)
+    hazards: list[dict[str, Any]] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
     test: str = ""
     result: str = ""
-    """Of a test: same, DIFFERENT, FAILED, skipped, no kernel, no verdict or not emulated."""
+    """A test's: same, DIFFERENT, HAZARD, FAILED, skipped, no kernel, no verdict, not emulated."""
 
     @property
     def title(self) -> str:

@@ -6,13 +6,14 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from samebrot_matrix import pictures
+from samebrot_matrix import hazards, pictures
 from samebrot_matrix.__main__ import main
 from samebrot_matrix.cmake_build import first_error
 from samebrot_matrix.comparisons import judge_project
 from samebrot_matrix.copies import copy_common_files
 from samebrot_matrix.presets import load_preset
 from samebrot_matrix.report import write_report
+from samebrot_matrix.tables import headline
 
 PROJECT = str(Path(__file__).with_name("project"))
 FIRST = {"cause": "kernel", "launch": 0, "kernel": "f<b>(int*)", "file": "a.cu", "line": 7}
@@ -169,3 +170,35 @@ def test_each_test_gets_its_own_verdict(bench, answers, results, ours):
     verdict = judge_project("title", bench.cells, bench.results)
     assert [each.result for each in verdict.comparisons] == results
     assert verdict.exit_status == ours
+
+
+def test_a_hazard_is_shown_once_in_the_users_own_file(bench, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    source, builds = tmp_path / "my, project", [tmp_path / "builds/a", tmp_path / "builds/b"]
+    source.mkdir()
+    (source / "k.cu").touch()
+    said = [
+        {
+            "hazard": "race",
+            "kernel": "f()",
+            "source": {"file": str(copy / "k.cu"), "line": 7},
+            "other": {"file": "/elsewhere/a b.cuh", "line": 3},
+            "lines": ["race on 100%", "::notice::text"],
+        }
+        for copy in (builds[0], builds[1] / "source")
+    ]
+    verdict = answer(bench, 1, same=False, first=FIRST | {"cause": "hazard"}, hazards=said)
+    assert (verdict.exit_status, verdict.cells[1].result) == (1, "HAZARD")
+    assert headline(verdict) == "HAZARD: race"
+    found = hazards.gather(verdict, source, builds)
+    text = "race on 100%25%0A::notice::text"
+    assert hazards.as_annotations(found).splitlines() == [
+        f"::error title=samebrot race,file=my%2C project/k.cu,line=7::{text}",
+        f"::error title=samebrot race,file=/elsewhere/a b.cuh,line=3::{text}",
+    ]
+    (result,) = json.loads(hazards.as_sarif(found))["runs"][0]["results"]
+    places = [each["physicalLocation"] for each in result["locations"] + result["relatedLocations"]]
+    assert [(at["artifactLocation"]["uri"], at["region"]["startLine"]) for at in places] == [
+        ("my%2C%20project/k.cu", 7),
+        ("file:///elsewhere/a%20b.cuh", 3),
+    ]

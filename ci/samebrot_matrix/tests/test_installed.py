@@ -247,3 +247,24 @@ def test_cmake_code_that_a_cell_did_not_compile_is_never_called_same(check, tmp_
     status, report = check("./own && sh -c './own' | cat")
     assert status == 2
     assert "did not find the build's own" in report["problems"][0]
+
+
+def test_a_race_is_shown_at_its_line_until_it_is_allowed(check, tmp_path, monkeypatch, capfd):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    project = tmp_path / "my project"
+    (project / "Makefile").write_text("roots: roots.cu\n\tnvcc -O2 $< -o $@\n")
+    source = project / "roots.cu"
+    source.write_text(source.read_text().replace("pixels[at]", "pixels[at / 2]"))
+    words = ["./roots", "--build", "make", "--portable", "--report", "found.sarif"]
+
+    status, report = check(*words)
+    assert (status, report["cells"][1]["result"]) == (1, "HAZARD")
+    assert "alone" not in report["comparisons"][0]["report"]
+    assert (
+        capfd.readouterr().out.count(
+            "::error title=samebrot race,file=my project/roots.cu,line=7::"
+        )
+        == 1
+    )
+    assert len(json.loads((tmp_path / "found.sarif").read_text())["runs"][0]["results"]) == 1
+    assert check(*words, "--allow", "race")[0] == 0
