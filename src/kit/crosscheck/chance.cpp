@@ -28,12 +28,12 @@ struct Suspect {
   bool may_round = false;
 };
 
-// As in "a.cu:12", where anything else may follow.
+// As in "a.cu:12", or "b.h:3 (inlined after a.cu:12)".
 hazards::Place place_in(const std::string& text) {
-  static const std::regex line(R"(:(\d{1,9})( \(inlined after .*)?$)");
+  static const std::regex line(R"((?:.* \(inlined after )?(.*):(\d{1,9})\)?)");
   std::smatch match;
-  if (!std::regex_search(text, match, line)) return {};
-  return {match.prefix(), std::stoull(match[1])};
+  if (!std::regex_match(text, match, line)) return {};
+  return {match[1], std::stoull(match[2])};
 }
 
 std::vector<Suspect> suspects_in(const Run& run, const std::optional<Finding>& difference) {

@@ -87,7 +87,7 @@ const Site& KernelSites::add(const machine::Frame& frame, const machine::Step& s
 const Place& KernelSites::place_of(const Site& site) {
   const std::scoped_lock lock(mutex_);
   if (!site.place) {
-    const ptx::SourcePosition position = machine::users_position(positions_, site.chain);
+    const ptx::SourcePosition position = machine::nearest_users_position(positions_, site.chain);
     site.place = {machine::position_of(positions_, site.chain), position.file, position.line,
                   position.line == 0};
   }

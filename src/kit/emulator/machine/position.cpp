@@ -12,14 +12,13 @@ bool is_users(const ptx::SourcePosition& position) {
 }
 
 // In a program, clang's PTX does not say where a function of CUDA's headers was inlined.
-std::string users_line_before(Positions& positions, const Routine& routine, std::size_t index) {
+ptx::SourcePosition users_line_before(Positions& positions, const Routine& routine,
+                                      std::size_t index) {
   while (index-- > 0) {
-    const ptx::SourcePosition position = positions.of(routine, index);
-    if (is_users(position)) {
-      return " (inlined after " + position.file + ":" + std::to_string(position.line) + ")";
-    }
+    ptx::SourcePosition position = positions.of(routine, index);
+    if (is_users(position)) return position;
   }
-  return "";
+  return {};
 }
 
 std::string text_of(Positions& positions, const ptx::SourcePosition& position,
@@ -30,8 +29,12 @@ std::string text_of(Positions& positions, const ptx::SourcePosition& position,
            std::to_string(index < instructions.size() ? instructions[index].ptx_line : 0) +
            " of the PTX";
   }
-  return position.file + ":" + std::to_string(position.line) +
-         (is_users(position) ? "" : users_line_before(positions, routine, index));
+  const auto text = [](const ptx::SourcePosition& at) {
+    return at.file + ":" + std::to_string(at.line);
+  };
+  const auto before =
+      is_users(position) ? ptx::SourcePosition() : users_line_before(positions, routine, index);
+  return text(position) + (before.line == 0 ? "" : " (inlined after " + text(before) + ")");
 }
 
 }  // namespace
@@ -67,6 +70,14 @@ ptx::SourcePosition users_position(Positions& positions, const CallChain& chain)
     if (is_users(position)) return position;
   }
   return positions.of(*chain.front().first, chain.front().second);
+}
+
+ptx::SourcePosition nearest_users_position(Positions& positions, const CallChain& chain) {
+  ptx::SourcePosition position = users_position(positions, chain);
+  if (position.line == 0 || is_users(position)) return position;
+  const ptx::SourcePosition before =
+      users_line_before(positions, *chain.front().first, chain.front().second);
+  return before.line == 0 ? position : before;
 }
 
 std::string position_of(Positions& positions, const CallChain& chain) {

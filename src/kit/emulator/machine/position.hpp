@@ -31,6 +31,8 @@ using CallChain = std::vector<std::pair<const Routine*, std::size_t>>;
 CallChain chain_of(const Frame& frame, const Step& step);
 /// The first position of the chain that is not in CUDA's headers, or else its very first.
 ptx::SourcePosition users_position(Positions& positions, const CallChain& chain);
+/// The same, but in place of a header's line the user's last line before it.
+ptx::SourcePosition nearest_users_position(Positions& positions, const CallChain& chain);
 std::string position_of(Positions& positions, const CallChain& chain);
 
 inline constexpr const char* advice_on_lines =

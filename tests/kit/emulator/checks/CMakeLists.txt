@@ -10,7 +10,7 @@ add_executable(hazard_scenarios ../need_gpu.cpp copies.cu harmless.cu main.cu ra
 target_compile_features(hazard_scenarios PRIVATE cuda_std_17 cxx_std_17)
 target_compile_options(hazard_scenarios PRIVATE
   $<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-gline-tables-only>
-  $<$<AND:$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>,$<NOT:$<CONFIG:Debug>>>:-lineinfo>)
+  $<$<AND:$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>,$<NOT:$<CONFIG:Debug>>>:-lineinfo -Xcompiler=-g1>)
 target_link_libraries(hazard_scenarios PRIVATE samebrot_cudart)
 set_target_properties(hazard_scenarios PROPERTIES CUDA_ARCHITECTURES 90)
 # The correct twins must be right on a GPU too.

@@ -177,11 +177,11 @@ TWINS(source_filled_again) {  // race without a line: source_filled_again
   return value_at(values) == 6;
 }
 
-TWINS(device_pointer) {  // host-access without a line: device_pointer
+TWINS(device_pointer) {
   int* const values = fixed ? managed(1) : unwritten(1);
   cudaMemset(values, 0, sizeof(int));
   cudaDeviceSynchronize();
-  return look_at(values) == 0;
+  return *static_cast<volatile int*>(values) == 0;  // host-access: device_pointer
 }
 
 // The chunks share pages, and the host works on each while the others are under way.
