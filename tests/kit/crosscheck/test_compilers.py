@@ -67,7 +67,7 @@ def test_what_ordinary_programs_do_leads_to_its_line(build, build_both):
         assert fix in first["cure"]
     assert report_on("pairs")["same"]
     atomic = report_on("atomic")
-    assert atomic["same"] is None
+    assert atomic["first"]["cause"] == "unrepeatable"
     assert "atomics in another order" in atomic["report"]
 
 
