@@ -17,7 +17,7 @@ static __managed__ int unused_by_host;
 struct Early { int seen = count; } early;
 __global__ void step(int* also) {
   atomicAdd(&count, 1), pairs[threadIdx.x].second = pairs[0].first + threadIdx.x;
-  is_done = true, unused_by_host = *also;
+  is_done = true, unused_by_host = atomicAdd(also, 0) > 0;
 }
 int main(int words, char**) {
   pairs[0].first = 10, count *= 2;

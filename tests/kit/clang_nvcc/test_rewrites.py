@@ -48,6 +48,7 @@ CASES = {
             __device__ long pairs;
             __global__ void k() {
               __shared__ int sum;
+              sum = 0;
               asm volatile("red.add.noftz.f16x2 [%0], %1;" :: "l"(&sum), "r"(int(pairs++)));
             }
             int main() { k<<<1, 1>>>(); return cudaDeviceSynchronize(); }"""
