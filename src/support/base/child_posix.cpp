@@ -105,11 +105,19 @@ void heed_children() {
                    (is_here ? " (try ./" + program + ")" : ""));
 }
 
-std::atomic<pid_t> receiver = 0;
-std::atomic<int> last_signal = 0;
+constexpr std::array passed_signals{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM};
+using Actions = std::array<struct sigaction, passed_signals.size()>;
 
-void pass_signals_to(pid_t child) {
-  receiver = child;
+std::atomic<pid_t> receiver = 0;
+std::atomic<int> last_signal = 0, waiting_signal = 0;
+
+void pass_waiting_signal() {
+  const pid_t to = receiver;
+  if (const int signal = to == 0 ? 0 : waiting_signal.exchange(0)) kill(to, signal);
+}
+
+// Before the child is made, since it may invite a signal at once. Returns what the child inherits.
+Actions catch_signals() {
   struct sigaction action{};
   action.sa_flags = SA_SIGINFO | SA_RESTART;
   action.sa_sigaction = [](int signal, siginfo_t* details, void* /*context*/) {
@@ -117,11 +125,14 @@ void pass_signals_to(pid_t child) {
     // A terminal's keys reach the child by themselves.
     const bool is_from_keys =
         details->si_code == SI_KERNEL && (signal == SIGINT || signal == SIGQUIT);
-    if (const pid_t to = receiver; to != 0 && !is_from_keys && details->si_pid != to)
-      kill(to, signal);
+    if (const pid_t to = receiver; to != 0 && (is_from_keys || details->si_pid == to)) return;
+    waiting_signal = signal;
+    pass_waiting_signal();
   };
-  for (const int signal : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM})
-    sigaction(signal, &action, nullptr);
+  Actions earlier{};
+  for (std::size_t index = 0; index < earlier.size(); ++index)
+    sigaction(passed_signals[index], &action, &earlier[index]);
+  return earlier;
 }
 
 }  // namespace
@@ -143,9 +154,12 @@ ChildEnding stand_in_for(const Invocation& invocation) {
   std::array<int, 2> errors{};
   if (pipe2(errors.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category());
   const auto on_children = std::signal(SIGCHLD, SIG_DFL);
+  const Actions inherited = catch_signals();
   const pid_t parent = getpid(), child = fork();
   if (child == 0) {
     std::signal(SIGCHLD, on_children);
+    for (std::size_t index = 0; index < inherited.size(); ++index)
+      sigaction(passed_signals[index], &inherited[index], nullptr);
     // SIGKILL cannot be passed on.
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() == parent) execvpe(lists.program(), lists.arguments(), lists.environment());
@@ -153,11 +167,12 @@ ChildEnding stand_in_for(const Invocation& invocation) {
     _exit(static_cast<int>(write(errors[1], &cause, sizeof cause)));
   }
   if (child < 0) throw std::system_error(errno, std::generic_category());
-  pass_signals_to(child);
   close(errors[1]);
   int cause = 0, status = 0;
   const bool has_failed = read(errors[0], &cause, sizeof cause) == sizeof cause;
   close(errors[0]);
+  receiver = child;
+  pass_waiting_signal();
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   receiver = 0;
