@@ -16,7 +16,7 @@ bool is_named(const KernelSites& kernel, std::initializer_list<std::string_view>
 }
 
 // A plain load that only feeds a compare-and-swap may well be stale, since the swap tests it.
-bool is_guess(const Site& load, const Site& other) { return load.guesses && other.is_strong(); }
+bool is_guess(const Site& load, const Site& swap) { return load.guesses && swap.is_strong(); }
 
 // An atomic of one or two bytes is a load and a swap of the word, which leave the rest as it is.
 bool may_be_beside(const KernelSites& kernel, const Site& whole, const Site& part) {
