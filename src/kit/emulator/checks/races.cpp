@@ -216,7 +216,6 @@ void BlockRaces::check(const Run& run, std::byte* bytes) {
   touch(run, bytes);
 }
 
-// A store's operands are its parts, and then its address.
 inline void BlockRaces::store_early(const Run& run, std::byte* bytes) const {
   const std::size_t size = event_->size;
   const std::byte* const values = event_->frame->registers() + event_->step->at[0];

@@ -206,14 +206,14 @@ class Execution {
 
   template <class Move>
   Pause move_rows(const CopyEvent& event, const Move& move) {
-    const Unlocked unlocked(device_);
-    const auto& listeners = device_.listeners;
-    for (Listener* listener : listeners) listener->copying(event);
-    for_each_row(event.to, event.from, event.size, [&](Address to, Address from) {
-      move(device_.memory.bytes_at(to), device_.memory.bytes_at(from));
-    });
-    std::for_each(listeners.rbegin(), listeners.rend(),
-                  [&](Listener* each) { each->copied(event); });
+    device_.announce([&](Listener& listener) { listener.copying(event); });
+    {
+      const Unlocked unlocked(device_);
+      for_each_row(event.to, event.from, event.size, [&](Address to, Address from) {
+        move(device_.memory.bytes_at(to), device_.memory.bytes_at(from));
+      });
+    }
+    device_.announce_end([&](Listener& listener) { listener.copied(event); });
     return Pause::ended;
   }
 

@@ -5,7 +5,7 @@ samebrot_add_layer(machine EMULATOR TOGETHER
     linker.cpp memory.cpp memory_barriers.cpp names.cpp pages_${system}.cpp
     position.cpp printf.cpp program.cpp registers.cpp reporter.cpp schedule.cpp special.cpp
     stack.cpp standstill.cpp transfers.cpp types.cpp warp.cpp
-  USES isa ptx
+  USES base isa ptx
   LIBRARIES Threads::Threads)
 # Each has its own private names for operands and deeds.
 set_property(SOURCE barriers.cpp built_in.cpp memory_barriers.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)

@@ -20,13 +20,13 @@ std::string bytes_text(std::uint64_t count) {
   return std::to_string(count) + (count == 1 ? " byte" : " bytes");
 }
 
-}  // namespace
-
 std::string name_of(const Allocation& allocation) {
   const std::string size = bytes_text(allocation.size);
   if (allocation.name.empty()) return "an allocation of " + size;
   return ptx::readable_name(allocation.name) + " (" + size + ")";
 }
+
+}  // namespace
 
 bool Memory::hide_device_memory() {
   constexpr std::uint64_t bytes = bytes_before_reuse + largest_allocation;

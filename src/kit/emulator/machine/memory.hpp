@@ -46,9 +46,6 @@ struct Allocation {
   bool is_shared = false;
 };
 
-/// As in "an allocation of 400 bytes".
-std::string name_of(const Allocation& allocation);
-
 /// Addresses are the same on every run. None is used again until 16 TiB of others have been, so a
 /// stale pointer is caught. Any thread may call any function.
 class Memory {

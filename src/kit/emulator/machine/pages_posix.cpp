@@ -1,9 +1,7 @@
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <vector>
-
+#include "base/page_table_linux.hpp"
 #include "machine/pages.hpp"
 
 namespace samebrot::machine::pages {
@@ -12,18 +10,6 @@ namespace {
 void* map(Address address, std::uint64_t bytes, int flags) {
   return mmap(pointer_to(address), bytes, PROT_READ | PROT_WRITE,
               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | flags, -1, 0);
-}
-
-// A descriptor that stayed open would show to the program, which might also close it.
-std::vector<std::uint64_t> table_entries(std::uint64_t first_page, std::size_t count) {
-  std::vector<std::uint64_t> entries(count);
-  const int table = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-  if (table < 0) return {};
-  const std::size_t bytes = count * sizeof entries[0];
-  const auto offset = static_cast<off_t>(first_page * sizeof entries[0]);
-  if (pread(table, entries.data(), bytes, offset) != static_cast<ssize_t>(bytes)) entries.clear();
-  close(table);
-  return entries;
 }
 
 }  // namespace
@@ -48,16 +34,8 @@ bool fence_off(Address address, std::uint64_t bytes) {
   return start == pointer_to(address);
 }
 
-// A fixed mapping that fails may leave a hole, so it is made elsewhere and then moved.
 bool share(Address address, std::uint64_t bytes) {
-  void* const shared = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
-                            MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (shared == MAP_FAILED) return false;
-  if (mremap(shared, bytes, bytes, MREMAP_MAYMOVE | MREMAP_FIXED, pointer_to(address)) !=
-      MAP_FAILED)
-    return true;
-  munmap(shared, bytes);
-  return false;
+  return make_pages_shared({pointer_to(address), bytes}, false);
 }
 
 // The advice makes them a mapping of their own, which a touch of a neighbour then leaves alone.
@@ -73,7 +51,7 @@ void restore(Address address, std::uint64_t bytes) {
 std::optional<Address> first_touched(Address address, std::uint64_t bytes) {
   constexpr std::uint64_t present = std::uint64_t{1} << 63;
   const std::uint64_t page = watched_size();
-  for (const std::uint64_t entry : table_entries(address / page, bytes / page)) {
+  for (const std::uint64_t entry : page_table_entries(address / page, bytes / page)) {
     if ((entry & present) != 0) return address;
     address += page;
   }
@@ -82,7 +60,7 @@ std::optional<Address> first_touched(Address address, std::uint64_t bytes) {
 
 std::uint64_t watched_size() {
   static const auto page =
-      table_entries(0, 1).empty() ? 0 : static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+      page_table_entries(0, 1).empty() ? 0 : static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
   return page;
 }
 
