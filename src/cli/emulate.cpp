@@ -36,6 +36,7 @@ void print_hazard(const hazards::Found& found, const std::string& command) {
 ChildEnding run_with_checks(EmulateOptions& options) {
   constexpr std::chrono::milliseconds between_looks{200};
   options.hazard_flags.open_report();
+  options.hazards.allowed.insert(hazards::Hazard::atomic);
   const hazards::Mailbox mailbox;
   hazards::Reader reader(options.hazards);
   std::vector<hazards::Found> all;

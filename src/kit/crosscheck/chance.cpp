@@ -135,6 +135,17 @@ std::optional<Finding> dependence_on_order(Runner& runner, const Runs& runs,
   return std::nullopt;
 }
 
+std::optional<std::string> doubt_from_streams(const Runner& runner, const Runs& runs) {
+  for (const auto& run : runs) {
+    for (const auto& found : hazards::Reader(runner.options().hazards).read_new(run->hazards())) {
+      if (found.hazard == hazards::Hazard::atomic)
+        return fmt::format("the builds agree in the emulator, but a GPU may reorder {}",
+                           fmt::join(found.lines, "; "));
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<std::string> doubt_from_schedule(Runner& runner, const Runs& runs) {
   for (const auto& run : runs) {
     const auto read = std::ranges::find(run->events(), Event::Kind::schedule, &Event::kind);

@@ -15,5 +15,7 @@ std::optional<Finding> dependence_on_order(Runner& runner, const Runs& runs,
 /// For runs that agree: why that says nothing of a GPU, if their results depend on when or where a
 /// kernel runs.
 std::optional<std::string> doubt_from_schedule(Runner& runner, const Runs& runs);
+/// The same, if the atomics of unordered launches meet. No rerun changes the order of launches.
+std::optional<std::string> doubt_from_streams(const Runner& runner, const Runs& runs);
 
 }  // namespace samebrot::crosscheck

@@ -173,10 +173,11 @@ bool are_twins(const hazards::Found& one, const hazards::Found& other) {
 }
 
 // Whether or not the builds agree here, they need not on a GPU.
-std::optional<Finding> find_hazards(const Options& options, const Runs& runs, Report& report) {
+std::optional<Finding> find_hazards(hazards::Options options, const Runs& runs, Report& report) {
   std::array<std::vector<hazards::Found>, 2> found;
+  options.allowed.insert(hazards::Hazard::atomic);
   for (const std::size_t side : {0, 1})
-    found[side] = hazards::Reader(options.hazards).read_new(runs[side]->hazards());
+    found[side] = hazards::Reader(options).read_new(runs[side]->hazards());
   std::optional<Finding> finding;
   for (const std::size_t side : {0, 1}) {
     for (const hazards::Found& each : found[side]) {
@@ -209,7 +210,7 @@ Report judge(Runner& runner, const Runs& runs) {
   Report report;
   report.emulated = runner.emulated();
   report.launches = std::max(launches_that_ran(*runs[0]), launches_that_ran(*runs[1]));
-  report.first = find_hazards(runner.options(), runs, report);
+  report.first = find_hazards(runner.options().hazards, runs, report);
   if (report.first) return report;
   report.no_verdict = shared_failure(runs);
   if (report.no_verdict) return report;
@@ -247,6 +248,7 @@ Report judge(Runner& runner, const Runs& runs) {
   if (report.first) return report;
   if (!report.no_verdict) report.no_verdict = no_kernel_ran(runs);
   if (!report.no_verdict) report.no_verdict = unfollowed_call(runs);
+  if (!report.no_verdict) report.no_verdict = doubt_from_streams(runner, runs);
   if (!report.no_verdict) report.no_verdict = doubt_from_schedule(runner, runs);
   for (const auto& run : runs) {
     if (const auto refusal = first_refusal(*run))

@@ -1,5 +1,6 @@
 // Atomics whose results do and do not hang on their order. The arguments are a kernel's name, and
-// the number of blocks and of threads. A fourth names a kernel to run before it.
+// the number of blocks and of threads. A fourth names a kernel to run before it, or is "streams" to
+// run it in two more streams too.
 #include <array>
 #include <cstdio>
 #include <map>
@@ -43,6 +44,7 @@ __global__ void print_ticket(float*, float* next) {
 }
 
 __global__ void count(float* sum, float*) { atomicAdd(sum, static_cast<float>(number() % 7)); }
+__global__ void count_whole(float* sum, float*) { atomicAdd(reinterpret_cast<int*>(sum), 1); }
 __global__ void add_in_scratch(float*, float* scratch) { atomicAdd(scratch, term()); }
 
 __global__ void add_exactly(float* sum, float*) {
@@ -85,6 +87,7 @@ int main(int argument_count, char** arguments) {
       {"append", append},
       {"print_ticket", print_ticket},
       {"count", count},
+      {"count_whole", count_whole},
       {"add_exactly", add_exactly},
       {"add_in_scratch", add_in_scratch},
       {"take_tasks", take_tasks},
@@ -97,7 +100,16 @@ int main(int argument_count, char** arguments) {
     cudaMalloc(buffer, sizeof copy);
     cudaMemset(*buffer, 0, sizeof copy);
   }
-  if (argument_count > 4) kernels.at(arguments[4])<<<1, 1>>>(scratch, scratch);
+  const std::string before = argument_count > 4 ? arguments[4] : "";
+  if (before == "streams") {
+    for (int turn = 0; turn < 2; ++turn) {
+      cudaStream_t stream = nullptr;
+      cudaStreamCreate(&stream);
+      kernels.at(arguments[1])<<<1, 1, 0, stream>>>(results, scratch);
+    }
+  } else if (!before.empty()) {
+    kernels.at(before)<<<1, 1>>>(scratch, scratch);
+  }
   kernels.at(arguments[1])<<<std::stoi(arguments[2]), std::stoi(arguments[3])>>>(results, scratch);
   cudaMemcpy(copy.data(), results, sizeof copy, cudaMemcpyDeviceToHost);
 }

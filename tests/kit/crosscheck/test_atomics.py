@@ -42,6 +42,14 @@ def test_an_order_that_shows_is_unrepeatable_unless_allowed(crosscheck, argument
     assert crosscheck(arguments, "--allow", "atomic")[:2] == (0, None)
 
 
+@pytest.mark.parametrize("kernel", ["add", "add_by_swapping", "append"])
+def test_an_order_among_streams_gives_no_verdict(crosscheck, kernel):
+    status, _, report = crosscheck(f"{kernel} 1 1 streams")
+    assert status == 2
+    assert "atomics of launches that nothing orders" in report
+    assert crosscheck(f"{kernel} 1 1 streams", "--allow", "atomic")[:2] == (0, None)
+
+
 def test_the_atomic_is_named(crosscheck):
     lines = Path(__file__).with_name("atomics.cu").read_text().splitlines()
     assert f"atomics.cu:{lines.index('  // adds') + 2}," in crosscheck("add 8 64")[2]
@@ -60,6 +68,8 @@ def test_the_atomic_is_named(crosscheck):
         "borrow 70 1",
         "large_after_small 1 32",
         "add_exactly 8 64",
+        "add_exactly 1 1 streams",
+        "count_whole 1 1 streams",
     ],
 )
 def test_an_order_that_does_not_show_is_the_same(crosscheck, arguments):

@@ -16,7 +16,8 @@ namespace samebrot::checks {
 namespace {
 
 const char* name_of(Hazard hazard) {
-  constexpr std::array names{"race", "unwritten", "barrier", "mask", "overrun", "host-access"};
+  constexpr std::array names{"race",    "unwritten",   "barrier", "mask",
+                             "overrun", "host-access", "atomic"};
   return names.at(static_cast<std::size_t>(hazard));
 }
 
@@ -72,7 +73,8 @@ void report(const Finding& finding) {
         text_of(finding)}) {
     record += field + '\0';
   }
-  if (!append_record(record)) device::stop(device::Cause::fault, text_of(finding));
+  if (!append_record(record) && finding.hazard != Hazard::atomic)
+    device::stop(device::Cause::fault, text_of(finding));
 }
 
 std::string with_commas(std::uint64_t number) {

@@ -6,7 +6,8 @@
 
 namespace samebrot::checks {
 
-enum class Hazard : std::uint8_t { race, unwritten, barrier, mask, overrun, host_access };
+/// `atomic` is no bug, and matters only to crosscheck's verdict.
+enum class Hazard : std::uint8_t { race, unwritten, barrier, mask, overrun, host_access, atomic };
 
 /// A line of the program, or a command that has none.
 struct Place {

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/strings.hpp"
+#include "machine/atomic_order.hpp"
 #include "ptx/symbol.hpp"
 
 namespace samebrot::checks {
@@ -106,6 +107,23 @@ bool KernelSites::may_follow_return(const Site& site) {
     may = (may && !has("__global__")) || has("__device__") || has("return") || has("RETURN");
   }
   return site.may_follow_return.emplace(may);
+}
+
+bool KernelSites::commutes() {
+  const std::scoped_lock lock(mutex_);
+  if (commutes_) return *commutes_;
+  // samebrot::Sum reads what its atomics return, but only to carry.
+  bool are_sums = true;
+  for (const machine::Routine& routine : code->routines) {
+    for (const machine::Atomic& atomic : routine.atomics) {
+      const auto index =
+          static_cast<std::size_t>(atomic.instruction - routine.function->instructions.data());
+      are_sums = are_sums && (atomic.space == Space::shared ||
+                              machine::users_position(positions_, {{&routine, index}})
+                                  .file.ends_with("samebrot/sum/atomic.hpp"));
+    }
+  }
+  return commutes_.emplace(are_sums || machine::atomics_commute(*code, false));
 }
 
 const Root* KernelSites::shared_variable_at(Address offset) const {

@@ -76,6 +76,8 @@ class KernelSites {
   const Place& place_of(const Site& site);
   /// False only if the source can be read, and the kernel has no `return` above this site.
   bool may_follow_return(const Site& site);
+  /// Whether its atomics in global memory leave the same bits in any order.
+  bool commutes();
   /// The shared variable at this offset, or null.
   [[nodiscard]] const Root* shared_variable_at(Address offset) const;
 
@@ -102,6 +104,7 @@ class KernelSites {
   std::vector<std::vector<std::atomic<const Site*>>> by_step_;
   std::array<std::unique_ptr<Row>, (last_number + 1) / sites_in_a_row> by_number_;
   machine::Positions positions_;
+  std::optional<bool> commutes_;
 };
 
 }  // namespace samebrot::checks

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 namespace samebrot::checks {
 namespace {
@@ -20,6 +21,15 @@ bool may_signal(const Claim& writer, const Claim& reader) {
 
 bool conflict(const Claim& one, const Claim& other) {
   return (is_write(one.touch) || is_write(other.touch)) && !(is_strong(one) && is_strong(other));
+}
+
+bool may_show_order(const Claim& one, const Claim& other) {
+  const auto is_atomic = [](const Claim& claim) {
+    return claim.touch == Touch::writes_strongly && claim.site->is_atomic;
+  };
+  return is_atomic(one) && is_atomic(other) &&
+         (!one.doer->kernel->commutes() || !other.doer->kernel->commutes() ||
+          one.site->opcode->text != other.site->opcode->text);
 }
 
 void report_overlap(Buffers& buffers, const Claim& later, const Claim& earlier, Address address) {
@@ -57,6 +67,14 @@ void StreamRaces::check(const std::shared_ptr<const Doer>& doer, std::vector<Pag
     }
   };
 
+  bool shows_order = false;
+  for_each_overlap([&](const Claim& claim, const Claim& other, std::size_t) {
+    if (may_show_order(claim, other) && !std::exchange(shows_order, true)) {
+      report({Hazard::atomic, "atomics of launches that nothing orders",
+              claim.deed() + ", and " + other.deed(), "order the launches, or pass --allow atomic",
+              claim.place(), other.place()});
+    }
+  });
   for_each_overlap([&](const Claim& claim, const Claim& other, std::size_t) {
     if (may_signal(other, claim)) order.close(other.doer->task);
   });
