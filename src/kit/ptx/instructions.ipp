@@ -41,6 +41,7 @@ SAMEBROT_WORDS(SCOPE, "cta|cluster|gpu|sys")
 SAMEBROT_WORDS(SHARED, "shared|shared::cta|shared::cluster")
 SAMEBROT_WORDS(WRITABLE, "global|SHARED|local|param|param::func")
 SAMEBROT_WORDS(SPACE, "WRITABLE|const|param::entry")
+SAMEBROT_WORDS(COUNTED, "mbarrier::complete_tx::bytes")
 SAMEBROT_WORDS(HINT,
   "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate|"
   "L2::evict_normal|L2::evict_unchanged|L2::evict_first|L2::evict_last|L2::cache_hint|"
@@ -245,7 +246,8 @@ SAMEBROT_INSTRUCTION(ld, R"(
 SAMEBROT_INSTRUCTION(st, R"(
   st{.weak}{.WRITABLE}{.wb|cg|cs|wt}{.HINT}*{.VEC}.STORED [a], b*{, policy:b64};
   st.volatile{.WRITABLE}{.HINT}*{.VEC}.STORED [a], b*{, policy:b64} = .sys;
-  st{.mmio}.relaxed|release.SCOPE{.WRITABLE}{.HINT}*{.VEC}.STORED [a], b*{, policy:b64};)")
+  st{.mmio}.relaxed|release.SCOPE{.WRITABLE}{.HINT}*{.VEC}.STORED [a], b*{, policy:b64};
+  st.async{.weak}{.shared::cluster}{.COUNTED}{.v2|v4}.b32|b64|LONG|f32|f64 [a], b*, [barrier];)")
 SAMEBROT_INSTRUCTION(atom, R"(
   atom{.SEM}{.SCOPE}{.global|SHARED}.RULE|exch{.HINT}*.BITS|INT
     d, [a], b{, policy:b64} = .relaxed.gpu;
@@ -256,13 +258,17 @@ SAMEBROT_INSTRUCTION(atom, R"(
 SAMEBROT_INSTRUCTION(red, R"(
   red{.SEM}{.SCOPE}{.global|SHARED}.RULE{.HINT}*.BITS|INT [a], b{, policy:b64} = .relaxed.gpu;
   red{.SEM}{.SCOPE}{.global|SHARED}.THEN{.noftz}{.HINT}*{.VEC}.f32|f64|HALF|BFLOAT
-    [a], b*{, policy:b64} = .relaxed.gpu;)")
+    [a], b*{, policy:b64} = .relaxed.gpu;
+  red.async.relaxed.cluster{.shared::cluster}{.COUNTED}.RULE.b32|LONG [a], b, [barrier];)")
 SAMEBROT_INSTRUCTION(cp_async, R"(
   cp.async.ca|cg.SHARED.global{.HINT}*
     [to], [from], size{, limit}{, policy:b64 if .L2::cache_hint};)")
 SAMEBROT_INSTRUCTION(bulk_load, R"(
-  cp.async.bulk.shared::cta|shared::cluster.global.mbarrier::complete_tx::bytes{.L2::cache_hint}
-    [to], [from], size, [barrier]{, policy:b64 if .L2::cache_hint} = .release.cluster;)")
+  cp.async.bulk.shared::cta|shared::cluster.global.COUNTED{.multicast::cluster}{.L2::cache_hint}
+    [to], [from], size, [barrier]{, ranks:b16 if .multicast::cluster}
+    {, policy:b64 if .L2::cache_hint} = .release.cluster;
+  cp.async.bulk.shared::cluster.shared::cta.COUNTED
+    [to], [from], size, [barrier] = .release.cluster;)")
 SAMEBROT_INSTRUCTION(bulk_store, R"(
   cp.async.bulk.global.shared::cta.bulk_group{.L2::cache_hint}
     [to], [from], size{, policy:b64 if .L2::cache_hint};)")
@@ -273,6 +279,8 @@ SAMEBROT_INSTRUCTION(cp_async_wait, R"(
   cp.async.bulk.wait_group{.read} a;)")
 SAMEBROT_INSTRUCTION(cvta, "cvta{.to}.SPACE.u32|u64 d, a;")
 SAMEBROT_INSTRUCTION(isspacep, "isspacep.SPACE p, a:u64;")
+SAMEBROT_INSTRUCTION(mapa, "mapa{.shared::cluster}.u32|u64 d, a, b:u32;")
+SAMEBROT_INSTRUCTION(getctarank, "getctarank{.shared::cluster}.u32|u64 d:u32, a;")
 SAMEBROT_INSTRUCTION(createpolicy, R"(
   createpolicy.fractional{.HINT}*.b64 d{, fraction:f32};
   createpolicy.range{.global}{.HINT}*.b64 d, [a], primary:u32, total:u32;
@@ -306,6 +314,9 @@ SAMEBROT_INSTRUCTION(bar, R"(
   bar|barrier{.cta}.red.popc{.aligned}.u32 d, a{, b}, c:pred = .acq_rel.cta;
   bar|barrier{.cta}.red.and|or{.aligned}.pred p, a:u32{, b:u32}, c = .acq_rel.cta;)")
 SAMEBROT_INSTRUCTION(bar_warp, "bar.warp.sync members = .acq_rel.cta;")
+SAMEBROT_INSTRUCTION(cluster_barrier, R"(
+  barrier.cluster.arrive{.release|relaxed}{.aligned} = .release;
+  barrier.cluster.wait{.acquire}{.aligned} = .acquire;)")
 SAMEBROT_INSTRUCTION(mbarrier_init, "mbarrier.init{.SHARED}.b64 [a], b:u32;")
 SAMEBROT_INSTRUCTION(mbarrier_inval, "mbarrier.inval{.SHARED}.b64 [a];")
 SAMEBROT_INSTRUCTION(mbarrier_arrive, R"(
@@ -321,6 +332,7 @@ SAMEBROT_INSTRUCTION(mbarrier_wait, R"(
     p, [a], b{, time:u32} = .acquire.cta;
   mbarrier.test_wait|try_wait.parity{.acquire|relaxed}{.cta|cluster}{.SHARED}.b64
     p, [a], b:u32{, time:u32} = .acquire.cta;)")
+SAMEBROT_INSTRUCTION(mbarrier_count, "mbarrier.pending_count.b64 d:u32, a;")
 SAMEBROT_INSTRUCTION(cp_async_arrive, R"(
   cp.async.mbarrier.arrive{.noinc}{.SHARED}.b64 [a] = .release.cta;)")
 
@@ -360,7 +372,6 @@ SAMEBROT_INSTRUCTION(tcgen05_mma, "tcgen05.mma... [d], a, b;")
 SAMEBROT_INSTRUCTION(matrix_support, "wmma|wgmma|ldmatrix|stmatrix|movmatrix|tcgen05... d*0;")
 SAMEBROT_INSTRUCTION(tex, "tex... d*0{|p}, [a];")
 SAMEBROT_INSTRUCTION(texture_support, "tld4|txq|suld|suq... d*0, [a];  sust|sured... [a], b*0;")
-SAMEBROT_INSTRUCTION(cluster, "mapa|getctarank... d, a;  barrier.cluster...;")
 SAMEBROT_INSTRUCTION(remote_reduction, R"(
   cp.reduce... [to], [from];
   multimem.cp.reduce... [to], [from];

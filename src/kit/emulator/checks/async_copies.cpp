@@ -14,7 +14,7 @@ template <class Choose>
 void AsyncCopies::land(Copies& copies, bool is_now, const Choose& has_ended) {
   std::erase_if(copies, [&](const Copy& copy) {
     if (!has_ended(copy)) return false;
-    races_.land(copy.offset, copy.size, copy.thread, is_now);
+    races_.land(copy.owner, copy.offset, copy.size, copy.thread, is_now);
     return true;
   });
 }
@@ -23,14 +23,19 @@ void AsyncCopies::begin(const AccessEvent& event, const Site& site) {
   const Way way = site.opcode->is(ptx::Op::bulk_load)    ? bulk_load
                   : site.opcode->is(ptx::Op::bulk_store) ? bulk_store
                                                          : plain;
+  // Between two blocks, the pieces of the source and of the target take turns.
+  const std::size_t sides = way == bulk_load && !site.opcode->has(ptx::Modifier::global) ? 2 : 1;
   for_each_lane(event.lanes, [&](unsigned lane) {
     Queue& queue = queue_of(event, lane, way);
     const auto offset = static_cast<std::uint32_t>(event.addresses[lane]);
-    Copy* const last = queue.copies.empty() ? nullptr : &queue.copies.back();
-    if (last != nullptr && last->group == queue.groups && last->offset + last->size == offset) {
+    Copy* const last =
+        queue.copies.size() < sides ? nullptr : &queue.copies[queue.copies.size() - sides];
+    if (last != nullptr && last->group == queue.groups && last->owner == event.owner &&
+        last->offset + last->size == offset) {
       last->size += event.size;
     } else {
-      queue.copies.push_back({offset, event.size, event.warp * warp_size + lane, queue.groups});
+      queue.copies.push_back(
+          {event.owner, offset, event.size, event.warp * warp_size + lane, queue.groups});
     }
   });
 }
@@ -48,7 +53,8 @@ void AsyncCopies::mind(const machine::AsyncEvent& event) {
       queue.copies.clear();
     } else {
       const auto has_ended = [&](const Copy& copy) {
-        return copy.thread == event.warp * warp_size + lane &&
+        return copy.owner == event.state->block->rank &&
+               copy.thread == event.warp * warp_size + lane &&
                queue.groups - copy.group > event.groups;
       };
       land(queue.copies, true, has_ended);

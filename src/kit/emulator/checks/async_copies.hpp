@@ -12,7 +12,22 @@ namespace samebrot::checks {
 
 class AsyncCopies {
  public:
-  explicit AsyncCopies(BlockRaces& races) : races_(races) {}
+  struct Copy {
+    unsigned owner = 0;
+    std::uint32_t offset = 0, size = 0;
+    unsigned thread = 0;
+    /// How many groups its thread had committed before it.
+    std::uint32_t group = 0;
+  };
+  using Copies = std::vector<Copy>;
+
+  struct Barrier {
+    Copies expected, complete;
+  };
+  /// The mbarriers of a whole cluster.
+  using Barriers = std::map<Address, Barrier>;
+
+  AsyncCopies(BlockRaces& races, Barriers& barriers) : races_(races), barriers_(barriers) {}
 
   /// For a copy's side in shared memory.
   void begin(const AccessEvent& event, const Site& site);
@@ -21,14 +36,6 @@ class AsyncCopies {
   void end_block();
 
  private:
-  struct Copy {
-    std::uint32_t offset = 0, size = 0;
-    unsigned thread = 0;
-    /// How many groups its thread had committed before it.
-    std::uint32_t group = 0;
-  };
-  using Copies = std::vector<Copy>;
-
   /// A thread has one for each way to copy.
   struct Queue {
     Copies copies;
@@ -36,17 +43,13 @@ class AsyncCopies {
   };
   enum Way : std::uint8_t { plain, bulk_store, bulk_load, ways };
 
-  struct Barrier {
-    Copies expected, complete;
-  };
-
   Queue& queue_of(const WarpEvent& event, unsigned lane, Way way);
   template <class Choose>
   void land(Copies& copies, bool is_now, const Choose& has_ended);
 
   BlockRaces& races_;
   std::vector<Queue> queues_;
-  std::map<Address, Barrier> barriers_;
+  Barriers& barriers_;
 };
 
 }  // namespace samebrot::checks

@@ -39,7 +39,15 @@ bool is_valid_store(const AccessEvent& event) {
 
 }  // namespace
 
+BlockChecks::BlockChecks(ClusterShadow& of, unsigned rank) : cluster(of), rank_(rank) {
+  wants = all_wants;
+  cluster.stamps.resize(rank + 1);
+  cluster.causes.resize(rank + 1);
+}
+
 void BlockChecks::start_launch(LaunchChecks& launch) {
+  cluster.checks.resize(rank_);
+  cluster.checks.push_back(this);
   launch_ = &launch;
   tally.sites = launch.sites.get();
   tally.buffers = &launch.buffers;
@@ -48,17 +56,18 @@ void BlockChecks::start_launch(LaunchChecks& launch) {
 }
 
 void BlockChecks::end_launch() {
-  if (is_in_block_) block_ends(0);
+  if (is_in_block_) forget_block();
   regions_ = {};
 }
 
 void BlockChecks::block_starts(std::uint64_t block, std::array<std::uint32_t, 3> /*index*/) {
   // A block that has failed never ends.
-  if (is_in_block_) block_ends(0);
+  if (is_in_block_) forget_block();
   is_in_block_ = true;
   const KernelSites& sites = *launch_->sites;
   order_.start(*launch_->order, sites, block, launch_->threads);
-  races_.start(sites, *launch_->order, launch_->stamps, launch_->shared_bytes);
+  races_.start(sites, *launch_->order, launch_->stamps, launch_->shared_bytes,
+               cluster.checks.size() > 1);
   shared_.start_block(launch_->shared_bytes);
   if (sites.has_barrier) barriers_.start_block();
   values_.start_block();
@@ -67,7 +76,17 @@ void BlockChecks::block_starts(std::uint64_t block, std::array<std::uint32_t, 3>
 }
 
 void BlockChecks::block_ends(std::uint64_t /*block*/) {
+  if (cluster.with_visits != nullptr) {
+    for (const machine::Block& block : cluster.with_visits->blocks)
+      cluster.checks[block.rank]->races_.check_exit(block);
+  }
+  forget_block();
+}
+
+void BlockChecks::forget_block() {
   is_in_block_ = false;
+  cluster.with_visits = nullptr;
+  cluster.order.clear();
   copies_.end_block();
   races_.end();
   order_.end();
@@ -136,6 +155,10 @@ void BlockChecks::accessed(const AccessEvent& event) {
     unwritten_.access_own(event, site);
     if (event.space == Space::local) return;
     shared_.check(event, site, spread);
+    if (event.owner != rank_) {
+      races_.check_start_of_owner(event, site);
+      cluster.with_visits = &event.state->block->cluster;
+    }
     if (site.is_copy) copies_.begin(event, site);
   }
   if (!site.is_strong()) return;
@@ -178,6 +201,7 @@ void BlockChecks::minded_copies(const machine::AsyncEvent& event) {
 
 void BlockChecks::leaving(const WarpEvent& event) {
   if (launch_->sites->has_barrier) barriers_.leave(event);
+  if (launch_->sites->has_cluster_barrier) order_.leave(event);
 }
 
 void BlockChecks::allocated(const WarpEvent& /*event*/, Address first, std::uint64_t /*size*/) {

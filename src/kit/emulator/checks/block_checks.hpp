@@ -12,18 +12,32 @@
 
 namespace samebrot::checks {
 
+class BlockChecks;
 class LaunchChecks;
+
+/// What the checks of a cluster's blocks share. The vectors have an entry for each rank.
+struct ClusterShadow {
+  ClusterOrder order;
+  std::vector<SharedStamps> stamps;
+  std::vector<std::vector<Cause>> causes;
+  AsyncCopies::Barriers copies;
+  /// Those that the launch uses.
+  std::vector<BlockChecks*> checks;
+  /// Set once a block has touched another's memory.
+  const machine::Cluster* with_visits = nullptr;
+};
 
 class BlockChecks final : public machine::KernelListener {
  public:
   static constexpr machine::Wants all_wants{
       .reads = true, .writes = true, .early_stores = true, .order = true};
 
-  BlockChecks() { wants = all_wants; }
+  BlockChecks(ClusterShadow& of, unsigned rank);
 
   void start_launch(LaunchChecks& launch);
   void end_launch();
 
+  ClusterShadow& cluster;
   Tally tally;
 
  private:
@@ -42,6 +56,7 @@ class BlockChecks final : public machine::KernelListener {
   void fenced(const WarpEvent& event) override;
   void met_barrier(const machine::BarrierEvent& event) override;
   void barrier_opens(std::uint32_t number, std::uint32_t warps, bool all) override;
+  void cluster_barrier_opens() override { cluster.order.open_barrier(); }
   void minded_copies(const machine::AsyncEvent& event) override;
   void entered(const WarpEvent& event) override { unwritten_.enter(event); }
   void passed(const WarpEvent& event, std::uint32_t from, std::uint32_t to,
@@ -53,22 +68,24 @@ class BlockChecks final : public machine::KernelListener {
   void allocated(const WarpEvent& event, Address first, std::uint64_t size) override;
   void freeing(const WarpEvent& event, Address first) override;
 
+  void forget_block();
   void access_global(const AccessEvent& event, const Site& site);
   void access_region(const AccessEvent& event, const Site& site, Region& region);
   /// Null for an address that the machine is about to stop at.
   Region* region_of(const Site& site, Address address);
 
+  unsigned rank_;
   LaunchChecks* launch_ = nullptr;
   bool is_in_block_ = false;
   /// By a hash of the site that used each last.
   std::array<Region, 16> regions_;
-  BlockOrder order_;
-  BlockRaces races_{order_, tally};
+  BlockOrder order_{cluster.order};
+  BlockRaces races_{order_, tally, cluster.stamps, rank_};
   SharedRaces shared_{order_, races_};
-  AsyncCopies copies_{races_};
+  AsyncCopies copies_{races_, cluster.copies};
   BarrierChecks barriers_{tally};
   UnknownValues values_{tally};
-  UnwrittenMemory unwritten_{values_};
+  UnwrittenMemory unwritten_{values_, cluster.causes, rank_};
 };
 
 }  // namespace samebrot::checks

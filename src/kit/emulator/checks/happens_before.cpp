@@ -39,14 +39,20 @@ GridOrder::GridOrder(const machine::Extent& grid) {
 
 Reach reach_of(const machine::Grid& grid, ptx::ThreadScope scope) {
   if (scope >= ptx::ThreadScope::gpu) return to_grid;
-  return scope == ptx::ThreadScope::cluster && grid.launch.cluster ? to_cluster : to_block;
+  return scope == ptx::ThreadScope::cluster && grid.cluster_blocks > 1 ? to_cluster : to_block;
 }
 
-std::uint64_t cluster_of(const machine::Grid& grid, std::uint64_t block) {
-  const machine::Extent index = machine::index_of_block(grid, block);
-  const machine::Extent cluster = grid.launch.cluster.value_or(machine::Extent{1, 1, 1});
-  return std::uint64_t{index[0] / cluster[0]} << 32U | (index[1] / cluster[1]) << 16U |
-         index[2] / cluster[2];
+void ClusterOrder::open_barrier() {
+  released.completed = released.current;
+  passed.completed = passed.current;
+  has_met = true;
+}
+
+void ClusterOrder::clear() {
+  if (!releases.empty()) releases.clear();
+  if (!memory_barriers.empty()) memory_barriers.clear();
+  released = passed = {};
+  has_met = false;
 }
 
 void BlockOrder::Knowledge::merge(const Knowledge& other) {
@@ -81,7 +87,7 @@ void BlockOrder::end() {
   asked_ = {};
   knowledge_differs_ = false;
   brought_.clear();
-  if (!memory_barriers_.empty()) memory_barriers_.clear();
+  passed_ = {};
   if (!releases_.empty()) releases_.clear();
 }
 
@@ -173,9 +179,16 @@ void BlockOrder::meet(const machine::BarrierEvent& event) {
     brought_[event.number].merge(joined(warp, warp.lanes_in_block));
     return brought_[event.number].seen.merge(past_of(event.warp, warp.lanes_in_block));
   }
+  if (event.kind == Event::Kind::cluster) {
+    if (event.deed == Event::Deed::arrives)
+      return arrive_in_cluster(event, releases(event.ordering));
+    passed_ = cluster_.passed.completed;
+    return teach(event.warp, event.lanes,
+                 [&](Knowledge& each) { each.seen.merge(cluster_.released.completed); });
+  }
   if (event.deed == Event::Deed::arrives) return arrive(event, event.addresses);
   for_each_value(event.lanes, event.addresses, [&](Address address, Mask lanes) {
-    Phases& phases = memory_barriers_[address];
+    ClusterOrder::Phases& phases = cluster_.memory_barriers[address];
     if (event.deed == Event::Deed::initialises) {
       phases = {};
     } else if (event.deed == Event::Deed::completes_phase) {
@@ -188,8 +201,25 @@ void BlockOrder::meet(const machine::BarrierEvent& event) {
 
 void BlockOrder::arrive(const WarpEvent& event, const Address* barriers) {
   for_each_value(event.lanes, barriers, [&](Address address, Mask lanes) {
-    memory_barriers_[address].current.merge(past_of(event.warp, lanes));
+    cluster_.memory_barriers[address].current.merge(past_of(event.warp, lanes));
   });
+}
+
+void BlockOrder::arrive_in_cluster(const WarpEvent& event, bool releases_past) {
+  const Clock past = past_of(event.warp, event.lanes);
+  cluster_.passed.current.merge(past);
+  cluster_.released.current.merge(
+      releases_past ? past : joined(warps_[event.warp], event.lanes).fenced[to_cluster]);
+}
+
+Clock BlockOrder::outlasted() const {
+  Clock all = passed_;
+  for (const WarpOrder& warp : warps_) {
+    const Knowledge some = joined(warp, warp.lanes_in_block);
+    all.merge(some.seen);
+    for (const Clock& found : some.found) all.merge(found);
+  }
+  return all;
 }
 
 // Older code has all threads fence, and after a barrier lets one of them signal. So what a fence
@@ -214,8 +244,12 @@ void BlockOrder::open_barrier(std::uint32_t number, std::uint32_t warps, bool al
 }
 
 void BlockOrder::fence(const WarpEvent& event) {
-  if (!kernel_->has_strong_write ||
-      !machine::instruction_of(*event.frame, *event.step).opcode->is(ptx::Op::fence))
+  const ptx::Opcode& opcode = *machine::instruction_of(*event.frame, *event.step).opcode;
+  // One that is restricted to shared memory counts as a whole one, which may only hide a race.
+  const bool is_restricted =
+      opcode.scope == ptx::ThreadScope::cluster && !opcode.has(ptx::Modifier::mbarrier_init);
+  if (!(kernel_->has_strong_write || kernel_->has_cluster_barrier) ||
+      !(opcode.is(ptx::Op::fence) || is_restricted))
     return;
   const Reach farthest = reach_of(event.state->block->grid, event.scope);
   if (has_clocks_ && acquires(event.ordering)) {
@@ -232,18 +266,20 @@ void BlockOrder::fence(const WarpEvent& event) {
 
 Releases* BlockOrder::releases_of(const AccessEvent& event, unsigned reach) {
   const machine::Block& block = *event.state->block;
-  if (event.space == Space::shared) return reach == to_block ? &releases_ : nullptr;
-  if (!block.has_turn) return nullptr;
-  if (reach == to_grid) return &grid_->of_grid;
-  if (!kernel_->has_narrow_scope) return nullptr;
+  const bool has_cluster = block.grid.cluster_blocks > 1;
+  if (event.space == Space::global) {
+    if (!block.cluster.has_turn) return nullptr;
+    if (reach == to_grid) return &grid_->of_grid;
+    if (!kernel_->has_narrow_scope) return nullptr;
+  }
   if (reach == to_block) return &releases_;
-  if (!block.grid.launch.cluster) return nullptr;
-  return &grid_->of_clusters[cluster_of(block.grid, block.number)];
+  return reach == to_cluster && has_cluster ? &cluster_.releases : nullptr;
 }
 
 void BlockOrder::release(const AccessEvent& event, unsigned reach, Releases& releases,
                          const Clock& past) {
   for_each_value(event.lanes, event.addresses, [&](Address address, Mask lanes) {
+    address += machine::shared_of_rank(event.owner);
     if (past) return releases[address].merge(past);
     const Clock* last = nullptr;
     for_each_lane(lanes, [&](unsigned lane) {
@@ -270,7 +306,7 @@ void BlockOrder::synchronise(const AccessEvent& event, const Site& site) {
     if (writes && (past || has_clocks_)) release(writers, reach, *releases, past);
     if (!site.observes || releases->empty()) continue;
     for_each_value(event.lanes, event.addresses, [&](Address address, Mask lanes) {
-      const auto released = releases->find(address);
+      const auto released = releases->find(address + machine::shared_of_rank(event.owner));
       if (released == releases->end()) return;
       teach(event.warp, lanes, [&](Knowledge& each) {
         const bool at_once = acquires(event.ordering) || (counts && each.fenced[reach]);

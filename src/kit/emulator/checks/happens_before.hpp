@@ -13,7 +13,7 @@
 
 #include "checks/clock.hpp"
 #include "checks/sites.hpp"
-#include "machine/block.hpp"
+#include "machine/cluster.hpp"
 
 namespace samebrot::checks {
 
@@ -30,14 +30,31 @@ struct GridOrder {
   /// Between them they have 32. Blocks whose numbers differ only above these bits count as one.
   unsigned block_bits = 0, time_bits = 0;
   Releases of_grid;
-  std::unordered_map<std::uint64_t, Releases> of_clusters;
+};
+
+/// What the blocks of a cluster share.
+struct ClusterOrder {
+  struct Phases {
+    Clock current, completed;
+  };
+
+  void open_barrier();
+  void clear();
+
+  Releases releases;
+  std::unordered_map<Address, Phases> memory_barriers;
+  /// Of its own barrier: what that makes visible, and all that came before it. They differ after a
+  /// relaxed arrival.
+  Phases released, passed;
+  bool has_met = false;
 };
 
 Reach reach_of(const machine::Grid& grid, ptx::ThreadScope scope);
-std::uint64_t cluster_of(const machine::Grid& grid, std::uint64_t block);
 
 class BlockOrder {
  public:
+  explicit BlockOrder(ClusterOrder& cluster) : cluster_(cluster) {}
+
   void start(GridOrder& grid, const KernelSites& kernel, std::uint64_t block, unsigned threads);
   /// Lets go of all clocks, while the block still has its turn.
   void end();
@@ -75,7 +92,16 @@ class BlockOrder {
     return time < known || known == last_time_;
   }
 
+  /// Whether the thread has learnt anything from others, as it must to know that they run.
+  [[nodiscard]] bool has_heard(unsigned thread) const {
+    return cluster_.has_met || warps_[thread / warp_size].lanes[thread % warp_size].seen;
+  }
+  /// All that any of its threads has waited for.
+  [[nodiscard]] Clock outlasted() const;
+
   void meet(const machine::BarrierEvent& event);
+  /// The cluster's barrier waits for an exit as for an arrival.
+  void leave(const WarpEvent& event) { arrive_in_cluster(event, true); }
   void open_barrier(std::uint32_t number, std::uint32_t warps, bool all);
   /// An arrival at an mbarrier, which an asynchronous copy may make for its thread.
   void arrive(const WarpEvent& event, const Address* barriers);
@@ -108,12 +134,9 @@ class BlockOrder {
     std::array<Knowledge, warp_size> lanes;
   };
 
-  struct Phases {
-    Clock current, completed;
-  };
-
   void tick();
   void meet_in_warp(const machine::BarrierEvent& event);
+  void arrive_in_cluster(const WarpEvent& event, bool releases_past);
   void meet_as_team(WarpOrder& warp, Mask team) const;
   /// All that these lanes have done or know of.
   Clock past_of(unsigned warp, Mask lanes);
@@ -125,6 +148,7 @@ class BlockOrder {
   Releases* releases_of(const AccessEvent& event, unsigned reach);
   void release(const AccessEvent& event, unsigned reach, Releases& releases, const Clock& past);
 
+  ClusterOrder& cluster_;
   GridOrder* grid_ = nullptr;
   const KernelSites* kernel_ = nullptr;
   std::uint64_t block_ = 0;
@@ -135,7 +159,8 @@ class BlockOrder {
   std::vector<WarpOrder> warps_;
   /// What warps have brought that do not wait, by the barrier.
   std::map<std::uint32_t, Knowledge> brought_;
-  std::unordered_map<Address, Phases> memory_barriers_;
+  /// What had come before the cluster's barrier when a thread last waited there.
+  Clock passed_;
   Releases releases_;
   mutable struct {
     Clock clock;

@@ -44,19 +44,23 @@ void LaunchChecks::foresee_writes(std::span<const std::byte> parameters) {
   written_ = std::move(written);
 }
 
-machine::KernelListener& LaunchChecks::for_blocks() {
+machine::KernelListener& LaunchChecks::for_blocks(KernelListener* of_rank_zero) {
   const std::scoped_lock lock(mutex_);
-  if (blocks_in_use_ == blocks_.size()) blocks_.emplace_back();
-  BlockChecks& checks = blocks_[blocks_in_use_++];
+  if (of_rank_zero == nullptr && clusters_in_use_ == clusters_.size()) clusters_.emplace_back();
+  ClusterShadow& cluster = of_rank_zero == nullptr
+                               ? clusters_[clusters_in_use_++]
+                               : static_cast<BlockChecks*>(of_rank_zero)->cluster;
+  const auto rank = static_cast<unsigned>(of_rank_zero == nullptr ? 0 : cluster.checks.size());
+  BlockChecks& checks = made_.try_emplace({&cluster, rank}, cluster, rank).first->second;
   checks.start_launch(*this);
-  return checks;
+  return *blocks_.emplace_back(&checks);
 }
 
 std::vector<Finding> LaunchChecks::take_findings() {
   std::vector<std::pair<Tally::Key, Tally::Entry>> all;
   std::set<const Site*> racing;
-  for (std::size_t index = 0; index < blocks_in_use_; ++index) {
-    for (auto& [key, entry] : std::exchange(blocks_[index].tally.entries, {})) {
+  for (BlockChecks* checks : blocks_) {
+    for (auto& [key, entry] : std::exchange(checks->tally.entries, {})) {
       if (is_harmless(*sites, key)) continue;
       if (key.hazard == Hazard::race) {
         racing.insert({key.here, key.there});
@@ -88,8 +92,9 @@ std::vector<Finding> LaunchChecks::take_findings() {
 }
 
 std::vector<PageUse> LaunchChecks::end() {
-  for (std::size_t index = 0; index < blocks_in_use_; ++index) blocks_[index].end_launch();
-  blocks_in_use_ = 0;
+  for (BlockChecks* checks : blocks_) checks->end_launch();
+  blocks_.clear();
+  clusters_in_use_ = 0;
   order.reset();
   stamps.clear();
   return footprint.take();

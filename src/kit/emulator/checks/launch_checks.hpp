@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -40,14 +41,17 @@ class LaunchChecks final : public machine::KernelListener {
   Footprint footprint;
 
  private:
-  KernelListener& for_blocks() override;
+  KernelListener& for_blocks(KernelListener* of_rank_zero) override;
   void foresee_writes(std::span<const std::byte> parameters);
 
   /// The buffers that it may write, by their addresses, if that is known.
   std::optional<std::set<Address>> written_;
   std::mutex mutex_;
-  std::deque<BlockChecks> blocks_;
-  std::size_t blocks_in_use_ = 0;
+  std::deque<ClusterShadow> clusters_;
+  std::size_t clusters_in_use_ = 0;
+  /// All that have been made, by the cluster and the rank, and those that are in use.
+  std::map<std::pair<const ClusterShadow*, unsigned>, BlockChecks> made_;
+  std::vector<BlockChecks*> blocks_;
 };
 
 }  // namespace samebrot::checks

@@ -173,7 +173,7 @@ class Flow {
                                 operands.back().bits < largest_alignment;
     if (marks_array(instruction) && !array_starts_.empty()) {
       rules_.push_back({result, node_of_array(operands[2].bits)});
-    } else if (opcode.is(Op::mov, Op::cvt, Op::cvta)) {
+    } else if (opcode.is(Op::mov, Op::cvt, Op::cvta, Op::mapa)) {
       rules_.push_back({result, source(1)});
     } else if (opcode.is(Op::add, Op::sub, Op::bit_or, Op::bit_xor, Op::bit_and) &&
                !takes_low_bits) {

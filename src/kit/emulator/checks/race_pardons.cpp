@@ -16,7 +16,8 @@ std::uint32_t value_at(const std::byte* bytes, Stamp stamp) {
   return value;
 }
 
-std::uint64_t witness_key(Address word, Stamp stamp, unsigned warp) {
+std::uint64_t witness_key(const AccessEvent& event, Address word, Stamp stamp, unsigned warp) {
+  word += machine::shared_of_rank(event.owner);
   return (word << 4U | (stamp & stamp::all_bytes)) << 5U | warp;
 }
 
@@ -27,8 +28,8 @@ bool BlockRaces::are_in_scope(Stamp old) const {
   if (!sites_->has_narrow_scope || block_of(old) == order_.block()) return true;
   const machine::Grid& grid = event_->state->block->grid;
   const Reach reach = reach_of(grid, std::min(site_->scope, (*sites_)[stamp::site_of(old)].scope));
-  return reach == to_grid || (reach == to_cluster &&
-                              cluster_of(grid, block_of(old)) == cluster_of(grid, event_->block));
+  return reach == to_grid || (reach == to_cluster && block_of(old) / grid.cluster_blocks ==
+                                                         event_->block / grid.cluster_blocks);
 }
 
 // PTX lets volatile accesses meet. In shared memory that is meant only of a flag.
@@ -38,6 +39,7 @@ bool BlockRaces::passes_data(Stamp old, Stamp own) const {
   const bool stores = (own & stamp::writes) != 0;
   if ((stores ? *site_ : other).opcode->ordering != ptx::Ordering::volatile_) return false;
   const bool in_one_warp =
+      block_of(old) == order_.block() &&
       thread_at(old, first_lane(old & stamp::all_bytes)) / warp_size == event_->warp;
   return (stores ? other : *site_).purpose < (in_one_warp ? Purpose::wait : Purpose::test);
 }
@@ -98,7 +100,7 @@ unsigned BlockRaces::judge(const Word& word, const Stamps& stamps, Stamp own, un
     note_race(tally_, *event_,
               {word.address + byte,
                {*site_, event_->block, thread_at(own, byte), writes, false},
-               {(*sites_)[stamp::site_of(old)], is_shared_ ? event_->block : block_of(old),
+               {(*sites_)[stamp::site_of(old)], is_private_ ? event_->block : block_of(old),
                 thread_at(old, byte), (old & stamp::writes) != 0, old >= stamp::in_flight},
                both_strong && !are_in_scope(old)});
   });
@@ -111,7 +113,7 @@ void BlockRaces::add_witness(const Word& word, Stamp own, Mask lanes) {
   if (has_lost_witness_) return;
   has_lost_witness_ = witnesses_.size() == most_witnesses;
   const std::uint32_t value = value_at(word.bytes, own);
-  Witness& witness = witnesses_[witness_key(word.address, own, event_->warp)];
+  Witness& witness = witnesses_[witness_key(*event_, word.address, own, event_->warp)];
   if (witness.lanes == 0 || witness.value != value) witness = {value, 0, order_.now()};
   witness.lanes |= lanes;
 }
@@ -123,7 +125,7 @@ bool BlockRaces::has_witness(const Word& word, Stamp own) const {
   for (unsigned turn = 0; turn < warps; ++turn) {
     const unsigned warp = (event_->warp + turn) % warps;
     for (const Stamp bytes : {own, stamp::all_bytes}) {
-      const auto found = witnesses_.find(witness_key(word.address, bytes, warp));
+      const auto found = witnesses_.find(witness_key(*event_, word.address, bytes, warp));
       if (found == witnesses_.end() || found->second.value != value_at(word.bytes, bytes)) continue;
       for (Mask lanes = found->second.lanes; lanes != 0; lanes &= lanes - 1) {
         if (order_.knows(thread, order_.block(), warp * warp_size + first_lane(lanes),

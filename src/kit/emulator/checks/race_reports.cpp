@@ -12,9 +12,12 @@ std::string deed_of(const Race::Party& party, bool is_past) {
   return is_past ? "read" : "reads";
 }
 
-std::string advice_on(const Race& race, bool in_one_line) {
+std::string advice_on(const Race& race, bool in_one_line, unsigned cluster_blocks) {
   const Race::Party &later = race.later, &earlier = race.earlier;
   if (earlier.is_in_flight) return "nothing has waited for that copy: wait for it first";
+  if (earlier.site.opcode->is(ptx::Op::bulk_load))
+    return "this thread has not waited for that copy: wait at its barrier, or for a thread that "
+           "has";
   if (race.is_too_narrow)
     return "the scope of one leaves out the other's block: use the device's scope";
   const std::string between = in_one_line ? " between them" : " between the two lines";
@@ -25,6 +28,8 @@ std::string advice_on(const Race& race, bool in_one_line) {
                ? "put __syncwarp()" + between + ", or __syncthreads() if other warps take part"
                : "put __syncthreads()" + between;
     if (in_one_line) cure = "use an atomic, or " + cure;
+  } else if (later.block / cluster_blocks == earlier.block / cluster_blocks) {
+    cure = "use atomics, or put cluster.sync()" + between;
   }
   return "nothing orders them: " + cure;
 }
@@ -43,7 +48,7 @@ void note_race(Tally& tally, const AccessEvent& event, const Race& race) {
                        name_thread(event, later.thread, later.block) + ' ' + deed_of(later, false) +
                            " at " + here + ", and " + other + ' ' + deed_of(earlier, true) +
                            " at " + there,
-                       advice_on(race, here == there)};
+                       advice_on(race, here == there, event.state->block->grid.cluster_blocks)};
   });
 }
 

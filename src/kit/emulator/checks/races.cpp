@@ -64,13 +64,14 @@ PageStamps::~PageStamps() {
 }
 
 void BlockRaces::start(const KernelSites& sites, const GridOrder& grid,
-                       PageTable<PageStamps>& pages, std::size_t shared_bytes) {
+                       PageTable<PageStamps>& pages, std::size_t shared_bytes, bool has_cluster) {
   sites_ = &sites;
   pages_ = &pages;
   time_bits_ = grid.time_bits;
-  const bool starts_again = shared_start_ > UINT32_MAX / 2;
+  const bool starts_again =
+      std::exchange(has_cluster_, has_cluster) || has_cluster || shared_start_ > UINT32_MAX / 2;
   if (starts_again) shared_start_ = 1;
-  for (std::vector<Stamp>& row : shared_) {
+  for (std::vector<Stamp>& row : shared_[rank_]) {
     if (starts_again) row.clear();
     if (row.size() * 4 < shared_bytes) row.resize(shared_bytes / 4 + 1);
   }
@@ -87,24 +88,29 @@ void BlockRaces::end() {
   has_lost_witness_ = false;
 }
 
+inline Stamp BlockRaces::moment_at(Time time, bool is_private) const {
+  return (is_private ? shared_start_ + time : order_.block() << time_bits_ | time)
+         << stamp::moment_shift;
+}
+
 void BlockRaces::begin(const AccessEvent& event, const Site& site, Time time) {
   event_ = &event;
   site_ = &site;
   is_shared_ = event.space == Space::shared;
-  const Stamp moment = is_shared_ ? shared_start_ + time : order_.block() << time_bits_ | time;
-  common_ = moment << stamp::moment_shift | Stamp{site.number} << stamp::site_shift |
+  is_private_ = is_shared_ && !has_cluster_;
+  common_ = moment_at(time, is_private_) | Stamp{site.number} << stamp::site_shift |
             (event.kind == AccessEvent::Kind::load ? 0 : stamp::writes) |
             (site.is_strong() ? stamp::strong : 0) |
             (site.is_copy && is_shared_ ? stamp::in_flight : 0);
-  least_ = is_shared_ ? Stamp{shared_start_ + order_.floor()} << stamp::moment_shift : 1;
-  identity_ = stamp::threads | (is_shared_ ? 0 : stamp::moments & stamp::moments << time_bits_);
-  settled_ = is_shared_ ? 0 : order_.block() << time_bits_ << stamp::moment_shift;
-  settled_span_ = is_shared_ ? least_ : Stamp{order_.floor()} << stamp::moment_shift;
+  least_ = is_private_ ? Stamp{shared_start_ + order_.floor()} << stamp::moment_shift : 1;
+  identity_ = stamp::threads | (is_private_ ? 0 : stamp::moments & stamp::moments << time_bits_);
+  settled_ = is_private_ ? 0 : order_.block() << time_bits_ << stamp::moment_shift;
+  settled_span_ = is_private_ ? least_ : Stamp{order_.floor()} << stamp::moment_shift;
   is_plain_ = order_.is_plain(event.warp);
   failed_ = 0;
   if (sites_->has_swap) note_guesses();
   for (unsigned slot = 0; is_shared_ && slot < stamps_in_a_word; ++slot)
-    rows_[slot] = shared_[slot].data();
+    rows_[slot] = shared_[event.owner][slot].data();
 }
 
 void BlockRaces::note_guesses() {
@@ -365,12 +371,12 @@ inline bool BlockRaces::touch_again(std::size_t index, const Stamps& old, Stamp 
 }
 
 std::uint64_t BlockRaces::block_of(Stamp stamp) const {
-  return is_shared_ ? order_.block() : stamp::moment_of(stamp) >> time_bits_;
+  return is_private_ ? order_.block() : stamp::moment_of(stamp) >> time_bits_;
 }
 
 Time BlockRaces::time_of(Stamp stamp) const {
   const std::uint32_t moment = stamp::moment_of(stamp);
-  return is_shared_ ? moment - shared_start_ : moment & ((Time{1} << time_bits_) - 1);
+  return is_private_ ? moment - shared_start_ : moment & ((Time{1} << time_bits_) - 1);
 }
 
 unsigned BlockRaces::thread_at(Stamp stamp, unsigned byte) const {
@@ -466,9 +472,10 @@ bool BlockRaces::add(Stamps& stamps, Stamp own) const {
   return place != stamps.end();
 }
 
-void BlockRaces::land(std::uint32_t offset, std::uint32_t size, unsigned thread, bool is_now) {
-  const Stamp now = Stamp{shared_start_ + order_.stamp()} << stamp::moment_shift;
-  for (std::vector<Stamp>& row : shared_) {
+void BlockRaces::land(unsigned owner, std::uint32_t offset, std::uint32_t size, unsigned thread,
+                      bool is_now) {
+  const Stamp now = moment_at(order_.stamp(), !has_cluster_);
+  for (std::vector<Stamp>& row : shared_[owner]) {
     for (Stamp& kept : std::span(row).subspan(offset / 4, size / 4)) {
       if (kept < stamp::in_flight || stamp::thread_of(kept) != thread) continue;
       kept &= ~stamp::in_flight;

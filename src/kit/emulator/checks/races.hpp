@@ -55,13 +55,18 @@ struct Race {
 /// In race_reports.cpp.
 void note_race(Tally& tally, const AccessEvent& event, const Race& race);
 
+/// The stamps of a block's shared memory.
+using SharedStamps = std::array<std::vector<Stamp>, stamps_in_a_word>;
+
 class BlockRaces {
  public:
-  BlockRaces(BlockOrder& order, Tally& tally) : order_(order), tally_(tally) {}
+  /// `shared` has an entry for each block of the cluster.
+  BlockRaces(BlockOrder& order, Tally& tally, std::vector<SharedStamps>& shared, unsigned rank)
+      : order_(order), tally_(tally), shared_(shared), rank_(rank) {}
 
   /// After the order's own start.
   void start(const KernelSites& sites, const GridOrder& grid, PageTable<PageStamps>& pages,
-             std::size_t shared_bytes);
+             std::size_t shared_bytes, bool has_cluster);
   void end();
 
   /// Comes before the checks of an event's runs.
@@ -71,7 +76,11 @@ class BlockRaces {
   /// `bytes` are those of the run's first address.
   void check(const Run& run, std::byte* bytes);
   /// A thread's asynchronous copy has ended: now, or as of when it began.
-  void land(std::uint32_t offset, std::uint32_t size, unsigned thread, bool is_now);
+  void land(unsigned owner, std::uint32_t offset, std::uint32_t size, unsigned thread, bool is_now);
+  /// In cluster_races.cpp. A block's shared memory is there only while that block runs. The first
+  /// is for an access to another's, and the second comes once the cluster has run.
+  void check_start_of_owner(const AccessEvent& event, const Site& site);
+  void check_exit(const machine::Block& block);
 
  private:
   /// The word at which a run is being checked.
@@ -121,6 +130,7 @@ class BlockRaces {
   /// False if there is no room for it, or no need.
   bool add(Stamps& stamps, Stamp own) const;
 
+  [[nodiscard]] Stamp moment_at(Time time, bool is_private) const;
   [[nodiscard]] std::uint64_t block_of(Stamp stamp) const;
   [[nodiscard]] Time time_of(Stamp stamp) const;
   [[nodiscard]] unsigned thread_at(Stamp stamp, unsigned byte) const;
@@ -135,10 +145,12 @@ class BlockRaces {
 
   BlockOrder& order_;
   Tally& tally_;
+  std::vector<SharedStamps>& shared_;
+  unsigned rank_;
   const KernelSites* sites_ = nullptr;
   PageTable<PageStamps>* pages_ = nullptr;
   unsigned time_bits_ = 0;
-  std::array<std::vector<Stamp>, stamps_in_a_word> shared_;
+  bool has_cluster_ = false;
   /// The moment in shared memory at which this block's time began.
   std::uint32_t shared_start_ = 1;
   /// By the word's address and the warp.
@@ -149,7 +161,8 @@ class BlockRaces {
   // Of the access that is being checked.
   const AccessEvent* event_ = nullptr;
   const Site* site_ = nullptr;
-  bool is_shared_ = false;
+  /// Shared memory is private unless a cluster has several blocks.
+  bool is_shared_ = false, is_private_ = false;
   /// The lanes whose compare-and-swap has failed, and so has only read.
   Mask failed_ = 0;
   /// Its stamp but for the lane and the bytes, and the least that still counts.

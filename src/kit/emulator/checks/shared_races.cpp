@@ -12,13 +12,14 @@ void SharedRaces::start_block(std::size_t shared_bytes) {
 }
 
 void SharedRaces::stamp(const AccessEvent& event, const Site& site, Time time) {
-  std::byte* const bytes = event.state->block->shared.data();
+  std::byte* const bytes = event.state->block->cluster.blocks[event.owner].shared.data();
   races_.begin(event, site, time);
   for_each_run(event, [&](const Run& run) { races_.check(run, bytes + run.first); });
 }
 
 void SharedRaces::check(const AccessEvent& event, const Site& site, Spread spread) {
   constexpr std::size_t most_reads = 8192;
+  if (event.state->block->grid.cluster_blocks > 1) return stamp(event, site, order_.stamp());
   const unsigned first = static_cast<unsigned>(spread.lowest) >> part_bits_;
   const unsigned last = (static_cast<unsigned>(spread.highest) + event.size - 1) >> part_bits_;
   const std::uint64_t parts = ~std::uint64_t{0} >> (63 - (last - first)) << first;

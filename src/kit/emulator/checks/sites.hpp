@@ -85,6 +85,7 @@ class KernelSites {
   const std::string symbol, name;
   const Origins origins;
   bool has_swap = false, has_strong_write = false, has_barrier = false, has_atomic_and = false;
+  bool has_cluster_barrier = false;
   /// Whether a fence or an access has the scope of a block or of a cluster.
   bool has_narrow_scope = false;
   /// Set once it has written to an allocation that `origins` did not foresee.

@@ -10,8 +10,8 @@ namespace samebrot::checks {
 /// From its lowest bit: a bit for each byte; `spread`; the thread in its block; `writes` and
 /// `strong`; the Site's number; the moment; and `in_flight`. 0 stands for none.
 ///
-/// In global memory the moment is the block's number and then its time. In shared memory it is a
-/// time that runs on from one block to the next, so that nothing need be cleared.
+/// The moment is the block's number and then its time. In shared memory that no other block can
+/// reach, it is a time that runs on from one block to the next, so that nothing need be cleared.
 using Stamp = std::uint64_t;
 
 namespace stamp {

@@ -21,10 +21,11 @@ bool is_unknown(Cause cause) { return cause != is_known; }
 void UnwrittenMemory::start_block(const machine::KernelCode& code, std::size_t shared_bytes,
                                   unsigned warps) {
   // CUDA's headers rely on what the card puts in its own part.
-  shared_.resize(shared_bytes + word_bytes);
-  std::fill(shared_.begin() + machine::reserved_shared_bytes, shared_.end(), never_written);
+  std::vector<Cause>& shared = shared_[rank_];
+  shared.resize(shared_bytes + word_bytes);
+  std::fill(shared.begin() + machine::reserved_shared_bytes, shared.end(), never_written);
   if (code.uses_reserved_shared)
-    std::fill_n(shared_.begin(), machine::reserved_shared_bytes, is_known);
+    std::fill_n(shared.begin(), machine::reserved_shared_bytes, is_known);
   const machine::Routine& body = code.routines.front();
   for (unsigned warp = 0; body.local_bytes != 0 && warp < warps; ++warp)
     clear_frame(warp, all_lanes, body, machine::LocalMemory::start);
@@ -142,9 +143,9 @@ void UnwrittenMemory::access_global(const AccessEvent& event, const Site& site, 
   });
 }
 
-inline Cause& UnwrittenMemory::cause_at(const WarpEvent& event, Space space, unsigned lane,
-                                        Address address) {
-  return space == Space::shared ? shared_[address] : local_[event.warp][local_index(lane, address)];
+inline Cause& UnwrittenMemory::cause_at(const AccessEvent& event, unsigned lane, Address address) {
+  return event.space == Space::shared ? shared_[event.owner][address]
+                                      : local_[event.warp][local_index(lane, address)];
 }
 
 bool UnwrittenMemory::settle_quickly(const AccessEvent& event) {
@@ -169,7 +170,9 @@ bool UnwrittenMemory::settle_quickly(const AccessEvent& event) {
     visit_all(Cause{}, locate);
   };
   if (event.space == Space::shared) {
-    visit_in([causes = shared_.data()](unsigned, Address address) { return causes + address; });
+    visit_in([causes = shared_[event.owner].data()](unsigned, Address address) {
+      return causes + address;
+    });
   } else {
     visit_in([causes = local_[event.warp].data()](unsigned lane, Address address) {
       return causes + local_index(lane, address);
@@ -181,15 +184,20 @@ bool UnwrittenMemory::settle_quickly(const AccessEvent& event) {
 void UnwrittenMemory::access_own(const AccessEvent& event, const Site& site) {
   if (event.space == Space::local) fit_local(event.warp, event.frame->local_end);
   if (settle_quickly(event)) return;
+  // Each block numbers its causes itself.
+  const auto crossing = [&](Cause cause) {
+    const bool is_others = event.space == Space::shared && event.owner != rank_;
+    return is_others && is_unknown(cause) ? never_written : cause;
+  };
   for_each_lane(event.lanes, [&](unsigned lane) {
     Bytes room;
     const std::span bytes = std::span(room).first(event.size);
     const Address address = event.addresses[lane];
     for (std::size_t byte = 0; byte < bytes.size(); ++byte)
-      bytes[byte] = cause_at(event, event.space, lane, address + byte);
+      bytes[byte] = crossing(cause_at(event, lane, address + byte));
     access(event, site, lane, bytes);
-    for (std::size_t byte = 0; byte < bytes.size(); ++byte)
-      cause_at(event, event.space, lane, address + byte) = bytes[byte];
+    for (std::size_t byte = 0; event.kind != AccessEvent::Kind::load && byte < bytes.size(); ++byte)
+      cause_at(event, lane, address + byte) = crossing(bytes[byte]);
   });
 }
 

@@ -14,7 +14,9 @@ namespace samebrot::checks {
 
 class UnwrittenMemory {
  public:
-  explicit UnwrittenMemory(UnknownValues& values) : values_(values) {}
+  /// `shared` has an entry for each block of the cluster.
+  UnwrittenMemory(UnknownValues& values, std::vector<std::vector<Cause>>& shared, unsigned rank)
+      : values_(values), shared_(shared), rank_(rank) {}
 
   void start_block(const machine::KernelCode& code, std::size_t shared_bytes, unsigned warps);
   /// Comes first for each access.
@@ -32,12 +34,13 @@ class UnwrittenMemory {
   void access(const AccessEvent& event, const Site& site, unsigned lane, std::span<Cause> bytes);
   /// Whether the access is one that changes nothing here, or is done with that.
   bool settle_quickly(const AccessEvent& event);
-  Cause& cause_at(const WarpEvent& event, Space space, unsigned lane, Address address);
+  Cause& cause_at(const AccessEvent& event, unsigned lane, Address address);
   void fit_local(unsigned warp, std::uint32_t end);
   void clear_frame(unsigned warp, Mask lanes, const machine::Routine& routine, std::uint32_t start);
 
   UnknownValues& values_;
-  std::vector<Cause> shared_;
+  std::vector<std::vector<Cause>>& shared_;
+  unsigned rank_;
   /// For each warp, a word of each lane in turn.
   std::array<std::vector<Cause>, warp_size> local_;
   bool stores_unknown_ = false;

@@ -1,5 +1,5 @@
 // The fields of cudaDeviceProp that follow the device's names, in order: type, name and value.
-// They are an H100's, but for features such as clusters, which a program should not try to use.
+// They are an H100's, but for features such as sparse arrays, which a program should not try to use.
 SAMEBROT_BOTH(std::size_t, totalGlobalMem, 85029158912)
 SAMEBROT_BOTH(std::size_t, sharedMemPerBlock, 49152)
 SAMEBROT_BOTH(int, regsPerBlock, 65536)
@@ -87,7 +87,7 @@ SAMEBROT_BOTH(int, gpuDirectRDMAWritesOrdering, 0)
 SAMEBROT_BOTH(unsigned, memoryPoolSupportedHandleTypes, 0)
 SAMEBROT_BOTH(int, deferredMappingCudaArraySupported, 0)
 SAMEBROT_BOTH(int, ipcEventSupported, 0)
-SAMEBROT_BOTH(int, clusterLaunch, 0)
+SAMEBROT_BOTH(int, clusterLaunch, 1)
 SAMEBROT_BOTH(int, unifiedFunctionPointers, 1)
 SAMEBROT_ONLY_13(int, deviceNumaConfig, 0)
 SAMEBROT_ONLY_13(int, deviceNumaId, -1)

@@ -52,6 +52,16 @@ Window constant_window(const KernelCode& code, Address address) {
   return {};
 }
 
+// Only a generic address, or an instruction for the cluster's memory, reaches another block's.
+Block& owner_at(const Warp& warp, const Step& step, Address address) {
+  Block& own = *warp.block;
+  const unsigned rank = rank_at(address);
+  if (rank == own.rank || rank >= own.grid.cluster_blocks) [[likely]]
+    return own;
+  const ptx::Opcode& opcode = *instruction_of(*warp.frame, step).opcode;
+  return !opcode.space || opcode.has(Modifier::shared_cluster) ? own.cluster.blocks[rank] : own;
+}
+
 Window window_of(Warp& warp, const Step& step, Address address, Space space) {
   Block& block = *warp.block;
   const bool generic = space == Space::generic;
@@ -60,8 +70,9 @@ Window window_of(Warp& warp, const Step& step, Address address, Space space) {
     case Space::shared: {
       const std::uint32_t first =
           block.code.uses_reserved_shared ? reserved_shared_start : reserved_shared_bytes;
-      return {origin + first, block.shared.size() - first, block.shared.data() + first, 0,
-              Space::shared};
+      Block& owner = owner_at(warp, step, address);
+      return {origin + shared_of_rank(owner.rank) + first, owner.shared.size() - first,
+              owner.shared.data() + first, 0, Space::shared};
     }
     case Space::local:
       return {origin + LocalMemory::start, warp.frame->local_end - LocalMemory::start,
@@ -90,6 +101,13 @@ std::string hexadecimal(Address address) {
                         (access.size == 1 ? " byte" : " bytes");
   if (window.space == Space::global) {
     problem += " at " + hexadecimal(address) + ", " + warp.block->grid.memory.describe(address);
+  } else if (const unsigned blocks = warp.block->grid.cluster_blocks;
+             window.space == Space::shared && blocks > 1 && rank_at(address) != warp.block->rank) {
+    problem +=
+        " at offset " +
+        std::to_string(static_cast<std::int32_t>(address - window.first) % (1 << rank_shift)) +
+        " of the shared memory (" + std::to_string(window.size) + " bytes) of rank " +
+        std::to_string(rank_at(address)) + " in a cluster of " + std::to_string(blocks);
   } else {
     const char* memory = window.space == Space::shared  ? "the block's shared memory"
                          : window.space == Space::local ? "its local memory"
@@ -97,18 +115,24 @@ std::string hexadecimal(Address address) {
     problem += " at offset " + std::to_string(static_cast<std::int32_t>(address - window.first)) +
                " of " + memory + " (" + std::to_string(window.size) + " bytes)";
   }
-  const char* kind = !holds(window, address, access.size) ? "out of bounds"
-                     : address % access.size != 0         ? "misaligned"
-                     : window.space == Space::global      ? "constant memory is read-only"
-                                                          : "read-only";
+  const bool needs_cluster = window.space == Space::shared &&
+                             rank_at(address) != rank_at(window.first) &&
+                             rank_at(address) < warp.block->grid.cluster_blocks;
+  const char* kind = needs_cluster ? "this instruction reaches only its own block's"
+                     : !holds(window, address, access.size) ? "out of bounds"
+                     : address % access.size != 0           ? "misaligned"
+                     : window.space == Space::global        ? "constant memory is read-only"
+                                                            : "read-only";
   warp.stop(Outcome::Kind::fault, step, lane, problem + ": " + kind);
 }
 
-Mask lanes_in_first_space(const std::array<Address, warp_size>& addresses, Mask lanes) {
-  const Space space = space_at(addresses[first_lane(lanes)]);
+// Those for which part_of(address) is the same as for the first.
+template <class Part>
+Mask lanes_like_first(const std::array<Address, warp_size>& addresses, Mask lanes, Part part_of) {
+  const auto part = part_of(addresses[first_lane(lanes)]);
   Mask there = 0;
   for_each_lane(lanes, [&](unsigned lane) {
-    if (space_at(addresses[lane]) == space) there |= lane_bit(lane);
+    if (part_of(addresses[lane]) == part) there |= lane_bit(lane);
   });
   return there;
 }
@@ -137,10 +161,15 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
   const bool is_atomic = access.writes && moment == Moment::after &&
                          instruction_of(*warp.frame, step).opcode->is(Op::atom, Op::red);
   while (lanes != 0) {
-    const Mask there =
-        access.space == Space::generic ? lanes_in_first_space(addresses, lanes) : lanes;
+    Mask there =
+        access.space == Space::generic ? lanes_like_first(addresses, lanes, space_at) : lanes;
     const Space space =
         access.space == Space::generic ? space_at(addresses[first_lane(lanes)]) : access.space;
+    unsigned owner = 0;
+    if (space == Space::shared && block.grid.cluster_blocks > 1) {
+      there = lanes_like_first(addresses, there, rank_at);
+      owner = owner_at(warp, step, addresses[first_lane(there)]).rank;
+    }
     lanes &= ~there;
     std::array<Address, warp_size> places;
     if (space == Space::constant) {
@@ -151,7 +180,7 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
       });
     } else if (space != Space::global) {
       for (unsigned lane = 0; lane < warp_size; ++lane)
-        places[lane] = addresses[lane] % window_bytes;
+        places[lane] = (addresses[lane] - shared_of_rank(owner)) % window_bytes;
     }
     const AccessEvent event{block.grid.reporter->event_at(warp, *warp.frame, step, there),
                             is_atomic       ? atomic
@@ -160,7 +189,8 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
                             space == Space::constant ? Space::global : space,
                             access.size,
                             (space == Space::global ? addresses : places).data(),
-                            unchanged & there};
+                            unchanged & there,
+                            owner};
     tell(block, access.writes ? &Wants::writes : &Wants::reads, [&](KernelListener& listener) {
       const Wants& wants = listener.wants;
       const bool is_due =

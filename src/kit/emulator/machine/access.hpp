@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "machine/block.hpp"
+#include "machine/cluster.hpp"
 
 namespace samebrot::machine {
 

@@ -2,6 +2,7 @@
 // and crosscheck asks for others, to see whether a result hangs on it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -26,6 +27,14 @@ class Order {
   /// Which of `count` things takes this turn.
   [[nodiscard]] std::uint64_t at(std::uint64_t turn, std::uint64_t count) const {
     return is_own_ ? turn : moved(turn, count);
+  }
+
+  /// The same for clusters of so many blocks, of which the card holds fewer.
+  [[nodiscard]] std::uint64_t of_cluster(std::uint64_t turn, std::uint64_t count,
+                                         unsigned blocks) const {
+    if (is_own_) return turn;
+    const std::uint64_t run = reach / blocks, start = turn / run * run;
+    return start + moved(turn - start, std::min(run, count - start));
   }
 
  private:

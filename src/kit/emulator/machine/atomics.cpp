@@ -26,7 +26,7 @@ bool gate(Warp& warp, const Step& step, Mask lanes) {
   if (global && !take_turn(warp, step, lanes)) return false;
   if ((step.detail & polls_flag) != 0) {
     warp.note_poll();
-    if (global) warp.block->note_global_poll();
+    if (global) warp.block->cluster.note_global_poll();
   }
   return true;
 }
@@ -134,10 +134,10 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
   }
   if (heard && !lane_by_lane) report_access(warp, step, lanes, places, access, ~changed);
   if (changed != 0) {
-    warp.block->note_store(warp, space);
+    warp.block->cluster.note_store(warp, space);
   } else if (atomic.result_is_read) {
     warp.note_poll(true);
-    if (space == Space::global) warp.block->note_global_poll();
+    if (space == Space::global) warp.block->cluster.note_global_poll();
   }
   return true;
 }
@@ -168,9 +168,9 @@ Atomic describe_atomic(const ptx::Opcode& opcode) {
 
 bool take_turn(Warp& warp, const Step& step, Mask lanes) {
   Block& block = *warp.block;
-  if (block.has_turn || !block.code.order_matters) return true;
+  if (block.cluster.has_turn || !block.code.order_matters) return true;
   // The whole warp is held, so that its lanes stay together.
-  block.wants_turn = true;
+  block.cluster.wants_turn = true;
   warp.groups.push_back({warp.frame, &step, lanes});
   warp.give_way();
   return false;
@@ -210,6 +210,7 @@ bool decode_atomic(Builder& builder, const ptx::Opcode& opcode) {
     builder.act_in_order(action, {result}, {address, operands[part], replacement}, index)
         .displacement = static_cast<std::int64_t>(part * bits / 8);
   }
+  deliver_stored_bytes(builder, opcode);
   return true;
 }
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "machine/atomic_order.hpp"
@@ -13,9 +12,14 @@
 namespace samebrot::machine {
 
 class Reporter;
+struct Cluster;
 
 /// What the blocks of a launch have in common.
 struct Grid {
+  [[nodiscard]] std::uint64_t clusters() const {
+    return std::uint64_t{launch.grid[0]} * launch.grid[1] * launch.grid[2] / cluster_blocks;
+  }
+
   const Kernel& kernel;
   const Launch& launch;
   Memory& memory;
@@ -25,9 +29,11 @@ struct Grid {
   Reporter* reporter = nullptr;
   Wants wants{};
   Order order{0};
+  /// How many blocks a cluster has.
+  unsigned cluster_blocks = 1;
 };
 
-/// Of the block that has this turn in the launch.
+/// Of the block that has this turn in the launch. A cluster's blocks have theirs in a row.
 Extent index_of_block(const Grid& grid, std::uint64_t number);
 
 /// A range of addresses that may be touched, and the host's bytes for them.
@@ -51,48 +57,21 @@ struct Barrier {
   unsigned threads = 0, trues = 0;
 };
 
-/// After this many, with no store to global memory, a block seems to wait for another.
-constexpr std::uint32_t polls_of_a_stall = 1024;
-
 struct Block {
-  enum class Round : std::uint8_t {
-    went_on,
-    /// It can go on only when every earlier block is done.
-    needs_turn,
-    /// It seems to wait for a later block.
-    stalled,
-    finished,
-  };
-
-  explicit Block(const Grid& of);
+  Block(const Grid& of, Cluster& within, unsigned rank_in_cluster);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
   void start(std::uint64_t place_in_grid);
-  void give_turn();
-  /// Lets each warp run for a while. Throws Stop.
-  Round run_round();
-
-  /// Throws Stop, naming a thread that is not held at a barrier.
-  [[noreturn]] void stop_polling(Outcome::Kind kind, const std::string& problem);
-
-  /// A look at global memory that another block may change.
-  void note_global_poll() {
-    ++global_polls;
-    ++polls_since_stall;
-  }
-
-  void note_store(Warp& warp, Space space) {
-    if (space == Space::local) return;
-    warp.idle_polls = 0;
-    failed_waits = 0;
-    if (space != Space::global) return;
-    global_polls = 0;
-    wrote_global = true;
-  }
+  /// Lets each warp run for a while, and returns false if none could. Throws Stop.
+  bool run_round();
+  /// Once all of its cluster's threads have exited.
+  void end();
 
   const Grid& grid;
   const KernelCode& code;
+  Cluster& cluster;
+  const unsigned rank;
   std::vector<KernelListener*> listeners;
   std::uint64_t number = 0;
   Extent index{};
@@ -100,21 +79,13 @@ struct Block {
   std::vector<Warp> warps;
   unsigned warps_alive = 0;
   std::array<Barrier, 16> barriers;
-  /// From address 0.
+  /// From offset 0.
   std::vector<std::byte> shared;
   /// The allocations that were touched last, by a hash of the step.
   std::array<Window, 32> recent;
-  std::string printed;
   std::uint64_t clock = 0;
   /// Counted only if a listener wants that.
   std::uint64_t instructions = 0;
-  bool has_turn = false, wants_turn = false, wrote_global = false;
-  /// Since the last store to global memory, and to any but local memory.
-  std::uint32_t global_polls = 0, failed_waits = 0;
-  std::uint32_t polls_since_stall = 0;
-  /// A block that stores between its polls is most likely at work, so it gets many more.
-  std::uint32_t polls_of_a_busy_stall = 1U << 20;
-  bool stalled_busily = false;
   /// The one test that a load or a store makes for listeners.
   bool reports_loads = false, reports_stores = false;
   /// Whether any listener hears of plain stores once they are made.

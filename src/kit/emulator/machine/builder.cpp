@@ -198,7 +198,7 @@ ValueIndex Builder::address_of(const ptx::Operand& operand, Type type) {
     if (!placed.is_dynamic) {
       placed.first = layout.shared_address(*variable);
       placed.size = layout_of(*variable).value_or(Layout{}).size;
-      return constant(type, placed.first + operand.bits);
+      return constant({Constant::Kind::shared, type, placed.first + operand.bits});
     }
     layout.align_dynamic_shared(*variable);
     return constant({Constant::Kind::dynamic_shared, type, operand.bits});

@@ -76,7 +76,7 @@ bool print(Warp& warp, const Step& step, Mask lanes) {
       return caller.read(next - size, size);
     };
     const auto text_at = [&](Address address) { return caller.text_at(address); };
-    warp.block->printed += format_printf(text_at(caller.argument(0)), {take, text_at});
+    warp.block->cluster.printed += format_printf(text_at(caller.argument(0)), {take, text_at});
     caller.give(taken);
   });
   return true;

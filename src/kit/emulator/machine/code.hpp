@@ -77,6 +77,13 @@ constexpr Address shared_window = 0xF000'0000'0000, local_window = 0xF100'0000'0
                   parameter_window = 0xF200'0000'0000;
 constexpr std::uint64_t window_bytes = std::uint64_t{1} << 32;
 
+/// As on a GPU, an address in shared memory has its block's rank above the offset.
+constexpr unsigned rank_shift = 24;
+constexpr Address shared_of_rank(unsigned rank) { return Address{rank} << rank_shift; }
+constexpr unsigned rank_at(Address shared) {
+  return static_cast<std::uint32_t>(shared) >> rank_shift;
+}
+
 constexpr unsigned multiprocessors = 132;
 
 /// A GPU keeps the first bytes of shared memory for CUDA's own headers.
@@ -88,7 +95,8 @@ struct Constant {
     literal,
     /// `bits` is an offset in the kernel's parameters, where a value of `type` lies.
     parameter,
-    /// `bits` is an offset from the start of dynamic shared memory.
+    /// `bits` is an offset in the block's shared memory, or in the dynamic part of that.
+    shared,
     dynamic_shared,
   };
 

@@ -34,7 +34,7 @@ void decode_instruction(Builder& builder, const ptx::Opcode& opcode) {
   builder.bind();
   if (isa::computes(opcode.op)) return decode_computation(builder, opcode);
   for (const auto family : {decode_transfer, decode_control, decode_atomic, decode_collective,
-                            decode_barrier, decode_memory_barrier, decode_stack}) {
+                            decode_barrier, decode_memory_barrier, decode_cluster, decode_stack}) {
     if (family(builder, opcode)) return;
   }
   throw Unsupported{};
@@ -44,7 +44,6 @@ std::string name_instruction(const ptx::Opcode& opcode) {
   if (opcode.is(Op::tex, Op::texture_support)) return opcode.text + " (textures and surfaces)";
   if (opcode.is(Op::mma, Op::tcgen05_mma, Op::matrix_support))
     return opcode.text + " (tensor cores)";
-  if (opcode.is(Op::cluster)) return opcode.text + " (blocks of a cluster that work together)";
   return opcode.text;
 }
 

@@ -86,6 +86,8 @@ struct AccessEvent : WarpEvent {
   const Address* addresses = nullptr;
   /// For an atomic or a copy, the lanes that have left the bytes as they were.
   std::uint32_t unchanged = 0;
+  /// In shared memory, the rank of the block that has it.
+  std::uint32_t owner = 0;
 };
 
 struct BarrierEvent : WarpEvent {
@@ -94,8 +96,10 @@ struct BarrierEvent : WarpEvent {
     block,
     /// A shuffle, a vote or __syncwarp, with each lane's mask in `members`.
     warp,
-    /// An mbarrier, at each lane's offset of shared memory in `addresses`.
+    /// An mbarrier, at each lane's address of shared memory in `addresses`.
     memory,
+    /// The one of the whole cluster, which tells of lanes that arrive and that pass.
+    cluster,
   };
   /// A block's barrier tells only of arrivals, and then of barrier_opens(). A warp's tells only of
   /// lanes that pass, once all have arrived.
@@ -118,7 +122,7 @@ struct AsyncEvent : WarpEvent {
     commits,
     /// For all but the latest `groups`.
     waits,
-    /// The mbarrier at each lane's offset in `addresses` is to tell of their end.
+    /// The mbarrier at each lane's address in `addresses` is to tell of their end.
     hands_over,
   };
 
@@ -149,8 +153,8 @@ struct Wants {
   bool computations = false;
   /// How many instructions each block's warps have taken.
   bool counts = false;
-  /// Otherwise events come from all the host's threads at once, though a block's from one at a
-  /// time.
+  /// Otherwise events come from all the host's threads at once, though a cluster's from one at
+  /// a time.
   bool one_thread = false;
   /// Each lane's access is an event, which comes before the next lane's is made.
   bool lane_by_lane = false;
@@ -158,9 +162,11 @@ struct Wants {
 
 class KernelListener {
  public:
-  /// Returns who is to hear of a series of blocks, which run one after another.
-  virtual KernelListener& for_blocks() { return *this; }
+  /// Returns who is to hear of a series of blocks, which run one after another and have one rank in
+  /// their clusters. The ranks are asked for in order, with the answer for rank 0 if there is one.
+  virtual KernelListener& for_blocks(KernelListener* /*of_rank_zero*/) { return *this; }
 
+  /// A cluster's blocks all start before any runs, and end after all have run.
   virtual void block_starts(std::uint64_t /*block*/, std::array<std::uint32_t, 3> /*index*/) {}
   virtual void block_ends(std::uint64_t /*block*/) {}
   /// Once for each warp that reaches one, and not for those that the decoder has folded away.
@@ -170,6 +176,8 @@ class KernelListener {
   virtual void met_barrier(const BarrierEvent& /*event*/) {}
   /// The warps that go on, a bit each, and whether those are all that have not exited.
   virtual void barrier_opens(std::uint32_t /*number*/, std::uint32_t /*warps*/, bool /*all*/) {}
+  /// Told for rank 0 alone.
+  virtual void cluster_barrier_opens() {}
   virtual void minded_copies(const AsyncEvent& /*event*/) {}
   /// The event's frame is the new one.
   virtual void entered(const WarpEvent& /*event*/) {}

@@ -6,6 +6,8 @@
 
 namespace samebrot::machine {
 
+struct Cluster;
+
 bool decode_transfer(Builder& builder, const ptx::Opcode& opcode);
 bool decode_atomic(Builder& builder, const ptx::Opcode& opcode);
 bool decode_control(Builder& builder, const ptx::Opcode& opcode);
@@ -13,6 +15,7 @@ bool decode_stack(Builder& builder, const ptx::Opcode& opcode);
 bool decode_collective(Builder& builder, const ptx::Opcode& opcode);
 bool decode_barrier(Builder& builder, const ptx::Opcode& opcode);
 bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode);
+bool decode_cluster(Builder& builder, const ptx::Opcode& opcode);
 
 /// Nothing unless `name` is a special register, such as %tid.x.
 std::optional<ValueIndex> read_special(Builder& builder, std::string_view name);
@@ -28,8 +31,11 @@ void await_turn(Builder& builder, const Place& place, bool polls);
 /// If the block lacks the turn and needs it, holds these lanes at their step and returns false.
 bool take_turn(Warp& warp, const Step& step, Mask lanes);
 
-/// Adds a step that tells an mbarrier that so many bytes have come.
-void complete_bytes(Builder& builder, const Place& barrier, ValueIndex bytes);
+/// Tells an mbarrier in shared memory that so many bytes of a lane's have come.
+void deliver_bytes(Warp& warp, const Step& step, unsigned lane, Address barrier, Space space,
+                   std::uint32_t bytes);
+/// Adds a step that does so for st.async or red.async, and nothing for their plain forms.
+void deliver_stored_bytes(Builder& builder, const ptx::Opcode& opcode);
 
 /// Adds a step that stops the kernel, saying that it "reaches `what`".
 void stop_as_unsupported(Builder& builder, const std::string& what);
@@ -39,5 +45,7 @@ void leave_routine(Builder& builder);
 // An exit may be what other lanes, or other warps, were waiting for.
 void settle_collectives(Warp& warp);
 void settle_barriers(Warp& warp);
+/// False if some of its threads have yet to arrive.
+bool open_cluster_barrier(Cluster& cluster);
 
 }  // namespace samebrot::machine

@@ -16,8 +16,9 @@ void copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint3
 
 std::uint64_t FramePool::value_of(const Constant& constant) const {
   if (constant.kind == Constant::Kind::literal) return constant.bits;
+  if (constant.kind == Constant::Kind::shared) return own_shared_ + constant.bits;
   if (constant.kind == Constant::Kind::dynamic_shared) {
-    return code_.dynamic_shared_start + constant.bits;
+    return own_shared_ + code_.dynamic_shared_start + constant.bits;
   }
   std::uint64_t bits = 0;
   std::memcpy(&bits, parameters_.data() + constant.bits, width(constant.type) / 8);

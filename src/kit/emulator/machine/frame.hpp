@@ -50,8 +50,11 @@ void copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint3
 /// Keeps frames for reuse within one launch, so that their constants are written once.
 class FramePool {
  public:
-  FramePool(const KernelCode& code, std::span<const std::byte> parameters)
-      : code_(code), parameters_(parameters), spare_(code.routines.size()) {}
+  FramePool(const KernelCode& code, std::span<const std::byte> parameters, unsigned rank)
+      : code_(code),
+        parameters_(parameters),
+        own_shared_(shared_of_rank(rank)),
+        spare_(code.routines.size()) {}
 
   Frame& take(const Routine& routine);
   void give_back(Frame& frame) { spare_[frame.routine->index].push_back(&frame); }
@@ -61,6 +64,7 @@ class FramePool {
 
   const KernelCode& code_;
   std::span<const std::byte> parameters_;
+  Address own_shared_;
   std::deque<Frame> frames_;
   std::vector<std::vector<Frame*>> spare_;
 };

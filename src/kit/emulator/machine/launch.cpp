@@ -91,6 +91,8 @@ Run::Run(Memory& memory, const Kernel& kernel, Launch launch)
   constexpr std::uint64_t workspace_bytes = 64;
   if (grid.launch.cooperative)
     grid.workspace = memory.allocate(workspace_bytes, Allocation::Kind::variable);
+  if (const auto& shape = grid.launch.cluster)
+    grid.cluster_blocks = (*shape)[0] * (*shape)[1] * (*shape)[2];
   if (kernel.ordered_atomic) grid.order = Order(grid.launch.order);
   if (grid.launch.listeners.empty()) return;
   grid.reporter = &state_->reporter.emplace(grid.launch.listeners);

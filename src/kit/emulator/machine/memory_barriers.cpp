@@ -30,7 +30,13 @@ struct State {
 };
 static_assert(sizeof(State) == 8);
 
-// While this many fail, no thread of the block stores, arrives or works for long.
+State state_at(const void* bytes) {
+  State state{};
+  std::memcpy(&state, bytes, sizeof state);
+  return state;
+}
+
+// While this many fail for each block, no thread of the cluster stores, arrives or works for long.
 constexpr std::uint32_t waits_of_a_deadlock = 1U << 20;
 
 // Returns what is wrong, if anything is.
@@ -53,54 +59,63 @@ const char* update(State& state, Mode mode, std::uint64_t threads, std::int64_t 
   return nullptr;
 }
 
+// Returns whether that completes a phase.
+bool change(const Warp& warp, const Step& step, unsigned lane, std::byte* barrier, Mode mode,
+            std::uint64_t threads, std::uint32_t bytes) {
+  State state = state_at(barrier);
+  const std::uint64_t phase = state.phase;
+  if (const char* problem = update(state, mode, threads, bytes))
+    warp.stop(Outcome::Kind::fault, step, lane, problem);
+  std::memcpy(barrier, &state, sizeof state);
+  return mode != Mode::init && state.phase != phase;
+}
+
+using Addresses = std::array<Address, warp_size>;
+
+void report(const Warp& warp, const Step& step, BarrierEvent::Deed deed, Mask lanes,
+            const Addresses& barriers) {
+  if (lanes == 0) return;
+  tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::met_barrier,
+                BarrierEvent::Kind::memory, deed, 0U, nullptr, barriers.data());
+}
+
 // The operands are the state and the predicate that it returns, the address, its argument, and a
 // count of bytes.
 bool operate(Warp& warp, const Step& step, Mask lanes) {
   const auto mode = static_cast<Mode>(step.detail & 0xFF);
   const Access access{static_cast<Space>(step.detail >> 8), sizeof(State), true};
   Mask done = 0, completing = 0;
-  std::array<Address, warp_size> offsets;
+  Addresses barriers;
   for_each_lane(lanes, [&](unsigned lane) {
     const Address address = warp.operand<Address>(step, 2)[lane];
-    offsets[lane] = address % window_bytes;
+    barriers[lane] = address % window_bytes;
     std::byte* bytes = find_bytes(warp, step, lane, address, access);
     const std::uint64_t argument = warp.operand<std::uint64_t>(step, 3)[lane];
-    State state{}, given{};
-    std::memcpy(&state, bytes, sizeof state);
-    std::memcpy(&given, &argument, sizeof given);
-    std::memcpy(&warp.operand<std::uint64_t>(step, 0)[lane], &state, sizeof state);
+    const std::uint32_t count = warp.operand<std::uint32_t>(step, 4)[lane];
+    std::memcpy(&warp.operand<std::uint64_t>(step, 0)[lane], bytes, sizeof(State));
     if (mode >= Mode::wait_on_state) {
       const std::uint64_t phase =
-          mode == Mode::wait_on_state ? std::uint64_t{given.phase} : argument & 1;
-      if (state.phase != phase) done |= lane_bit(lane);
-      return;
+          mode == Mode::wait_on_state ? std::uint64_t{state_at(&argument).phase} : argument & 1;
+      if (state_at(bytes).phase != phase) done |= lane_bit(lane);
+    } else if (change(warp, step, lane, bytes, mode, argument, count)) {
+      completing |= lane_bit(lane);
     }
-    const std::uint32_t count = warp.operand<std::uint32_t>(step, 4)[lane];
-    const std::uint64_t phase = state.phase;
-    if (const char* problem = update(state, mode, argument, count)) {
-      warp.stop(Outcome::Kind::fault, step, lane, problem);
-    }
-    if (mode != Mode::init && state.phase != phase) completing |= lane_bit(lane);
-    std::memcpy(bytes, &state, sizeof state);
   });
   set_lanes(*warp.operand<Mask>(step, 1), lanes, done);
   using enum BarrierEvent::Deed;
-  const auto report = [&](BarrierEvent::Deed deed, Mask heard) {
-    if (heard == 0) return;
-    tell_of_order(warp, *warp.frame, step, heard, &KernelListener::met_barrier,
-                  BarrierEvent::Kind::memory, deed, 0U, nullptr, offsets.data());
-  };
   // To expect bytes orders nothing, but to deliver them is heard as an arrival.
   if (mode != Mode::expect_bytes && mode < Mode::wait_on_state)
-    report(mode == Mode::init ? initialises : arrives, lanes);
-  report(completes_phase, completing);
-  report(passes, done);
+    report(warp, step, mode == Mode::init ? initialises : arrives, lanes, barriers);
+  report(warp, step, completes_phase, completing, barriers);
+  report(warp, step, passes, done, barriers);
 
+  Cluster& cluster = warp.block->cluster;
   if (mode < Mode::wait_on_state) {
-    warp.block->note_store(warp, Space::shared);
+    cluster.note_store(warp, Space::shared);
   } else if (done != lanes) {
     warp.note_poll(true);
-    if (++warp.block->failed_waits > waits_of_a_deadlock && warp.block->global_polls == 0) {
+    if (++cluster.failed_waits > waits_of_a_deadlock * cluster.blocks.size() &&
+        cluster.global_polls == 0) {
       warp.stop(Outcome::Kind::fault, step, first_lane(lanes & ~done),
                 "waits at a barrier that other threads can never reach");
     }
@@ -108,14 +123,30 @@ bool operate(Warp& warp, const Step& step, Mask lanes) {
   return true;
 }
 
-// `detail` says whether the copies are in bulk.
 bool hand_over_copies(Warp& warp, const Step& step, Mask lanes) {
-  std::array<Address, warp_size> offsets;
+  Addresses barriers;
   for_each_lane(lanes, [&](unsigned lane) {
-    offsets[lane] = warp.operand<Address>(step, 0)[lane] % window_bytes;
+    barriers[lane] = warp.operand<Address>(step, 0)[lane] % window_bytes;
   });
   tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::minded_copies,
-                AsyncEvent::Deed::hands_over, step.detail != 0, 0U, offsets.data());
+                AsyncEvent::Deed::hands_over, false, 0U, barriers.data());
+  return true;
+}
+
+// `detail` is the barrier's space, and `displacement` the bytes of each lane.
+bool deliver_stored(Warp& warp, const Step& step, Mask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) {
+    deliver_bytes(warp, step, lane, warp.operand<Address>(step, 0)[lane],
+                  static_cast<Space>(step.detail), static_cast<std::uint32_t>(step.displacement));
+  });
+  return true;
+}
+
+bool count_pending(Warp& warp, const Step& step, Mask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) {
+    warp.operand<std::uint32_t>(step, 0)[lane] =
+        state_at(&warp.operand<std::uint64_t>(step, 1)[lane]).pending;
+  });
   return true;
 }
 
@@ -128,20 +159,25 @@ Mode mode_of(const ptx::Opcode& opcode) {
   return opcode.has(Modifier::arrive_drop) ? Mode::arrive_drop : Mode::arrive;
 }
 
-void add_operation(Builder& builder, Mode mode, const Place& place, ValueIndex bytes) {
-  const bool only_counts_bytes = mode == Mode::expect_bytes || mode == Mode::complete_bytes;
-  const Values results{builder.result_if_any("d", b64), builder.result_if_any("p", predicate)};
-  const Values sources{builder.address(place),
-                       builder.source_or("b", b64, only_counts_bytes ? 0 : 1), bytes};
-  builder.act_in_order(operate, results, sources,
-                       static_cast<isa::Detail>(mode) | static_cast<isa::Detail>(place.space) << 8);
-}
-
 }  // namespace
 
-void complete_bytes(Builder& builder, const Place& barrier, ValueIndex bytes) {
-  builder.act(hand_over_copies, {}, {builder.address(barrier)}, 1);
-  add_operation(builder, Mode::complete_bytes, barrier, bytes);
+void deliver_bytes(Warp& warp, const Step& step, unsigned lane, Address barrier, Space space,
+                   std::uint32_t bytes) {
+  std::byte* const state = find_bytes(warp, step, lane, barrier, {space, sizeof(State), true});
+  Addresses barriers;
+  barriers[lane] = barrier % window_bytes;
+  tell_of_order(warp, *warp.frame, step, lane_bit(lane), &KernelListener::minded_copies,
+                AsyncEvent::Deed::hands_over, true, 0U, barriers.data());
+  report(warp, step, BarrierEvent::Deed::arrives, lane_bit(lane), barriers);
+  if (change(warp, step, lane, state, Mode::complete_bytes, 0, bytes))
+    report(warp, step, BarrierEvent::Deed::completes_phase, lane_bit(lane), barriers);
+}
+
+void deliver_stored_bytes(Builder& builder, const ptx::Opcode& opcode) {
+  if (!builder.has("barrier")) return;
+  const Place place = builder.place("barrier");
+  builder.act(deliver_stored, {}, {builder.address(place)}, static_cast<isa::Detail>(place.space))
+      .displacement = std::int64_t{width(opcode.type())} / 8 * opcode.vector;
 }
 
 bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode) {
@@ -151,11 +187,22 @@ bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode) {
   if (opcode.is(Op::mbarrier_inval) ||
       (opcode.is(Op::cp_async_arrive) && !opcode.has(Modifier::noinc)))
     return true;
+  if (opcode.is(Op::mbarrier_count)) {
+    builder.act(count_pending, {builder.value("d")}, {builder.value("a")});
+    return true;
+  }
   if (!opcode.is(Op::mbarrier_init, Op::mbarrier_arrive, Op::mbarrier_transaction,
                  Op::mbarrier_wait, Op::cp_async_arrive))
     return false;
   const Place place = builder.place("a");
-  add_operation(builder, mode_of(opcode), place, builder.source_or("bytes", b32, 0));
+  const Mode mode = mode_of(opcode);
+  const bool only_counts_bytes = mode == Mode::expect_bytes || mode == Mode::complete_bytes;
+  const Values results{builder.result_if_any("d", b64), builder.result_if_any("p", predicate)};
+  const Values sources{builder.address(place),
+                       builder.source_or("b", b64, only_counts_bytes ? 0 : 1),
+                       builder.source_or("bytes", b32, 0)};
+  builder.act_in_order(operate, results, sources,
+                       static_cast<isa::Detail>(mode) | static_cast<isa::Detail>(place.space) << 8);
   return true;
 }
 

@@ -26,10 +26,13 @@ Wants Reporter::wants() const {
   return all;
 }
 
-std::vector<KernelListener*> Reporter::listeners_for_blocks() const {
-  std::vector<KernelListener*> chosen;
-  for (KernelListener* listener : listeners_) chosen.push_back(&listener->for_blocks());
-  return chosen;
+void Reporter::give_listeners(Block& block, const Block& first) const {
+  for (std::size_t index = 0; index < listeners_.size(); ++index) {
+    KernelListener& listener =
+        listeners_[index]->for_blocks(block.rank == 0 ? nullptr : first.listeners[index]);
+    block.listeners.push_back(&listener);
+    if (listener.wants.writes && !listener.wants.early_stores) block.has_late_listener = true;
+  }
 }
 
 bool Reporter::follows(std::uint64_t block) const {

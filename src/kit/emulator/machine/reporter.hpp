@@ -21,7 +21,8 @@ class Reporter final : private Inspector {
   /// What any of them wants.
   [[nodiscard]] Wants wants() const;
 
-  [[nodiscard]] std::vector<KernelListener*> listeners_for_blocks() const;
+  /// `first` has rank 0 in its cluster, and gets its listeners before the others.
+  void give_listeners(Block& block, const Block& first) const;
 
   WarpEvent event_at(const Warp& warp, const Frame& frame, const Step& step, Mask lanes) {
     return {warp.block->number,

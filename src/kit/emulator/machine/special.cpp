@@ -115,16 +115,8 @@ std::uint32_t clusters(Warp& warp, unsigned axis) {
 std::uint32_t index_in_cluster(Warp& warp, unsigned axis) {
   return block_index(warp, axis) % cluster_size(warp, axis);
 }
-std::uint32_t rank_in_cluster(Warp& warp, unsigned) {
-  std::uint32_t rank = 0;
-  for (unsigned axis = 3; axis-- > 0;) {
-    rank = rank * cluster_size(warp, axis) + index_in_cluster(warp, axis);
-  }
-  return rank;
-}
-std::uint32_t blocks_in_cluster(Warp& warp, unsigned) {
-  return cluster_size(warp, 0) * cluster_size(warp, 1) * cluster_size(warp, 2);
-}
+std::uint32_t rank_in_cluster(Warp& warp, unsigned) { return warp.block->rank; }
+std::uint32_t blocks_in_cluster(Warp& warp, unsigned) { return warp.block->grid.cluster_blocks; }
 bool has_clusters(Warp& warp, const Step& step, Mask lanes) {
   set_lanes(*warp.operand<Mask>(step, 0), lanes, warp.block->grid.launch.cluster ? all_lanes : 0);
   return true;

@@ -7,9 +7,8 @@
 namespace samebrot::machine {
 namespace {
 
-// A hash of all that decides what the block does next, apart from global memory.
-std::size_t state_of(Block& block) {
-  std::size_t state = 0;
+// Adds to a hash all that decides what the block does next, apart from global memory.
+std::size_t with_state_of(Block& block, std::size_t state) {
   const auto add_bytes = [&](const void* bytes, std::size_t size) {
     state = state * 0x100000001B3 +
             std::hash<std::string_view>{}({static_cast<const char*>(bytes), size});
@@ -21,7 +20,7 @@ std::size_t state_of(Block& block) {
   add(block.clock, block.barriers);
   add_bytes(block.shared.data(), block.shared.size());
   for (Warp& warp : block.warps) {
-    add(warp.idle_polls);
+    add(warp.idle_polls, warp.at_cluster_barrier);
     add_bytes(warp.local.at(0, LocalMemory::start), warp.local.stride() * warp_size);
     for (const Group& group : warp.groups) {
       add(group.step, group.lanes, group.wait);
@@ -37,10 +36,11 @@ std::size_t state_of(Block& block) {
 }  // namespace
 
 // Brent's method: the state is kept at each power of two, so a circle of any length is found.
-void Standstill::note(Block& block) {
-  History& history = histories_[block.number];
+void Standstill::note(Cluster& cluster) {
+  History& history = histories_[cluster.number];
   if (history.circles) return;
-  const std::size_t state = state_of(block);
+  std::size_t state = 0;
+  for (Block& block : cluster.blocks) state = with_state_of(block, state);
   history.circles = history.stalls != 0 && state == history.state;
   if (history.circles) ++circling_;
   if (std::has_single_bit(++history.stalls)) history.state = state;

@@ -6,14 +6,14 @@
 #include <cstdint>
 #include <map>
 
-#include "machine/block.hpp"
+#include "machine/cluster.hpp"
 
 namespace samebrot::machine {
 
 class Standstill {
  public:
-  /// For a block that has stalled again, and has not written to global memory since it last did.
-  void note(Block& block);
+  /// For a cluster that has stalled again, and has not written to global memory since it last did.
+  void note(Cluster& cluster);
   /// How many are known to go round in circles.
   [[nodiscard]] std::size_t circling() const { return circling_; }
 

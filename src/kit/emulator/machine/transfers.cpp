@@ -52,7 +52,7 @@ bool store(Warp& warp, const Step& step, Mask lanes) {
           std::memcpy(bytes + part * sizeof element, &element, sizeof element);
         }
       });
-  warp.block->note_store(warp, last);
+  warp.block->cluster.note_store(warp, last);
   return true;
 }
 
@@ -124,6 +124,7 @@ void decode_load_or_store(Builder& builder, const ptx::Opcode& opcode) {
   sources.push_back(place.base);
   builder.act_in_order(action, results, sources, static_cast<isa::Detail>(place.space))
       .displacement = place.displacement;
+  deliver_stored_bytes(builder, opcode);
 }
 
 // The copy is done at once, so there is never anything to wait for.
@@ -145,7 +146,7 @@ bool copy_to_shared(Warp& warp, const Step& step, Mask lanes) {
     std::memcpy(to, bytes.data(), room);
     note_access(warp, step, lane, target, {Space::shared, room, true}, is_unchanged);
   });
-  warp.block->note_store(warp, Space::shared);
+  warp.block->cluster.note_store(warp, Space::shared);
   return true;
 }
 
@@ -170,41 +171,69 @@ void decode_copy(Builder& builder) {
                        size);
 }
 
-// This too is done at once, in pieces that are each checked and heard. `detail` is the target's
-// space.
-bool copy_in_bulk(Warp& warp, const Step& step, Mask lanes) {
+// This too is done at once, in pieces that are each checked and heard. `detail` holds the target's
+// space, and above that the source's.
+void copy_pieces(Warp& warp, const Step& step, unsigned lane, Address target) {
   constexpr std::uint32_t piece = 16;
-  const Access write{static_cast<Space>(step.detail), piece, true};
-  const Access read{write.space == Space::shared ? Space::global : Space::shared, piece};
+  const Access write{static_cast<Space>(step.detail & 0xFF), piece, true};
+  const Access read{static_cast<Space>(step.detail >> 8), piece};
+  const std::uint32_t size = warp.operand<std::uint32_t>(step, 2)[lane];
+  if (size % piece != 0) {
+    warp.stop(Outcome::Kind::fault, step, lane,
+              "copies " + std::to_string(size) + " bytes in bulk, which is no multiple of 16");
+  }
+  for (std::uint32_t offset = 0; offset < size; offset += piece) {
+    const Address from = warp.operand<Address>(step, 1)[lane] + offset;
+    const std::byte* source = find_bytes(warp, step, lane, from, read);
+    std::byte* const bytes = find_bytes(warp, step, lane, target + offset, write);
+    const bool is_unchanged = std::memcmp(bytes, source, piece) == 0;
+    std::memmove(bytes, source, piece);
+    note_access(warp, step, lane, from, read);
+    note_access(warp, step, lane, target + offset, write, is_unchanged);
+  }
+  warp.block->cluster.note_store(warp, write.space);
+}
+
+bool store_in_bulk(Warp& warp, const Step& step, Mask lanes) {
   for_each_lane(lanes, [&](unsigned lane) {
-    const std::uint32_t size = warp.operand<std::uint32_t>(step, 2)[lane];
-    if (size % piece != 0) {
-      warp.stop(Outcome::Kind::fault, step, lane,
-                "copies " + std::to_string(size) + " bytes in bulk, which is no multiple of 16");
-    }
-    for (std::uint32_t offset = 0; offset < size; offset += piece) {
-      const Address to = warp.operand<Address>(step, 0)[lane] + offset;
-      const Address from = warp.operand<Address>(step, 1)[lane] + offset;
-      const std::byte* source = find_bytes(warp, step, lane, from, read);
-      std::byte* const target = find_bytes(warp, step, lane, to, write);
-      const bool is_unchanged = std::memcmp(target, source, piece) == 0;
-      std::memcpy(target, source, piece);
-      note_access(warp, step, lane, from, read);
-      note_access(warp, step, lane, to, write, is_unchanged);
-    }
+    copy_pieces(warp, step, lane, warp.operand<Address>(step, 0)[lane]);
   });
-  warp.block->note_store(warp, write.space);
   return true;
 }
 
-void decode_bulk_copy(Builder& builder, bool loads) {
-  const ValueIndex to = builder.address(builder.place("to"));
-  const ValueIndex from =
-      builder.address(builder.place("from", loads ? ptx::Space::global : ptx::Space::shared));
-  const ValueIndex size = builder.value("size");
-  builder.act_in_order(copy_in_bulk, {}, {to, from, size},
-                       static_cast<isa::Detail>(loads ? Space::shared : Space::global));
-  if (loads) complete_bytes(builder, builder.place("barrier"), size);
+// After the target, the source and the size come the barrier and the ranks of a multicast.
+template <bool multicasts>
+bool load_in_bulk(Warp& warp, const Step& step, Mask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) {
+    const std::uint32_t ranks = warp.operand<std::uint32_t>(step, 4)[lane] & 0xFFFF;
+    for_each_lane(ranks, [&](unsigned rank) {
+      const auto address = [&](unsigned operand) {
+        const Address given = warp.operand<Address>(step, operand)[lane];
+        return multicasts ? given % shared_of_rank(1) + shared_of_rank(rank) : given;
+      };
+      copy_pieces(warp, step, lane, address(0));
+      deliver_bytes(warp, step, lane, address(3), Space::shared,
+                    warp.operand<std::uint32_t>(step, 2)[lane]);
+    });
+  });
+  return true;
+}
+
+void decode_bulk_copy(Builder& builder, const ptx::Opcode& opcode) {
+  const Place to = builder.place("to");
+  const bool loads = opcode.is(Op::bulk_load);
+  const Place from = builder.place(
+      "from", loads && opcode.has(Modifier::global) ? ptx::Space::global : ptx::Space::shared);
+  Values sources{builder.address(to), builder.address(from), builder.value("size")};
+  if (loads) {
+    sources.push_back(builder.address(builder.place("barrier")));
+    sources.push_back(builder.source_or("ranks", Type::b16, 1));
+  }
+  builder.act_in_order(
+      !loads                 ? store_in_bulk
+      : builder.has("ranks") ? load_in_bulk<true>
+                             : load_in_bulk<false>,
+      {}, sources, static_cast<isa::Detail>(to.space) | static_cast<isa::Detail>(from.space) << 8);
 }
 
 // `detail` is the deed, and `displacement` the groups that a wait leaves.
@@ -263,10 +292,14 @@ bool is_in(const KernelCode& code, Space space, Address address) {
 }
 
 bool is_in_space(Warp& warp, const Step& step, Mask lanes) {
+  const auto space = static_cast<Space>(step.detail);
+  const bool is_of_block = space == Space::shared &&
+                           !instruction_of(*warp.frame, step).opcode->has(Modifier::shared_cluster);
   Mask inside = 0;
   for_each_lane(lanes, [&](unsigned lane) {
     const Address address = warp.operand<Address>(step, 1)[lane];
-    if (is_in(warp.block->code, static_cast<Space>(step.detail), address)) inside |= lane_bit(lane);
+    const bool is_others = is_of_block && rank_at(address) != warp.block->rank;
+    if (is_in(warp.block->code, space, address) && !is_others) inside |= lane_bit(lane);
   });
   set_lanes(*warp.operand<Mask>(step, 0), lanes, inside);
   return true;
@@ -278,7 +311,7 @@ bool fence(Warp& warp, const Step& step, Mask lanes) {
   constexpr std::uint32_t polls_without_a_store = 32;
   tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::fenced);
   warp.note_poll();
-  if (warp.idle_polls > polls_without_a_store) warp.block->note_global_poll();
+  if (warp.idle_polls > polls_without_a_store) warp.block->cluster.note_global_poll();
   return true;
 }
 
@@ -292,7 +325,7 @@ bool decode_transfer(Builder& builder, const ptx::Opcode& opcode) {
   } else if (opcode.is(Op::cp_async)) {
     decode_copy(builder);
   } else if (opcode.is(Op::bulk_load, Op::bulk_store)) {
-    decode_bulk_copy(builder, opcode.is(Op::bulk_load));
+    decode_bulk_copy(builder, opcode);
   } else if (opcode.is(Op::isspacep)) {
     const Space space = opcode.space == ptx::Space::constant ? Space::constant
                         : opcode.space == ptx::Space::param ? Space::parameter

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "machine/block.hpp"
+#include "machine/cluster.hpp"
 #include "machine/position.hpp"
 #include "machine/reporter.hpp"
 #include "machine/stack.hpp"
@@ -87,7 +87,7 @@ void execute(Warp& warp, const Pick& chosen, bool followed) {
     } else if (step->kind == Step::Kind::repeat) {
       step += step->displacement;
       if (--warp.repeats_left > 0 && warp.idle_polls < polls_of_a_spin) continue;
-      if (warp.repeats_left <= 0) warp.block->failed_waits = 0;
+      if (warp.repeats_left <= 0) warp.block->cluster.failed_waits = 0;
       warp.idle_polls = 0;
       warp.groups.push_back(
           {frame, step, active, warp.polled ? Group::Wait::politely : Group::Wait::none});
@@ -142,7 +142,7 @@ void Warp::start() {
   local.clear();
   grow_stack(*this, body.steps.front(), alive, *frame);
   groups.assign(1, {frame, body.steps.data(), alive});
-  idle_polls = 0;
+  idle_polls = at_cluster_barrier = owes_cluster_wait = 0;
   is_traced = false;
   started = true;
 }

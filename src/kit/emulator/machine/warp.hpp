@@ -28,6 +28,7 @@ struct Group {
     /// For the other lanes of a shuffle, vote or the like.
     lanes,
     barrier,
+    cluster,
   };
 
   Frame* frame = nullptr;
@@ -97,6 +98,9 @@ struct Warp {
   Mask lanes_in_block = 0;
   bool started = false;
   Mask alive = 0, waiting_for_lanes = 0, at_barrier = 0;
+  /// Those that have arrived at the cluster's barrier: since it opened, and since they waited
+  /// there.
+  Mask at_cluster_barrier = 0, owes_cluster_wait = 0;
   /// All but the running group.
   std::vector<Group> groups;
   /// The running group's.

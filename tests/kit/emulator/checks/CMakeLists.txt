@@ -6,11 +6,14 @@ if(NOT samebrot_can_emulate OR NOT LINUX)
 endif()
 
 # A user's program, without the kit.
-add_executable(hazard_scenarios ../need_gpu.cpp copies.cu harmless.cu main.cu races.cu values.cu)
+add_executable(hazard_scenarios ../need_gpu.cpp clusters.cu copies.cu harmless.cu main.cu races.cu
+  values.cu)
 target_compile_features(hazard_scenarios PRIVATE cuda_std_17 cxx_std_17)
 target_compile_options(hazard_scenarios PRIVATE
   $<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-gline-tables-only>
   $<$<AND:$<COMPILE_LANG_AND_ID:CUDA,NVIDIA>,$<NOT:$<CONFIG:Debug>>>:-lineinfo -Xcompiler=-g1>)
+set_property(SOURCE clusters.cu PROPERTY COMPILE_OPTIONS
+  $<IF:$<CUDA_COMPILER_ID:Clang>,-Xcuda-ptxas,-Xptxas> --suppress-async-bulk-multicast-advisory-warning)
 target_link_libraries(hazard_scenarios PRIVATE samebrot_cudart)
 set_target_properties(hazard_scenarios PROPERTIES CUDA_ARCHITECTURES 90)
 # The correct twins must be right on a GPU too.

@@ -82,6 +82,7 @@ Case make_case(const std::string& name, std::string text, Variables variables) {
   }
   Setup setup{.grid = extent_of(variables["grid"]), .block = extent_of(variables["block"])};
   setup.dynamic_shared_bytes = static_cast<std::uint32_t>(std::stoul(variables["dynamic"]));
+  if (variables.contains("cluster")) setup.cluster = extent_of(variables["cluster"]);
   if (const std::size_t rule = text.find("---\n"); rule != std::string::npos) {
     setup.declarations = text.substr(0, rule);
     text.erase(0, rule + 4);

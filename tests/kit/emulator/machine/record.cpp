@@ -2,6 +2,7 @@
 // prints their lines for gpu_digests.txt. The first words in which the emulator differs go to
 // standard error.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <stdexcept>
 
@@ -29,7 +30,9 @@ void print_differences(const Case& each, const Words& gpu, const Result& emulate
 bool record(const Case& each) {
   const Setup& setup = each.setup;
   Words gpu = setup.initial;
-  isa::test::run_on_gpu(module_of(setup.declarations + kernel_of(each.body)),
+  const std::string cluster =
+      setup.cluster ? fmt::format(".reqnctapercluster {} ", fmt::join(*setup.cluster, ", ")) : "";
+  isa::test::run_on_gpu(module_of(setup.declarations + kernel_of(each.body, cluster)),
                         {"test", setup.grid, setup.block, setup.dynamic_shared_bytes},
                         std::as_writable_bytes(std::span(gpu)));
   fmt::print("{} {}\n", each.name, digest_of(gpu));

@@ -37,9 +37,8 @@ TEST_CASE("every case gives the GPU's bits, on one host thread and on several") 
 TEST_CASE("every instruction that the machine runs is in a case") {
   using enum ptx::Op;
   // The first three end a launch or need sm_90a. The emulator does not run the others.
-  std::set covered{trap,           brkpt, setmaxnreg,      mma,     tcgen05_mma,
-                   matrix_support, tex,   texture_support, cluster, remote_reduction,
-                   remote_copy};
+  std::set covered{trap, brkpt,           setmaxnreg,       mma,        tcgen05_mma, matrix_support,
+                   tex,  texture_support, remote_reduction, remote_copy};
   for (const Case& each : cases()) {
     const auto modules =
         ptx::parse(module_of(each.setup.declarations + kernel_of(each.body)), each.name);

@@ -77,7 +77,7 @@ TEST_CASE("constant memory is read-only, and ld.const reaches nothing else") {
   CHECK(message_of(fault, "ld.const.u32 %r0, [%own];", setup).ends_with("out of bounds"));
 }
 
-TEST_CASE("a bulk copy must be aligned and in bounds, and stay in its block") {
+TEST_CASE("a bulk copy must be aligned and in bounds") {
   const Setup setup{.block = {1, 1, 1}, .words = 8};
   const std::string start = ".shared .align 16 .b8 s[64]; mbarrier.init.shared.b64 [s], 1;";
   const std::string load = "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes";
@@ -101,14 +101,29 @@ TEST_CASE("a bulk copy must be aligned and in bounds, and stay in its block") {
     const std::string message = message_of(fault, start + body, setup);
     CHECK_MESSAGE(message.ends_with(ending), message);
   }
-  for (const std::string& body :
-       {load + ".multicast::cluster [s+16], [%array], 16, [s], 1;",
-        std::string("cp.async.bulk.shared::cluster.shared::cta.mbarrier::complete_tx::bytes "
-                    "[s+16], [s+32], 16, [s];"),
-        std::string(
-            "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group [%array, {%r0}], [s];")}) {
-    CHECK(message_of(unsupported, start + body, setup).find(body.substr(0, body.find(' '))) !=
-          std::string::npos);
+  const std::string tensor = "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group";
+  CHECK(message_of(unsupported, start + tensor + " [%array, {%r0}], [s];", setup).find(tensor) !=
+        std::string::npos);
+}
+
+TEST_CASE("a block may reach only its cluster's memory, and must keep to its barrier's rules") {
+  const Setup setup{.grid = {4, 1, 1}, .cluster = Extent{2, 1, 1}};
+  const std::string start = ".shared .align 16 .b8 s[64]; mov.u32 %r0, s; setp.eq.u32 %p0, %b, 0;";
+  const auto read = [](const std::string& rank, const std::string& offset) {
+    return "mapa.shared::cluster.u32 %r0, %r0, " + rank + "; ld.shared::cluster.u32 %r1, [%r0+" +
+           offset + "];";
+  };
+  words_after(start + read("1", "60"), setup);
+  for (const auto& [body, part] : std::map<std::string, std::string>{
+           {read("1", "64"), "offset 64 of the shared memory (64 bytes) of rank 1"},
+           {read("2", "0"), "of rank 2 in a cluster of 2: out of bounds"},
+           {"barrier.cluster.wait;", "without having arrived"},
+           {"mapa.shared::cluster.u32 %r0, %r0, 1; ld.shared.u32 %r1, [%r0];", "only its own"},
+           {"setp.eq.and.u32 %p0, %t, 0, %p0; @%p0 bar.sync 0;"
+            "barrier.cluster.arrive; barrier.cluster.wait;",
+            "can never reach"}}) {
+    const std::string message = message_of(fault, start + body, setup);
+    CHECK_MESSAGE(message.find(part) != std::string::npos, message);
   }
 }
 

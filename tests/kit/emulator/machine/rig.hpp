@@ -28,6 +28,7 @@ struct Setup {
   std::vector<KernelListener*> listeners{};
   /// Is given the kernel before it is loaded.
   void (*edit)(ptx::Function& kernel) = nullptr;
+  std::optional<Extent> cluster{};
 };
 
 struct Result {
@@ -42,9 +43,8 @@ inline std::string module_of(const std::string& text) {
 /// `body` starts with %t its thread's x, %b its block's, %i its number in a grid of one dimension,
 /// %array the array and %own the word %i. The registers %r, %rd, %f and %p, 0 to 15, are its to
 /// use.
-inline std::string kernel_of(const std::string& body) {
-  return R"(
-.visible .entry test(.param .u64 array) {
+inline std::string kernel_of(const std::string& body, const std::string& directives = "") {
+  return "\n.visible .entry test(.param .u64 array) " + directives + R"({
   .reg .b32 %r<16>, %t, %b, %i;
   .reg .b64 %rd<16>, %array, %own;
   .reg .f32 %f<16>;
