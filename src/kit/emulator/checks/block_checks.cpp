@@ -8,33 +8,18 @@
 namespace samebrot::checks {
 namespace {
 
-// Those whose addresses are at most `most` past the first.
-Mask lanes_within(const AccessEvent& event, Address first, std::uint64_t most) {
-  const auto sign_at = [&](unsigned lane) {
-    const std::uint64_t offset = event.addresses[lane] - first;
-    return offset | (most - offset);
-  };
-  std::uint64_t signs = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) signs |= sign_at(lane);
-  Mask lanes = event.lanes;
-  for_each_lane(signs >> 63U != 0 ? lanes : 0, [&](unsigned lane) {
-    if (sign_at(lane) >> 63U != 0) lanes &= ~lane_bit(lane);
-  });
-  return lanes;
-}
-
 // A plain store is heard before the machine has checked it.
-bool is_valid_store(const AccessEvent& event) {
-  Address bits = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) bits |= event.addresses[lane];
-  const Address misaligned = event.size - 1;
-  if ((std::exchange(bits, 0) & misaligned) != 0)
-    for_each_lane(event.lanes, [&](unsigned lane) { bits |= event.addresses[lane]; });
-  if ((bits & misaligned) != 0) return false;
-  if (event.space == Space::global) return true;
+bool is_valid_own_store(const AccessEvent& event) {
   const std::uint64_t end =
       event.space == Space::shared ? event.state->block->shared.size() : event.frame->local_end;
-  return lanes_within(event, 0, end - event.size) == event.lanes;
+  const Address faults = (event.size - 1) | Address{1} << 63U;
+  Address bits = 0;
+  const auto take = [&](unsigned lane) {
+    bits |= event.addresses[lane] | ((end - event.size - event.addresses[lane]) & ~Address{63});
+  };
+  if (event.lanes != all_lanes) for_each_lane(event.lanes, take);
+  for (unsigned lane = 0; event.lanes == all_lanes && lane < warp_size; ++lane) take(lane);
+  return (bits & faults) == 0;
 }
 
 }  // namespace
@@ -58,6 +43,7 @@ void BlockChecks::start_launch(LaunchChecks& launch) {
 void BlockChecks::end_launch() {
   if (is_in_block_) forget_block();
   regions_ = {};
+  arena_.clear();
 }
 
 void BlockChecks::block_starts(std::uint64_t block, std::array<std::uint32_t, 3> /*index*/) {
@@ -107,37 +93,49 @@ inline BlockChecks::Region* BlockChecks::region_of(const Site& site, Address add
 }
 
 void BlockChecks::access_global(const AccessEvent& event, const Site& site) {
-  for (AccessEvent part = event; part.lanes != 0;) {
-    const Mask left = part.lanes;
-    Region* const region = region_of(site, event.addresses[first_lane(left)]);
-    if (region == nullptr || region->size < event.size) return;
-    part.lanes = lanes_within(part, region->first, region->size - event.size);
-    if (part.lanes == 0) return;
-    access_region(part, site, *region);
-    part.lanes = left & ~part.lanes;
+  const Address misaligned = event.kind == AccessEvent::Kind::store ? event.size - 1 : 0;
+  for (std::span runs = find_runs(event, runs_); !runs.empty();) {
+    Region* const region = region_of(site, runs.front().first);
+    if (region == nullptr) return;
+    const auto is_inside = [&](const Run& run) {
+      const std::uint64_t offset = run.first - region->first;
+      return offset < region->size && run.bytes <= region->size - offset &&
+             (run.first & misaligned) == 0;
+    };
+    const auto inside = std::span(runs.begin(), std::ranges::find_if_not(runs, is_inside));
+    if (!inside.empty()) {
+      access_region(event, site, inside, *region);
+      runs = runs.subspan(inside.size());
+      continue;
+    }
+    // Two allocations may touch. Otherwise the machine is about to stop at this store.
+    const Run front =
+        runs.front().take_front(region->first + region->size - runs.front().first, event.size);
+    if (!is_inside(front)) return;
+    access_region(event, site, std::span(&front, 1), *region);
   }
 }
 
-void BlockChecks::access_region(const AccessEvent& event, const Site& site, Region& region) {
+void BlockChecks::access_region(const AccessEvent& event, const Site& site,
+                                std::span<const Run> runs, Region& region) {
   const bool reads = event.kind == AccessEvent::Kind::load;
   // A kernel's malloc may have been freed since it was looked up.
   if (!reads && region.buffer->kind == Buffer::Kind::heap && !launch_->memory.find(region.first))
     return;
-  if (site.observes) launch_->footprint.add(Touch::observes, event, site);
+  if (site.observes) launch_->footprint.add(Touch::observes, runs, site, arena_);
   if (!reads || !site.observes) {
     launch_->footprint.add(reads              ? Touch::reads
                            : site.is_strong() ? Touch::writes_strongly
                                               : Touch::writes,
-                           event, site);
+                           runs, site, arena_);
   }
-  unwritten_.access_global(event, site, *region.buffer);
+  unwritten_.access_global(event, site, runs, *region.buffer);
   if (!region.may_be_written) {
     if (reads) return;
     region.may_be_written = launch_->sites->is_unpredictable = true;
   }
   races_.begin(event, site, order_.stamp());
-  for_each_run(
-      event, [&](const Run& run) { races_.check(run, region.bytes + (run.first - region.first)); });
+  races_.check_global(runs, region.first, region.bytes);
 }
 
 void BlockChecks::accessed(const AccessEvent& event) {
@@ -145,11 +143,11 @@ void BlockChecks::accessed(const AccessEvent& event) {
   const Site& site = launch_->sites->at(event);
   // A function's parameters hold nothing unknown until a register has.
   if (site.opcode->space == ptx::Space::param && !event.state->is_traced) return;
-  if (event.kind == AccessEvent::Kind::store && !is_valid_store(event)) return;
   unwritten_.begin(event, site);
   if (event.space == Space::global) {
     access_global(event, site);
   } else {
+    if (event.kind == AccessEvent::Kind::store && !is_valid_own_store(event)) return;
     const Spread spread(event);
     check_overrun(tally, event, site, spread);
     unwritten_.access_own(event, site);

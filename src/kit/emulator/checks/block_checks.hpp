@@ -70,7 +70,8 @@ class BlockChecks final : public machine::KernelListener {
 
   void forget_block();
   void access_global(const AccessEvent& event, const Site& site);
-  void access_region(const AccessEvent& event, const Site& site, Region& region);
+  void access_region(const AccessEvent& event, const Site& site, std::span<const Run> runs,
+                     Region& region);
   /// Null for an address that the machine is about to stop at.
   Region* region_of(const Site& site, Address address);
 
@@ -79,8 +80,10 @@ class BlockChecks final : public machine::KernelListener {
   bool is_in_block_ = false;
   /// By a hash of the site that used each last.
   std::array<Region, 16> regions_;
+  Runs runs_;
+  Arena arena_;
   BlockOrder order_{cluster.order};
-  BlockRaces races_{order_, tally, cluster.stamps, rank_};
+  BlockRaces races_{order_, tally, arena_, cluster.stamps, rank_};
   SharedRaces shared_{order_, races_};
   AsyncCopies copies_{races_, cluster.copies};
   BarrierChecks barriers_{tally};

@@ -14,6 +14,10 @@ unsigned part_index(std::uint64_t block, unsigned warp, unsigned level) {
   return key >> (level - 1) * bits_of_a_level & 7;
 }
 
+unsigned top_level(unsigned block_bits) {
+  return level_of_blocks + (block_bits + bits_of_a_level - 1) / bits_of_a_level;
+}
+
 }  // namespace
 
 struct Clock::Node {
@@ -29,7 +33,7 @@ struct Clock::Node {
 Clock::Clock(unsigned block_bits, const Part& part) {
   Time latest = std::max(part.of_block, part.of_warp);
   if (part.of_lanes != nullptr) latest = std::max(latest, std::ranges::max(*part.of_lanes));
-  const unsigned top = level_of_blocks + (block_bits + bits_of_a_level - 1) / bits_of_a_level;
+  const unsigned top = top_level(block_bits);
   for (unsigned level = latest > part.of_block ? 0 : level_of_blocks; level <= top; ++level) {
     const Time earliest = level == 0 ? part.of_warp : level == level_of_blocks ? part.of_block : 0;
     auto* node = new Node{1, level, earliest, latest};
@@ -40,6 +44,19 @@ Clock::Clock(unsigned block_bits, const Part& part) {
     }
     node_ = node;
   }
+}
+
+Clock Clock::before(unsigned block_bits, std::uint64_t block) {
+  constexpr Time ever = UINT32_MAX;
+  Clock clock;
+  for (unsigned level = level_of_blocks + 1; level <= top_level(block_bits); ++level) {
+    const unsigned own = part_index(block, 0, level);
+    if (own == 0 && !clock) continue;
+    auto* const node = new Node{1, level, 0, ever};
+    std::fill_n(node->parts.begin(), own, Clock(new Node{1, level - 1, ever, ever}));
+    node->parts[own] = std::exchange(clock, Clock(node));
+  }
+  return clock;
 }
 
 void Clock::hold() const {

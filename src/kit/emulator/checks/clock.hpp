@@ -34,6 +34,8 @@ class Clock {
   Clock() = default;
   /// Clocks that are merged must agree in the bits that a block's number has.
   Clock(unsigned block_bits, const Part& part);
+  /// Knows of all that the blocks before this one ever do.
+  static Clock before(unsigned block_bits, std::uint64_t block);
   Clock(const Clock& other) noexcept : node_(other.node_) { hold(); }
   Clock(Clock&& other) noexcept : node_(std::exchange(other.node_, nullptr)) {}
   Clock& operator=(Clock other) noexcept {

@@ -46,34 +46,28 @@ inline void Footprint::Use::add_to_word(std::size_t index, std::uint8_t bits) {
   bits == 15 ? word.store(bits, std::memory_order_relaxed) : static_cast<void>(word.fetch_or(bits));
 }
 
-inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Site& site) {
-  Use& use = made_once(pages_[address].uses[static_cast<std::size_t>(touch)],
-                       [&] { return make_use(touch, address, site); });
+inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Site& site,
+                                         Arena& arena) {
+  std::atomic<Use*>& slot = pages_.at(address, arena).uses[static_cast<std::size_t>(touch)];
+  Use* const found = slot.load(std::memory_order_acquire);
+  Use& use = found != nullptr ? *found : add_use(slot, touch, address, site, arena);
   if (use.site != &site && use.other_site.load(std::memory_order_relaxed) == nullptr)
     use.other_site = &site;
   return use;
 }
 
-void Footprint::add(Touch touch, const AccessEvent& event, const Site& site) {
+void Footprint::add(Touch touch, std::span<const Run> runs, const Site& site, Arena& arena) {
   Address page = 0;
   Use* use = nullptr;
-  const auto use_at = [&](Address address) -> Use& {
-    if (std::exchange(page, address / page_bytes) != address / page_bytes)
-      use = &use_of(touch, address, site);
-    return *use;
-  };
-  const Address* const addresses = event.addresses;
-  const unsigned first = first_lane(event.lanes);
-  const bool seems_scattered =
-      first + 1 < warp_size && ((addresses[first + 1] - addresses[first]) & ~Address{4}) != 0;
-  if (event.size == 4 && seems_scattered) {
-    for_each_lane(event.lanes, [&](unsigned lane) {
-      use_at(addresses[lane]).add_to_word(addresses[lane] % page_bytes / 4, 15);
-    });
-    return;
+  for (const Run& run : runs) {
+    if (std::exchange(page, run.first / page_bytes) != run.first / page_bytes || use == nullptr)
+      use = &use_of(touch, run.first, site, arena);
+    if (run.bytes == 4 && run.first % 4 == 0) {
+      use->add_to_word(run.first % page_bytes / 4, 15);
+    } else {
+      use->add(run.first % page_bytes, run.bytes);
+    }
   }
-  for_each_run(event,
-               [&](const Run& run) { use_at(run.first).add(run.first % page_bytes, run.bytes); });
 }
 
 std::shared_ptr<PageBits> Footprint::Use::bits() const {
@@ -89,33 +83,32 @@ std::shared_ptr<PageBits> Footprint::Use::bits() const {
   return bytes;
 }
 
-Footprint::Page::~Page() {
-  for (const Use* use : uses) delete use;
-}
-
 void Footprint::start(const machine::Memory& memory, Contested is_contested) {
   memory_ = &memory;
   is_contested_ = std::move(is_contested);
 }
 
-std::unique_ptr<Footprint::Use> Footprint::make_use(Touch touch, Address address,
-                                                    const Site& site) const {
-  auto use = std::make_unique<Use>();
-  use->site = &site;
+Footprint::Use& Footprint::add_use(std::atomic<Use*>& slot, Touch touch, Address address,
+                                   const Site& site, Arena& arena) const {
+  Use& use = arena.make<Use>();
+  use.site = &site;
   const Address page = address / page_bytes * page_bytes;
   if (touch == Touch::writes && !site.is_copy && is_contested_ && is_contested_(page))
-    use->before = copy_page(*memory_, page);
-  return use;
+    use.before = copy_page(*memory_, page);
+  Use* other = nullptr;
+  if (slot.compare_exchange_strong(other, &use)) return use;
+  use.before.reset();
+  return *other;
 }
 
 std::vector<PageUse> Footprint::take() {
   std::vector<PageUse> all;
   pages_.for_each([&](Address first, const Page& page) {
     for (std::size_t touch = 0; touch < page.uses.size(); ++touch) {
-      const Use* use = page.uses[touch];
+      Use* use = page.uses[touch];
       if (use == nullptr) continue;
-      all.push_back(
-          {first, static_cast<Touch>(touch), use->bits(), use->site, use->other_site, use->before});
+      all.push_back({first, static_cast<Touch>(touch), use->bits(), use->site, use->other_site,
+                     std::move(use->before)});
     }
   });
   pages_.clear();

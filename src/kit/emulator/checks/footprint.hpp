@@ -48,9 +48,9 @@ class Footprint {
   void start(const machine::Memory& memory, Contested is_contested);
 
   /// A plain store is added before it is made.
-  void add(Touch touch, const AccessEvent& event, const Site& site);
+  void add(Touch touch, std::span<const Run> runs, const Site& site, Arena& arena);
 
-  /// Leaves it empty.
+  /// Leaves it empty. It comes before the arenas are cleared.
   std::vector<PageUse> take();
 
  private:
@@ -63,22 +63,18 @@ class Footprint {
 
     const Site* site = nullptr;
     std::atomic<const Site*> other_site = nullptr;
+    std::shared_ptr<PageCopy> before{};
     /// Four bits in a byte of their own for each word, so that threads can set them without a lock.
     std::array<std::uint64_t, page_bytes / 32> words{};
-    std::shared_ptr<PageCopy> before{};
   };
 
   struct Page {
-    Page() = default;
-    Page(const Page&) = delete;
-    Page& operator=(const Page&) = delete;
-    ~Page();
-
     std::array<std::atomic<Use*>, 4> uses{};
   };
 
-  Use& use_of(Touch touch, Address address, const Site& site);
-  [[nodiscard]] std::unique_ptr<Use> make_use(Touch touch, Address address, const Site& site) const;
+  Use& use_of(Touch touch, Address address, const Site& site, Arena& arena);
+  Use& add_use(std::atomic<Use*>& slot, Touch touch, Address address, const Site& site,
+               Arena& arena) const;
 
   PageTable<Page> pages_;
   const machine::Memory* memory_ = nullptr;

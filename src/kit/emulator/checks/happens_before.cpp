@@ -85,7 +85,7 @@ void BlockOrder::end() {
     for (WarpOrder& warp : warps_) warp.lanes = {};
   }
   asked_ = {};
-  knowledge_differs_ = false;
+  knowledge_differs_ = has_acquired_from_grid_ = false;
   brought_.clear();
   passed_ = {};
   if (!releases_.empty()) releases_.clear();
@@ -113,6 +113,13 @@ BlockOrder::Knowledge BlockOrder::joined(const WarpOrder& warp, Mask lanes) cons
   return all;
 }
 
+// Lanes that hold different locks pass on what all of them know. Soon any two clocks differ
+// everywhere, and a merge would take as long as the launch is large.
+bool BlockOrder::is_tangled() {
+  constexpr std::uint64_t most_joins = 4096;
+  return has_acquired_from_grid_ && ++grid_->joins > most_joins;
+}
+
 // Lanes that release in one instruction count as one thread, as they are to the hardware.
 Clock BlockOrder::past_of(unsigned warp, Mask lanes) {
   tick();
@@ -127,9 +134,15 @@ Clock BlockOrder::past_of(unsigned warp, Mask lanes) {
   Clock past(grid_->block_bits,
              {block_, warp, floor_, is_whole ? now_ : own.floor, is_whole ? nullptr : &times});
   const Clock* last = nullptr;
+  bool has_given_up = false;
   for_each_lane(has_clocks_ ? lanes : 0, [&](unsigned lane) {
     const Clock& seen = own.lanes[lane].seen;
-    if (last == nullptr || *last != seen) past.merge(*(last = &seen));
+    if (!seen || (last != nullptr && *last == seen)) return;
+    if (last != nullptr && !has_given_up && is_tangled()) {
+      past.merge(Clock::before(grid_->block_bits, block_));
+      has_given_up = true;
+    }
+    past.merge(*(last = &seen));
   });
   return past;
 }
@@ -308,6 +321,7 @@ void BlockOrder::synchronise(const AccessEvent& event, const Site& site) {
     for_each_value(event.lanes, event.addresses, [&](Address address, Mask lanes) {
       const auto released = releases->find(address + machine::shared_of_rank(event.owner));
       if (released == releases->end()) return;
+      has_acquired_from_grid_ = has_acquired_from_grid_ || reach == to_grid;
       teach(event.warp, lanes, [&](Knowledge& each) {
         const bool at_once = acquires(event.ordering) || (counts && each.fenced[reach]);
         (at_once ? each.seen : each.found[reach]).merge(released->second);

@@ -30,6 +30,8 @@ struct GridOrder {
   /// Between them they have 32. Blocks whose numbers differ only above these bits count as one.
   unsigned block_bits = 0, time_bits = 0;
   Releases of_grid;
+  /// How often lanes that knew different things have released together.
+  std::uint64_t joins = 0;
 };
 
 /// What the blocks of a cluster share.
@@ -68,6 +70,7 @@ class BlockOrder {
   [[nodiscard]] Time now() const { return now_; }
   /// Every thread of the block knows of all of its accesses before this.
   [[nodiscard]] Time floor() const { return floor_; }
+  [[nodiscard]] Time floor_of(unsigned warp) const { return warps_[warp].floor; }
   /// Whether the warp knows no more than its own threads' accesses and the block's floor.
   [[nodiscard]] bool is_plain(unsigned warp) const {
     return !has_clocks_ && warps_[warp].last_meeting <= floor_ && now_ != last_time_;
@@ -135,6 +138,7 @@ class BlockOrder {
   };
 
   void tick();
+  bool is_tangled();
   void meet_in_warp(const machine::BarrierEvent& event);
   void arrive_in_cluster(const WarpEvent& event, bool releases_past);
   void meet_as_team(WarpOrder& warp, Mask team) const;
@@ -153,7 +157,7 @@ class BlockOrder {
   const KernelSites* kernel_ = nullptr;
   std::uint64_t block_ = 0;
   Time now_ = 0, floor_ = 0, last_time_ = 0;
-  bool has_stamped_ = false, has_clocks_ = false;
+  bool has_stamped_ = false, has_clocks_ = false, has_acquired_from_grid_ = false;
   /// Whether some threads have learnt what others have not.
   bool knowledge_differs_ = false;
   std::vector<WarpOrder> warps_;

@@ -92,12 +92,13 @@ std::vector<Finding> LaunchChecks::take_findings() {
 }
 
 std::vector<PageUse> LaunchChecks::end() {
+  stamps.clear();
+  std::vector<PageUse> uses = footprint.take();
   for (BlockChecks* checks : blocks_) checks->end_launch();
   blocks_.clear();
   clusters_in_use_ = 0;
   order.reset();
-  stamps.clear();
-  return footprint.take();
+  return uses;
 }
 
 }  // namespace samebrot::checks

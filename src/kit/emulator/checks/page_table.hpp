@@ -5,37 +5,30 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 
+#include "checks/arena.hpp"
 #include "machine/memory.hpp"
 
 namespace samebrot::checks {
 
 inline constexpr std::uint64_t page_bytes = 4096;
 
-/// What `slot` points to. Of threads that find it empty at once, one's make() wins.
-template <class Value, class Make>
-Value& made_once(std::atomic<Value*>& slot, const Make& make) {
-  Value* value = slot.load(std::memory_order_acquire);
-  if (value != nullptr) [[likely]]
-    return *value;
-  std::unique_ptr<Value> made = make();
-  return slot.compare_exchange_strong(value, made.get()) ? *made.release() : *value;
-}
-
+/// It must be cleared before the arenas that hold its pages.
 template <class Page>
 class PageTable {
  public:
   PageTable() = default;
   PageTable(const PageTable&) = delete;
   PageTable& operator=(const PageTable&) = delete;
-  ~PageTable() { clear(); }
+  ~PageTable() = default;
 
-  Page& operator[](machine::Address address) {
+  Page& at(machine::Address address, Arena& arena) {
     const std::uint64_t page = address / page_bytes;
     std::atomic<Entry*>& slot =
         below(below(below(top_, page >> 27U), page >> 18U), page >> 9U).slots[page % fan_out];
     Entry* entry = slot.load(std::memory_order_acquire);
-    return (entry != nullptr ? *entry : add(slot, page * page_bytes)).page;
+    return (entry != nullptr ? *entry : add(slot, page * page_bytes, arena)).page;
   }
 
   /// These two are for one thread. It calls visit(first address, page).
@@ -48,11 +41,8 @@ class PageTable {
   /// The next launch is likely to need the same levels.
   void clear() {
     constexpr unsigned most_levels_kept = 1024;
-    for (Entry* entry = latest_.exchange(nullptr); entry != nullptr;) {
-      const std::unique_ptr<Entry> gone(entry);
-      *entry->slot = nullptr;
-      entry = entry->earlier;
-    }
+    for (Entry* entry = latest_.exchange(nullptr); entry != nullptr; entry = entry->earlier)
+      entry->slot->store(nullptr, std::memory_order_relaxed);
     if (levels_ <= most_levels_kept) return;
     top_.clear();
     levels_ = 0;
@@ -77,7 +67,8 @@ class PageTable {
 
     void clear() {
       for (std::atomic<Below*>& slot : slots) {
-        if (slot.load(std::memory_order_relaxed) != nullptr) delete slot.exchange(nullptr);
+        if (!std::is_same_v<Below, Entry> && slot.load(std::memory_order_relaxed) != nullptr)
+          delete slot.exchange(nullptr);
       }
     }
 
@@ -86,19 +77,22 @@ class PageTable {
 
   template <class Below>
   Below& below(Level<Below>& level, std::uint64_t index) {
-    return made_once(level.slots[index % fan_out], [&] {
-      ++levels_;
-      return std::make_unique<Below>();
-    });
+    std::atomic<Below*>& slot = level.slots[index % fan_out];
+    Below* found = slot.load(std::memory_order_acquire);
+    if (found != nullptr) [[likely]]
+      return *found;
+    ++levels_;
+    auto made = std::make_unique<Below>();
+    return slot.compare_exchange_strong(found, made.get()) ? *made.release() : *found;
   }
 
-  Entry& add(std::atomic<Entry*>& slot, machine::Address first) {
-    auto made = std::make_unique<Entry>();
-    made->first = first;
-    made->slot = &slot;
-    if (Entry* other = nullptr; !slot.compare_exchange_strong(other, made.get())) return *other;
-    made->earlier = latest_.exchange(made.get());
-    return *made.release();
+  Entry& add(std::atomic<Entry*>& slot, machine::Address first, Arena& arena) {
+    auto& made = arena.make<Entry>();
+    made.first = first;
+    made.slot = &slot;
+    if (Entry* other = nullptr; !slot.compare_exchange_strong(other, &made)) return *other;
+    made.earlier = latest_.exchange(&made);
+    return made;
   }
 
   Level<Level<Level<Level<Entry>>>> top_;

@@ -6,37 +6,17 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
 #include <unordered_map>
 #include <vector>
 
 #include "checks/happens_before.hpp"
+#include "checks/page_stamps.hpp"
 #include "checks/runs.hpp"
-#include "checks/stamp.hpp"
 
 namespace samebrot::checks {
 
 class Tally;
-
-inline constexpr unsigned stamps_in_a_word = 3;
-
-/// The first, the second and the third stamps of a page's words. Each row is made when it is
-/// needed.
-struct PageStamps {
-  using Row = std::array<Stamp, page_bytes / 4>;
-
-  PageStamps();
-  PageStamps(const PageStamps&) = delete;
-  PageStamps& operator=(const PageStamps&) = delete;
-  ~PageStamps();
-
-  void lock();
-  void unlock() { is_locked.clear(std::memory_order_release); }
-
-  std::array<std::atomic<Row*>, stamps_in_a_word> rows;
-  std::atomic_flag is_locked;
-};
 
 /// Two accesses that nothing orders.
 struct Race {
@@ -61,8 +41,9 @@ using SharedStamps = std::array<std::vector<Stamp>, stamps_in_a_word>;
 class BlockRaces {
  public:
   /// `shared` has an entry for each block of the cluster.
-  BlockRaces(BlockOrder& order, Tally& tally, std::vector<SharedStamps>& shared, unsigned rank)
-      : order_(order), tally_(tally), shared_(shared), rank_(rank) {}
+  BlockRaces(BlockOrder& order, Tally& tally, Arena& arena, std::vector<SharedStamps>& shared,
+             unsigned rank)
+      : order_(order), tally_(tally), arena_(arena), shared_(shared), rank_(rank) {}
 
   /// After the order's own start.
   void start(const KernelSites& sites, const GridOrder& grid, PageTable<PageStamps>& pages,
@@ -73,8 +54,9 @@ class BlockRaces {
   void begin(const AccessEvent& event, const Site& site, Time time);
   /// Whether it must hear of each load as that is made.
   [[nodiscard]] bool minds_loads() const { return sites_->has_swap; }
-  /// `bytes` are those of the run's first address.
-  void check(const Run& run, std::byte* bytes);
+  /// In race_shortcuts.cpp. `bytes` are those of the address `first`, or of offset 0.
+  void check_global(std::span<const Run> runs, Address first, std::byte* bytes);
+  void check_shared(std::span<const Run> runs, std::byte* bytes);
   /// A thread's asynchronous copy has ended: now, or as of when it began.
   void land(unsigned owner, std::uint32_t offset, std::uint32_t size, unsigned thread, bool is_now);
   /// In cluster_races.cpp. A block's shared memory is there only while that block runs. The first
@@ -109,19 +91,35 @@ class BlockRaces {
 
   void note_guesses();
   template <class Visit>
-  bool for_each_word(const Run& run, std::byte* bytes, const Visit& visit);
+  void for_each_word(const Run& run, std::byte* bytes, const Visit& visit);
   [[nodiscard]] Stamps stamps_at(std::size_t index) const;
+  void give_words(unsigned slot);
   void put(unsigned slot, std::size_t index, Stamp stamp);
   [[nodiscard]] bool adds_nothing(const Stamps& old, Stamp own) const;
+  /// With `for_sector`, only if that holds for the threads that follow each too.
+  template <bool for_sector>
   [[nodiscard]] bool is_before(Stamp old, Stamp own) const;
   [[nodiscard]] bool is_farther(Stamp own, Stamp first, Stamp second) const;
-  /// These three deal with the commonest cases, and return false for any other.
+  /// These deal with the commonest cases, and return false for any other. put(slot, stamp) changes
+  /// the word or the sector.
   bool touch_alone(const Run& run);
-  bool touch_plainly(std::size_t index, const Stamps& old, Stamp own);
-  bool touch_again(std::size_t index, const Stamps& old, Stamp own);
+  template <bool for_sector, class Put>
+  bool touch_plainly(const Stamps& old, Stamp own, const Put& put) const;
+  template <class Put>
+  bool touch_again(const Stamps& old, Stamp own, const Put& put) const;
+  bool touch_within_warp(const Run& run);
+  bool touch_sector(const Run& run, const PageStamps::Sector& sector);
+  [[nodiscard]] Stamp stamp_of(unsigned lane) const;
+  [[nodiscard]] bool is_lone_and_whole(const Run& run) const;
+  void touch_word(const Word& word, Stamp own);
   void touch(const Run& run, std::byte* bytes);
-  void check_each_lane(const Run& run, std::byte* bytes);
-  void find_rows();
+  void touch_page(Run run, std::byte* bytes);
+  /// Points `rows_` at its words.
+  void open_sector(Address address, const PageStamps::Sector& sector);
+  [[nodiscard]] bool adds_nothing_to_page(Run run) const;
+  /// Calls check(part, its bytes) for parts whose lanes all do the same, to different bytes.
+  template <class Check>
+  void for_each_part(const Run& run, std::byte* bytes, const Check& check);
   void compare(const Word& word, Stamps stamps, Stamp own);
   /// In race_pardons.cpp. Returns those of the `clashing` that turn out to happen before it. A bit
   /// stands for each.
@@ -145,6 +143,7 @@ class BlockRaces {
 
   BlockOrder& order_;
   Tally& tally_;
+  Arena& arena_;
   std::vector<SharedStamps>& shared_;
   unsigned rank_;
   const KernelSites* sites_ = nullptr;
@@ -170,11 +169,29 @@ class BlockRaces {
   /// The stamps of this block that happen before all its threads' accesses: the least, and how far
   /// they reach.
   Stamp settled_ = 0, settled_span_ = 0;
-  bool is_plain_ = false;
+  /// The moments from `settled_` on at which its whole warp has met.
+  Stamp warp_span_ = 0;
+  bool is_plain_ = false, stores_early_ = false;
   /// The bits of a stamp that tell its thread from all others.
   Stamp identity_ = 0;
   PageStamps* page_ = nullptr;
   std::array<Stamp*, stamps_in_a_word> rows_{};
+  /// In global memory: the sector that is open, and those of its rows that are mere copies.
+  Address sector_ = 0;
+  unsigned copied_rows_ = 0;
+  std::array<SectorWords, stamps_in_a_word> copies_{};
 };
+
+inline void BlockRaces::put(unsigned slot, std::size_t index, Stamp stamp) {
+  if ((copied_rows_ >> slot & 1U) != 0) [[unlikely]]
+    give_words(slot);
+  std::atomic_ref(rows_[slot][index]).store(stamp, std::memory_order_relaxed);
+}
+
+// All other blocks are equally far.
+inline bool BlockRaces::is_farther(Stamp own, Stamp first, Stamp second) const {
+  const Stamp span = (first ^ second) & identity_, distance = (first ^ own) & identity_;
+  return span <= stamp::threads && span < distance && span < (span ^ distance);
+}
 
 }  // namespace samebrot::checks

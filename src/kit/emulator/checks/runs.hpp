@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <span>
 
 #include "checks/page_table.hpp"
 #include "checks/sites.hpp"
@@ -17,7 +19,22 @@ struct Run {
   bool is_broadcast = false;
 
   [[nodiscard]] Mask lanes() const { return all_lanes >> (warp_size - count) << lane; }
+  /// Takes away those of its lanes that start within so many bytes, and returns them.
+  Run take_front(std::uint64_t most, std::uint32_t size) {
+    Run front = *this;
+    if (most < bytes && !is_broadcast && count > 1) {
+      front.count = static_cast<unsigned>((most + size - 1) / size);
+      front.bytes = front.count * size;
+    }
+    first += front.bytes;
+    bytes -= front.bytes;
+    lane += front.count;
+    count -= front.count;
+    return front;
+  }
 };
+
+using Runs = std::array<Run, warp_size>;
 
 /// The lowest and the highest address of an access to shared or local memory.
 struct Spread {
@@ -45,8 +62,8 @@ inline bool has_stride(const Address* addresses, std::uint64_t stride) {
   return uneven == 0;
 }
 
-template <class Visit>
-void for_each_run(const AccessEvent& event, const Visit& visit) {
+inline std::span<Run> find_runs(const AccessEvent& event, Runs& runs) {
+  std::size_t found = 0;
   const Address* const addresses = event.addresses;
   const std::uint32_t size = event.size;
   for (Mask left = event.lanes; left != 0;) {
@@ -68,9 +85,10 @@ void for_each_run(const AccessEvent& event, const Visit& visit) {
         run.count = std::max(room / size, 1U);
       if (!run.is_broadcast) run.bytes = run.count * size;
     }
-    visit(run);
+    runs[found++] = run;
     left &= ~run.lanes();
   }
+  return std::span(runs).first(found);
 }
 
 }  // namespace samebrot::checks

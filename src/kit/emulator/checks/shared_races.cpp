@@ -14,7 +14,7 @@ void SharedRaces::start_block(std::size_t shared_bytes) {
 void SharedRaces::stamp(const AccessEvent& event, const Site& site, Time time) {
   std::byte* const bytes = event.state->block->cluster.blocks[event.owner].shared.data();
   races_.begin(event, site, time);
-  for_each_run(event, [&](const Run& run) { races_.check(run, bytes + run.first); });
+  races_.check_shared(find_runs(event, runs_), bytes);
 }
 
 void SharedRaces::check(const AccessEvent& event, const Site& site, Spread spread) {

@@ -40,6 +40,7 @@ class SharedRaces {
 
   BlockOrder& order_;
   BlockRaces& races_;
+  Runs runs_;
   std::vector<Read> reads_;
   std::size_t count_ = 0;
   /// A bit for each part. A copy may be in flight across barriers.

@@ -36,4 +36,10 @@ constexpr std::uint32_t moment_of(Stamp stamp) { return (stamp & moments) >> mom
 constexpr Stamp for_thread(unsigned thread) { return Stamp{thread} << thread_shift & threads; }
 
 }  // namespace stamp
+
+/// Whether all that conflicts with `old` conflicts with `own` too.
+constexpr bool is_as_exclusive(Stamp own, Stamp old) {
+  return (old & ~own & stamp::writes) == 0 && (own & ~old & stamp::strong) == 0;
+}
+
 }  // namespace samebrot::checks

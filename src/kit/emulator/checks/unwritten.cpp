@@ -132,15 +132,17 @@ void UnwrittenMemory::access_bytes(const AccessEvent& event, const Site& site, c
   });
 }
 
-void UnwrittenMemory::access_global(const AccessEvent& event, const Site& site, Buffer& buffer) {
+void UnwrittenMemory::access_global(const AccessEvent& event, const Site& site,
+                                    std::span<const Run> runs, Buffer& buffer) {
   const bool stores = event.kind == AccessEvent::Kind::store;
   if (!stores_unknown_ && (!buffer.written || buffer.written->are_all_written())) return;
-  for_each_run(event, [&](const Run& run) {
-    if (stores && !stores_unknown_)
-      return buffer.written->set(true, run.first - buffer.address, run.bytes);
-    if (stores || !buffer.written->are(true, run.first - buffer.address, run.bytes))
+  for (const Run& run : runs) {
+    if (stores && !stores_unknown_) {
+      buffer.written->set(true, run.first - buffer.address, run.bytes);
+    } else if (stores || !buffer.written->are(true, run.first - buffer.address, run.bytes)) {
       access_bytes(event, site, run, buffer);
-  });
+    }
+  }
 }
 
 inline Cause& UnwrittenMemory::cause_at(const AccessEvent& event, unsigned lane, Address address) {

@@ -22,7 +22,8 @@ class UnwrittenMemory {
   /// Comes first for each access.
   void begin(const AccessEvent& event, const Site& site);
   void access_own(const AccessEvent& event, const Site& site);
-  void access_global(const AccessEvent& event, const Site& site, Buffer& buffer);
+  void access_global(const AccessEvent& event, const Site& site, std::span<const Run> runs,
+                     Buffer& buffer);
   void enter(const WarpEvent& event);
   void pass(const WarpEvent& event, std::uint32_t from, std::uint32_t to, std::uint32_t size);
 

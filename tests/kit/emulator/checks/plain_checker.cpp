@@ -23,7 +23,7 @@ unsigned scopes_of(const machine::WarpEvent& event) {
 
 }  // namespace
 
-PlainChecker::PlainChecker() {
+PlainChecker::PlainChecker(bool is_cluster) : is_cluster_(is_cluster) {
   wants = {.reads = true, .writes = true, .order = true, .one_thread = true};
   for (unsigned thread = 0; thread < threads; ++thread) threads_[thread].seen[thread] = 1;
 }
@@ -36,12 +36,14 @@ void PlainChecker::accessed(const machine::AccessEvent& event) {
     const Access own{thread, seen[thread], event.kind != machine::AccessEvent::Kind::load,
                      event.scope, line};
     for (std::uint32_t byte = 0; byte < event.size; ++byte) {
-      const std::uint64_t owner = event.space == machine::Space::shared ? event.block : blocks;
+      const std::uint64_t owner = event.space != machine::Space::shared ? blocks
+                                  : is_cluster_                         ? event.owner
+                                                                        : event.block;
       std::vector<Access>& earlier = history_[{owner, event.addresses[lane] + byte}];
       for (const Access& other : earlier) {
         const bool in_one_block = other.thread / threads_in_block == event.block;
         const bool in_scope = std::min(own.scope, other.scope) >=
-                              (in_one_block ? ThreadScope::cta : ThreadScope::gpu);
+                              (in_one_block ? ThreadScope::cta : ThreadScope::cluster);
         if ((own.writes || other.writes) && !in_scope && other.time > seen[other.thread])
           races.insert(std::minmax(line, other.line));
       }
@@ -92,6 +94,14 @@ void PlainChecker::meet(const std::vector<unsigned>& team) {
 
 void PlainChecker::met_barrier(const machine::BarrierEvent& event) {
   latest_block_ = event.block;
+  machine::for_each_lane(event.kind == machine::BarrierEvent::Kind::cluster ? event.lanes : 0,
+                         [&](unsigned lane) {
+                           Clock& seen = threads_[thread_of(event, lane)].seen;
+                           if (event.deed == machine::BarrierEvent::Deed::passes)
+                             return join(seen, opened_);
+                           if (event.ordering == Ordering::release) join(arrived_, seen);
+                           ++seen[thread_of(event, lane)];
+                         });
   if (event.kind != machine::BarrierEvent::Kind::warp) return;
   for (std::uint32_t left = event.lanes; left != 0;
        left &= ~event.members[machine::first_lane(left)]) {

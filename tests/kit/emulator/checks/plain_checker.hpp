@@ -19,7 +19,8 @@ class PlainChecker final : public machine::KernelListener {
  public:
   static constexpr unsigned blocks = 3, threads_in_block = 64, threads = blocks * threads_in_block;
 
-  PlainChecker();
+  /// The blocks are one cluster, or else nothing has a cluster's scope.
+  explicit PlainChecker(bool is_cluster);
 
   std::set<LinePair> races;
 
@@ -43,9 +44,12 @@ class PlainChecker final : public machine::KernelListener {
   void fenced(const machine::WarpEvent& event) override;
   void met_barrier(const machine::BarrierEvent& event) override;
   void barrier_opens(std::uint32_t number, std::uint32_t warps, bool all) override;
+  void cluster_barrier_opens() override { opened_ = arrived_; }
   void meet(const std::vector<unsigned>& team);
   void synchronise(const machine::AccessEvent& event, unsigned lane);
 
+  bool is_cluster_;
+  Clock arrived_{}, opened_{};
   std::vector<Thread> threads_{threads};
   /// A byte of shared memory is known by its block too.
   std::map<std::pair<std::uint64_t, machine::Address>, std::vector<Access>> history_;

@@ -123,6 +123,19 @@ __global__ void count_in_scope(int* total) {
   fixed ? atomicAdd(total, 1) : atomicAdd_block(total, 1);  // race: narrow_atomic
 }
 
+// So many chains of locks cross that the checks give up following them all.
+template <bool fixed>
+__global__ void count_under_many_locks(int* counts, int* locks) {
+  const unsigned place = rank_in_grid() * 2654435761U >> 24U;
+  const bool fences = fixed || blockIdx.x + 1 != gridDim.x;
+  while (atomicCAS(&locks[place], 0, 1) != 0) {
+  }
+  if (fences) __threadfence();
+  ++counts[place];  // race: one_of_many_locks
+  __threadfence();
+  atomicExch(&locks[place], 0);
+}
+
 template <bool fixed>
 __global__ void count_under_lock(int* total, int* word) {
   const cuda::atomic_ref<int, cuda::thread_scope_device> lock(*word);
@@ -228,6 +241,15 @@ TWINS(narrow_atomic) {
   int* const total = zeros(1);
   count_in_scope<fixed><<<2, 32>>>(total);
   return value_at(total) == 64;
+}
+
+TWINS(one_of_many_locks) {
+  constexpr int locks = 256;
+  int* const counts = zeros(locks);
+  count_under_many_locks<fixed><<<300, 64>>>(counts, zeros(locks));
+  int total = 0;
+  for (int place = 0; place < locks; ++place) total += value_at(counts + place);
+  return total == 300 * 64;
 }
 
 TWINS(relaxed_unlock) {

@@ -19,16 +19,19 @@ constexpr unsigned data_bytes = 2048, most_flags = 16;
 
 class RandomProgram {
  public:
-  explicit RandomProgram(std::uint32_t seed)
-      : random_(seed), is_shared_(below(2) == 0), size_(1U << below(5)) {
+  RandomProgram(std::uint32_t seed, bool is_cluster)
+      : random_(seed), is_cluster_(is_cluster), is_shared_(below(2) == 0), size_(1U << below(5)) {
     text = ".shared .align 16 .b8 tile[" + to_string(data_bytes) +
            "]; mov.u64 %rd1, tile;\n"
            // No two threads store the same byte.
            "mad.lo.u32 %r1, %i, 0x01010101, 0x01010101;\n";
+    const std::string meeting = "barrier.cluster.arrive; barrier.cluster.wait;";
+    if (is_cluster) add(meeting);
     for (unsigned left = 2 + below(3); left != 0; --left) {
       add_access();
       for (unsigned meetings = below(3); meetings != 0; --meetings) add_meeting();
     }
+    if (is_cluster) add(meeting);
   }
 
   std::string text;
@@ -59,7 +62,12 @@ class RandomProgram {
         ';');
     add("mul.wide.u32 %rd0, %r0, " + to_string(size) + "; and.b64 %rd0, %rd0, " +
         to_string(data_bytes - 1) + "; add.u64 %rd0, %rd0, " + (is_shared_ ? "%rd1;" : "%array;"));
-    const std::string space = is_shared_ ? ".shared" : ".global";
+    const bool is_remote = is_cluster_ && is_shared_ && below(2) == 0;
+    if (is_remote) {
+      add(one_of<std::string>({"mov.u32 %r0, 1", "add.u32 %r0, %b, 1", "mov.u32 %r0, %t"}) +
+          "; rem.u32 %r0, %r0, 3; mapa.shared::cluster.u64 %rd0, %rd0, %r0;");
+    }
+    const std::string space = is_remote ? ".shared::cluster" : is_shared_ ? ".shared" : ".global";
     const std::string type =
         size <= 4 ? ".u" + to_string(8 * size) : ".v" + to_string(size / 4) + ".u32";
     const auto registers = [&](const std::string& name) {
@@ -72,9 +80,14 @@ class RandomProgram {
                    : "@%p0 ld" + space + type + ' ' + registers("%r2") + ", [%rd0];");
   }
 
-  std::string some_scope() { return below(5) == 0 ? ".cta" : ".gpu"; }
+  std::string some_scope() { return below(5) == 0 ? ".cta" : is_cluster_ ? ".cluster" : ".gpu"; }
 
   void add_meeting() {
+    if (is_cluster_ && below(2) == 0) {
+      add("barrier.cluster.arrive;");
+      if (below(4) == 0) add_access();
+      return add("barrier.cluster.wait;");
+    }
     const unsigned kind = below(6);
     if (kind < 2) return add("bar.sync 0;");
     if (kind == 2) return add("bar.warp.sync -1;");
@@ -96,7 +109,7 @@ class RandomProgram {
   }
 
   std::mt19937 random_;
-  bool is_shared_;
+  bool is_cluster_, is_shared_;
   unsigned size_, line_ = 0, flags_ = 0, last_thread_ = 0;
 };
 
@@ -106,7 +119,7 @@ struct Verdicts {
 
 class Judge {
  public:
-  Verdicts judge(const std::string& body, bool has_plain_checker) {
+  Verdicts judge(const std::string& body, bool is_cluster, bool has_plain_checker) {
     const std::string text =
         machine::test::module_of(machine::test::kernel_of(body)) + ".file 1 \"random.cu\"\n";
     machine::Program program(memory_, ptx::parse(text, "random.ptx"));
@@ -121,9 +134,10 @@ class Judge {
                                 0,
                                 {parameters.begin(), parameters.end()}};
     checks_.start(std::make_shared<KernelSites>(kernel), launch, 1, nullptr);
-    PlainChecker plain;
+    PlainChecker plain(is_cluster);
     const std::array<machine::KernelListener*, 2> listeners{&checks_, &plain};
     machine::Launch settled{launch.grid, launch.block, 0, parameters};
+    if (is_cluster) settled.cluster = launch.grid;
     settled.listeners = std::span(listeners).first(has_plain_checker ? 2 : 1);
     REQUIRE(processor_.complete(memory_, kernel, settled).message == "");
     Verdicts verdicts{{}, plain.races};
@@ -147,15 +161,17 @@ class Judge {
 }  // namespace
 
 TEST_CASE("the checks find a race where a plain checker does, and only at its lines") {
-  constexpr std::uint32_t programs = 1500;
+  constexpr std::uint32_t programs = 2200, without_clusters = 1500;
   Judge judge;
   std::uint32_t racy = 0;
   for (std::uint32_t seed = 0; seed < programs; ++seed) {
-    const RandomProgram program(seed);
-    INFO("seed ", seed, '\n', program.text);
-    const auto [found, expected] = judge.judge(program.text, true);
+    const bool is_cluster = seed >= without_clusters;
+    const RandomProgram program(seed, is_cluster);
+    INFO("seed ", seed, ":\n", program.text);
+    const auto [found, expected] = judge.judge(program.text, is_cluster, true);
     racy += expected.empty() ? 0 : 1;
-    for (const std::set<LinePair>& each : {found, judge.judge(program.text, false).of_checks}) {
+    for (const std::set<LinePair>& each :
+         {found, judge.judge(program.text, is_cluster, false).of_checks}) {
       CHECK(each.empty() == expected.empty());
       CHECK(std::ranges::includes(expected, each));
     }
