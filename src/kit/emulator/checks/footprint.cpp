@@ -25,23 +25,26 @@ void add_uses(std::vector<PageUse>& uses, Touch touch, const device::Box& box,
 }
 
 // Most bytes have been added before, and other threads can then keep them in their caches.
-inline void Footprint::Use::add(std::size_t first, std::size_t count) {
+inline void Footprint::Use::add(std::size_t first, std::size_t count, Arena& arena) {
   for (const std::size_t end = first + count; first < end; first += count) {
-    if (first % 32 == 0 && end - first >= 32) {
-      count = 32;
-      const std::atomic_ref eight(words[first / 32]);
-      if (eight.load(std::memory_order_relaxed) != whole_words)
-        eight.store(whole_words, std::memory_order_relaxed);
+    if (first % sector_bytes == 0 && end - first >= sector_bytes) {
+      count = sector_bytes;
+      const std::atomic_ref sector(sectors[first / sector_bytes]);
+      if (sector.load(std::memory_order_relaxed) == 0) sector.store(1, std::memory_order_relaxed);
       continue;
     }
     count = std::min(4 - first % 4, end - first);
-    const auto bits = static_cast<std::uint8_t>(15U >> (4 - count) << first % 4);
-    add_to_word(first / 4, bits);
+    add_to_word(first / 4, static_cast<std::uint8_t>(15U >> (4 - count) << first % 4), arena);
   }
 }
 
-inline void Footprint::Use::add_to_word(std::size_t index, std::uint8_t bits) {
-  const std::atomic_ref word(reinterpret_cast<std::uint8_t*>(words.data())[index]);
+inline void Footprint::Use::add_to_word(std::size_t index, std::uint8_t bits, Arena& arena) {
+  Words* all = words.load(std::memory_order_acquire);
+  if (all == nullptr) [[unlikely]] {
+    Words* const made = &arena.make<Words>();
+    if (words.compare_exchange_strong(all, made)) all = made;
+  }
+  const std::atomic_ref word((*all)[index]);
   if ((word.load(std::memory_order_relaxed) & bits) == bits) return;
   bits == 15 ? word.store(bits, std::memory_order_relaxed) : static_cast<void>(word.fetch_or(bits));
 }
@@ -63,24 +66,29 @@ void Footprint::add(Touch touch, std::span<const Run> runs, const Site& site, Ar
     if (std::exchange(page, run.first / page_bytes) != run.first / page_bytes || use == nullptr)
       use = &use_of(touch, run.first, site, arena);
     if (run.bytes == 4 && run.first % 4 == 0) {
-      use->add_to_word(run.first % page_bytes / 4, 15);
+      use->add_to_word(run.first % page_bytes / 4, 15, arena);
     } else {
-      use->add(run.first % page_bytes, run.bytes);
+      use->add(run.first % page_bytes, run.bytes, arena);
     }
   }
 }
 
 std::shared_ptr<PageBits> Footprint::Use::bits() const {
-  if (std::reduce(words.begin(), words.end(), whole_words, std::bit_and()) == whole_words)
+  if (std::reduce(sectors.begin(), sectors.end(), std::uint8_t{1}, std::bit_and<std::uint8_t>()) !=
+      0)
     return nullptr;
-  auto bytes = std::make_shared<PageBits>();
-  for (std::size_t index = 0; index < words.size(); ++index) {
-    std::uint64_t packed = words[index];
+  const Words* const all = words;
+  PageBits bytes{};
+  for (std::size_t sector = 0; sector < sectors.size(); ++sector) {
+    std::uint64_t packed = 0;
+    if (all != nullptr) std::memcpy(&packed, &(*all)[sector * sizeof packed], sizeof packed);
     packed = (packed | packed >> 4U) & 0x00FF'00FF'00FF'00FF;
     packed = (packed | packed >> 8U) & 0x0000'FFFF'0000'FFFF;
-    (*bytes)[index / 2] |= ((packed | packed >> 16U) & 0xFFFF'FFFF) << index % 2 * 32;
+    packed = sectors[sector] != 0 ? UINT32_MAX : (packed | packed >> 16U) & UINT32_MAX;
+    bytes[sector / 2] |= packed << sector % 2 * sector_bytes;
   }
-  return bytes;
+  const bool is_whole = std::ranges::count(bytes, UINT64_MAX) == std::ssize(bytes);
+  return is_whole ? nullptr : std::make_shared<PageBits>(bytes);
 }
 
 void Footprint::start(const machine::Memory& memory, Contested is_contested) {

@@ -54,18 +54,21 @@ class Footprint {
   std::vector<PageUse> take();
 
  private:
-  static constexpr std::uint64_t whole_words = 0x0F0F'0F0F'0F0F'0F0F;
+  /// Four bits in a byte of their own for each word, so that threads can set them without a lock.
+  using Words = std::array<std::uint8_t, page_bytes / 4>;
 
   struct Use {
-    void add(std::size_t first, std::size_t count);
-    void add_to_word(std::size_t index, std::uint8_t bits);
+    void add(std::size_t first, std::size_t count, Arena& arena);
+    void add_to_word(std::size_t index, std::uint8_t bits, Arena& arena);
     [[nodiscard]] std::shared_ptr<PageBits> bits() const;
 
     const Site* site = nullptr;
     std::atomic<const Site*> other_site = nullptr;
+    /// Null until a sector is touched in part.
+    std::atomic<Words*> words = nullptr;
     std::shared_ptr<PageCopy> before{};
-    /// Four bits in a byte of their own for each word, so that threads can set them without a lock.
-    std::array<std::uint64_t, page_bytes / 32> words{};
+    /// 1 for each that has been touched whole.
+    std::array<std::uint8_t, page_bytes / sector_bytes> sectors{};
   };
 
   struct Page {

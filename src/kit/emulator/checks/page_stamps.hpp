@@ -14,7 +14,7 @@
 
 namespace samebrot::checks {
 
-inline constexpr unsigned stamps_in_a_word = 3, sector_bytes = 32;
+inline constexpr unsigned stamps_in_a_word = 3;
 
 using SectorWords = std::array<Stamp, sector_bytes / 4>;
 

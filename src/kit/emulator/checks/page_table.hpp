@@ -12,7 +12,7 @@
 
 namespace samebrot::checks {
 
-inline constexpr std::uint64_t page_bytes = 4096;
+inline constexpr std::uint64_t page_bytes = 4096, sector_bytes = 32;
 
 /// It must be cleared before the arenas that hold its pages.
 template <class Page>
