@@ -5,7 +5,7 @@
 setup_mingw() {
   # Without the preloader, one start in some thousands finds its heap on a page that Windows fixes.
   apt_install g++-mingw-w64-x86-64-posix libz-mingw-w64-dev wine wine64 wine64-preloader
-  llvm_install lld
+  llvm_install lld-%
   cross_libraries x86_64-w64-mingw32 Windows -posix libpng1.6 gmp mpfr4 xxhash fmtlib lz4 libzstd
   windows_runtime "$cache/x86_64-w64-mingw32"
   prepare_wine "${WINEPREFIX:-$HOME/.wine}"

@@ -86,7 +86,9 @@ macro(samebrot_set_mingw_flags)
   # GNU ld works too, but warns of every type that both clang and libstdc++.a describe.
   execute_process(COMMAND "${samebrot_clang}" -print-prog-name=ld.lld
     OUTPUT_VARIABLE samebrot_lld OUTPUT_STRIP_TRAILING_WHITESPACE)
-  if(IS_ABSOLUTE "${samebrot_lld}")
+  execute_process(COMMAND "${samebrot_lld}" --version OUTPUT_VARIABLE samebrot_lld ERROR_QUIET)
+  # An older one refuses what clang writes for hidden symbols.
+  if(samebrot_lld MATCHES "LLD ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 15)
     list(APPEND samebrot_link_flags -fuse-ld=lld)
   endif()
   foreach(samebrot_kind EXE SHARED MODULE)
