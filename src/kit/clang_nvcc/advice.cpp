@@ -27,6 +27,8 @@ constexpr const char* guard_the_use =
 constexpr Advice advice_table[] = {
     {"does not support __managed__", Remedy::plugin,
      "replace the __managed__ variable by memory from cudaMallocManaged"},
+    {"does not support __cluster_dims__", Remedy::plugin,
+     "give the cluster's size to cudaLaunchKernelEx, as cudaLaunchAttributeClusterDimension"},
     {"initialization is not supported for __shared__", Remedy::plugin,
      "to give a __shared__ object no constructor, write\n"
      "  __shared__ alignas(T) char bytes[sizeof(T)]; T& object = *reinterpret_cast<T*>(bytes);"},

@@ -206,7 +206,27 @@ template <class T> __global__ void kernel(T value) {
 }
 int main() { outer::kernel<<<1, 1>>>(5.f); return cudaDeviceSynchronize(); }"""
 
+CLUSTERS = """
+#include <cooperative_groups.h>
+#include <cstdio>
+__device__ void tell() {
+  const dim3 size = cooperative_groups::this_cluster().dim_blocks();
+  if (blockIdx.x + blockIdx.y == 0) printf("%ux%u ", size.x, size.y);
+}
+__global__ void __cluster_dims__(2, 3, 1) __launch_bounds__(32) fixed() { tell(); }
+template <unsigned n> static __global__ __cluster_dims__(2 * n) void sized() { tell(); }
+__global__ void __cluster_dims__() open() { tell(); }
+int main() {
+  fixed<<<dim3(4, 3), 1>>>();
+  sized<1><<<4, 1>>>();
+  sized<2><<<4, 1>>>();
+  cudaDeviceSynchronize();
+  open<<<4, 1>>>();
+  printf("%d", cudaGetLastError() == cudaErrorInvalidClusterSize);
+}"""
+
 PROGRAMS = {
+    "clusters": (CLUSTERS, "2x3 2x1 4x1 1"),
     "declared-under-arch": (DECLARED_UNDER_ARCH, "4"),
     "specialised": (SPECIALISED, "13 12457"),
     "unused-templates": (UNUSED_TEMPLATES, "1"),

@@ -87,11 +87,14 @@
 // Unaided, clang would ignore these, and build a program that means something else.
 // clang-format off
 #undef __managed__
+#undef __cluster_dims__
 #if __has_attribute(samebrot_as_nvcc)  // The plug-in is loaded.
 #pragma clang attribute samebrot.push(__attribute__((samebrot_as_nvcc)), apply_to = any(function, variable))
 #define __managed__ __device__ __attribute__((section("__nv_managed_data__")))
+#define __cluster_dims__(...) __attribute__((annotate("samebrot_cluster_dims", ##__VA_ARGS__)))
 #else
 #define __managed__ __device__ _Pragma("GCC error \"clang does not support __managed__\"")
+#define __cluster_dims__(...) _Pragma("GCC error \"clang does not support __cluster_dims__\"")
 #endif
 #undef __block_size__
 #define __block_size__(...) \

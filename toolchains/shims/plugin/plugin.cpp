@@ -8,6 +8,7 @@
 #include <clang/Sema/ParsedAttr.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include "cluster_dimensions.hpp"
 #include "kernel_bodies.hpp"
 #include "managed_variables.hpp"
 #include "redeclarations.hpp"
@@ -89,8 +90,10 @@ class Action : public clang::PluginASTAction {
     // clang then goes on as if the call began with `this->`, as it does for MSVC's code.
     ignore(clang::diag::err_found_in_dependent_base);
     compiler.getCodeGenOpts().PassBuilderCallbacks.emplace_back([](llvm::PassBuilder& builder) {
-      builder.registerPipelineStartEPCallback(
-          [](llvm::ModulePassManager& passes, auto...) { passes.addPass(ManagedVariables()); });
+      builder.registerPipelineStartEPCallback([](llvm::ModulePassManager& passes, auto...) {
+        passes.addPass(ManagedVariables());
+        passes.addPass(ClusterDimensions());
+      });
     });
     auto errors = std::make_unique<HeldErrors>(compiler);
     auto consumer = std::make_unique<BeforeCodeGeneration>(*errors);

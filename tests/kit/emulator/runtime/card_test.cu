@@ -318,7 +318,7 @@ TEST_CASE("a launch may ask for clusters") {
   CHECK(fetch(values, 7) == Ints{1, 16, 3, 0, 3, 0, 16});
 }
 
-// Older clangs have no __cluster_dims__.
+// clang needs its plug-in for __cluster_dims__, and is tested with that.
 #ifndef __CUDA__
 __global__ void __cluster_dims__(2, 1, 1) in_pairs(int* values) { describe_cluster(values); }
 
