@@ -35,7 +35,7 @@ enum class Op : std::uint8_t {
   vadd2, vsub2, vabsdiff2, vmin2, vmax2, vset2, vavrg2,                                           \
   vadd4, vsub4, vabsdiff4, vmin4, vmax4, vset4, vavrg4,                                           \
   cv, wt, to, param_entry, bulk, bar, sync, aligned, arrive, arrive_drop, popc, parity, noinc,    \
-  expect_tx, global, shared_cluster, mbarrier_init,                                               \
+  expect_tx, global, shared_cluster, mbarrier_init, async,                                        \
   up, down, bfly, idx, all, any, uni, ballot, kind_i8
 // clang-format on
 enum class Modifier : std::uint8_t { SAMEBROT_MODIFIERS };

@@ -12,7 +12,7 @@ namespace {
 
 namespace file = trace::file;
 
-// For the followed thread, and again for the rest of its block.
+// For the followed thread, and again for the rest of its cluster.
 constexpr std::uint64_t most_computations = std::uint64_t{1} << 20;
 constexpr std::uint64_t most_stores = std::uint64_t{1} << 20;
 
@@ -225,14 +225,17 @@ void Survey::note_watched_store(const machine::WarpEvent& event, unsigned lane,
   guarded([&] { record({Event::Kind::store, site, {thread, offset, value}}); });
 }
 
-bool Survey::follows(std::uint64_t block) {
-  return block == plan().thread / trace::threads_in_a_block;
+bool Survey::follows(std::uint64_t first_block, unsigned count) {
+  return plan().thread / trace::threads_in_a_block - first_block < count;
 }
 
 void Survey::computed(const machine::ComputeEvent& event) {
   const trace::Site site = site_of(event);
   machine::for_each_lane(event.lanes, [&](unsigned lane) {
-    const std::uint16_t thread = thread_in_block(event, lane);
+    // Those of the cluster's other blocks get higher numbers.
+    const std::uint64_t distance = event.block - plan().thread / trace::threads_in_a_block;
+    const auto thread = static_cast<std::uint16_t>(distance * trace::threads_in_a_block +
+                                                   thread_in_block(event, lane));
     if (thread == plan().thread % trace::threads_in_a_block) {
       if (computations_.size() - computed_by_others_ == most_computations) return;
     } else if (event.float_bits == 0 || computed_by_others_ == most_computations) {

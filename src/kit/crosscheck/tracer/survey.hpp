@@ -38,7 +38,7 @@ class Survey final : public machine::KernelListener {
 
  private:
   void accessed(const machine::AccessEvent& event) override;
-  bool follows(std::uint64_t block) override;
+  bool follows(std::uint64_t first_block, unsigned count) override;
   void computed(const machine::ComputeEvent& event) override;
 
   void note_watched_store(const machine::WarpEvent& event, unsigned lane, std::uint64_t offset);

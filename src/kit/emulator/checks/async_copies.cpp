@@ -14,17 +14,19 @@ template <class Choose>
 void AsyncCopies::land(Copies& copies, bool is_now, const Choose& has_ended) {
   std::erase_if(copies, [&](const Copy& copy) {
     if (!has_ended(copy)) return false;
-    races_.land(copy.owner, copy.offset, copy.size, copy.thread, is_now);
+    races_.land(copy.owner, copy.offset, copy.size, copy.thread,
+                is_now ? std::optional(copy.thread) : std::nullopt);
     return true;
   });
 }
 
 void AsyncCopies::begin(const AccessEvent& event, const Site& site) {
-  const Way way = site.opcode->is(ptx::Op::bulk_load)    ? bulk_load
+  const Way way = site.opcode->is(ptx::Op::cp_async)     ? plain
                   : site.opcode->is(ptx::Op::bulk_store) ? bulk_store
-                                                         : plain;
+                                                         : bulk_load;
   // Between two blocks, the pieces of the source and of the target take turns.
-  const std::size_t sides = way == bulk_load && !site.opcode->has(ptx::Modifier::global) ? 2 : 1;
+  const std::size_t sides =
+      site.opcode->is(ptx::Op::bulk_load) && !site.opcode->has(ptx::Modifier::global) ? 2 : 1;
   for_each_lane(event.lanes, [&](unsigned lane) {
     Queue& queue = queue_of(event, lane, way);
     const auto offset = static_cast<std::uint32_t>(event.addresses[lane]);
@@ -34,8 +36,8 @@ void AsyncCopies::begin(const AccessEvent& event, const Site& site) {
         last->offset + last->size == offset) {
       last->size += event.size;
     } else {
-      queue.copies.push_back(
-          {event.owner, offset, event.size, event.warp * warp_size + lane, queue.groups});
+      queue.copies.push_back({event.owner, offset, event.size, event.warp * warp_size + lane,
+                              queue.groups, way != plain});
     }
   });
 }
@@ -67,18 +69,28 @@ void AsyncCopies::mind(const machine::AsyncEvent& event) {
   });
 }
 
-// Whoever passes the barrier learns of the copies through its clock.
-void AsyncCopies::meet(const machine::BarrierEvent& event) {
+// A bulk copy then counts as an access of the first thread to pass. Whoever passes later learns of
+// that, and of any other copy, through the barrier's clock.
+Mask AsyncCopies::meet(const machine::BarrierEvent& event) {
   using enum machine::BarrierEvent::Deed;
+  Mask landers = 0;
   for_each_lane(barriers_.empty() ? 0 : event.lanes, [&](unsigned lane) {
     const auto found = barriers_.find(event.addresses[lane]);
     if (found == barriers_.end()) return;
     auto& [expected, complete] = found->second;
-    if (event.deed == passes) land(complete, false, [](const Copy&) { return true; });
-    if (event.deed != completes_phase) return;
-    complete.insert(complete.end(), expected.begin(), expected.end());
-    expected.clear();
+    if (event.deed == completes_phase) {
+      complete.insert(complete.end(), expected.begin(), expected.end());
+      expected.clear();
+    }
+    if (event.deed != passes) return;
+    for (const Copy& copy : complete) {
+      if (copy.is_bulk) landers |= lane_bit(lane);
+      races_.land(copy.owner, copy.offset, copy.size, copy.thread,
+                  copy.is_bulk ? std::optional(event.warp * warp_size + lane) : std::nullopt);
+    }
+    complete.clear();
   });
+  return landers;
 }
 
 void AsyncCopies::end_block() {

@@ -18,6 +18,7 @@ class AsyncCopies {
     unsigned thread = 0;
     /// How many groups its thread had committed before it.
     std::uint32_t group = 0;
+    bool is_bulk = false;
   };
   using Copies = std::vector<Copy>;
 
@@ -32,7 +33,8 @@ class AsyncCopies {
   /// For a copy's side in shared memory.
   void begin(const AccessEvent& event, const Site& site);
   void mind(const machine::AsyncEvent& event);
-  void meet(const machine::BarrierEvent& event);
+  /// Returns the lanes that are the first to see bulk copies end.
+  Mask meet(const machine::BarrierEvent& event);
   void end_block();
 
  private:

@@ -51,9 +51,9 @@ void BlockChecks::block_starts(std::uint64_t block, std::array<std::uint32_t, 3>
   if (is_in_block_) forget_block();
   is_in_block_ = true;
   const KernelSites& sites = *launch_->sites;
-  order_.start(*launch_->order, sites, block, launch_->threads);
-  races_.start(sites, *launch_->order, launch_->stamps, launch_->shared_bytes,
-               cluster.checks.size() > 1);
+  const bool has_cluster = cluster.checks.size() > 1;
+  order_.start(*launch_->order, sites, block, launch_->threads, has_cluster);
+  races_.start(sites, *launch_->order, launch_->stamps, launch_->shared_bytes, has_cluster);
   shared_.start_block(launch_->shared_bytes);
   if (sites.has_barrier) barriers_.start_block();
   values_.start_block();
@@ -62,16 +62,18 @@ void BlockChecks::block_starts(std::uint64_t block, std::array<std::uint32_t, 3>
 }
 
 void BlockChecks::block_ends(std::uint64_t /*block*/) {
-  if (cluster.with_visits != nullptr) {
-    for (const machine::Block& block : cluster.with_visits->blocks)
-      cluster.checks[block.rank]->races_.check_exit(block);
+  if (cluster.visits.cluster != nullptr) {
+    for (const machine::Block& block : cluster.visits.cluster->blocks) {
+      cluster.checks[block.rank]->visits_.check_exit(block, cluster.stamps[block.rank],
+                                                     launch_->order->time_bits);
+    }
   }
   forget_block();
 }
 
 void BlockChecks::forget_block() {
   is_in_block_ = false;
-  cluster.with_visits = nullptr;
+  cluster.visits.clear();
   cluster.order.clear();
   copies_.end_block();
   races_.end();
@@ -153,11 +155,8 @@ void BlockChecks::accessed(const AccessEvent& event) {
     unwritten_.access_own(event, site);
     if (event.space == Space::local) return;
     shared_.check(event, site, spread);
-    if (event.owner != rank_) {
-      races_.check_start_of_owner(event, site);
-      cluster.with_visits = &event.state->block->cluster;
-    }
-    if (site.is_copy) copies_.begin(event, site);
+    if (event.owner != rank_) visits_.access(event, site);
+    if (site.is_async) copies_.begin(event, site);
   }
   if (!site.is_strong()) return;
   if (site.observes || event.ordering > ptx::Ordering::relaxed) shared_.catch_up();
@@ -172,7 +171,7 @@ void BlockChecks::fenced(const WarpEvent& event) {
 void BlockChecks::met_barrier(const machine::BarrierEvent& event) {
   using enum machine::BarrierEvent::Kind;
   if (event.kind == block) barriers_.arrive(event);
-  if (event.kind == memory) copies_.meet(event);
+  if (event.kind == memory && event.state->block->grid.cluster_blocks > 1) visits_.meet(event);
   if (event.kind == warp) {
     barriers_.check_mask(event);
     values_.exchange(event);
@@ -181,6 +180,7 @@ void BlockChecks::met_barrier(const machine::BarrierEvent& event) {
                             ? event.lanes == all_lanes && event.members[0] == all_lanes
                             : event.kind == block && event.ordering != ptx::Ordering::release;
   if (!is_whole) shared_.catch_up();
+  if (event.kind == memory) order_.add_to_phase(event, copies_.meet(event));
   order_.meet(event);
 }
 

@@ -9,6 +9,7 @@
 #include "checks/footprint.hpp"
 #include "checks/shared_races.hpp"
 #include "checks/unwritten.hpp"
+#include "checks/visits.hpp"
 
 namespace samebrot::checks {
 
@@ -21,10 +22,9 @@ struct ClusterShadow {
   std::vector<SharedStamps> stamps;
   std::vector<std::vector<Cause>> causes;
   AsyncCopies::Barriers copies;
+  Visits::Record visits;
   /// Those that the launch uses.
   std::vector<BlockChecks*> checks;
-  /// Set once a block has touched another's memory.
-  const machine::Cluster* with_visits = nullptr;
 };
 
 class BlockChecks final : public machine::KernelListener {
@@ -56,7 +56,7 @@ class BlockChecks final : public machine::KernelListener {
   void fenced(const WarpEvent& event) override;
   void met_barrier(const machine::BarrierEvent& event) override;
   void barrier_opens(std::uint32_t number, std::uint32_t warps, bool all) override;
-  void cluster_barrier_opens() override { cluster.order.open_barrier(); }
+  void cluster_barrier_opens() override { cluster.order.own_barrier.complete_phase(); }
   void minded_copies(const machine::AsyncEvent& event) override;
   void entered(const WarpEvent& event) override { unwritten_.enter(event); }
   void passed(const WarpEvent& event, std::uint32_t from, std::uint32_t to,
@@ -86,6 +86,7 @@ class BlockChecks final : public machine::KernelListener {
   BlockRaces races_{order_, tally, arena_, cluster.stamps, rank_};
   SharedRaces shared_{order_, races_};
   AsyncCopies copies_{races_, cluster.copies};
+  Visits visits_{order_, tally, cluster.visits};
   BarrierChecks barriers_{tally};
   UnknownValues values_{tally};
   UnwrittenMemory unwritten_{values_, cluster.causes, rank_};

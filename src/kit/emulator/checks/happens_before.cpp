@@ -42,17 +42,16 @@ Reach reach_of(const machine::Grid& grid, ptx::ThreadScope scope) {
   return scope == ptx::ThreadScope::cluster && grid.cluster_blocks > 1 ? to_cluster : to_block;
 }
 
-void ClusterOrder::open_barrier() {
+void ClusterOrder::Barrier::complete_phase() {
   released.completed = released.current;
   passed.completed = passed.current;
-  has_met = true;
 }
 
 void ClusterOrder::clear() {
   if (!releases.empty()) releases.clear();
+  if (!signals.empty()) signals.clear();
   if (!memory_barriers.empty()) memory_barriers.clear();
-  released = passed = {};
-  has_met = false;
+  own_barrier = {};
 }
 
 void BlockOrder::Knowledge::merge(const Knowledge& other) {
@@ -64,7 +63,8 @@ void BlockOrder::Knowledge::merge(const Knowledge& other) {
 }
 
 void BlockOrder::start(GridOrder& grid, const KernelSites& kernel, std::uint64_t block,
-                       unsigned threads) {
+                       unsigned threads, bool has_cluster) {
+  has_cluster_ = has_cluster;
   grid_ = &grid;
   kernel_ = &kernel;
   block_ = block % (std::uint64_t{1} << grid.block_bits);
@@ -85,7 +85,7 @@ void BlockOrder::end() {
     for (WarpOrder& warp : warps_) warp.lanes = {};
   }
   asked_ = {};
-  knowledge_differs_ = has_acquired_from_grid_ = false;
+  knowledge_differs_ = has_acquired_from_grid_ = has_met_cluster_ = false;
   brought_.clear();
   passed_ = {};
   if (!releases_.empty()) releases_.clear();
@@ -194,35 +194,66 @@ void BlockOrder::meet(const machine::BarrierEvent& event) {
   }
   if (event.kind == Event::Kind::cluster) {
     if (event.deed == Event::Deed::arrives)
-      return arrive_in_cluster(event, releases(event.ordering));
-    passed_ = cluster_.passed.completed;
-    return teach(event.warp, event.lanes,
-                 [&](Knowledge& each) { each.seen.merge(cluster_.released.completed); });
+      return arrive_at(cluster_.own_barrier, event.warp, event.lanes, releases(event.ordering));
+    has_met_cluster_ = true;
+    return pass(cluster_.own_barrier, event.warp, event.lanes);
   }
-  if (event.deed == Event::Deed::arrives) return arrive(event, event.addresses);
+  if (event.deed == Event::Deed::arrives) {
+    const ptx::Opcode& opcode = *machine::instruction_of(*event.frame, *event.step).opcode;
+    return arrive(event, event.addresses,
+                  !opcode.is(ptx::Op::mbarrier_arrive) || releases(event.ordering));
+  }
   for_each_value(event.lanes, event.addresses, [&](Address address, Mask lanes) {
-    ClusterOrder::Phases& phases = cluster_.memory_barriers[address];
+    ClusterOrder::Barrier& barrier = cluster_.memory_barriers[address];
     if (event.deed == Event::Deed::initialises) {
-      phases = {};
+      barrier = {};
     } else if (event.deed == Event::Deed::completes_phase) {
-      phases.completed = phases.current;
+      barrier.complete_phase();
     } else {
-      teach(event.warp, lanes, [&](Knowledge& each) { each.seen.merge(phases.completed); });
+      pass(barrier, event.warp, lanes);
     }
   });
 }
 
-void BlockOrder::arrive(const WarpEvent& event, const Address* barriers) {
+void BlockOrder::arrive(const WarpEvent& event, const Address* barriers, bool releases_past) {
   for_each_value(event.lanes, barriers, [&](Address address, Mask lanes) {
-    cluster_.memory_barriers[address].current.merge(past_of(event.warp, lanes));
+    arrive_at(cluster_.memory_barriers[address], event.warp, lanes, releases_past);
   });
 }
 
-void BlockOrder::arrive_in_cluster(const WarpEvent& event, bool releases_past) {
-  const Clock past = past_of(event.warp, event.lanes);
-  cluster_.passed.current.merge(past);
-  cluster_.released.current.merge(
-      releases_past ? past : joined(warps_[event.warp], event.lanes).fenced[to_cluster]);
+void BlockOrder::arrive_at(ClusterOrder::Barrier& barrier, unsigned warp, Mask lanes,
+                           bool releases_past) {
+  const Clock past = past_of(warp, lanes);
+  if (has_cluster_) {
+    barrier.passed.current.merge(past);
+    barrier.passed.current.merge(passed_);
+  }
+  barrier.released.current.merge(releases_past ? past
+                                               : joined(warps_[warp], lanes).fenced[to_block]);
+}
+
+void BlockOrder::pass(const ClusterOrder::Barrier& barrier, unsigned warp, Mask lanes) {
+  passed_.merge(barrier.passed.completed);
+  teach(warp, lanes, [&](Knowledge& each) { each.seen.merge(barrier.released.completed); });
+}
+
+void BlockOrder::add_to_phase(const machine::BarrierEvent& event, Mask lanes) {
+  for_each_lane(lanes, [&](unsigned lane) {
+    const Clock past = past_of(event.warp, lane_bit(lane));
+    ClusterOrder::Phases& phases = cluster_.memory_barriers[event.addresses[lane]].released;
+    phases.current.merge(past);
+    phases.completed.merge(past);
+  });
+}
+
+// A block that has seen a flag in its memory has outlasted its writer, whatever their fences.
+void BlockOrder::signal(const AccessEvent& event, const Site& site) {
+  const bool is_own = event.owner == event.state->block->rank;
+  if (is_own ? !site.observes : event.kind == AccessEvent::Kind::load) return;
+  for_each_value(event.lanes, event.addresses, [&](Address address, Mask lanes) {
+    Clock& signal = cluster_.signals[address + machine::shared_of_rank(event.owner)];
+    is_own ? passed_.merge(signal) : signal.merge(past_of(event.warp, lanes));
+  });
 }
 
 Clock BlockOrder::outlasted() const {
@@ -261,9 +292,7 @@ void BlockOrder::fence(const WarpEvent& event) {
   // One that is restricted to shared memory counts as a whole one, which may only hide a race.
   const bool is_restricted =
       opcode.scope == ptx::ThreadScope::cluster && !opcode.has(ptx::Modifier::mbarrier_init);
-  if (!(kernel_->has_strong_write || kernel_->has_cluster_barrier) ||
-      !(opcode.is(ptx::Op::fence) || is_restricted))
-    return;
+  if (!kernel_->has_strong_write || !(opcode.is(ptx::Op::fence) || is_restricted)) return;
   const Reach farthest = reach_of(event.state->block->grid, event.scope);
   if (has_clocks_ && acquires(event.ordering)) {
     teach(event.warp, event.lanes, [&](Knowledge& each) {
@@ -279,14 +308,13 @@ void BlockOrder::fence(const WarpEvent& event) {
 
 Releases* BlockOrder::releases_of(const AccessEvent& event, unsigned reach) {
   const machine::Block& block = *event.state->block;
-  const bool has_cluster = block.grid.cluster_blocks > 1;
   if (event.space == Space::global) {
     if (!block.cluster.has_turn) return nullptr;
     if (reach == to_grid) return &grid_->of_grid;
     if (!kernel_->has_narrow_scope) return nullptr;
   }
   if (reach == to_block) return &releases_;
-  return reach == to_cluster && has_cluster ? &cluster_.releases : nullptr;
+  return reach == to_cluster && has_cluster_ ? &cluster_.releases : nullptr;
 }
 
 void BlockOrder::release(const AccessEvent& event, unsigned reach, Releases& releases,
@@ -304,6 +332,7 @@ void BlockOrder::release(const AccessEvent& event, unsigned reach, Releases& rel
 }
 
 void BlockOrder::synchronise(const AccessEvent& event, const Site& site) {
+  if (has_cluster_ && event.space == Space::shared && !site.is_async) signal(event, site);
   AccessEvent writers = event;
   if (site.opcode->has(ptx::Modifier::cas)) writers.lanes &= ~event.unchanged;
   const bool writes = event.kind != AccessEvent::Kind::load && writers.lanes != 0;

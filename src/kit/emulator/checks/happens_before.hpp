@@ -40,15 +40,21 @@ struct ClusterOrder {
     Clock current, completed;
   };
 
-  void open_barrier();
+  /// What a barrier makes visible, and all that came before it. They differ after a relaxed
+  /// arrival.
+  struct Barrier {
+    void complete_phase();
+
+    Phases released, passed;
+  };
+
   void clear();
 
   Releases releases;
-  std::unordered_map<Address, Phases> memory_barriers;
-  /// Of its own barrier: what that makes visible, and all that came before it. They differ after a
-  /// relaxed arrival.
-  Phases released, passed;
-  bool has_met = false;
+  /// All that came before the strong writes to each word of another block's memory.
+  Releases signals;
+  std::unordered_map<Address, Barrier> memory_barriers;
+  Barrier own_barrier;
 };
 
 Reach reach_of(const machine::Grid& grid, ptx::ThreadScope scope);
@@ -57,7 +63,8 @@ class BlockOrder {
  public:
   explicit BlockOrder(ClusterOrder& cluster) : cluster_(cluster) {}
 
-  void start(GridOrder& grid, const KernelSites& kernel, std::uint64_t block, unsigned threads);
+  void start(GridOrder& grid, const KernelSites& kernel, std::uint64_t block, unsigned threads,
+             bool has_cluster);
   /// Lets go of all clocks, while the block still has its turn.
   void end();
 
@@ -95,19 +102,27 @@ class BlockOrder {
     return time < known || known == last_time_;
   }
 
-  /// Whether the thread has learnt anything from others, as it must to know that they run.
-  [[nodiscard]] bool has_heard(unsigned thread) const {
-    return cluster_.has_met || warps_[thread / warp_size].lanes[thread % warp_size].seen;
+  /// Whether it may know that the other blocks of its cluster run.
+  [[nodiscard]] bool has_heard_of_cluster() const {
+    return has_met_cluster_ || has_acquired_from_grid_;
+  }
+  /// Whether any of its threads has waited for this access, though that may not make it visible.
+  [[nodiscard]] bool has_passed(std::uint64_t block, unsigned thread, Time time) const {
+    return time < passed_.time_of(block, thread);
   }
   /// All that any of its threads has waited for.
   [[nodiscard]] Clock outlasted() const;
 
   void meet(const machine::BarrierEvent& event);
   /// The cluster's barrier waits for an exit as for an arrival.
-  void leave(const WarpEvent& event) { arrive_in_cluster(event, true); }
+  void leave(const WarpEvent& event) {
+    arrive_at(cluster_.own_barrier, event.warp, event.lanes, true);
+  }
   void open_barrier(std::uint32_t number, std::uint32_t warps, bool all);
   /// An arrival at an mbarrier, which an asynchronous copy may make for its thread.
-  void arrive(const WarpEvent& event, const Address* barriers);
+  void arrive(const WarpEvent& event, const Address* barriers, bool releases_past = true);
+  /// These lanes' past becomes part of the phase that they have just passed.
+  void add_to_phase(const machine::BarrierEvent& event, Mask lanes);
   void fence(const WarpEvent& event);
   /// For an access that is atomic or volatile, once it has its stamp.
   void synchronise(const AccessEvent& event, const Site& site);
@@ -140,7 +155,9 @@ class BlockOrder {
   void tick();
   bool is_tangled();
   void meet_in_warp(const machine::BarrierEvent& event);
-  void arrive_in_cluster(const WarpEvent& event, bool releases_past);
+  void arrive_at(ClusterOrder::Barrier& barrier, unsigned warp, Mask lanes, bool releases_past);
+  void pass(const ClusterOrder::Barrier& barrier, unsigned warp, Mask lanes);
+  void signal(const AccessEvent& event, const Site& site);
   void meet_as_team(WarpOrder& warp, Mask team) const;
   /// All that these lanes have done or know of.
   Clock past_of(unsigned warp, Mask lanes);
@@ -163,8 +180,9 @@ class BlockOrder {
   std::vector<WarpOrder> warps_;
   /// What warps have brought that do not wait, by the barrier.
   std::map<std::uint32_t, Knowledge> brought_;
-  /// What had come before the cluster's barrier when a thread last waited there.
+  /// What had come before the barriers and flags that its threads have waited for, in a cluster.
   Clock passed_;
+  bool has_cluster_ = false, has_met_cluster_ = false;
   Releases releases_;
   mutable struct {
     Clock clock;

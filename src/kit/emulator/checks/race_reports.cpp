@@ -6,8 +6,8 @@ namespace samebrot::checks {
 namespace {
 
 std::string deed_of(const Race::Party& party, bool is_past) {
+  if (party.site.is_async) return std::string(is_past ? "began" : "begins") + " a copy";
   if (party.site.is_atomic) return is_past ? "made an atomic access" : "makes an atomic access";
-  if (party.site.is_copy) return std::string(is_past ? "began" : "begins") + " a copy";
   if (party.writes) return is_past ? "wrote" : "writes";
   return is_past ? "read" : "reads";
 }
@@ -15,9 +15,11 @@ std::string deed_of(const Race::Party& party, bool is_past) {
 std::string advice_on(const Race& race, bool in_one_line, unsigned cluster_blocks) {
   const Race::Party &later = race.later, &earlier = race.earlier;
   if (earlier.is_in_flight) return "nothing has waited for that copy: wait for it first";
-  if (earlier.site.opcode->is(ptx::Op::bulk_load))
+  if (earlier.site.has_barrier())
     return "this thread has not waited for that copy: wait at its barrier, or for a thread that "
            "has";
+  if (later.site.has_barrier() && !race.is_too_narrow)
+    return "nothing orders them: let the copy begin only after a barrier that follows that access";
   if (race.is_too_narrow)
     return "the scope of one leaves out the other's block: use the device's scope";
   const std::string between = in_one_line ? " between them" : " between the two lines";
@@ -41,7 +43,8 @@ void note_race(Tally& tally, const AccessEvent& event, const Race& race) {
   tally.note({Hazard::race, &later.site, &earlier.site}, event.block, 1, [&] {
     const bool in_one_block = later.block == earlier.block;
     const std::string &here = tally.place(later.site), &there = tally.place(earlier.site);
-    const std::string other = !in_one_block ? name_thread(event, earlier.thread, earlier.block)
+    const std::string other = earlier.site.has_barrier() ? "a thread"
+                              : !in_one_block ? name_thread(event, earlier.thread, earlier.block)
                               : later.thread == earlier.thread ? "it"
                                                                : name_thread(event, earlier.thread);
     return Description{"race on " + tally.name_memory(event, event.space, race.address),

@@ -47,7 +47,7 @@ void BlockRaces::begin(const AccessEvent& event, const Site& site, Time time) {
   common_ = moment_at(time, is_private_) | Stamp{site.number} << stamp::site_shift |
             (event.kind == AccessEvent::Kind::load ? 0 : stamp::writes) |
             (site.is_strong() ? stamp::strong : 0) |
-            (site.is_copy && is_shared_ ? stamp::in_flight : 0);
+            (site.is_async && is_shared_ ? stamp::in_flight : 0);
   least_ = is_private_ ? Stamp{shared_start_ + order_.floor()} << stamp::moment_shift : 1;
   identity_ = stamp::threads | (is_private_ ? 0 : stamp::moments & stamp::moments << time_bits_);
   settled_ = is_private_ ? 0 : order_.block() << time_bits_ << stamp::moment_shift;
@@ -94,9 +94,7 @@ Time BlockRaces::time_of(Stamp stamp) const {
 }
 
 unsigned BlockRaces::thread_at(Stamp stamp, unsigned byte) const {
-  if ((stamp & stamp::spread) == 0) return stamp::thread_of(stamp);
-  const std::uint32_t size = (*sites_)[stamp::site_of(stamp)].size;
-  return (stamp::thread_of(stamp) + (size == 2 ? byte / 2 : byte)) % 1024;
+  return checks::thread_at(stamp, byte, (*sites_)[stamp::site_of(stamp)]);
 }
 
 unsigned BlockRaces::unordered_bytes(Stamp old, Stamp own) const {
@@ -191,13 +189,14 @@ bool BlockRaces::add(Stamps& stamps, Stamp own) const {
 }
 
 void BlockRaces::land(unsigned owner, std::uint32_t offset, std::uint32_t size, unsigned thread,
-                      bool is_now) {
+                      std::optional<unsigned> waiter) {
   const Stamp now = moment_at(order_.stamp(), !has_cluster_);
   for (std::vector<Stamp>& row : shared_[owner]) {
     for (Stamp& kept : std::span(row).subspan(offset / 4, size / 4)) {
       if (kept < stamp::in_flight || stamp::thread_of(kept) != thread) continue;
       kept &= ~stamp::in_flight;
-      if (is_now) kept = (kept & ~stamp::moments) | now;
+      if (waiter)
+        kept = (kept & ~(stamp::moments | stamp::threads)) | now | stamp::for_thread(*waiter);
     }
   }
 }

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -57,12 +58,10 @@ class BlockRaces {
   /// In race_shortcuts.cpp. `bytes` are those of the address `first`, or of offset 0.
   void check_global(std::span<const Run> runs, Address first, std::byte* bytes);
   void check_shared(std::span<const Run> runs, std::byte* bytes);
-  /// A thread's asynchronous copy has ended: now, or as of when it began.
-  void land(unsigned owner, std::uint32_t offset, std::uint32_t size, unsigned thread, bool is_now);
-  /// In cluster_races.cpp. A block's shared memory is there only while that block runs. The first
-  /// is for an access to another's, and the second comes once the cluster has run.
-  void check_start_of_owner(const AccessEvent& event, const Site& site);
-  void check_exit(const machine::Block& block);
+  /// A thread's asynchronous copy has ended. It counts as an access that `waiter`, of this block,
+  /// makes now, or else as one that was made when it began.
+  void land(unsigned owner, std::uint32_t offset, std::uint32_t size, unsigned thread,
+            std::optional<unsigned> waiter);
 
  private:
   /// The word at which a run is being checked.

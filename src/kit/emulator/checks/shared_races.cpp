@@ -26,7 +26,7 @@ void SharedRaces::check(const AccessEvent& event, const Site& site, Spread sprea
   const bool reads = event.kind == AccessEvent::Kind::load;
   if (!reads && (parts & read_) != 0) stamp_reads();
   if (!reads) written_ |= parts;
-  if (site.is_copy) copied_ |= parts;
+  if (site.is_async) copied_ |= parts;
   if (!reads || site.is_strong() || (parts & (written_ | copied_)) != 0 || races_.minds_loads())
     return stamp(event, site, order_.stamp());
 

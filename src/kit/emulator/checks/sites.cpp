@@ -34,8 +34,8 @@ KernelSites::KernelSites(const machine::Kernel& kernel)
           has_atomic_and || (opcode.is(Op::atom, Op::red) && opcode.has(ptx::Modifier::and_));
       has_barrier = has_barrier || opcode.is(Op::bar);
       has_cluster_barrier = has_cluster_barrier || opcode.is(Op::cluster_barrier);
-      has_strong_write =
-          has_strong_write || (scope != ThreadScope::none && !opcode.is(Op::ld, Op::fence));
+      has_strong_write = has_strong_write || opcode.is(Op::cluster_barrier, Op::mbarrier_arrive) ||
+                         (scope != ThreadScope::none && !opcode.is(Op::ld, Op::fence));
       has_narrow_scope =
           has_narrow_scope || ptx::is_one_of(scope, ThreadScope::cta, ThreadScope::cluster);
     }
@@ -71,6 +71,7 @@ const Site& KernelSites::add(const machine::Frame& frame, const machine::Step& s
   site.size = width(opcode.type()) / 8 * opcode.vector;
   site.is_atomic = opcode.is(Op::atom, Op::red);
   site.is_copy = opcode.is(Op::cp_async, Op::bulk_load, Op::bulk_store);
+  site.is_async = opcode.has(ptx::Modifier::async);
   site.stores = opcode.is(Op::st) || site.is_copy || opcode.has(ptx::Modifier::exch);
   site.observes = site.is_atomic ? routine.atomics[step.detail].result_is_read
                                  : site.is_strong() && opcode.is(Op::ld);

@@ -34,6 +34,8 @@ struct Site {
   /// Of a plain load or store, for each lane.
   std::uint32_t size = 0;
   bool is_atomic = false, is_copy = false;
+  /// A copy, st.async or red.async, which may take until it is waited for.
+  bool is_async = false;
   /// Whether what it may write does not depend on what was there.
   bool stores = false;
   /// Whether it is strong, and the thread learns the value.
@@ -51,6 +53,10 @@ struct Site {
   mutable std::optional<Place> place;
   mutable std::optional<bool> may_follow_return;
 
+  /// Whether an mbarrier tells of its end. Its stamps then no longer tell who began it.
+  [[nodiscard]] bool has_barrier() const {
+    return is_async && !opcode->is(ptx::Op::cp_async, ptx::Op::bulk_store);
+  }
   [[nodiscard]] bool is_strong() const { return scope != ptx::ThreadScope::none; }
 };
 
@@ -84,7 +90,9 @@ class KernelSites {
   const std::shared_ptr<const machine::KernelCode> code;
   const std::string symbol, name;
   const Origins origins;
-  bool has_swap = false, has_strong_write = false, has_barrier = false, has_atomic_and = false;
+  /// An arrival at an mbarrier or a cluster's barrier counts as one.
+  bool has_strong_write = false;
+  bool has_swap = false, has_barrier = false, has_atomic_and = false;
   bool has_cluster_barrier = false;
   /// Whether a fence or an access has the scope of a block or of a cluster.
   bool has_narrow_scope = false;

@@ -37,6 +37,12 @@ constexpr Stamp for_thread(unsigned thread) { return Stamp{thread} << thread_shi
 
 }  // namespace stamp
 
+/// Of one byte of a stamp that this site has made.
+inline unsigned thread_at(Stamp stamp, unsigned byte, const Site& site) {
+  if ((stamp & stamp::spread) == 0) return stamp::thread_of(stamp);
+  return (stamp::thread_of(stamp) + (site.size == 2 ? byte / 2 : byte)) % 1024;
+}
+
 /// Whether all that conflicts with `old` conflicts with `own` too.
 constexpr bool is_as_exclusive(Stamp own, Stamp old) {
   return (old & ~own & stamp::writes) == 0 && (own & ~old & stamp::strong) == 0;

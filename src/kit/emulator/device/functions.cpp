@@ -6,6 +6,7 @@
 #include "device/card.hpp"
 #include "device/device.hpp"
 #include "device/occupancy.hpp"
+#include "machine/code.hpp"
 
 namespace samebrot::device {
 namespace {
@@ -25,7 +26,8 @@ bool clusters_fit(const Launch& launch) {
   const std::optional<machine::Extent> cluster =
       launch.cluster ? launch.cluster : kernel.required_cluster;
   if (!cluster) return !kernel.needs_cluster;
-  const std::uint32_t most = launch.function.settings.allows_large_clusters ? 16 : 8;
+  const std::uint32_t most =
+      launch.function.settings.allows_large_clusters ? machine::largest_cluster : 8;
   return kernel.required_cluster.value_or(*cluster) == *cluster &&
          volume(*cluster) <= std::min(most, kernel.max_cluster_blocks.value_or(most)) &&
          std::ranges::equal(launch.grid, *cluster, [](std::uint32_t blocks, std::uint32_t each) {

@@ -102,7 +102,8 @@ std::string hexadecimal(Address address) {
   if (window.space == Space::global) {
     problem += " at " + hexadecimal(address) + ", " + warp.block->grid.memory.describe(address);
   } else if (const unsigned blocks = warp.block->grid.cluster_blocks;
-             window.space == Space::shared && blocks > 1 && rank_at(address) != warp.block->rank) {
+             window.space == Space::shared && rank_at(address) != warp.block->rank &&
+             (blocks > 1 || rank_at(address) < largest_cluster)) {
     problem +=
         " at offset " +
         std::to_string(static_cast<std::int32_t>(address - window.first) % (1 << rank_shift)) +

@@ -1,7 +1,8 @@
 // The sixteen barriers of a block. A warp arrives once all its lanes have, and exits count.
 #include <bit>
+#include <utility>
 
-#include "machine/block.hpp"
+#include "machine/cluster.hpp"
 #include "machine/families.hpp"
 #include "machine/reporter.hpp"
 
@@ -45,7 +46,12 @@ void release_if_complete(Block& block, Barrier& barrier) {
     listener.barrier_opens(static_cast<std::uint32_t>(&barrier - block.barriers.data()),
                            barrier.waiting, all_wait);
   });
-  for_each_lane(barrier.waiting, [&](unsigned index) { release(block.warps[index], barrier); });
+  bool are_at_work = true;
+  for_each_lane(barrier.waiting, [&](unsigned index) {
+    release(block.warps[index], barrier);
+    if (std::exchange(block.warps[index].has_failed_wait, false)) are_at_work = false;
+  });
+  if (are_at_work) block.cluster.failed_waits = 0;
   barrier = {};
 }
 

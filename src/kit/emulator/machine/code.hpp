@@ -78,7 +78,7 @@ constexpr Address shared_window = 0xF000'0000'0000, local_window = 0xF100'0000'0
 constexpr std::uint64_t window_bytes = std::uint64_t{1} << 32;
 
 /// As on a GPU, an address in shared memory has its block's rank above the offset.
-constexpr unsigned rank_shift = 24;
+constexpr unsigned rank_shift = 24, largest_cluster = 16;
 constexpr Address shared_of_rank(unsigned rank) { return Address{rank} << rank_shift; }
 constexpr unsigned rank_at(Address shared) {
   return static_cast<std::uint32_t>(shared) >> rank_shift;

@@ -192,7 +192,8 @@ class KernelListener {
   /// By one lane's malloc, and before one lane's free.
   virtual void allocated(const WarpEvent& /*event*/, Address /*first*/, std::uint64_t /*size*/) {}
   virtual void freeing(const WarpEvent& /*event*/, Address /*first*/) {}
-  virtual bool follows(std::uint64_t /*block*/) { return true; }
+  /// The blocks are those of a cluster.
+  virtual bool follows(std::uint64_t /*first_block*/, unsigned /*count*/) { return true; }
   virtual void computed(const ComputeEvent& /*event*/) {}
 
   Wants wants;

@@ -114,6 +114,7 @@ bool operate(Warp& warp, const Step& step, Mask lanes) {
     cluster.note_store(warp, Space::shared);
   } else if (done != lanes) {
     warp.note_poll(true);
+    warp.has_failed_wait = true;
     if (++cluster.failed_waits > waits_of_a_deadlock * cluster.blocks.size() &&
         cluster.global_polls == 0) {
       warp.stop(Outcome::Kind::fault, step, first_lane(lanes & ~done),

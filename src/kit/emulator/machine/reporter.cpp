@@ -11,6 +11,10 @@ std::uint64_t read(const Warp& warp, const Step& step, unsigned place, Type type
   return warp.operand<std::uint32_t>(step, place)[lane] & ~std::uint32_t{0} >> (32 - width(type));
 }
 
+bool is_followed_by(KernelListener& listener, const Block& block) {
+  return listener.follows(block.number - block.rank, block.grid.cluster_blocks);
+}
+
 }  // namespace
 
 Wants Reporter::wants() const {
@@ -35,9 +39,9 @@ void Reporter::give_listeners(Block& block, const Block& first) const {
   }
 }
 
-bool Reporter::follows(std::uint64_t block) const {
+bool Reporter::follows(const Block& block) const {
   return std::ranges::any_of(listeners_, [&](KernelListener* listener) {
-    return listener->wants.computations && listener->follows(block);
+    return listener->wants.computations && is_followed_by(*listener, block);
   });
 }
 
@@ -90,7 +94,7 @@ void Reporter::compute(const Warp& warp, const Step& step, Mask lanes) {
   for_each_lane(lanes,
                 [&](unsigned lane) { event.results[lane] = read(warp, step, 0, type, lane); });
   tell(*warp.block, &Wants::computations, [&](KernelListener& listener) {
-    if (listener.follows(event.block)) listener.computed(event);
+    if (is_followed_by(listener, *warp.block)) listener.computed(event);
   });
 }
 

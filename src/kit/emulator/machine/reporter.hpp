@@ -36,7 +36,7 @@ class Reporter final : private Inspector {
             &warp};
   }
 
-  [[nodiscard]] bool follows(std::uint64_t block) const;
+  [[nodiscard]] bool follows(const Block& block) const;
   /// Takes the step, and reports its operands and result.
   void compute(const Warp& warp, const Step& step, Mask lanes);
 

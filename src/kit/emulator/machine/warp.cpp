@@ -143,7 +143,7 @@ void Warp::start() {
   grow_stack(*this, body.steps.front(), alive, *frame);
   groups.assign(1, {frame, body.steps.data(), alive});
   idle_polls = at_cluster_barrier = owes_cluster_wait = 0;
-  is_traced = false;
+  is_traced = has_failed_wait = false;
   started = true;
 }
 
@@ -155,8 +155,7 @@ bool Warp::run() {
   }
   repeats_left = repeats_in_a_turn;
   polled = false;
-  const bool followed =
-      block->grid.wants.computations && block->grid.reporter->follows(block->number);
+  const bool followed = block->grid.wants.computations && block->grid.reporter->follows(*block);
   const bool watched = followed || block->grid.wants.counts;
   bool ran = false;
   while (repeats_left > 0) {

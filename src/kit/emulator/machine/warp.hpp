@@ -109,6 +109,8 @@ struct Warp {
   std::int32_t repeats_left = 0;
   std::uint32_t idle_polls = 0;
   bool polled = false;
+  /// Whether it has waited in vain at an mbarrier since it last passed one of its block's barriers.
+  bool has_failed_wait = false;
   /// A listener sets it at any event of the warp, to hear of each of its steps from then on.
   mutable bool is_traced = false;
 };

@@ -1,6 +1,14 @@
 // Hazards between the blocks of a cluster. Older clangs lack CUDA's functions for these.
 #include "scenario.cuh"
 
+// The compilers give different lines to a statement that has several.
+#define BULK_COPY(from, rest) \
+  "cp.async.bulk.shared::cluster." from ".mbarrier::complete_tx::bytes" rest
+#define MULTICAST BULK_COPY("global", ".multicast::cluster [%0], [%1], 256, [%2], 15;")
+#define STORE "st.async.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %1, [%2];"
+#define ARRIVE "mbarrier.arrive.release.cluster.shared::cluster.b64 _, [%0];"
+#define SEND BULK_COPY("shared::cta", " [%0], [%1], 256, [%2];")
+
 namespace {
 
 constexpr int blocks = 8, threads = 64, cluster_blocks = 4;
@@ -95,13 +103,22 @@ __global__ void swap_globally(int* values, int* out) {
   out[rank_in_grid()] = values[rank_in_grid() ^ distance];  // race: other_cluster
 }
 
+__device__ void initialise(unsigned gate, unsigned count) {
+  // race: start_of_barrier
+  asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(gate), "r"(count) : "memory");
+  asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
+__device__ void arrive(unsigned gate) {
+  // race: start_of_barrier, arrival_after_exit
+  asm volatile(ARRIVE::"r"(gate) : "memory");
+}
+
 __device__ void open_gate(unsigned gate, unsigned bytes) {
   if (rank_in_block() == 0) {
-    asm volatile(
-        "mbarrier.init.shared.b64 [%0], 1; fence.mbarrier_init.release.cluster;"
-        "mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(gate),
-        "r"(bytes)
-        : "memory");
+    initialise(gate, 1);
+    asm volatile("mbarrier.arrive.expect_tx.shared.b64 _, [%0], %1;" ::"r"(gate), "r"(bytes)
+                 : "memory");
   }
   sync_cluster();
 }
@@ -116,12 +133,6 @@ __device__ void pass_gate(unsigned gate) {
         : "memory");
   }
 }
-
-// The compilers give different lines to a statement that has several.
-#define BULK_COPY(from, rest) \
-  "cp.async.bulk.shared::cluster." from ".mbarrier::complete_tx::bytes" rest
-#define MULTICAST BULK_COPY("global", ".multicast::cluster [%0], [%1], 256, [%2], 15;")
-#define SEND BULK_COPY("shared::cta", " [%0], [%1], 256, [%2];")
 
 template <bool fixed>
 __global__ void broadcast(const int* from, int* out) {
@@ -153,13 +164,94 @@ __global__ void send_tile(int* out) {
     asm volatile(SEND::"r"(to), "r"(from), "r"(gate) : "memory");  // race: source_of_copy
   }
   pass_gate(shared_address(&barrier));
+  // Meanwhile the next block passes its barrier, which orders nothing here.
+  for (int round = 0; round < 3; ++round) __syncthreads();
   if (fixed) sync_cluster();
   own[rank_in_block()] = received[rank_in_block()] + 1;  // race: source_of_copy
   sync_cluster();
   out[rank_in_grid()] = own[threads - 1 - rank_in_block()];
 }
 
+template <bool fixed>
+__global__ void push_after_own_barrier(int* out) {
+  __shared__ int tile[threads];
+  __shared__ long long barrier;
+  const unsigned gate = shared_address(&barrier);
+  if (rank_in_block() == 0) initialise(gate, threads);
+  __syncthreads();
+  arrive(gate);
+  pass_gate(gate);
+  if (fixed) sync_cluster();
+  in_rank(tile, next_rank())[rank_in_block()] = 7;  // race: start_after_own_barrier
+  sync_cluster();
+  out[rank_in_grid()] = tile[rank_in_block()];
+}
+
+// Each block tells the next that it is there.
+template <bool meets_first, bool waits>
+__global__ void greet() {
+  __shared__ long long barrier;
+  const unsigned gate = shared_address(&barrier);
+  if (rank_in_block() == 0) initialise(gate, threads);
+  meets_first ? sync_cluster_relaxed() : __syncthreads();
+  for (int round = 0; round < 3; ++round) __syncthreads();
+  arrive(shared_address(in_rank(&barrier, next_rank())));
+  if (waits) pass_gate(gate);
+}
+
+template <bool fixed>
+__global__ void store_later(int* out) {
+  __shared__ int tile[threads];
+  __shared__ long long barrier;
+  open_gate(shared_address(&barrier), sizeof tile);
+  const unsigned to = shared_address(in_rank(tile + rank_in_block(), next_rank()));
+  const unsigned gate = shared_address(in_rank(&barrier, next_rank()));
+  asm volatile(STORE::"r"(to), "r"(7), "r"(gate) : "memory");  // race: asynchronous_store
+  sync_cluster();
+  if (fixed) pass_gate(shared_address(&barrier));
+  out[rank_in_grid()] = tile[rank_in_block()];  // race: asynchronous_store
+  pass_gate(shared_address(&barrier));
+}
+
+// The first block runs until it has counted the others.
+__global__ void gather(int* out) {
+  __shared__ int parts[cluster_blocks];
+  __shared__ int count;
+  if (rank_in_block() == 0) count = 0;
+  sync_cluster();
+  if (rank_in_block() != 0) return;
+  in_rank(parts, 0)[rank_in_cluster()] = rank_in_cluster();
+  __threadfence();
+  atomicAdd(in_rank(&count, 0), 1);
+  if (rank_in_cluster() != 0) return;
+  while (atomicAdd(&count, 0) != cluster_blocks) {
+  }
+  __threadfence();
+  out[blockIdx.x] = parts[1] + parts[2] + parts[3];
+}
+
 }  // namespace
+
+TWINS(start_after_own_barrier) {
+  int* const out = unwritten(std::size_t{blocks} * threads);
+  launch(push_after_own_barrier<fixed>, out);
+  return value_at(out) == 7;
+}
+
+TWINS(start_of_barrier) { return launch(greet<fixed, true>), true; }
+TWINS(arrival_after_exit) { return launch(greet<true, fixed>), true; }
+
+TWINS(asynchronous_store) {
+  int* const out = unwritten(std::size_t{blocks} * threads);
+  launch(store_later<fixed>, out);
+  return value_at(out) == 7;
+}
+
+HARMLESS(counter_in_cluster) {
+  int* const out = unwritten(blocks);
+  launch(gather, out);
+  return value_at(out) == 6;
+}
 
 TWINS(cluster_barrier) { return passes_round<(fixed ? Flaw::none : Flaw::block_barrier)>(); }
 TWINS(relaxed_arrival) { return passes_round<(fixed ? Flaw::none : Flaw::relaxed)>(); }

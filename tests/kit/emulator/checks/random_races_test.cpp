@@ -180,4 +180,21 @@ TEST_CASE("the checks find a race where a plain checker does, and only at its li
   CHECK(racy < programs * 3 / 4);
 }
 
+// CUDA 12.4 cannot compile it as a scenario.
+TEST_CASE("a relaxed arrival at an mbarrier orders only what a fence has") {
+  const auto races_with = [](const std::string& fence) {
+    const std::string body = R"(
+      .shared .align 8 .b64 gate, word;
+      setp.eq.u32 %p0, %t, 0; @%p0 mbarrier.init.shared.b64 [gate], 1; bar.sync 0;
+      @%p0 st.shared.u32 [word], 1;)" +
+                             fence + R"(
+      @%p0 mbarrier.arrive.relaxed.cta.shared.b64 _, [gate];
+      wait: mbarrier.try_wait.parity.shared.b64 %p1, [gate], 0; @!%p1 bra wait;
+      ld.shared.u32 %r0, [word];)";
+    return !Judge().judge(body, false, false).of_checks.empty();
+  };
+  CHECK(races_with(""));
+  CHECK_FALSE(races_with("fence.acq_rel.cta;"));
+}
+
 }  // namespace samebrot::checks::test

@@ -73,7 +73,7 @@ struct Diary final : KernelListener {
   }
   void freeing(const WarpEvent& event, Address /*first*/) override { note(event, "free"); }
 
-  bool follows(std::uint64_t block) override { return block == 1; }
+  bool follows(std::uint64_t first, unsigned count) override { return 1 - first < count; }
   void computed(const ComputeEvent& event) override {
     if (event.float_bits != 0)
       note(event, event.site().opcode + (" " + std::to_string(event.results[0])));
@@ -184,6 +184,14 @@ TEST_CASE("a kernel's malloc and free are heard") {
     call (word), malloc, (word); call free, (word);)";
   CHECK(heard(body, {.order = true}, setup) ==
         Lines{"starts", "warp 0, 1 lanes: malloc 24", "warp 0, 1 lanes: free", "ends"});
+}
+
+TEST_CASE("a block is followed together with its cluster") {
+  Diary values({.computations = true});
+  words_after("cvt.rn.f32.u32 %f0, %b;",
+              {.grid = {6, 1, 1}, .listeners = {&values}, .cluster = Extent{3, 1, 1}});
+  CHECK(values.blocks.size() == 3);
+  CHECK(values.blocks[2].size() == 1);
 }
 
 TEST_CASE("each of several listeners hears what it wants, alike on any number of threads") {

@@ -127,6 +127,23 @@ TEST_CASE("a block may reach only its cluster's memory, and must keep to its bar
   }
 }
 
+TEST_CASE("a block that meets at its barrier for long is not taken for a deadlock") {
+  const std::string body = R"(
+    .shared .align 8 .b64 gate;
+    setp.eq.u32 %p0, %t, 0; @%p0 mbarrier.init.shared.b64 [gate], 1;
+    barrier.cluster.arrive; barrier.cluster.wait;
+    setp.eq.u32 %p1, %b, 1; @%p1 bra wait;
+    mov.u32 %r1, 0;
+    work: bar.sync 0; add.u32 %r1, %r1, 1; setp.lt.u32 %p2, %r1, 20000; @%p2 bra work;
+    mov.u32 %r0, gate; mapa.shared::cluster.u32 %r0, %r0, 1;
+    @%p0 mbarrier.arrive.shared::cluster.b64 _, [%r0];
+    exit;
+    wait: mbarrier.try_wait.parity.shared.b64 %p2, [gate], 0; @!%p2 bra wait;
+    st.global.u32 [%own], 1;)";
+  CHECK(words_after(body, {.grid = {2, 1, 1}, .block = {1024, 1, 1}, .cluster = Extent{2, 1, 1}})
+            .back() == 1);
+}
+
 TEST_CASE("a generic address does not wrap") {
   const std::string body =
       ".shared .u32 s; cvta.shared.u64 %rd0, s; add.u64 %rd0, %rd0, 0x100000000;"
