@@ -138,7 +138,8 @@ bool copy_to_shared(Warp& warp, const Step& step, Mask lanes) {
     const std::uint32_t size = std::min(warp.operand<std::uint32_t>(step, 2)[lane], room);
     if (size != 0) {
       find_bytes(warp, step, lane, from + size - 1, {Space::global});
-      const Access whole{Space::global, size == room ? size : 1};
+      // A part must be aligned as the whole would be.
+      const Access whole{Space::global, size == room || from % room != 0 ? room : 1};
       std::memcpy(bytes.data(), find_bytes(warp, step, lane, from, whole), size);
       note_access(warp, step, lane, from, {Space::global, size});
     }

@@ -89,6 +89,7 @@ TEST_CASE("a bulk copy must be aligned and in bounds") {
            {load + " [s+48], [%array], 32, [s];", "out of bounds"},
            {load + " [s+16], [%array], 16, [s+64];", "out of bounds"},
            {load + " [s+24], [%array], 16, [s];", "misaligned"},
+           {"cp.async.ca.shared.global [s+16], [%array+4], 16, 12;", "misaligned"},
            {store + " [%array], [s], 48;", "out of bounds"},
            {store + " [%array], [s+48], 32;", "out of bounds"},
            {store + " [%array+8], [s], 16;", "misaligned"},
