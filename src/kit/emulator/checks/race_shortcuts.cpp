@@ -96,17 +96,18 @@ inline bool BlockRaces::touch_within_warp(const Run& run) {
   constexpr Stamp warps = stamp::threads & ~stamp::for_thread(warp_size - 1);
   const std::size_t first = run.first / 4, count = run.bytes / 4;
   const std::array rows{rows_[0] + first, rows_[1] + first, rows_[2] + first};
-  bool are_before = true, has_first = false, has_second = false;
-  for (std::size_t word = 0; word < count; ++word) {
-    const auto is_before = [&](Stamp old) {
-      return (old < least) | ((old < met) & (((old ^ own) & (warps | stamp::spread)) == 0));
-    };
-    are_before &= is_before(rows[0][word]) & is_before(rows[1][word]) & (rows[2][word] < least);
-    has_first |= rows[0][word] >= least;
-    has_second |= (rows[1][word] >= least) & ((rows[1][word] & stamp::writes) != 0);
-  }
   const bool writes = (own & stamp::writes) != 0;
-  if (!are_before || (has_second && !writes)) return false;
+  const auto is_before = [&](Stamp old) {
+    return old < least || (old < met && ((old ^ own) & (warps | stamp::spread)) == 0);
+  };
+  bool has_first = false;
+  for (std::size_t word = 0; word < count; ++word) {
+    const Stamp second = rows[1][word];
+    if (!is_before(rows[0][word]) || !is_before(second) || rows[2][word] >= least) return false;
+    // A read would take its place.
+    if (!writes && second >= least && (second & stamp::writes) != 0) return false;
+    has_first = has_first || rows[0][word] >= least;
+  }
   Stamp* const row = rows[!writes && has_first ? 1 : 0];
   const int size_shift = std::countr_zero(size / 4);
   if (writes) std::fill_n(rows[1], count, 0);
