@@ -69,7 +69,7 @@ bool Block::run_round() {
   return any_ran;
 }
 
-void Block::end() {
+void Block::end() const {
   tell(*this, &Wants::counts,
        [&](KernelListener& listener) { listener.counted(number, instructions); });
   tell(*this, &Wants::order, [&](KernelListener& listener) { listener.block_ends(number); });

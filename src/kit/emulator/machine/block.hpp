@@ -66,7 +66,7 @@ struct Block {
   /// Lets each warp run for a while, and returns false if none could. Throws Stop.
   bool run_round();
   /// Once all of its cluster's threads have exited.
-  void end();
+  void end() const;
 
   const Grid& grid;
   const KernelCode& code;

@@ -81,7 +81,7 @@ Cluster::Round Cluster::run_round() {
     any_alive = any_alive || block.warps_alive != 0;
   }
   if (!any_alive) {
-    for (Block& block : blocks) block.end();
+    for (const Block& block : blocks) block.end();
     return Round::finished;
   }
   if (has_arrivals && open_cluster_barrier(*this)) any_ran = true;

@@ -123,14 +123,19 @@ __device__ void open_gate(unsigned gate, unsigned bytes) {
   sync_cluster();
 }
 
+__device__ bool is_open(unsigned gate) {
+  int answer = 0;
+  asm volatile(
+      "{ .reg .pred p; mbarrier.try_wait.parity.acquire.cluster.shared.b64 p, [%1], 0;"
+      "selp.b32 %0, 1, 0, p; }"
+      : "=r"(answer)
+      : "r"(gate)
+      : "memory");
+  return answer != 0;
+}
+
 __device__ void pass_gate(unsigned gate) {
-  for (int is_open = 0; is_open == 0;) {
-    asm volatile(
-        "{ .reg .pred p; mbarrier.try_wait.parity.acquire.cluster.shared.b64 p, [%1], 0;"
-        "selp.b32 %0, 1, 0, p; }"
-        : "=r"(is_open)
-        : "r"(gate)
-        : "memory");
+  while (!is_open(gate)) {
   }
 }
 
