@@ -127,12 +127,12 @@ __global__ void count_in_scope(int* total) {
 template <bool fixed>
 __global__ void count_under_many_locks(int* counts, int* locks) {
   const unsigned place = rank_in_grid() * 2654435761U >> 24U;
-  const bool fences = fixed || blockIdx.x + 1 != gridDim.x;
+  const bool fences = fixed || blockIdx.x + 10 < gridDim.x;
   while (atomicCAS(&locks[place], 0, 1) != 0) {
   }
-  if (fences) __threadfence();
-  ++counts[place];  // race: one_of_many_locks
   __threadfence();
+  ++counts[place];  // race: one_of_many_locks
+  if (fences) __threadfence();
   atomicExch(&locks[place], 0);
 }
 
