@@ -69,8 +69,8 @@ void AsyncCopies::mind(const machine::AsyncEvent& event) {
   });
 }
 
-// A bulk copy then counts as an access of the first thread to pass. Whoever passes later learns of
-// that, and of any other copy, through the barrier's clock.
+// A bulk copy then counts as an access of the barrier's. Whoever passes learns of that, and of any
+// other copy, through the barrier's clock.
 Mask AsyncCopies::meet(const machine::BarrierEvent& event) {
   using enum machine::BarrierEvent::Deed;
   Mask landers = 0;
@@ -86,7 +86,7 @@ Mask AsyncCopies::meet(const machine::BarrierEvent& event) {
     for (const Copy& copy : complete) {
       if (copy.is_bulk) landers |= lane_bit(lane);
       races_.land(copy.owner, copy.offset, copy.size, copy.thread,
-                  copy.is_bulk ? std::optional(event.warp * warp_size + lane) : std::nullopt);
+                  copy.is_bulk ? std::optional(thread_of_barrier(found->first)) : std::nullopt);
     }
     complete.clear();
   });

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "checks/stamp.hpp"
+
 namespace samebrot::checks {
 namespace {
 
@@ -239,7 +241,11 @@ void BlockOrder::pass(const ClusterOrder::Barrier& barrier, unsigned warp, Mask 
 
 void BlockOrder::add_to_phase(const machine::BarrierEvent& event, Mask lanes) {
   for_each_lane(lanes, [&](unsigned lane) {
-    const Clock past = past_of(event.warp, lane_bit(lane));
+    tick();
+    const unsigned thread = thread_of_barrier(event.addresses[lane]);
+    LaneTimes times{};
+    times[thread % warp_size] = now_;
+    const Clock past(grid_->block_bits, {block_, thread / warp_size, 0, 0, &times});
     ClusterOrder::Phases& phases = cluster_.memory_barriers[event.addresses[lane]].released;
     phases.current.merge(past);
     phases.completed.merge(past);

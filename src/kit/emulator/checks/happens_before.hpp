@@ -102,6 +102,13 @@ class BlockOrder {
     return time < known || known == last_time_;
   }
 
+  [[nodiscard]] bool know_alike(unsigned warp, Mask lanes) const {
+    const std::array<Knowledge, warp_size>& all = warps_[warp].lanes;
+    const Clock& first = all[first_lane(lanes)].seen;
+    bool are_alike = true;
+    for_each_lane(lanes, [&](unsigned lane) { are_alike = are_alike && all[lane].seen == first; });
+    return are_alike;
+  }
   /// Whether it may know that the other blocks of its cluster run.
   [[nodiscard]] bool has_heard_of_cluster() const {
     return has_met_cluster_ || has_acquired_from_grid_;
@@ -121,7 +128,7 @@ class BlockOrder {
   void open_barrier(std::uint32_t number, std::uint32_t warps, bool all);
   /// An arrival at an mbarrier, which an asynchronous copy may make for its thread.
   void arrive(const WarpEvent& event, const Address* barriers, bool releases_past = true);
-  /// These lanes' past becomes part of the phase that they have just passed.
+  /// The copies that these lanes have seen end become part of the phase that they pass.
   void add_to_phase(const machine::BarrierEvent& event, Mask lanes);
   void fence(const WarpEvent& event);
   /// For an access that is atomic or volatile, once it has its stamp.

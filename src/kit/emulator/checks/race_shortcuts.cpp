@@ -86,7 +86,15 @@ void BlockRaces::touch(const Run& run, std::byte* bytes) {
   for_each_word(run, bytes, [&](const Word& word, Stamp own) { touch_word(word, own); });
 }
 
-// Whole words of private memory that only this warp has touched, and that before it last met.
+inline bool BlockRaces::is_awaited_copy(Stamp old, const Run& run) const {
+  if ((old & stamp::spread) == 0 || old < least_) return false;
+  const unsigned barrier = thread_at(old, 0);
+  return barrier >= most_threads && order_.know_alike(event_->warp, run.lanes()) &&
+         order_.knows(event_->warp * warp_size + run.lane, block_of(old), barrier, time_of(old));
+}
+
+// Whole words of private memory that only this warp has touched, and that before it last met. A
+// copy that it has waited for counts as its own.
 inline bool BlockRaces::touch_within_warp(const Run& run) {
   const std::uint32_t size = event_->size;
   if (!is_private_ || size % 4 != 0 || run.is_broadcast ||
@@ -97,8 +105,10 @@ inline bool BlockRaces::touch_within_warp(const Run& run) {
   const std::size_t first = run.first / 4, count = run.bytes / 4;
   const std::array rows{rows_[0] + first, rows_[1] + first, rows_[2] + first};
   const bool writes = (own & stamp::writes) != 0;
+  const Stamp copy = is_awaited_copy(rows[0][0], run) ? rows[0][0] : 0;
   const auto is_before = [&](Stamp old) {
-    return old < least || (old < met && ((old ^ own) & (warps | stamp::spread)) == 0);
+    return old < least || old == copy ||
+           (old < met && ((old ^ own) & (warps | stamp::spread)) == 0);
   };
   bool has_first = false;
   for (std::size_t word = 0; word < count; ++word) {
@@ -274,7 +284,7 @@ inline bool BlockRaces::touch_alone(const Run& run) {
   if (event_->size % 4 != 0 || failed_ != 0) return false;
   const std::size_t first = (is_shared_ ? run.first : run.first % sector_bytes) / 4,
                     count = run.bytes / 4;
-  const auto size_shift = static_cast<unsigned>(std::countr_zero(event_->size / 4));
+  const auto size_shift = static_cast<unsigned>(std::bit_width(event_->size / 4 - 1));
   const Stamp of_first = stamp_of(run.lane);
   const auto own = [&](std::size_t word) {
     return of_first + (word >> size_shift << stamp::thread_shift);

@@ -100,10 +100,9 @@ unsigned BlockRaces::thread_at(Stamp stamp, unsigned byte) const {
 unsigned BlockRaces::unordered_bytes(Stamp old, Stamp own) const {
   const unsigned common = old & own & stamp::all_bytes;
   if (old >= stamp::in_flight) return common;
-  if (((old | own) & stamp::spread) == 0) {
-    return order_.knows(stamp::thread_of(own), block_of(old), stamp::thread_of(old), time_of(old))
-               ? 0
-               : common;
+  const unsigned other = thread_at(old, 0);
+  if ((own & stamp::spread) == 0 && ((old & stamp::spread) == 0 || other >= most_threads)) {
+    return order_.knows(stamp::thread_of(own), block_of(old), other, time_of(old)) ? 0 : common;
   }
   unsigned unordered = 0;
   for_each_lane(common, [&](unsigned byte) {
@@ -196,7 +195,8 @@ void BlockRaces::land(unsigned owner, std::uint32_t offset, std::uint32_t size, 
       if (kept < stamp::in_flight || stamp::thread_of(kept) != thread) continue;
       kept &= ~stamp::in_flight;
       if (waiter)
-        kept = (kept & ~(stamp::moments | stamp::threads)) | now | stamp::for_thread(*waiter);
+        kept = (kept & ~(stamp::moments | stamp::threads)) | now | stamp::for_thread(*waiter) |
+               (*waiter >= most_threads ? stamp::spread : 0);
     }
   }
 }

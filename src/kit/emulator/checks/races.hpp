@@ -106,6 +106,7 @@ class BlockRaces {
   bool touch_plainly(const Stamps& old, Stamp own, const Put& put) const;
   template <class Put>
   bool touch_again(const Stamps& old, Stamp own, const Put& put) const;
+  [[nodiscard]] bool is_awaited_copy(Stamp old, const Run& run) const;
   bool touch_within_warp(const Run& run);
   bool touch_sector(const Run& run, const PageStamps::Sector& sector);
   [[nodiscard]] Stamp stamp_of(unsigned lane) const;

@@ -53,7 +53,7 @@ struct Site {
   mutable std::optional<Place> place;
   mutable std::optional<bool> may_follow_return;
 
-  /// Whether an mbarrier tells of its end. Its stamps then no longer tell who began it.
+  /// Whether an mbarrier tells of its end. Its stamps are then that barrier's.
   [[nodiscard]] bool has_barrier() const {
     return is_async && !opcode->is(ptx::Op::cp_async, ptx::Op::bulk_store);
   }

@@ -20,7 +20,8 @@ inline constexpr unsigned thread_shift = 5, site_shift = 17,
                           moment_shift = site_shift + Site::number_bits;
 inline constexpr Stamp all_bytes = 15;
 /// The lanes of a warp have each touched one or two of the bytes, in a row. The thread is that of
-/// the word's first byte, or the one that would have been.
+/// the word's first byte, or the one that would have been. For a copy that has ended at an
+/// mbarrier, it says that the thread is that barrier's.
 inline constexpr Stamp spread = 16;
 inline constexpr Stamp threads = Stamp{1023} << thread_shift;
 inline constexpr Stamp writes = 1U << 15U, strong = 1U << 16U, kind = writes | strong;
@@ -37,10 +38,18 @@ constexpr Stamp for_thread(unsigned thread) { return Stamp{thread} << thread_shi
 
 }  // namespace stamp
 
+inline constexpr unsigned most_threads = 1024;
+
+/// What an mbarrier has seen end counts as done by a thread of its own, beyond the block's.
+constexpr unsigned thread_of_barrier(Address barrier) {
+  return most_threads + static_cast<unsigned>(barrier / 8 % most_threads);
+}
+
 /// Of one byte of a stamp that this site has made.
 inline unsigned thread_at(Stamp stamp, unsigned byte, const Site& site) {
   if ((stamp & stamp::spread) == 0) return stamp::thread_of(stamp);
-  return (stamp::thread_of(stamp) + (site.size == 2 ? byte / 2 : byte)) % 1024;
+  if (site.is_async) return most_threads + stamp::thread_of(stamp);
+  return (stamp::thread_of(stamp) + (site.size == 2 ? byte / 2 : byte)) % most_threads;
 }
 
 /// Whether all that conflicts with `old` conflicts with `own` too.

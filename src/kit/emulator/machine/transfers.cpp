@@ -175,16 +175,17 @@ void decode_copy(Builder& builder) {
 // This too is done at once, in pieces that are each checked and heard. `detail` holds the target's
 // space, and above that the source's.
 void copy_pieces(Warp& warp, const Step& step, unsigned lane, Address target) {
-  constexpr std::uint32_t piece = 16;
+  const Address origin = warp.operand<Address>(step, 1)[lane];
+  const std::uint32_t size = warp.operand<std::uint32_t>(step, 2)[lane];
+  const std::uint32_t piece = (origin | target | size) % 32 == 0 ? 32 : 16;
   const Access write{static_cast<Space>(step.detail & 0xFF), piece, true};
   const Access read{static_cast<Space>(step.detail >> 8), piece};
-  const std::uint32_t size = warp.operand<std::uint32_t>(step, 2)[lane];
   if (size % piece != 0) {
     warp.stop(Outcome::Kind::fault, step, lane,
               "copies " + std::to_string(size) + " bytes in bulk, which is no multiple of 16");
   }
   for (std::uint32_t offset = 0; offset < size; offset += piece) {
-    const Address from = warp.operand<Address>(step, 1)[lane] + offset;
+    const Address from = origin + offset;
     const std::byte* source = find_bytes(warp, step, lane, from, read);
     std::byte* const bytes = find_bytes(warp, step, lane, target + offset, write);
     const bool is_unchanged = std::memcmp(bytes, source, piece) == 0;

@@ -7,6 +7,7 @@
 #define MULTICAST BULK_COPY("global", ".multicast::cluster [%0], [%1], 256, [%2], 15;")
 #define STORE "st.async.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %1, [%2];"
 #define ARRIVE "mbarrier.arrive.release.cluster.shared::cluster.b64 _, [%0];"
+#define LOAD BULK_COPY("global", " [%0], [%1], 256, [%2];")
 #define SEND BULK_COPY("shared::cta", " [%0], [%1], 256, [%2];")
 
 namespace {
@@ -218,6 +219,23 @@ __global__ void store_later(int* out) {
   pass_gate(shared_address(&barrier));
 }
 
+// The first thread to see a copy end passes on nothing of its own.
+template <bool fixed>
+__global__ void scale_tile(const int* from, int* out) {
+  alignas(16) __shared__ int tile[threads];
+  __shared__ int scale;
+  __shared__ long long barrier;
+  const unsigned gate = shared_address(&barrier);
+  open_gate(gate, sizeof tile);
+  if (rank_in_block() == 0) {
+    asm volatile(LOAD::"r"(shared_address(tile)), "l"(from), "r"(gate) : "memory");
+    scale = from[3];  // race: write_after_arrival
+  }
+  pass_gate(gate);
+  if (fixed) __syncthreads();
+  out[rank_in_grid()] = scale * tile[threads - 1 - rank_in_block()];  // race: write_after_arrival
+}
+
 // The first block runs until it has counted the others.
 __global__ void gather(int* out) {
   __shared__ int parts[cluster_blocks];
@@ -250,6 +268,12 @@ TWINS(asynchronous_store) {
   int* const out = unwritten(std::size_t{blocks} * threads);
   launch(store_later<fixed>, out);
   return value_at(out) == 7;
+}
+
+TWINS(write_after_arrival) {
+  int* const out = unwritten(std::size_t{blocks} * threads);
+  launch(scale_tile<fixed>, counting(threads), out);
+  return value_at(out) == 3 * (threads - 1);
 }
 
 HARMLESS(counter_in_cluster) {

@@ -43,6 +43,15 @@ __global__ void stage_in_bulk(const int* from, int* out) {
   if (!fixed) barrier->arrive_and_wait();
 }
 
+__global__ void double_triples(int* values) {
+  alignas(16) __shared__ int tile[64 * 4];
+  const int first = rank_in_block() * 4;
+  __pipeline_memcpy_async(&tile[first], &values[first], 16, 4);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  for (int at = first; at < first + 3; ++at) values[at] = 2 * tile[at] + 1;
+}
+
 __global__ void fill(int* values, int value) {
   // race: two_streams, copy_beside_kernel, free_beside_kernel, graph_branches, read_of_managed
   values[rank_in_grid()] = value;
@@ -84,6 +93,12 @@ int look_at(const int* value) { return *static_cast<const volatile int*>(value);
 
 TWINS(copy_without_wait) { return stages<fixed, true>(); }
 TWINS(barrier_before_wait) { return stages<true, fixed>(); }
+
+HARMLESS(copy_of_three_words) {
+  int* const values = counting(256);
+  double_triples<<<1, 64>>>(values);
+  return value_at(values + 6) == 13;
+}
 
 TWINS(bulk_copy) {
   int* const out = unwritten(64);

@@ -123,7 +123,7 @@ TEST_CASE("accesses are heard a warp at a time, in their own space") {
   CHECK(heard(body, {}).empty());
 }
 
-TEST_CASE("a bulk copy is heard in pieces of 16 bytes, before it arrives at its barrier") {
+TEST_CASE("a bulk copy is heard in aligned pieces, before it arrives at its barrier") {
   const std::string body = R"(.shared .align 16 .b8 tile[48];
     mbarrier.init.shared.b64 [tile+32], 1; mbarrier.expect_tx.shared.b64 [tile+32], 32;
     cp.async.bulk.shared::cta.global.mbarrier::complete_tx::bytes [tile], [%array+16], 32, [tile+32];
