@@ -192,7 +192,8 @@ void BlockChecks::barrier_opens(std::uint32_t number, std::uint32_t warps, bool 
 
 void BlockChecks::minded_copies(const machine::AsyncEvent& event) {
   copies_.mind(event);
-  if (event.deed != machine::AsyncEvent::Deed::hands_over) return;
+  // A bulk copy is heard to arrive by itself.
+  if (event.deed != machine::AsyncEvent::Deed::hands_over || event.is_bulk) return;
   shared_.catch_up();
   order_.arrive(event, event.addresses);
 }

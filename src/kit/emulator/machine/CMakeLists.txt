@@ -2,9 +2,9 @@ set(system $<IF:$<PLATFORM_ID:Windows>,windows,posix>)
 samebrot_add_layer(machine EMULATOR TOGETHER
   SOURCES access.cpp atomic_order.cpp atomics.cpp barriers.cpp block.cpp builder.cpp built_in.cpp
     cluster.cpp cluster_instructions.cpp collectives.cpp control.cpp decode.cpp directives.cpp
-    flow.cpp frame.cpp heap.cpp launch.cpp linker.cpp memory.cpp memory_barriers.cpp names.cpp pages_${system}.cpp
-    position.cpp printf.cpp program.cpp registers.cpp reporter.cpp schedule.cpp special.cpp
-    stack.cpp standstill.cpp transfers.cpp types.cpp warp.cpp
+    flow.cpp frame.cpp heap.cpp launch.cpp linker.cpp memory.cpp memory_barriers.cpp names.cpp
+    pages_${system}.cpp position.cpp printf.cpp program.cpp registers.cpp reporter.cpp schedule.cpp
+    special.cpp stack.cpp standstill.cpp transfers.cpp types.cpp warp.cpp
   USES base isa ptx
   LIBRARIES Threads::Threads)
 # Each has its own private names for operands and deeds.
