@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t longest_path = 4096;
 
 bool has_toolchain_name(const std::string& path) {
-  static const std::regex names(
+  // Never destroyed, since hazards are still reported while a program exits.
+  static const auto& names = *new std::regex(
       // The system's and the compilers' folders.
       R"(/usr/(local/)?include/|/lib(64)?/clang/\d|/include/c\+\+/v?\d|/VC/Tools/MSVC/)"
       // A toolkit's: from NVIDIA's installers, conda or wheels, or as nvcc finds its own.

@@ -40,7 +40,7 @@ std::string text_of(Positions& positions, const ptx::SourcePosition& position,
 }  // namespace
 
 const ptx::Instruction& instruction_of(const Frame& frame, const Step& step) {
-  static const ptx::Instruction end_of_function;
+  static const auto& end_of_function = *new ptx::Instruction();
   const std::vector<ptx::Instruction>& instructions = frame.routine->function->instructions;
   return step.instruction < instructions.size() ? instructions[step.instruction] : end_of_function;
 }

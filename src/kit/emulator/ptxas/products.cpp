@@ -10,7 +10,7 @@ namespace {
 /// Whether the bits are those of `size` (false) or its negative (true). `size` is 1 or 2.
 std::optional<bool> sign_if(unsigned size, std::optional<std::uint64_t> bits, Type type) {
   // Of 1, of 2, and of the sign.
-  static const std::map<Type, std::array<std::uint64_t, 3>> patterns{
+  static const auto& patterns = *new std::map<Type, std::array<std::uint64_t, 3>>{
       {Type::f32, {0x3f80'0000, 0x4000'0000, 0x8000'0000}},
       {Type::f64, {0x3ff0ULL << 48, 0x4000ULL << 48, 0x8000ULL << 48}},
       {Type::f16, {0x3c00, 0x4000, 0x8000}},
