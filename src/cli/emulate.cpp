@@ -23,6 +23,8 @@ struct EmulateOptions {
   HazardFlags hazard_flags;
 };
 
+bool is_error(const hazards::Found& found) { return found.hazard == hazards::Hazard::error; }
+
 void print_hazard(const hazards::Found& found, const std::string& command) {
   std::string text;
   for (const std::string& line : found.lines)
@@ -41,8 +43,10 @@ ChildEnding run_with_checks(EmulateOptions& options) {
   hazards::Reader reader(options.hazards);
   std::vector<hazards::Found> all;
   const auto look = [&] {
-    for (hazards::Found& found : reader.read_new(mailbox.path))
-      print_hazard(all.emplace_back(std::move(found)), options.words.front());
+    for (hazards::Found& found : reader.read_new(mailbox.path)) {
+      if (!is_error(all.emplace_back(std::move(found))))
+        print_hazard(all.back(), options.words.front());
+    }
   };
   ChildEnding ending;
   {
@@ -57,6 +61,11 @@ ChildEnding run_with_checks(EmulateOptions& options) {
   }
   look();
   options.hazard_flags.write_report(all);
+  // The program has told of an error itself, which needs no more unless a wrapper passes over it.
+  if (ending.status != 0 || ending.signal != 0) std::erase_if(all, is_error);
+  for (const hazards::Found& found : all) {
+    if (is_error(found)) print_hazard(found, options.words.front());
+  }
   return all.empty() || ending.was_asked_for
              ? ending
              : ChildEnding{static_cast<unsigned>(ExitStatus::different)};

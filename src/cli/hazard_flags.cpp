@@ -13,7 +13,7 @@ void HazardFlags::add_to(CLI::App& parser, hazards::Options& options) {
       .add_option_function<std::string>(
           "--allow",
           [&options](const std::string& names) { options.allowed = audit::parse_hazards(names); },
-          "Accept race, unwritten, barrier, mask, overrun, host-access or atomic")
+          "Accept race, unwritten, barrier, mask, overrun, host-access, error or atomic")
       ->type_name("HAZARD,...")
       ->delimiter(',')
       ->multi_option_policy(CLI::MultiOptionPolicy::Join);

@@ -11,7 +11,7 @@
 namespace samebrot::audit {
 namespace {
 
-constexpr std::array<HazardText, 13> hazard_texts{{
+constexpr std::array<HazardText, 14> hazard_texts{{
     {"fusable", "may be fused",
      "without a rounding mode, ptxas or the driver may merge a multiply and an add into one fma, "
      "which rounds once where they round twice; it merges f32x2 instructions even with one",
@@ -56,6 +56,8 @@ constexpr std::array<HazardText, 13> hazard_texts{{
      "keep the index within the array"},
     {"host-access", "touches device memory", "the host crashes when it touches device memory",
      "copy with cudaMemcpy(), or use cudaMallocManaged()"},
+    {"error", "stops the program", "an access is invalid, or a wait can never end",
+     "correct the access or the wait that the message names"},
 }};
 
 using ptx::Modifier, ptx::Op, ptx::Type;

@@ -25,6 +25,7 @@ enum class Hazard : std::uint8_t {
   mask,
   overrun,
   host_access,
+  error,
 };
 
 struct HazardText {

@@ -175,7 +175,7 @@ bool are_twins(const hazards::Found& one, const hazards::Found& other) {
 // Whether or not the builds agree here, they need not on a GPU.
 std::optional<Finding> find_hazards(hazards::Options options, const Runs& runs, Report& report) {
   std::array<std::vector<hazards::Found>, 2> found;
-  options.allowed.insert(hazards::Hazard::atomic);
+  options.allowed.insert({hazards::Hazard::atomic, hazards::Hazard::error});
   for (const std::size_t side : {0, 1})
     found[side] = hazards::Reader(options).read_new(runs[side]->hazards());
   std::optional<Finding> finding;

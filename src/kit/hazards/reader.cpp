@@ -50,7 +50,7 @@ std::vector<Found> Reader::read_new(const std::filesystem::path& file) {
     if (options_.allowed.contains(found.hazard) || !keys_.insert(found.key).second) continue;
     try {
       // The program has ended there, as it would with a GPU, whatever a comment says.
-      if (found.hazard != Hazard::host_access &&
+      if (found.hazard != Hazard::host_access && found.hazard != Hazard::error &&
           (is_accepted_at(found.here, found.hazard) || is_accepted_at(found.there, found.hazard)))
         continue;
     } catch (const InputError& error) {

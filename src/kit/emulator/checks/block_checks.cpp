@@ -124,12 +124,12 @@ void BlockChecks::access_region(const AccessEvent& event, const Site& site,
   // A kernel's malloc may have been freed since it was looked up.
   if (!reads && region.buffer->kind == Buffer::Kind::heap && !launch_->memory.find(region.first))
     return;
-  if (site.observes) launch_->footprint.add(Touch::observes, runs, site, arena_);
+  if (site.observes) launch_->footprint.add(Touch::observes, runs, site, footprint_arena);
   if (!reads || !site.observes) {
     launch_->footprint.add(reads              ? Touch::reads
                            : site.is_strong() ? Touch::writes_strongly
                                               : Touch::writes,
-                           runs, site, arena_);
+                           runs, site, footprint_arena);
   }
   unwritten_.access_global(event, site, runs, *region.buffer);
   if (!region.may_be_written) {

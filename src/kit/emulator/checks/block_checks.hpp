@@ -39,6 +39,7 @@ class BlockChecks final : public machine::KernelListener {
 
   ClusterShadow& cluster;
   Tally tally;
+  Arena footprint_arena;
 
  private:
   struct Region {

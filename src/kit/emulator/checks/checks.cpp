@@ -145,13 +145,17 @@ class DeviceChecks final : public device::Listener {
     std::unique_ptr<LaunchChecks>& checks = running_[event.task].checks;
     checks = spare_ ? std::move(spare_) : std::make_unique<LaunchChecks>(memory_, buffers);
     const TaskId task = order_.outermost(event.task);
-    const auto is_contested = [this, task](Address page) {
-      const std::scoped_lock inner(mutex_);
+    checks->start(sites, launch, ++launches_);
+    checks->footprint.start(memory_, contested_for(task));
+    return checks.get();
+  }
+
+  Contested contested_for(TaskId task) {
+    if (!order_.has_company(task)) return nullptr;
+    return [this, task](Address page) {
+      const std::scoped_lock lock(mutex_);
       return streams_.is_contested(task, page);
     };
-    checks->start(sites, launch, ++launches_,
-                  order_.has_company(task) ? Contested(is_contested) : nullptr);
-    return checks.get();
   }
 
   // The kernel's own touches will hide the host's. It is likely to touch what follows a pointer.
@@ -166,46 +170,68 @@ class DeviceChecks final : public device::Listener {
     }
   }
 
+  // What it does between two pauses counts as a command of its own.
   void kernel_pauses(const device::KernelEvent& event) override {
     close([&] {
       Running& running = running_.at(event.task);
       running.has_paused = true;
-      std::ranges::for_each(running.checks->take_findings(), report);
-      order_.close_before(order_.outermost(event.task));
+      finish_stretch(event, running);
     });
   }
 
-  void kernel_fails(const device::KernelEvent& event) override { kernel_pauses(event); }
+  void kernel_resumes(const device::KernelEvent& event) override {
+    const std::scoped_lock lock(mutex_);
+    const TaskId task = order_.outermost(event.task);
+    // A flag has told others of what it had done, and of nothing that it does from now on.
+    if (task != 0 && !order_.is_open(task)) {
+      claims_.drop_closed();
+      order_.reopen(task);
+    }
+    running_.at(event.task).checks->footprint.start(memory_, contested_for(task));
+  }
 
   void kernel_ends(const device::KernelEvent& event) override {
     const std::scoped_lock lock(mutex_);
-    auto [checks, has_paused] = std::move(running_.extract(event.task).mapped());
-    const TaskId task = order_.outermost(event.task);
-    std::ranges::for_each(checks->take_findings(), report);
-    const bool meets_host = finish({task, "", checks->sites, checks->number, has_paused},
-                                   checks->end(), event.may_signal_host);
-    // One that has waited for others, or may have told the host how far it is, has its own order.
-    if (has_paused || meets_host || launches_block_) order_.close(task);
+    Running running = std::move(running_.extract(event.task).mapped());
+    finish_stretch(event, running);
+    running.checks->end();
+    if (launches_block_) order_.close(order_.outermost(event.task));
     --host_.running;
     host_.look_at_closed();
-    spare_ = std::move(checks);
+    spare_ = std::move(running.checks);
   }
 
-  /// Returns whether it may have passed a flag to or from the host.
-  bool finish(Doer doer, std::vector<PageUse> uses, bool may_signal_host = false) {
-    bool meets_host = false;
+  void stopping(const device::StopEvent& event) override {
+    const std::scoped_lock lock(mutex_);
+    for (const auto& [task, running] : running_)
+      std::ranges::for_each(running.checks->take_findings(), report);
+    if (event.error != nullptr)
+      report({Hazard::error, event.error, "", "", {event.error, event.file, event.line}});
+  }
+
+  void finish_stretch(const device::KernelEvent& event, const Running& running) {
+    LaunchChecks& checks = *running.checks;
+    std::ranges::for_each(checks.take_findings(), report);
+    finish({order_.outermost(event.task), "", checks.sites, checks.number, running.has_paused},
+           checks.take_uses(), event.may_signal_host);
+  }
+
+  void finish(Doer doer, std::vector<PageUse> uses, bool may_signal_host = false) {
+    bool signals_host = false;
     std::shared_ptr<Buffer> buffer;
     for (const PageUse& use : uses) {
       const Address first = use.page + first_common(use.bytes.get(), nullptr).value_or(0);
       if (!buffer || !buffer->holds(first)) buffer = buffers.find(first);
       if (!buffer || !buffer->is_hosts()) continue;
       host_.note_use(use.page);
-      meets_host = meets_host || (may_signal_host && is_write(use.touch)) ||
-                   (use.touch == Touch::observes && use.site->scope == ptx::ThreadScope::sys);
+      if (may_signal_host && is_write(use.touch))
+        signals_host = signals_host || use.touch != Touch::writes || doer.kernel->has_system_fence;
     }
-    if (order_.is_open(doer.task))
+    const TaskId task = doer.task;
+    if (order_.is_open(task))
       streams_.check(std::make_shared<Doer>(std::move(doer)), std::move(uses));
-    return meets_host;
+    // The host may now know how far it has come.
+    if (signals_host) order_.close(task);
   }
 
   const machine::Memory& memory_;

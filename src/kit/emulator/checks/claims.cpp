@@ -78,7 +78,10 @@ std::vector<Address> Claims::pages_in(Address first, std::uint64_t size) const {
 
 void Claims::tidy() {
   constexpr std::size_t slack = 4096;
-  if (order_.any_open() && pages_.size() < 2 * tidy_size_ + slack) return;
+  if (!order_.any_open() || pages_.size() >= 2 * tidy_size_ + slack) drop_closed();
+}
+
+void Claims::drop_closed() {
   for (auto page = pages_.begin(); page != pages_.end();) {
     std::erase_if(page->second,
                   [&](const Claim& claim) { return !order_.is_open(claim.doer->task); });

@@ -50,6 +50,7 @@ class Claims {
   [[nodiscard]] std::vector<Address> pages_in(Address first, std::uint64_t size) const;
   /// After commands have been closed, or many added.
   void tidy();
+  void drop_closed();
 
  private:
   const TaskOrder& order_;

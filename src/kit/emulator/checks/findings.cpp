@@ -17,12 +17,13 @@ namespace {
 
 const char* name_of(Hazard hazard) {
   constexpr std::array names{"race",    "unwritten",   "barrier", "mask",
-                             "overrun", "host-access", "atomic"};
+                             "overrun", "host-access", "atomic",  "error"};
   return names.at(static_cast<std::size_t>(hazard));
 }
 
 std::string text_of(const Finding& finding) {
   std::string text = finding.title;
+  if (finding.hazard == Hazard::error) return text;
   if (!finding.kernel.empty())
     text += " in " + finding.kernel + ", launch " + std::to_string(finding.launch);
   text += '\n' + finding.story + '\n' + finding.advice;
@@ -73,7 +74,7 @@ void report(const Finding& finding) {
         text_of(finding)}) {
     record += field + '\0';
   }
-  if (!append_record(record) && finding.hazard != Hazard::atomic)
+  if (!append_record(record) && finding.hazard < Hazard::atomic)
     device::stop(device::Cause::fault, text_of(finding));
 }
 

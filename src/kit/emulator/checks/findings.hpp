@@ -6,8 +6,18 @@
 
 namespace samebrot::checks {
 
-/// `atomic` is no bug, and matters only to crosscheck's verdict.
-enum class Hazard : std::uint8_t { race, unwritten, barrier, mask, overrun, host_access, atomic };
+/// `atomic` is no bug, and matters only to crosscheck's verdict. An `error` has stopped the
+/// program.
+enum class Hazard : std::uint8_t {
+  race,
+  unwritten,
+  barrier,
+  mask,
+  overrun,
+  host_access,
+  atomic,
+  error
+};
 
 /// A line of the program, or a command that has none.
 struct Place {

@@ -77,7 +77,10 @@ void HostRaces::look_at_closed() {
 void HostRaces::watch(Section& section, Address page) {
   std::vector<Claim> claims;
   for (const Claim& claim : claims_.at(page)) {
-    if (order_.is_open(claim.doer->task) && first_common(claim.bytes.get(), nullptr))
+    const bool is_hosts_flag =
+        claim.touch == Touch::observes && claim.site->scope == ptx::ThreadScope::sys;
+    if (order_.is_open(claim.doer->task) && !is_hosts_flag &&
+        first_common(claim.bytes.get(), nullptr))
       claims.push_back(claim);
   }
   const auto buffer =

@@ -9,13 +9,12 @@
 namespace samebrot::checks {
 
 void LaunchChecks::start(std::shared_ptr<KernelSites> kernel, const device::Launch& launch,
-                         std::uint64_t launch_number, Contested is_contested) {
+                         std::uint64_t launch_number) {
   sites = std::move(kernel);
   number = launch_number;
   threads = static_cast<unsigned>(device::threads_in_block(launch));
   shared_bytes = sites->code->dynamic_shared_start + launch.dynamic_shared_bytes;
   order.emplace(launch.grid);
-  footprint.start(memory, std::move(is_contested));
   foresee_writes(launch.parameters);
 }
 
@@ -91,14 +90,18 @@ std::vector<Finding> LaunchChecks::take_findings() {
   return findings;
 }
 
-std::vector<PageUse> LaunchChecks::end() {
-  stamps.clear();
+std::vector<PageUse> LaunchChecks::take_uses() {
   std::vector<PageUse> uses = footprint.take();
+  for (BlockChecks* checks : blocks_) checks->footprint_arena.clear();
+  return uses;
+}
+
+void LaunchChecks::end() {
+  stamps.clear();
   for (BlockChecks* checks : blocks_) checks->end_launch();
   blocks_.clear();
   clusters_in_use_ = 0;
   order.reset();
-  return uses;
 }
 
 }  // namespace samebrot::checks

@@ -20,10 +20,11 @@ class LaunchChecks final : public machine::KernelListener {
   }
 
   void start(std::shared_ptr<KernelSites> kernel, const device::Launch& launch,
-             std::uint64_t launch_number, Contested is_contested);
-  /// Whenever none of its blocks is running, and before its end.
+             std::uint64_t launch_number);
+  /// These two come whenever none of its blocks is running, and before its end.
   std::vector<Finding> take_findings();
-  std::vector<PageUse> end();
+  std::vector<PageUse> take_uses();
+  void end();
 
   [[nodiscard]] bool may_write(const Buffer& buffer) const {
     return !written_ || written_->contains(buffer.address);

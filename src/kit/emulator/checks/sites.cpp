@@ -34,6 +34,7 @@ KernelSites::KernelSites(const machine::Kernel& kernel)
           has_atomic_and || (opcode.is(Op::atom, Op::red) && opcode.has(ptx::Modifier::and_));
       has_barrier = has_barrier || opcode.is(Op::bar);
       has_cluster_barrier = has_cluster_barrier || opcode.is(Op::cluster_barrier);
+      has_system_fence = has_system_fence || (opcode.is(Op::fence) && scope == ThreadScope::sys);
       has_strong_write = has_strong_write || opcode.is(Op::cluster_barrier, Op::mbarrier_arrive) ||
                          (scope != ThreadScope::none && !opcode.is(Op::ld, Op::fence));
       has_narrow_scope =

@@ -14,13 +14,15 @@ bool may_signal(const Claim& writer, const Claim& reader) {
   if (reader.touch == Touch::observes)
     return writer.touch == Touch::writes_strongly ||
            (is_write(writer.touch) && writer.site == nullptr &&
-            reader.site->opcode->is(ptx::Op::ld));
+            (reader.site->opcode->is(ptx::Op::ld) || reader.doer->has_paused));
   return reader.touch == Touch::reads && reader.site == nullptr &&
-         writer.touch == Touch::writes_strongly && writer.site->opcode->is(ptx::Op::st);
+         writer.touch == Touch::writes_strongly &&
+         (writer.site->opcode->is(ptx::Op::st) || writer.doer->has_paused);
 }
 
 bool conflict(const Claim& one, const Claim& other) {
-  return (is_write(one.touch) || is_write(other.touch)) && !(is_strong(one) && is_strong(other));
+  return (is_write(one.touch) || is_write(other.touch)) && !(is_strong(one) && is_strong(other)) &&
+         !may_signal(one, other);
 }
 
 bool may_show_order(const Claim& one, const Claim& other) {
@@ -78,7 +80,6 @@ void StreamRaces::check(const std::shared_ptr<const Doer>& doer, std::vector<Pag
   for_each_overlap([&](const Claim& claim, const Claim& other, std::size_t) {
     if (may_signal(other, claim)) order.close(other.doer->task);
   });
-  if (doer->has_paused) return;
   // A store of the value that is there does no harm to the other, or to those that follow either.
   for_each_overlap([&](Claim& claim, Claim& other, std::size_t) {
     // If two different kernels agree, that is most likely by chance.

@@ -33,9 +33,10 @@ class TaskOrder {
   [[nodiscard]] bool has_company(TaskId task) const;
 
   void close(TaskId task);
-  void close_before(TaskId task);
   void close_up_to(TaskId last);
   void close_all() { open_.reset(); }
+  /// Only itself, and none before it.
+  void reopen(TaskId task) { open_[last_ - task] = true; }
 
  private:
   /// Bit n stands for the command that was queued n before.

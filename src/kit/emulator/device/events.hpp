@@ -83,6 +83,14 @@ struct KernelEvent : Occasion {
   const Launch* launch = nullptr;
 };
 
+struct StopEvent {
+  /// Null unless the cause is an error of the program's.
+  const char* error = nullptr;
+  const char* file = "";
+  /// 0 if there is none.
+  std::uint64_t line = 0;
+};
+
 /// All but queued() are called with nothing locked, so they may make calls that wait for nothing.
 /// Those of commands come from one thread at a time.
 class Listener {
@@ -108,9 +116,9 @@ class Listener {
   /// It seems to wait for the host or for another command, and those go on meanwhile.
   virtual void kernel_pauses(const KernelEvent& /*event*/) {}
   virtual void kernel_resumes(const KernelEvent& /*event*/) {}
-  /// In place of its end, if the emulator is about to stop the program.
-  virtual void kernel_fails(const KernelEvent& /*event*/) {}
   virtual void kernel_ends(const KernelEvent& /*event*/) {}
+  /// In place of a command's end, if the emulator is about to stop the program.
+  virtual void stopping(const StopEvent& /*event*/) {}
 
  protected:
   ~Listener() = default;

@@ -30,6 +30,15 @@ unsigned threads_asked_for() {
   return count == nullptr ? 0 : static_cast<unsigned>(std::strtoul(count, nullptr, 10));
 }
 
+[[noreturn]] void stop_at(Device& device, const machine::Outcome& outcome) {
+  const bool is_error = outcome.kind != machine::Outcome::Kind::unsupported;
+  const StopEvent event{is_error ? outcome.message.c_str() : nullptr, outcome.position.file.c_str(),
+                        outcome.position.line};
+  device.announce([&](Listener& listener) { listener.stopping(event); });
+  device.print_pending();
+  stop(is_error ? Cause::fault : Cause::unsupported, outcome.message);
+}
+
 cudaError report(Device& device, const machine::Outcome& outcome) {
   using Kind = machine::Outcome::Kind;
   device.unprinted += outcome.printed;
@@ -49,8 +58,7 @@ cudaError report(Device& device, const machine::Outcome& outcome) {
     case Kind::unsupported:
       break;
   }
-  device.print_pending();
-  stop(outcome.kind == Kind::fault ? Cause::fault : Cause::unsupported, outcome.message);
+  stop_at(device, outcome);
 }
 
 class Execution {
@@ -78,8 +86,6 @@ class Execution {
     }
     const machine::Outcome outcome = kernel.run->finish();
     kernel.run.reset();
-    if (outcome.kind >= machine::Outcome::Kind::fault)
-      device_.announce([&](Listener& listener) { listener.kernel_fails(kernel.event); });
     kernel.event.printed = outcome.printed.c_str();
     kernel.event.error = device_.unreported = report(device_, outcome);
     device_.announce_end([&](Listener& listener) { listener.kernel_ends(kernel.event); });
@@ -131,7 +137,7 @@ class Execution {
   Pause operator()(const Conditional& conditional) {
     using Kind = Conditional::Kind;
     std::uint32_t value = 0;
-    std::memcpy(&value, machine::pointer_to(conditional.condition->address), sizeof value);
+    std::memcpy(&value, device_.memory.bytes_at(conditional.condition->address), sizeof value);
     const std::size_t chosen = conditional.kind == Kind::choice ? value : value == 0 ? 1 : 0;
     if (chosen < conditional.bodies.size() &&
         (conditional.kind == Kind::loop || task_.turns == 0)) {
@@ -199,9 +205,9 @@ class Execution {
   // It was there when the command was made, but a graph may be launched much later.
   machine::Allocation::Kind require_allocated(const Box& box, std::string_view deed) {
     if (const auto allocation = device_.memory.find(box.start)) return allocation->kind;
-    device_.print_pending();
-    stop(Cause::fault, std::string(deed) + " memory that is not allocated when its turn comes: " +
-                           device_.memory.describe(box.start));
+    stop_at(device_, {machine::Outcome::Kind::fault, "",
+                      std::string(deed) + " memory that is not allocated when its turn comes: " +
+                          device_.memory.describe(box.start)});
   }
 
   template <class Move>
@@ -249,8 +255,7 @@ Pause execute(Device& device, Task& task) {
 void give_up(Device& device, Task& task) {
   const machine::Outcome outcome = task.kernel->run->finish();
   device.unprinted += outcome.printed;
-  device.print_pending();
-  stop(Cause::fault, outcome.message);
+  stop_at(device, outcome);
 }
 
 }  // namespace samebrot::device

@@ -31,23 +31,24 @@ Window global_window(Block& block, const Step& step, Address address) {
 }
 
 // The card takes only the low 32 bits of an address in any space but the global and the generic.
-Window constant_window(const KernelCode& code, Address address) {
-  const auto window_for = [&](Address first, const ConstantVariable& variable) {
-    return Window{address - static_cast<std::uint32_t>(address - first),
-                  variable.size,
-                  pointer_to(first),
-                  0,
-                  Space::global,
-                  true};
+struct ConstantPlace {
+  Address variable = 0;
+  std::uint64_t size = 0;
+  std::uint32_t offset = 0;
+};
+
+ConstantPlace constant_at(const KernelCode& code, Address address) {
+  const auto place_in = [&](const auto& entry) {
+    return ConstantPlace{entry.first, entry.second.size,
+                         static_cast<std::uint32_t>(address - entry.first)};
   };
   if (const auto after = code.constant_variables.upper_bound(address);
       after != code.constant_variables.begin()) {
-    const auto& [first, variable] = *std::prev(after);
-    if (address - first < variable.size) return window_for(first, variable);
+    const ConstantPlace place = place_in(*std::prev(after));
+    if (address - place.variable < place.size) return place;
   }
-  for (const auto& [first, variable] : code.constant_variables) {
-    const Window window = window_for(first, variable);
-    if (holds(window, address, 1)) return window;
+  for (const auto& entry : code.constant_variables) {
+    if (const ConstantPlace place = place_in(entry); place.offset < place.size) return place;
   }
   return {};
 }
@@ -82,8 +83,10 @@ Window window_of(Warp& warp, const Step& step, Address address, Space space) {
       return {origin, parameters.size(), const_cast<std::byte*>(parameters.data()),
               0,      Space::parameter,  true};
     }
-    case Space::constant:
-      return constant_window(block.code, address);
+    case Space::constant: {
+      const auto [variable, size, offset] = constant_at(block.code, address);
+      return {address - offset, size, block.grid.memory.bytes_at(variable), 0, Space::global, true};
+    }
     default:
       return global_window(block, step, address);
   }
@@ -175,9 +178,8 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
     std::array<Address, warp_size> places;
     if (space == Space::constant) {
       for_each_lane(there, [&](unsigned lane) {
-        const Window window = constant_window(block.code, addresses[lane]);
-        places[lane] =
-            reinterpret_cast<std::uintptr_t>(window.bytes) + (addresses[lane] - window.first);
+        const ConstantPlace place = constant_at(block.code, addresses[lane]);
+        places[lane] = place.variable + place.offset;
       });
     } else if (space != Space::global) {
       for (unsigned lane = 0; lane < warp_size; ++lane)

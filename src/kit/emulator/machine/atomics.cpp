@@ -26,7 +26,7 @@ bool gate(Warp& warp, const Step& step, Mask lanes) {
   if (global && !take_turn(warp, step, lanes)) return false;
   if ((step.detail & polls_flag) != 0) {
     warp.note_poll();
-    if (global) warp.block->cluster.note_global_poll();
+    warp.block->cluster.note_poll(global);
   }
   return true;
 }
@@ -137,7 +137,7 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
     warp.block->cluster.note_store(warp, space);
   } else if (atomic.result_is_read) {
     warp.note_poll(true);
-    if (space == Space::global) warp.block->cluster.note_global_poll();
+    warp.block->cluster.note_poll(space == Space::global);
   }
   return true;
 }

@@ -49,7 +49,7 @@ void Cluster::start(std::uint64_t turn) {
   number = turn;
   printed.clear();
   has_arrivals = has_turn = wants_turn = false;
-  global_polls = polls_since_stall = failed_waits = 0;
+  global_polls = polls_since_stall = failed_waits = shared_polls = 0;
   for (Block& block : blocks) block.start(turn * grid.cluster_blocks + block.rank);
 }
 

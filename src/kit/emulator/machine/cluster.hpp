@@ -40,10 +40,17 @@ struct Cluster {
     ++polls_since_stall;
   }
 
+  /// No other cluster can end a wait for shared memory, but only a stall can prove it endless.
+  void note_poll(bool is_global) {
+    constexpr std::uint32_t polls_of_a_long_wait = 1U << 20;
+    if (is_global || shared_polls == polls_of_a_long_wait) return note_global_poll();
+    ++shared_polls;
+  }
+
   void note_store(Warp& warp, Space space) {
     if (space == Space::local) return;
     warp.idle_polls = 0;
-    failed_waits = 0;
+    failed_waits = shared_polls = 0;
     if (space != Space::global) return;
     global_polls = 0;
     wrote_global = true;
@@ -59,7 +66,7 @@ struct Cluster {
   bool has_arrivals = false;
   bool has_turn = false, wants_turn = false, wrote_global = false;
   /// Since the last store to global memory, and to any but local memory.
-  std::uint32_t global_polls = 0, failed_waits = 0;
+  std::uint32_t global_polls = 0, failed_waits = 0, shared_polls = 0;
   std::uint32_t polls_since_stall = 0;
   /// One that stores between its polls is most likely at work, so it gets many more.
   std::uint32_t polls_of_a_busy_stall = 1U << 20;

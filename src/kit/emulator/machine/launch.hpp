@@ -13,6 +13,7 @@
 #include "machine/heap.hpp"
 #include "machine/memory.hpp"
 #include "machine/program.hpp"
+#include "ptx/line_table.hpp"
 
 namespace samebrot::machine {
 
@@ -61,6 +62,7 @@ struct Outcome {
   /// For a failed assertion, the lines that a GPU prints. Otherwise what went wrong, with the
   /// kernel, the thread and the source line.
   std::string message;
+  ptx::SourcePosition position{};
 };
 
 /// Why a launch has given the processor back.

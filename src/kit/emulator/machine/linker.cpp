@@ -125,7 +125,7 @@ void Linker::initialise(const ptx::Module& module, const ptx::Variable& variable
   if (variable.initial.size() > variable.elements) {
     throw InputError(module.origin + ": " + variable.name + " has too many initial values");
   }
-  std::byte* element = pointer_to(allocation->address);
+  std::byte* element = memory_.bytes_at(allocation->address);
   for (const auto& [value, generic, mask] : variable.initial) {
     std::uint64_t bits = value.kind == ptx::Operand::Kind::name
                              ? address_of(module, variable, value.name) + value.bits

@@ -35,7 +35,8 @@ bool Memory::hide_device_memory() {
 }
 
 Address Memory::shown(Address address, Allocation::Kind kind) const {
-  const bool hides = kind == Allocation::Kind::device || kind == Allocation::Kind::heap;
+  using enum Allocation::Kind;
+  const bool hides = kind == device || kind == heap || kind == variable;
   return hides && address - first_arena < hidden_bytes_ ? address + hidden_bytes_ : address;
 }
 

@@ -55,8 +55,9 @@ class Memory {
   Memory& operator=(const Memory&) = delete;
   ~Memory();
 
-  /// These two come before the first allocation. Device and heap memory then gets addresses at
-  /// which the host crashes, as it would with a GPU. False if the system has no room for those.
+  /// These two come before the first allocation. Device memory, the heap and variables then get
+  /// addresses at which the host crashes, as it would with a GPU. False if the system has no room
+  /// for those.
   bool hide_device_memory();
   /// The pages of managed and pinned memory are then ones that pages::withdraw() can take.
   void share_host_memory() { shares_ = true; }

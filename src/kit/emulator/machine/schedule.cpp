@@ -180,6 +180,7 @@ Outcome Schedule::finish() {
   if (first_failed_ != no_cluster) {
     outcome.kind = failure_.kind;
     outcome.message = failure_.message;
+    outcome.position = failure_.position;
   }
   return outcome;
 }

@@ -169,9 +169,12 @@ bool Warp::run() {
 
 void Warp::stop(Outcome::Kind kind, const Step& step, unsigned lane,
                 const std::string& problem) const {
-  throw Stop{kind, "in " + ptx::readable_name(block->grid.kernel.symbol) + ", at " +
-                       position_of(*frame, step) + ": " + name_thread(*this, lane) + " of block " +
-                       extent_text(block->index) + " " + problem};
+  Positions positions;
+  throw Stop{kind,
+             "in " + ptx::readable_name(block->grid.kernel.symbol) + ", at " +
+                 position_of(*frame, step) + ": " + name_thread(*this, lane) + " of block " +
+                 extent_text(block->index) + " " + problem,
+             nearest_users_position(positions, chain_of(*frame, step))};
 }
 
 }  // namespace samebrot::machine

@@ -18,6 +18,7 @@ struct Block;
 struct Stop {
   Outcome::Kind kind = Outcome::Kind::fault;
   std::string message;
+  ptx::SourcePosition position{};
 };
 
 struct Group {

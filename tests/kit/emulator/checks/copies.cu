@@ -62,6 +62,48 @@ __global__ void add_to(const int* from, int* to) {
   to[rank_in_grid()] += from[rank_in_grid()];
 }
 
+__global__ void take(const int* from, int* to) {
+  *to = *from;  // race: write_after_a_wait, write_before_a_wait, write_after_an_answer
+}
+
+__device__ void set(volatile int* flag) {
+  __threadfence();
+  *flag = 1;
+}
+
+__device__ void wait_for(const volatile int* flag) {
+  while (*flag == 0) {
+  }
+  __threadfence();
+}
+
+__global__ void set_flag(int* flag) { set(flag); }
+__global__ void await(const int* flag) { wait_for(flag); }
+
+__global__ void await_and_fill(const int* flag, int* values) {
+  wait_for(flag);
+  *values = 7;  // race: write_after_a_wait
+}
+
+__global__ void fill_and_answer(int* flags, int* values) {
+  *values = 7;  // race: write_before_a_wait
+  set(flags + 1);
+  wait_for(flags);
+}
+
+__global__ void answer_and_fill(int* flags, int* values) {
+  set(flags + 1);
+  wait_for(flags);
+  *values = 7;  // race: write_after_an_answer
+}
+
+__global__ void fill_beside_flag(volatile int* flag, int* values) {
+  *flag = 1;
+  *values = 7;  // race: managed_beside_a_flag
+}
+
+__device__ int variable;
+
 cudaStream_t new_stream() {
   cudaStream_t stream = nullptr;
   cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
@@ -85,6 +127,13 @@ int* managed(std::size_t count) {
   int* values = nullptr;
   cudaMallocManaged(&values, count * sizeof(int));
   return values;
+}
+
+// A GPU loads a kernel when it is first used, and may wait for all others to end before it does.
+template <class... Kernels>
+void load(Kernels... kernels) {
+  cudaFuncAttributes attributes{};
+  (cudaFuncGetAttributes(&attributes, kernels), ...);
 }
 
 int look_at(const int* value) { return *static_cast<const volatile int*>(value); }
@@ -147,6 +196,47 @@ TWINS(graph_branches) {
   return value_at(sums) == 7;
 }
 
+TWINS(write_after_a_wait) {
+  int *const flag = pinned(1), *const values = zeros(2);
+  cudaStream_t first = new_stream();
+  *flag = 0;
+  await_and_fill<<<1, 1, 0, first>>>(flag, values);
+  *static_cast<volatile int*>(flag) = 1;
+  take<<<1, 1, 0, fixed ? first : new_stream()>>>(values, values + 1);
+  return value_at(values + 1) == 7;
+}
+
+TWINS(write_before_a_wait) {
+  int *const flags = zeros(2), *const values = zeros(2);
+  cudaStream_t first = new_stream(), second = new_stream();
+  load(await, take, set_flag);
+  fill_and_answer<<<1, 1, 0, first>>>(flags, values);
+  if (fixed) await<<<1, 1, 0, second>>>(flags + 1);
+  take<<<1, 1, 0, second>>>(values, values + 1);
+  cudaStreamSynchronize(second);
+  set_flag<<<1, 1, 0, second>>>(flags);
+  return value_at(values + 1) == 7;
+}
+
+// The flag that the other stream has seen says nothing of a later write.
+TWINS(write_after_an_answer) {
+  int *const flags = zeros(2), *const values = zeros(2);
+  cudaStream_t first = new_stream(), second = new_stream();
+  load(await, take, set_flag);
+  answer_and_fill<<<1, 1, 0, first>>>(flags, values);
+  await<<<1, 1, 0, second>>>(flags + 1);
+  set_flag<<<1, 1, 0, second>>>(flags);
+  take<<<1, 1, 0, fixed ? first : second>>>(values, values + 1);
+  return value_at(values + 1) == 7;
+}
+
+TWINS(managed_beside_a_flag) {
+  int* const values = managed(1);
+  fill_beside_flag<<<1, 1>>>(zeros(1), values);
+  if (fixed) cudaDeviceSynchronize();
+  return look_at(values) == 7;
+}
+
 TWINS(read_of_managed) {
   int* const values = managed(4096);
   fill<<<16, 256>>>(values, 7);
@@ -197,6 +287,13 @@ TWINS(device_pointer) {
   cudaMemset(values, 0, sizeof(int));
   cudaDeviceSynchronize();
   return *static_cast<volatile int*>(values) == 0;  // host-access: device_pointer
+}
+
+TWINS(address_of_variable) {
+  void* address = nullptr;
+  cudaGetSymbolAddress(&address, variable);
+  if (fixed) return value_at(static_cast<int*>(address)) == 0;
+  return *static_cast<volatile int*>(address) == 0;  // host-access: address_of_variable
 }
 
 // The chunks share pages, and the host works on each while the others are under way.

@@ -133,7 +133,7 @@ class Judge {
                                 {PlainChecker::threads_in_block, 1, 1},
                                 0,
                                 {parameters.begin(), parameters.end()}};
-    checks_.start(std::make_shared<KernelSites>(kernel), launch, 1, nullptr);
+    checks_.start(std::make_shared<KernelSites>(kernel), launch, 1);
     PlainChecker plain(is_cluster);
     const std::array<machine::KernelListener*, 2> listeners{&checks_, &plain};
     machine::Launch settled{launch.grid, launch.block, 0, parameters};
@@ -145,6 +145,7 @@ class Judge {
       if (finding.hazard == Hazard::race)
         verdicts.of_checks.insert(std::minmax(finding.here.line, finding.there.line));
     }
+    checks_.take_uses();
     checks_.end();
     buffers_.remove(array);
     memory_.release(array);

@@ -36,6 +36,24 @@ def test_a_wrapper_hides_neither_the_report_nor_the_status(emulate, racy):
 
 
 @pytest.mark.parametrize(
+    ("script", "options", "status", "messages"),
+    [
+        ('"$@" 2>/dev/null; true', "", 1, 1),
+        ('"$@" 2>/dev/null; true', "--allow error", 0, 0),
+        ('"$@" || exit 8', "", 8, 1),
+    ],
+)
+@pytest.mark.usefixtures("scenarios")
+def test_a_wrapper_cannot_pass_over_an_error(build, emulate, script, options, status, messages):
+    program = [str(build.folder / "tests/kit/emulator/runtime/runtime_scenarios"), "overrun"]
+    words = [*options.split(), "--report", "found.sarif", "--", "sh", "-c", script, "sh", *program]
+    result = emulate(*words)
+    assert (result.returncode, result.stdout.count("out of bounds")) == (status, messages)
+    results = json.loads(Path("found.sarif").read_text())["runs"][0]["results"]
+    assert [each["ruleId"] for each in results] == ["error"] * messages
+
+
+@pytest.mark.parametrize(
     ("options", "status"),
     [
         ("--no-checks", 0),

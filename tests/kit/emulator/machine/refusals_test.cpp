@@ -164,6 +164,15 @@ TEST_CASE("a wait for a write that never comes is stopped, and one that gives up
         100000);
 }
 
+TEST_CASE("an endless wait for shared memory is stopped") {
+  for (const std::string poll :
+       {"ld.volatile.shared.u32 %r0, [s];", "atom.shared.cas.b32 %r0, [s], 1, 2;"}) {
+    const std::string body =
+        ".shared .u32 s; again:" + poll + "setp.eq.u32 %p0, %r0, 0; @%p0 bra again;";
+    CHECK(message_of(fault, body, {.block = {1, 1, 1}}).ends_with("nor the host makes"));
+  }
+}
+
 TEST_CASE("the stack may be filled to its last byte, by calls and by alloca") {
   const auto outcome = [](std::uint32_t limit, const std::string& allocated) {
     const std::string text = ".func f() { .reg .b64 %a; alloca.u64 %a, " + allocated + "; ret; }";
