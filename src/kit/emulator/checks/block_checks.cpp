@@ -12,10 +12,11 @@ namespace {
 bool is_valid_own_store(const AccessEvent& event) {
   const std::uint64_t end =
       event.space == Space::shared ? event.state->block->shared.size() : event.frame->local_end;
-  const Address faults = (event.size - 1) | Address{1} << 63U;
+  constexpr Address sign = Address{1} << 63U;
+  const Address faults = (event.size - 1) | sign;
   Address bits = 0;
   const auto take = [&](unsigned lane) {
-    bits |= event.addresses[lane] | ((end - event.size - event.addresses[lane]) & ~Address{63});
+    bits |= event.addresses[lane] | ((end - event.size - event.addresses[lane]) & sign);
   };
   if (event.lanes != all_lanes) for_each_lane(event.lanes, take);
   for (unsigned lane = 0; event.lanes == all_lanes && lane < warp_size; ++lane) take(lane);

@@ -34,19 +34,21 @@ inline void Footprint::Use::add(std::size_t first, std::size_t count, Arena& are
       continue;
     }
     count = std::min(4 - first % 4, end - first);
-    add_to_word(first / 4, static_cast<std::uint8_t>(15U >> (4 - count) << first % 4), arena);
+    const auto bits = static_cast<std::uint8_t>(whole_word >> (4 - count) << first % 4);
+    const std::atomic_ref word(word_at(first / 4, arena));
+    if ((word.load(std::memory_order_relaxed) & bits) == bits) continue;
+    count == 4 ? word.store(bits, std::memory_order_relaxed)
+               : static_cast<void>(word.fetch_or(bits));
   }
 }
 
-inline void Footprint::Use::add_to_word(std::size_t index, std::uint8_t bits, Arena& arena) {
+inline std::uint8_t& Footprint::Use::word_at(std::size_t index, Arena& arena) {
   Words* all = words.load(std::memory_order_acquire);
   if (all == nullptr) [[unlikely]] {
     Words* const made = &arena.make<Words>();
     if (words.compare_exchange_strong(all, made)) all = made;
   }
-  const std::atomic_ref word((*all)[index]);
-  if ((word.load(std::memory_order_relaxed) & bits) == bits) return;
-  bits == 15 ? word.store(bits, std::memory_order_relaxed) : static_cast<void>(word.fetch_or(bits));
+  return (*all)[index];
 }
 
 inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Site& site,
@@ -60,17 +62,28 @@ inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Sit
 }
 
 void Footprint::add(Touch touch, std::span<const Run> runs, const Site& site, Arena& arena) {
+  // Scattered words miss the cache. In a loop of their own, those misses overlap.
+  std::array<std::uint8_t*, warp_size> words;
+  std::size_t count = 0;
   Address page = 0;
   Use* use = nullptr;
   for (const Run& run : runs) {
     if (std::exchange(page, run.first / page_bytes) != run.first / page_bytes || use == nullptr)
       use = &use_of(touch, run.first, site, arena);
     if (run.bytes == 4 && run.first % 4 == 0) {
-      use->add_to_word(run.first % page_bytes / 4, 15, arena);
+      words[count++] = &use->word_at(run.first % page_bytes / 4, arena);
     } else {
       use->add(run.first % page_bytes, run.bytes, arena);
     }
   }
+  Mask new_words = 0;
+  for (unsigned index = 0; index < count; ++index) {
+    const std::uint8_t bits = std::atomic_ref(*words[index]).load(std::memory_order_relaxed);
+    new_words |= static_cast<Mask>(bits != whole_word) << index;
+  }
+  for_each_lane(new_words, [&](unsigned index) {
+    std::atomic_ref(*words[index]).store(whole_word, std::memory_order_relaxed);
+  });
 }
 
 std::shared_ptr<PageBits> Footprint::Use::bits() const {

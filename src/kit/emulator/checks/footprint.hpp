@@ -56,10 +56,11 @@ class Footprint {
  private:
   /// Four bits in a byte of their own for each word, so that threads can set them without a lock.
   using Words = std::array<std::uint8_t, page_bytes / 4>;
+  static constexpr std::uint8_t whole_word = 15;
 
   struct Use {
     void add(std::size_t first, std::size_t count, Arena& arena);
-    void add_to_word(std::size_t index, std::uint8_t bits, Arena& arena);
+    std::uint8_t& word_at(std::size_t index, Arena& arena);
     [[nodiscard]] std::shared_ptr<PageBits> bits() const;
 
     const Site* site = nullptr;

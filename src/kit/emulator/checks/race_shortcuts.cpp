@@ -132,7 +132,7 @@ void BlockRaces::check_shared(std::span<const Run> runs, std::byte* bytes) {
       if (stores_early_ && run.lanes() != event_->lanes) store_early(run, bytes + run.first);
       continue;
     }
-    if (is_lone_and_whole(run)) {
+    if (is_lone_and_whole(run) && run.bytes < sector_bytes) {
       const Stamp own = stamp_of(run.lane);
       for (Address at = run.first; at < run.first + run.bytes; at += 4)
         touch_word({run, at, bytes + at, at / 4}, own);
@@ -176,8 +176,10 @@ inline bool BlockRaces::touch_sector(const Run& run, const PageStamps::Sector& s
 }
 
 inline void BlockRaces::touch_page(Run run, std::byte* bytes) {
-  while (run.count != 0) {
-    const Run part = run.take_front(sector_bytes - run.first % sector_bytes, event_->size);
+  while (run.bytes != 0) {
+    const Run part = event_->size > sector_bytes
+                         ? run.take_sector()
+                         : run.take_front(sector_bytes - run.first % sector_bytes, event_->size);
     const PageStamps::Sector sector = page_->at(part.first);
     if (!touch_sector(part, sector)) {
       open_sector(part.first, sector);

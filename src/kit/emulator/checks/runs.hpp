@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "checks/page_table.hpp"
 #include "checks/sites.hpp"
@@ -31,6 +32,11 @@ struct Run {
     lane += front.count;
     count -= front.count;
     return front;
+  }
+  /// For one lane that has several.
+  Run take_sector() {
+    bytes -= sector_bytes;
+    return {std::exchange(first, first + sector_bytes), sector_bytes, lane};
   }
 };
 
@@ -62,10 +68,23 @@ inline bool has_stride(const Address* addresses, std::uint64_t stride) {
   return uneven == 0;
 }
 
+/// Whether no lane of the whole warp is at the last one's bytes, or just past them.
+inline bool is_scattered(const Address* addresses, std::uint32_t size) {
+  std::uint32_t near = 0;
+  for (unsigned lane = 0; lane + 1 < warp_size; ++lane)
+    near |= (static_cast<std::uint32_t>(addresses[lane + 1] - addresses[lane]) & ~size) == 0;
+  return near == 0;
+}
+
 inline std::span<Run> find_runs(const AccessEvent& event, Runs& runs) {
   std::size_t found = 0;
   const Address* const addresses = event.addresses;
   const std::uint32_t size = event.size;
+  if (event.lanes == all_lanes && addresses[1] - addresses[0] > size &&
+      is_scattered(addresses, size)) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) runs[lane] = {addresses[lane], size, lane};
+    return runs;
+  }
   for (Mask left = event.lanes; left != 0;) {
     const unsigned lane = first_lane(left);
     const auto in_a_row = static_cast<unsigned>(std::countr_one(left >> lane));

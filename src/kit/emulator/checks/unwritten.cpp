@@ -64,12 +64,15 @@ void UnwrittenMemory::pass(const WarpEvent& event, std::uint32_t from, std::uint
   });
 }
 
+void UnwrittenMemory::drop_carried() {
+  if (std::exchange(carries_unknown_, false)) carried_ = {};
+}
+
 void UnwrittenMemory::begin(const AccessEvent& event, const Site& site) {
   last_cause_ = is_known;
-  if (site.is_copy && event.kind == AccessEvent::Kind::load) carried_ = {};
-  stores_unknown_ =
-      event.kind == AccessEvent::Kind::store &&
-      (site.is_copy ? std::ranges::any_of(carried_, is_unknown) : values_.stores_any(event));
+  if (site.is_copy && event.kind == AccessEvent::Kind::load) drop_carried();
+  stores_unknown_ = event.kind == AccessEvent::Kind::store &&
+                    (site.is_copy ? carries_unknown_ : values_.stores_any(event));
 }
 
 void UnwrittenMemory::access(const AccessEvent& event, const Site& site, unsigned lane,
@@ -77,7 +80,7 @@ void UnwrittenMemory::access(const AccessEvent& event, const Site& site, unsigne
   if (event.kind == AccessEvent::Kind::store) {
     if (site.is_copy) {
       std::copy_n(carried_.begin(), bytes.size(), bytes.begin());
-      carried_ = {};
+      drop_carried();
     } else {
       values_.stored(event, lane, bytes);
     }
@@ -98,7 +101,11 @@ void UnwrittenMemory::access(const AccessEvent& event, const Site& site, unsigne
     return last_cause_;
   });
   const auto unknown = std::ranges::find_if(found, is_unknown);
-  if (unknown == found.end() || site.is_copy) return;
+  if (unknown == found.end()) return;
+  if (site.is_copy) {
+    carries_unknown_ = true;
+    return;
+  }
   if (site.opcode->is(ptx::Op::ld)) return values_.load(event, lane, found);
   if (!site.is_atomic) return values_.use(event, lane, *unknown, "prints the value");
   // An exchange may be a mere store, and an `and` may clear the bits that will be used.
@@ -114,11 +121,12 @@ void UnwrittenMemory::access_bytes(const AccessEvent& event, const Site& site, c
                                    Buffer& buffer) {
   for_each_lane(run.lanes(), [&](unsigned lane) {
     const std::uint64_t offset = event.addresses[lane] - buffer.address;
-    Bytes room{};
+    Bytes room;
     const std::span bytes = std::span(room).first(event.size);
-    for (std::size_t byte = 0; event.kind != AccessEvent::Kind::store && byte < bytes.size();
-         ++byte)
-      bytes[byte] = buffer.written->are(true, offset + byte, 1) ? is_known : never_written;
+    const bool stores = event.kind == AccessEvent::Kind::store;
+    for (std::size_t byte = 0; byte < bytes.size(); ++byte)
+      bytes[byte] =
+          stores || buffer.written->are(true, offset + byte, 1) ? is_known : never_written;
     access(event, site, lane, bytes);
     if (event.kind == AccessEvent::Kind::load || !buffer.written) return;
     for (auto start = bytes.begin(); start != bytes.end();) {
@@ -156,15 +164,21 @@ bool UnwrittenMemory::settle_quickly(const AccessEvent& event) {
   std::uint64_t found = 0;
   const auto visit_all = [&](auto piece, const auto& locate) {
     constexpr std::uint32_t bytes = std::is_same_v<decltype(piece), Cause> ? 1 : word_bytes;
-    for (std::uint32_t at = 0; at < event.size; at += bytes) {
-      const auto visit = [&](unsigned lane) {
-        Cause* const causes = locate(lane, event.addresses[lane] + at);
-        decltype(piece) some = 0;
-        stores ? std::memcpy(causes, &some, sizeof some) : std::memcpy(&some, causes, sizeof some);
-        found |= some;
-      };
-      if (event.lanes != all_lanes) for_each_lane(event.lanes, visit);
-      for (unsigned lane = 0; event.lanes == all_lanes && lane < warp_size; ++lane) visit(lane);
+    const auto visit = [&](unsigned lane, Address address) {
+      Cause* const causes = locate(lane, address);
+      decltype(piece) some = 0;
+      stores ? std::memcpy(causes, &some, sizeof some) : std::memcpy(&some, causes, sizeof some);
+      found |= some;
+    };
+    const std::uint32_t size = event.size;
+    if (event.lanes != all_lanes) {
+      return for_each_lane(event.lanes, [&](unsigned lane) {
+        const Address first = event.addresses[lane];
+        for (std::uint32_t at = 0; at < size; at += bytes) visit(lane, first + at);
+      });
+    }
+    for (std::uint32_t at = 0; at < size; at += bytes) {
+      for (unsigned lane = 0; lane < warp_size; ++lane) visit(lane, event.addresses[lane] + at);
     }
   };
   const auto visit_in = [&](const auto& locate) {

@@ -28,7 +28,7 @@ class UnwrittenMemory {
   void pass(const WarpEvent& event, std::uint32_t from, std::uint32_t to, std::uint32_t size);
 
  private:
-  using Bytes = std::array<Cause, 32>;
+  using Bytes = std::array<Cause, AccessEvent::most_bytes>;
 
   void access_bytes(const AccessEvent& event, const Site& site, const Run& run, Buffer& buffer);
   /// Acts on what one lane finds, and changes it to what that lane leaves.
@@ -36,6 +36,7 @@ class UnwrittenMemory {
   /// Whether the access is one that changes nothing here, or is done with that.
   bool settle_quickly(const AccessEvent& event);
   Cause& cause_at(const AccessEvent& event, unsigned lane, Address address);
+  void drop_carried();
   void fit_local(unsigned warp, std::uint32_t end);
   void clear_frame(unsigned warp, Mask lanes, const machine::Routine& routine, std::uint32_t start);
 
@@ -47,6 +48,7 @@ class UnwrittenMemory {
   bool stores_unknown_ = false;
   /// What a copy has read, on its way to the store that follows.
   Bytes carried_{};
+  bool carries_unknown_ = false;
   /// The last read of unwritten bytes, whose like mostly follows.
   Cause last_cause_ = is_known;
 };

@@ -71,6 +71,8 @@ struct WarpEvent {
 /// constants, with no event.
 struct AccessEvent : WarpEvent {
   enum class Kind : std::uint8_t { load, store, atomic };
+  /// For a lane. Only the pieces of a bulk copy have more than 32.
+  static constexpr std::uint32_t most_bytes = 128;
 
   /// What the lane gave a plain store, which the host may have overwritten since. False for any
   /// other access.

@@ -177,8 +177,11 @@ void decode_copy(Builder& builder) {
 void copy_pieces(Warp& warp, const Step& step, unsigned lane, Address target) {
   const Address origin = warp.operand<Address>(step, 1)[lane];
   const std::uint32_t size = warp.operand<std::uint32_t>(step, 2)[lane];
-  const std::uint32_t piece = (origin | target | size) % 32 == 0 ? 32 : 16;
-  const Access write{static_cast<Space>(step.detail & 0xFF), piece, true};
+  const auto to = static_cast<Space>(step.detail & 0xFF);
+  // In global memory copies may overlap, and then each piece must tell whether it changes anything.
+  const std::uint32_t most = to == Space::global ? 32 : AccessEvent::most_bytes;
+  const std::uint32_t piece = std::max(1U << std::countr_zero(origin | target | size | most), 16U);
+  const Access write{to, piece, true};
   const Access read{static_cast<Space>(step.detail >> 8), piece};
   if (size % piece != 0) {
     warp.stop(Outcome::Kind::fault, step, lane,

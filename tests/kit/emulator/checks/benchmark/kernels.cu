@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_transform.cuh>
 #include <functional>
 #include <map>
 #include <string>
@@ -103,6 +104,10 @@ __global__ void count_under_locks(int* locks, int* counts, const unsigned* place
   atomicExch(&locks[place], 0);
 }
 
+struct Halve {
+  __device__ float operator()(float value) const { return value / 2; }
+};
+
 std::size_t bytes_in_use = 0;
 
 template <class Value>
@@ -185,6 +190,12 @@ std::map<std::string, std::function<void()>> workloads(int scale) {
                           void* scratch, std::size_t& bytes) {
            cub::DeviceRadixSort::SortKeys(scratch, bytes, from, to, count / 4);
          });
+       }},
+      {"bulk",
+       [=] {
+         float *const from = floats(count), *const to = floats(count);
+         for (int round = 0; round < rounds; ++round)
+           cub::DeviceTransform::Transform(from, to, count, Halve());
        }},
       {"launches",
        [=] {
