@@ -26,11 +26,13 @@ struct EmulateOptions {
 bool is_error(const hazards::Found& found) { return found.hazard == hazards::Hazard::error; }
 
 void print_hazard(const hazards::Found& found, const std::string& command) {
+  const bool is_wrapped = path_from_utf8(found.program).stem() != path_from_utf8(command).stem();
+  // The program has told of an error itself, and only a wrapper can have hidden that.
+  if (is_error(found) && !is_wrapped) return;
   std::string text;
   for (const std::string& line : found.lines)
     text += (text.empty() ? "samebrot: " : "  ") + line + '\n';
-  if (path_from_utf8(found.program).stem() != path_from_utf8(command).stem())
-    text += "  in a run of " + printable(found.program) + '\n';
+  if (is_wrapped) text += "  in a run of " + printable(found.program) + '\n';
   std::fputs(text.c_str(), stderr);
 }
 
@@ -43,10 +45,8 @@ ChildEnding run_with_checks(EmulateOptions& options) {
   hazards::Reader reader(options.hazards);
   std::vector<hazards::Found> all;
   const auto look = [&] {
-    for (hazards::Found& found : reader.read_new(mailbox.path)) {
-      if (!is_error(all.emplace_back(std::move(found))))
-        print_hazard(all.back(), options.words.front());
-    }
+    for (hazards::Found& found : reader.read_new(mailbox.path))
+      print_hazard(all.emplace_back(std::move(found)), options.words.front());
   };
   ChildEnding ending;
   {
@@ -61,11 +61,8 @@ ChildEnding run_with_checks(EmulateOptions& options) {
   }
   look();
   options.hazard_flags.write_report(all);
-  // The program has told of an error itself, which needs no more unless a wrapper passes over it.
+  // After an error, a status that tells of failure stands.
   if (ending.status != 0 || ending.signal != 0) std::erase_if(all, is_error);
-  for (const hazards::Found& found : all) {
-    if (is_error(found)) print_hazard(found, options.words.front());
-  }
   return all.empty() || ending.was_asked_for
              ? ending
              : ChildEnding{static_cast<unsigned>(ExitStatus::different)};

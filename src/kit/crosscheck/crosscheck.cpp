@@ -175,7 +175,7 @@ bool are_twins(const hazards::Found& one, const hazards::Found& other) {
 // Whether or not the builds agree here, they need not on a GPU.
 std::optional<Finding> find_hazards(hazards::Options options, const Runs& runs, Report& report) {
   std::array<std::vector<hazards::Found>, 2> found;
-  options.allowed.insert({hazards::Hazard::atomic, hazards::Hazard::error});
+  options.allowed.insert(hazards::Hazard::atomic);
   for (const std::size_t side : {0, 1})
     found[side] = hazards::Reader(options).read_new(runs[side]->hazards());
   std::optional<Finding> finding;
@@ -185,6 +185,8 @@ std::optional<Finding> find_hazards(hazards::Options options, const Runs& runs, 
           found[1 - side], [&](const auto& other) { return are_twins(each, other); });
       if (is_shared && side == 1) continue;
       report.hazards.push_back(each);
+      // It has a cause of its own, which is `crash`.
+      if (each.hazard == hazards::Hazard::error) continue;
       const std::string title =
           each.lines.front() + (is_shared ? "" : fmt::format(", in {} alone", "AB"[side]));
       if (finding) {

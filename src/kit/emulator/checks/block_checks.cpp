@@ -126,7 +126,8 @@ void BlockChecks::access_region(const AccessEvent& event, const Site& site,
   if (!reads && region.buffer->kind == Buffer::Kind::heap && !launch_->memory.find(region.first))
     return;
   if (site.observes) launch_->footprint.add(Touch::observes, runs, site, footprint_arena);
-  if (!reads || !site.observes) {
+  // An atomic that changes nothing is a poll.
+  if (!site.observes || (!reads && event.unchanged != event.lanes)) {
     launch_->footprint.add(reads              ? Touch::reads
                            : site.is_strong() ? Touch::writes_strongly
                                               : Touch::writes,

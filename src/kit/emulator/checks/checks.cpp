@@ -176,6 +176,7 @@ class DeviceChecks final : public device::Listener {
       Running& running = running_.at(event.task);
       running.has_paused = true;
       finish_stretch(event, running);
+      --host_.running;
     });
   }
 
@@ -187,6 +188,8 @@ class DeviceChecks final : public device::Listener {
       claims_.drop_closed();
       order_.reopen(task);
     }
+    suspend_arguments(event.launch->parameters);
+    ++host_.running;
     running_.at(event.task).checks->footprint.start(memory_, contested_for(task));
   }
 
@@ -198,6 +201,8 @@ class DeviceChecks final : public device::Listener {
     if (launches_block_) order_.close(order_.outermost(event.task));
     --host_.running;
     host_.look_at_closed();
+    // It may have ended while the host was in no call.
+    if (running.has_paused) host_.resume();
     spare_ = std::move(running.checks);
   }
 
@@ -213,10 +218,10 @@ class DeviceChecks final : public device::Listener {
     LaunchChecks& checks = *running.checks;
     std::ranges::for_each(checks.take_findings(), report);
     finish({order_.outermost(event.task), "", checks.sites, checks.number, running.has_paused},
-           checks.take_uses(), event.may_signal_host);
+           checks.take_uses());
   }
 
-  void finish(Doer doer, std::vector<PageUse> uses, bool may_signal_host = false) {
+  void finish(Doer doer, std::vector<PageUse> uses) {
     bool signals_host = false;
     std::shared_ptr<Buffer> buffer;
     for (const PageUse& use : uses) {
@@ -224,8 +229,8 @@ class DeviceChecks final : public device::Listener {
       if (!buffer || !buffer->holds(first)) buffer = buffers.find(first);
       if (!buffer || !buffer->is_hosts()) continue;
       host_.note_use(use.page);
-      if (may_signal_host && is_write(use.touch))
-        signals_host = signals_host || use.touch != Touch::writes || doer.kernel->has_system_fence;
+      if (doer.kernel && is_write(use.touch))
+        signals_host = signals_host || use.reaches_host() || doer.kernel->has_system_fence;
     }
     const TaskId task = doer.task;
     if (order_.is_open(task))

@@ -29,7 +29,11 @@ std::optional<std::size_t> first_common(const PageBits* one, const PageBits* oth
 
 // Others may share the bits, so they are never changed.
 bool take_away(PageUse& use, const PageBits* bytes) {
-  if (bytes == nullptr) return false;
+  if (bytes == nullptr) {
+    static const auto& none = *new std::shared_ptr(std::make_shared<PageBits>());
+    use.bytes = none;
+    return false;
+  }
   if (!first_common(use.bytes.get(), bytes)) return true;
   PageBits left;
   for (std::size_t word = 0; word < left.size(); ++word)

@@ -22,6 +22,9 @@ struct Doer {
   std::uint64_t launch = 0;
   /// Whether it has let other commands run while it waited for one.
   bool has_paused = false;
+
+  /// Whether a flag can order its own accesses, and not only those of the commands around it.
+  [[nodiscard]] bool has_fence() const { return !kernel || kernel->has_wide_fence; }
 };
 
 struct Claim : PageUse {

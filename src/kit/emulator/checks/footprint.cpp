@@ -56,8 +56,9 @@ inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Sit
   std::atomic<Use*>& slot = pages_.at(address, arena).uses[static_cast<std::size_t>(touch)];
   Use* const found = slot.load(std::memory_order_acquire);
   Use& use = found != nullptr ? *found : add_use(slot, touch, address, site, arena);
-  if (use.site != &site && use.other_site.load(std::memory_order_relaxed) == nullptr)
-    use.other_site = &site;
+  if (use.site == &site) return use;
+  const Site* const other = use.other_site.load(std::memory_order_relaxed);
+  if (other == nullptr || site.scope > other->scope) use.other_site = &site;
   return use;
 }
 

@@ -29,10 +29,18 @@ struct PageUse {
   Touch touch = Touch::reads;
   /// Null for all.
   std::shared_ptr<PageBits> bytes{};
-  /// For a kernel: an instruction that has done this, and another if there is one.
+  /// For a kernel: an instruction that has done this, and of any others one with the widest scope.
   const Site *site = nullptr, *other_site = nullptr;
   /// The page as it was before it was written, if that may be asked.
   std::shared_ptr<PageCopy> before{};
+
+  [[nodiscard]] bool is_strong() const { return touch >= Touch::observes; }
+  [[nodiscard]] bool reaches_host() const {
+    const auto reaches = [](const Site* each) {
+      return each != nullptr && each->scope == ptx::ThreadScope::sys;
+    };
+    return reaches(site) || reaches(other_site);
+  }
 };
 
 /// Says whether to keep what a page holds, as a command comes to write it.

@@ -78,7 +78,7 @@ void HostRaces::watch(Section& section, Address page) {
   std::vector<Claim> claims;
   for (const Claim& claim : claims_.at(page)) {
     const bool is_hosts_flag =
-        claim.touch == Touch::observes && claim.site->scope == ptx::ThreadScope::sys;
+        claim.is_strong() && (claim.reaches_host() || claim.doer->has_paused);
     if (order_.is_open(claim.doer->task) && !is_hosts_flag &&
         first_common(claim.bytes.get(), nullptr))
       claims.push_back(claim);

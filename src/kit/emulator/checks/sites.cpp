@@ -16,6 +16,11 @@ ptx::ThreadScope scope_of_access(const ptx::Opcode& opcode) {
   return opcode.has(ptx::Modifier::cv, ptx::Modifier::wt) ? ptx::ThreadScope::sys : opcode.scope;
 }
 
+bool may_order(const ptx::Opcode& opcode) {
+  using enum ptx::Ordering;
+  return opcode.is(ptx::Op::fence) || ptx::is_one_of(opcode.ordering, acquire, release, acq_rel);
+}
+
 }  // namespace
 
 KernelSites::KernelSites(const machine::Kernel& kernel)
@@ -35,6 +40,7 @@ KernelSites::KernelSites(const machine::Kernel& kernel)
       has_barrier = has_barrier || opcode.is(Op::bar);
       has_cluster_barrier = has_cluster_barrier || opcode.is(Op::cluster_barrier);
       has_system_fence = has_system_fence || (opcode.is(Op::fence) && scope == ThreadScope::sys);
+      has_wide_fence = has_wide_fence || (scope >= ThreadScope::gpu && may_order(opcode));
       has_strong_write = has_strong_write || opcode.is(Op::cluster_barrier, Op::mbarrier_arrive) ||
                          (scope != ThreadScope::none && !opcode.is(Op::ld, Op::fence));
       has_narrow_scope =

@@ -94,6 +94,8 @@ class KernelSites {
   bool has_strong_write = false;
   bool has_swap = false, has_barrier = false, has_atomic_and = false;
   bool has_cluster_barrier = false, has_system_fence = false;
+  /// Whether a fence, or an access that acquires or releases, reaches other launches.
+  bool has_wide_fence = false;
   /// Whether a fence or an access has the scope of a block or of a cluster.
   bool has_narrow_scope = false;
   /// Set once it has written to an allocation that `origins` did not foresee.

@@ -1,28 +1,56 @@
 #include "checks/stream_races.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <map>
 #include <set>
 #include <utility>
 
 namespace samebrot::checks {
 namespace {
 
-bool is_strong(const Claim& claim) { return claim.touch >= Touch::observes; }
+bool may_be_tested(const Site* site) { return site != nullptr && site->purpose != Purpose::data; }
 
-// A kernel may wait for a flag that another command sets, and the host may copy a flag out.
-bool may_signal(const Claim& writer, const Claim& reader) {
-  if (reader.touch == Touch::observes)
-    return writer.touch == Touch::writes_strongly ||
-           (is_write(writer.touch) && writer.site == nullptr &&
-            (reader.site->opcode->is(ptx::Op::ld) || reader.doer->has_paused));
-  return reader.touch == Touch::reads && reader.site == nullptr &&
-         writer.touch == Touch::writes_strongly &&
-         (writer.site->opcode->is(ptx::Op::st) || writer.doer->has_paused);
+// A counter that a copy or a memset should have set beforehand is no flag.
+bool may_await_copy(const Claim& copy, const Claim& reader, std::span<const Claim> own) {
+  if (reader.doer->has_paused) return true;
+  if (!reader.site->is_atomic)
+    return reader.doer->has_fence() || may_be_tested(reader.site) ||
+           may_be_tested(reader.other_site);
+  PageBits flag;
+  for (std::size_t word = 0; word < flag.size(); ++word) {
+    flag[word] = (copy.bytes ? (*copy.bytes)[word] : ~std::uint64_t{0}) &
+                 (reader.bytes ? (*reader.bytes)[word] : ~std::uint64_t{0});
+  }
+  const auto in_page = std::ranges::equal_range(own, reader.page, {}, &Claim::page);
+  return std::ranges::none_of(in_page, [&](const Claim& claim) {
+    return claim.touch == Touch::writes_strongly && first_common(claim.bytes.get(), &flag);
+  });
 }
 
-bool conflict(const Claim& one, const Claim& other) {
-  return (is_write(one.touch) || is_write(other.touch)) && !(is_strong(one) && is_strong(other)) &&
-         !may_signal(one, other);
+bool may_copy_flag(const Claim& writer, const Claim& copy) {
+  constexpr int most_flag_bytes = 256;
+  if (writer.doer->has_paused || writer.doer->has_fence()) return true;
+  if (writer.site->is_atomic || !copy.bytes) return false;
+  int bytes = 0;
+  for (const std::uint64_t word : *copy.bytes) bytes += std::popcount(word);
+  return bytes <= most_flag_bytes;
+}
+
+// A kernel may wait for a flag that another command sets, and the host may copy a flag out.
+bool may_signal(const Claim& writer, const Claim& reader, std::span<const Claim> own) {
+  if (reader.touch == Touch::observes) {
+    return writer.touch == Touch::writes_strongly ||
+           (is_write(writer.touch) && writer.site == nullptr &&
+            may_await_copy(writer, reader, own));
+  }
+  return reader.touch == Touch::reads && reader.site == nullptr &&
+         writer.touch == Touch::writes_strongly && may_copy_flag(writer, reader);
+}
+
+bool conflict(const Claim& later, const Claim& earlier) {
+  return (is_write(later.touch) || is_write(earlier.touch)) &&
+         !(later.is_strong() && earlier.is_strong()) && !may_signal(later, earlier, {});
 }
 
 bool may_show_order(const Claim& one, const Claim& other) {
@@ -34,7 +62,8 @@ bool may_show_order(const Claim& one, const Claim& other) {
           one.site->opcode->text != other.site->opcode->text);
 }
 
-void report_overlap(Buffers& buffers, const Claim& later, const Claim& earlier, Address address) {
+void report_overlap(Buffers& buffers, const Claim& later, const Claim& earlier, Address address,
+                    bool has_flag) {
   const std::shared_ptr<Buffer> buffer = buffers.find(address);
   if (!buffer) return;
   Place here = later.place(), there = earlier.place();
@@ -42,8 +71,10 @@ void report_overlap(Buffers& buffers, const Claim& later, const Claim& earlier, 
   report(
       {Hazard::race, "race between streams on " + buffer->description(),
        later.deed() + " byte " + with_commas(address - buffer->address) + ", and " + earlier.deed(),
-       "nothing orders them: use one stream, or make one wait with cudaStreamWaitEvent()", here,
-       there});
+       has_flag
+           ? "a flag orders them only with __threadfence() before it is set, and after it is seen"
+           : "nothing orders them: use one stream, or make one wait with cudaStreamWaitEvent()",
+       here, there});
 }
 
 }  // namespace
@@ -77,9 +108,22 @@ void StreamRaces::check(const std::shared_ptr<const Doer>& doer, std::vector<Pag
               claim.place(), other.place()});
     }
   });
-  for_each_overlap([&](const Claim& claim, const Claim& other, std::size_t) {
-    if (may_signal(other, claim)) order.close(other.doer->task);
+  std::map<TaskId, const Doer*> signallers;
+  std::vector<std::pair<Claim*, const Claim*>> flags;
+  for_each_overlap([&](const Claim& claim, Claim& other, std::size_t) {
+    if (!may_signal(other, claim, own)) return;
+    signallers.emplace(other.doer->task, other.doer.get());
+    flags.emplace_back(&other, &claim);
   });
+  // Even with no fence, the flag's own write is over once it has been seen.
+  for (const auto& [writer, reader] : flags) {
+    if (!writer->site || writer->site->stores) take_away(*writer, reader->bytes.get());
+  }
+  const auto close_signallers = [&] {
+    for (const auto& [task, signaller] : signallers)
+      signaller->has_fence() ? order.close(task) : order.close_before(task);
+  };
+  if (doer->has_fence()) close_signallers();
   // A store of the value that is there does no harm to the other, or to those that follow either.
   for_each_overlap([&](Claim& claim, Claim& other, std::size_t) {
     // If two different kernels agree, that is most likely by chance.
@@ -95,12 +139,16 @@ void StreamRaces::check(const std::shared_ptr<const Doer>& doer, std::vector<Pag
     take_away(claim, &same);
     if (other.touch == Touch::writes) take_away(other, &same);
   });
+  const bool has_tested_flag = std::ranges::any_of(flags, [](const auto& flag) {
+    return !flag.second->site || !flag.second->site->is_atomic || flag.second->doer->has_paused;
+  });
   std::set<std::array<const void*, 3>> reported;
   for_each_overlap([&](const Claim& claim, const Claim& other, std::size_t byte) {
     if (conflict(claim, other) &&
         reported.insert({claim.site, other.site, other.doer->name}).second)
-      report_overlap(buffers, claim, other, claim.page + byte);
+      report_overlap(buffers, claim, other, claim.page + byte, has_tested_flag);
   });
+  close_signallers();
   for (Claim& claim : own) claims.add(std::move(claim));
   claims.tidy();
 }

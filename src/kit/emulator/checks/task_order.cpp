@@ -34,6 +34,10 @@ void TaskOrder::close(TaskId task) {
   if (is_remembered(task)) open_ &= ~(at(task).past << (last_ - task));
 }
 
+void TaskOrder::close_before(TaskId task) {
+  if (is_remembered(task)) open_ &= ~(at(task).past >> 1 << (last_ - task + 1));
+}
+
 void TaskOrder::close_up_to(TaskId last) { open_ &= ~(~Tasks() << (last_ - last)); }
 
 }  // namespace samebrot::checks

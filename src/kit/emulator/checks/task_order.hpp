@@ -33,6 +33,7 @@ class TaskOrder {
   [[nodiscard]] bool has_company(TaskId task) const;
 
   void close(TaskId task);
+  void close_before(TaskId task);
   void close_up_to(TaskId last);
   void close_all() { open_.reset(); }
   /// Only itself, and none before it.

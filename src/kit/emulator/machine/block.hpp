@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -31,6 +32,8 @@ struct Grid {
   Order order{0};
   /// How many blocks a cluster has.
   unsigned cluster_blocks = 1;
+  /// Set once a cluster has polled its shared memory in vain for long. The rest are likely to.
+  mutable std::atomic<bool> has_long_wait = false;
 };
 
 /// Of the block that has this turn in the launch. A cluster's blocks have theirs in a row.

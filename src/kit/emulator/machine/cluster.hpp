@@ -42,9 +42,10 @@ struct Cluster {
 
   /// No other cluster can end a wait for shared memory, but only a stall can prove it endless.
   void note_poll(bool is_global) {
-    constexpr std::uint32_t polls_of_a_long_wait = 1U << 20;
-    if (is_global || shared_polls == polls_of_a_long_wait) return note_global_poll();
-    ++shared_polls;
+    constexpr std::uint32_t polls_of_a_wait = 1U << 10, polls_of_a_long_wait = 1U << 20;
+    if (is_global || (shared_polls >= polls_of_a_wait && grid.has_long_wait))
+      return note_global_poll();
+    if (++shared_polls == polls_of_a_long_wait) grid.has_long_wait = true;
   }
 
   void note_store(Warp& warp, Space space) {

@@ -71,3 +71,23 @@ Value value_at(const Value* place) {
   cudaMemcpy(&value, place, sizeof value, cudaMemcpyDefault);
   return value;
 }
+
+inline cudaStream_t new_stream() {
+  cudaStream_t stream = nullptr;
+  cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+  return stream;
+}
+
+inline int* pinned(std::size_t count) {
+  int* values = nullptr;
+  cudaMallocHost(&values, count * sizeof(int));
+  return values;
+}
+
+inline int* managed(std::size_t count) {
+  int* values = nullptr;
+  cudaMallocManaged(&values, count * sizeof(int));
+  return values;
+}
+
+inline int look_at(const int* value) { return *static_cast<const volatile int*>(value); }

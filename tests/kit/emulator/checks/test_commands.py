@@ -40,7 +40,7 @@ def test_a_wrapper_hides_neither_the_report_nor_the_status(emulate, racy):
     [
         ('"$@" 2>/dev/null; true', "", 1, 1),
         ('"$@" 2>/dev/null; true', "--allow error", 0, 0),
-        ('"$@" || exit 8', "", 8, 1),
+        ('"$@" 2>/dev/null || exit 8', "", 8, 1),
     ],
 )
 @pytest.mark.usefixtures("scenarios")
@@ -105,6 +105,14 @@ def test_in_crosscheck_a_hazard_is_a_cause(crosscheck):
     assert report["first"]["line"] == hazard["source"]["line"]
     assert report["report"].startswith("hazard: race on shared memory")
     assert len(json.loads(Path("found.sarif").read_text())["runs"][0]["results"]) == 1
+
+
+@pytest.mark.usefixtures("scenarios")
+def test_crosscheck_lists_an_error_in_its_report(build):
+    program = build.folder / "tests/kit/emulator/runtime/runtime_scenarios"
+    run(*build.command, "crosscheck", "--report", "found.sarif", program, program, "--", "overrun")
+    (result,) = json.loads(Path("found.sarif").read_text())["runs"][0]["results"]
+    assert result["ruleId"] == "error"
 
 
 def test_a_gpu_gives_no_empty_report(build, scenarios):
