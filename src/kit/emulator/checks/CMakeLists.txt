@@ -10,4 +10,6 @@ samebrot_add_layer(checks EMULATOR TOGETHER
 target_include_directories(samebrot_checks PRIVATE
   $<TARGET_PROPERTY:samebrot_launcher,INCLUDE_DIRECTORIES>)
 # samebrot::portable turns GCC's vectoriser off for the sake of floats, of which there are none here.
-target_compile_options(samebrot_checks PRIVATE $<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize>)
+# Its flag comes later, and so would undo -ftree-vectorize, but not these.
+target_compile_options(samebrot_checks PRIVATE
+  "$<$<CXX_COMPILER_ID:GNU>:-ftree-loop-vectorize;-ftree-slp-vectorize>")
