@@ -42,6 +42,14 @@ void AsyncCopies::begin(const AccessEvent& event, const Site& site) {
   });
 }
 
+bool AsyncCopies::overtakes(const AccessEvent& event) {
+  const unsigned lane = first_lane(event.lanes);
+  const Queue& queue = queue_of(event, lane, plain);
+  return std::ranges::any_of(queue.copies, [&](const Copy& copy) {
+    return copy.group != queue.groups && event.addresses[lane] - copy.offset < copy.size;
+  });
+}
+
 void AsyncCopies::mind(const machine::AsyncEvent& event) {
   using enum machine::AsyncEvent::Deed;
   const Way way = !event.is_bulk ? plain : event.deed == hands_over ? bulk_load : bulk_store;

@@ -32,6 +32,8 @@ class AsyncCopies {
 
   /// For a copy's side in shared memory.
   void begin(const AccessEvent& event, const Site& site);
+  /// Whether a thread copies to bytes that an earlier group of its own may still be filling.
+  bool overtakes(const AccessEvent& event);
   void mind(const machine::AsyncEvent& event);
   /// Returns the lanes that are the first to see bulk copies end.
   Mask meet(const machine::BarrierEvent& event);

@@ -156,7 +156,14 @@ void BlockChecks::accessed(const AccessEvent& event) {
     check_overrun(tally, event, site, spread);
     unwritten_.access_own(event, site);
     if (event.space == Space::local) return;
-    shared_.check(event, site, spread);
+    if (site.is_copy && event.unchanged != 0 && copies_.overtakes(event)) {
+      // A pipeline has one stage too many, even if its test data are all alike.
+      AccessEvent changing = event;
+      changing.unchanged = 0;
+      shared_.check(changing, site, spread);
+    } else {
+      shared_.check(event, site, spread);
+    }
     if (event.owner != rank_) visits_.access(event, site);
     if (site.is_async) copies_.begin(event, site);
   }

@@ -45,6 +45,17 @@ __global__ void stage_in_bulk(const int* from, int* out) {
   if (!waits) barrier->arrive_and_wait();
 }
 
+template <int buffers>
+__global__ void stage_twice(const int* from, int* out) {
+  __shared__ int tiles[buffers];
+  for (int stage = 0; stage < 2; ++stage) {
+    __pipeline_memcpy_async(&tiles[stage % buffers], &from[stage], 4);  // race: one_stage_too_many
+    __pipeline_commit();
+  }
+  __pipeline_wait_prior(0);
+  *out = tiles[0] + 1;
+}
+
 __global__ void double_triples(int* values) {
   alignas(16) __shared__ int tile[64 * 4];
   const int first = rank_in_block() * 4;
@@ -58,6 +69,12 @@ __global__ void double_triples(int* values) {
 
 TWINS(copy_without_wait) { return stages<fixed, true>(); }
 TWINS(barrier_before_wait) { return stages<true, fixed>(); }
+
+TWINS(one_stage_too_many) {
+  int* const out = unwritten(1);
+  stage_twice<fixed ? 2 : 1><<<1, 1>>>(zeros(2), out);
+  return value_at(out) == 1;
+}
 
 HARMLESS(copy_of_three_words) {
   int* const values = counting(256);
