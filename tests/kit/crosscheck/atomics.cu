@@ -39,6 +39,11 @@ __global__ void append(float* list, float* length) {
   list[atomicAdd(reinterpret_cast<unsigned*>(length), 1U)] = term();
 }
 
+// All but the first leave it as it is.
+__global__ void elect(float* votes, float* winner) {
+  if (atomicCAS(reinterpret_cast<unsigned*>(winner), 0U, 1U) == 0) *votes = 1;
+}
+
 __global__ void print_ticket(float*, float* next) {
   printf("%u has %u\n", number(), atomicAdd(reinterpret_cast<unsigned*>(next), 1U));
 }
@@ -85,6 +90,7 @@ int main(int argument_count, char** arguments) {
       {"add_by_swapping", add_by_swapping},
       {"add_in_block", add_in_block},
       {"append", append},
+      {"elect", elect},
       {"print_ticket", print_ticket},
       {"count", count},
       {"count_whole", count_whole},

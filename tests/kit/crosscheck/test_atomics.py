@@ -42,7 +42,7 @@ def test_an_order_that_shows_is_unrepeatable_unless_allowed(crosscheck, argument
     assert crosscheck(arguments, "--allow", "atomic")[:2] == (0, None)
 
 
-@pytest.mark.parametrize("kernel", ["add", "add_by_swapping", "append"])
+@pytest.mark.parametrize("kernel", ["add", "add_by_swapping", "append", "elect"])
 def test_an_order_among_streams_gives_no_verdict(crosscheck, kernel):
     status, _, report = crosscheck(f"{kernel} 1 1 streams")
     assert status == 2

@@ -1,63 +1,26 @@
 #include "checks/stream_races.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <set>
 #include <utility>
 
+#include "checks/stream_flags.hpp"
+
 namespace samebrot::checks {
 namespace {
 
-bool may_be_tested(const Site* site) { return site != nullptr && site->purpose != Purpose::data; }
-
-// A counter that a copy or a memset should have set beforehand is no flag.
-bool may_await_copy(const Claim& copy, const Claim& reader, std::span<const Claim> own) {
-  if (reader.doer->has_paused) return true;
-  if (!reader.site->is_atomic)
-    return reader.doer->has_fence() || may_be_tested(reader.site) ||
-           may_be_tested(reader.other_site);
-  PageBits flag;
-  for (std::size_t word = 0; word < flag.size(); ++word) {
-    flag[word] = (copy.bytes ? (*copy.bytes)[word] : ~std::uint64_t{0}) &
-                 (reader.bytes ? (*reader.bytes)[word] : ~std::uint64_t{0});
-  }
-  const auto in_page = std::ranges::equal_range(own, reader.page, {}, &Claim::page);
-  return std::ranges::none_of(in_page, [&](const Claim& claim) {
-    return claim.touch == Touch::writes_strongly && first_common(claim.bytes.get(), &flag);
-  });
-}
-
-bool may_copy_flag(const Claim& writer, const Claim& copy) {
-  constexpr int most_flag_bytes = 256;
-  if (writer.doer->has_paused || writer.doer->has_fence()) return true;
-  if (writer.site->is_atomic || !copy.bytes) return false;
-  int bytes = 0;
-  for (const std::uint64_t word : *copy.bytes) bytes += std::popcount(word);
-  return bytes <= most_flag_bytes;
-}
-
-// A kernel may wait for a flag that another command sets, and the host may copy a flag out.
-bool may_signal(const Claim& writer, const Claim& reader, std::span<const Claim> own) {
-  if (reader.touch == Touch::observes) {
-    return writer.touch == Touch::writes_strongly ||
-           (is_write(writer.touch) && writer.site == nullptr &&
-            may_await_copy(writer, reader, own));
-  }
-  return reader.touch == Touch::reads && reader.site == nullptr &&
-         writer.touch == Touch::writes_strongly && may_copy_flag(writer, reader);
-}
-
-bool conflict(const Claim& later, const Claim& earlier) {
+bool conflict(const Claim& later, const Claim& earlier, std::span<const Claim> own) {
   return (is_write(later.touch) || is_write(earlier.touch)) &&
-         !(later.is_strong() && earlier.is_strong()) && !may_signal(later, earlier, {});
+         !(later.is_strong() && earlier.is_strong()) && !may_signal(later, earlier, {}) &&
+         !may_signal(earlier, later, own);
 }
 
 bool may_show_order(const Claim& one, const Claim& other) {
   const auto is_atomic = [](const Claim& claim) {
-    return claim.touch == Touch::writes_strongly && claim.site->is_atomic;
+    return claim.is_strong() && claim.site->is_atomic;
   };
-  return is_atomic(one) && is_atomic(other) &&
+  return is_atomic(one) && is_atomic(other) && (is_write(one.touch) || is_write(other.touch)) &&
          (!one.doer->kernel->commutes() || !other.doer->kernel->commutes() ||
           one.site->opcode->text != other.site->opcode->text);
 }
@@ -144,7 +107,7 @@ void StreamRaces::check(const std::shared_ptr<const Doer>& doer, std::vector<Pag
   });
   std::set<std::array<const void*, 3>> reported;
   for_each_overlap([&](const Claim& claim, const Claim& other, std::size_t byte) {
-    if (conflict(claim, other) &&
+    if (conflict(claim, other, own) &&
         reported.insert({claim.site, other.site, other.doer->name}).second)
       report_overlap(buffers, claim, other, claim.page + byte, has_tested_flag);
   });
