@@ -58,7 +58,8 @@ inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Sit
   Use& use = found != nullptr ? *found : add_use(slot, touch, address, site, arena);
   if (use.site == &site) return use;
   const Site* const other = use.other_site.load(std::memory_order_relaxed);
-  if (other == nullptr || site.scope > other->scope) use.other_site = &site;
+  if (other == nullptr || site.scope > other->scope || (site.guesses && !other->guesses))
+    use.other_site = &site;
   return use;
 }
 

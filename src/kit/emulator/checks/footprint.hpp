@@ -29,7 +29,7 @@ struct PageUse {
   Touch touch = Touch::reads;
   /// Null for all.
   std::shared_ptr<PageBits> bytes{};
-  /// For a kernel: an instruction that has done this, and of any others one with the widest scope.
+  /// For a kernel: an instruction that has done this, and another: of the widest scope, or a guess.
   const Site *site = nullptr, *other_site = nullptr;
   /// The page as it was before it was written, if that may be asked.
   std::shared_ptr<PageCopy> before{};

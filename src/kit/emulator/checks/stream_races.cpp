@@ -10,9 +10,15 @@
 namespace samebrot::checks {
 namespace {
 
+// As within a launch, a plain load may give a compare-and-swap its first guess.
+bool is_tolerant(const Claim& claim) {
+  const auto guesses = [](const Site* site) { return site != nullptr && site->guesses; };
+  return claim.is_strong() || guesses(claim.site) || guesses(claim.other_site);
+}
+
 bool conflict(const Claim& later, const Claim& earlier, std::span<const Claim> own) {
   return (is_write(later.touch) || is_write(earlier.touch)) &&
-         !(later.is_strong() && earlier.is_strong()) && !may_signal(later, earlier, {}) &&
+         !(is_tolerant(later) && is_tolerant(earlier)) && !may_signal(later, earlier, {}) &&
          !may_signal(earlier, later, own);
 }
 

@@ -90,6 +90,13 @@ __global__ void append(int* count, int* list, const int* values) {
   list[atomicAdd(count, 1)] = *values;  // race: streams_share_a_counter, counter_not_yet_zero
 }
 
+__global__ void add_by_swapping(int* sum) {
+  for (int seen = *sum, guess = ~seen; seen != guess;) {
+    guess = seen;
+    seen = atomicCAS(sum, guess, guess + 7);
+  }
+}
+
 __global__ void fill_volatile(volatile int* values) {
   values[rank_in_grid()] = 7;  // race: copy_of_volatile_data
 }
@@ -193,6 +200,12 @@ TWINS(streams_share_a_counter) {
   fill_and_append<<<1, 1, 0, first>>>(count, list, values);
   append<<<1, 1, 0, fixed ? first : new_stream()>>>(count, list, values);
   return value_at(list + 1) == 7;
+}
+
+HARMLESS(streams_swap_one_sum) {
+  int* const sum = zeros(1);
+  for (int turn = 0; turn < 3; ++turn) add_by_swapping<<<1, 4, 0, new_stream()>>>(sum);
+  return value_at(sum) == 84;
 }
 
 TWINS(counter_not_yet_zero) {
