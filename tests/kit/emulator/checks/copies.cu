@@ -48,6 +48,7 @@ __global__ void stage_in_bulk(const int* from, int* out) {
 template <int buffers>
 __global__ void stage_twice(const int* from, int* out) {
   __shared__ int tiles[buffers];
+#pragma unroll 1
   for (int stage = 0; stage < 2; ++stage) {
     __pipeline_memcpy_async(&tiles[stage % buffers], &from[stage], 4);  // race: one_stage_too_many
     __pipeline_commit();
