@@ -1,7 +1,6 @@
 #include "checks/stream_races.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -77,20 +76,19 @@ void StreamRaces::check(const std::shared_ptr<const Doer>& doer, std::vector<Pag
               claim.place(), other.place()});
     }
   });
-  std::map<TaskId, const Doer*> signallers;
   std::vector<std::pair<Claim*, const Claim*>> flags;
   for_each_overlap([&](const Claim& claim, Claim& other, std::size_t) {
-    if (!may_signal(other, claim, own)) return;
-    signallers.emplace(other.doer->task, other.doer.get());
-    flags.emplace_back(&other, &claim);
+    if (may_signal(other, claim, own)) flags.emplace_back(&other, &claim);
   });
   // Even with no fence, the flag's own write is over once it has been seen.
   for (const auto& [writer, reader] : flags) {
     if (!writer->site || writer->site->stores) take_away(*writer, reader->bytes.get());
   }
   const auto close_signallers = [&] {
-    for (const auto& [task, signaller] : signallers)
-      signaller->has_fence() ? order.close(task) : order.close_before(task);
+    for (const auto& [writer, reader] : flags) {
+      const Doer& signaller = *writer->doer;
+      signaller.has_fence() ? order.close(signaller.task) : order.close_before(signaller.task);
+    }
   };
   if (doer->has_fence()) close_signallers();
   // A store of the value that is there does no harm to the other, or to those that follow either.
