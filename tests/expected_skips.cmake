@@ -8,7 +8,7 @@ endif()
 
 # Every preset: what depends on the machine.
 expect_skips(LABELS gpu)
-expect_skips(REASONS "*needs a GPU*" "the emulator has no arrays")
+expect_skips(REASONS "*needs a GPU*")
 expect_skips(TESTS golden.avx2 golden.avx512)
 expect_skips(REASONS "*nothing here makes them differ" "this toolkit knows the new glibc"
   "every CMake here is new enough" "nvcc shares its folder with g++")

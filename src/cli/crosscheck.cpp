@@ -7,6 +7,7 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/hardware_flags.hpp"
 #include "cli/hazard_flags.hpp"
 #include "samebrot/error.hpp"
 #include "support/text.hpp"
@@ -149,9 +150,7 @@ Command add_crosscheck(CLI::App& program) {
   parser.add_option("--timeout", check.timeout_seconds, "End a run that takes longer [no limit]")
       ->type_name("SECONDS")
       ->check(CLI::PositiveNumber.description(""));
-  parser.add_option("--threads", check.threads, "Threads of the emulator [one for each core]")
-      ->type_name("N")
-      ->check(CLI::Range(1U, 4096U).description(""));
+  add_hardware_flags(parser, check.hardware);
   parser.add_option("--ignore", check.ignore, "Do not compare text that matches; may be repeated")
       ->type_name("REGEX")
       ->allow_extra_args(false)

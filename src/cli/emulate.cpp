@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "cli/command.hpp"
+#include "cli/hardware_flags.hpp"
 #include "cli/hazard_flags.hpp"
 #include "hazards/mailbox.hpp"
 #include "launcher/launcher.hpp"
@@ -14,10 +15,8 @@
 namespace samebrot::cli {
 namespace {
 
-constexpr unsigned most_threads = 4096;
-
 struct EmulateOptions {
-  unsigned threads = 0;
+  launcher::Hardware hardware;
   std::vector<std::string> words;
   hazards::Options hazards;
   HazardFlags hazard_flags;
@@ -57,7 +56,7 @@ ChildEnding run_with_checks(EmulateOptions& options) {
       while (ended.wait_for(between_looks) == std::future_status::timeout) look();
     });
     ending = stand_in_for(
-        launcher::emulated(options.words, options.threads, options.hazards.for_run(mailbox.path)));
+        launcher::emulated(options.words, options.hardware, options.hazards.for_run(mailbox.path)));
   }
   look();
   options.hazard_flags.write_report(all);
@@ -82,15 +81,13 @@ Command add_emulate(CLI::App& program) {
       "\n"
       "Example:\n"
       "  samebrot emulate -- build/app --steps 100");
-  parser.add_option("--threads", options->threads, "Threads that run kernels [one for each core]")
-      ->type_name("N")
-      ->check(CLI::Range(1U, most_threads).description(""));
+  add_hardware_flags(parser, options->hardware);
   options->hazard_flags.add_to(parser, options->hazards);
   const auto run = [options, &parser]() -> ExitStatus {
     if (options->words.empty() || parser.remaining_size() != 0) {
       throw InputError("usage: samebrot emulate [OPTIONS] -- PROGRAM [ARG...]");
     }
-    if (!options->hazards.checks) become(launcher::emulated(options->words, options->threads, {}));
+    if (!options->hazards.checks) become(launcher::emulated(options->words, options->hardware, {}));
     end_like(run_with_checks(*options));
   };
   return {&parser, run, &options->words};

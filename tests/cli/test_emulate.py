@@ -64,6 +64,7 @@ def test_usage(samebrot):
     samebrot.refuses("-- PROGRAM", "emulate")
     samebrot.refuses("-- PROGRAM", "emulate", "program")
     samebrot.refuses("--threads", "emulate", "--threads", "0", "--", "program")
+    samebrot.refuses("--gpus", "emulate", "--gpus", "17", "--", "program")
     samebrot.refuses("cannot start no-such-program", "emulate", "--", "no-such-program")
 
 
@@ -159,7 +160,7 @@ def test_a_failed_kernel_is_reported_to_the_program(emulate, scenarios, scenario
     ("scenario", "status", "phrases"),
     [
         ("overrun", 1, ["store", "400 bytes"]),
-        ("texture", 3, ["tex.1d", "sample"]),
+        ("texture", 1, ["no texture object", "sample"]),
         ("share", 3, ["cudaIpcGetMemHandle", "scenarios"]),
         ("stale-graph", 1, ["a memset writes", "400 bytes that was freed"]),
     ],
@@ -168,6 +169,12 @@ def test_a_stop_keeps_the_output_and_names_the_cause(emulate, scenarios, scenari
     output, errors = emulate(scenarios, scenario, status=status)
     assert output == ["start"]
     assert all(phrase in errors for phrase in phrases), errors
+
+
+@pytest.mark.cuda
+def test_another_gpus_memory_needs_peer_access(samebrot, scenarios):
+    words = [*samebrot.command, "emulate", "--gpus", "2", "--", str(scenarios), "other-gpu"]
+    assert "peer access" in execute(words, 1).stderr.decode()
 
 
 @pytest.mark.cuda
@@ -211,15 +218,15 @@ def test_crosscheck_passes_that_fix_on_in_one_line(build, built):
 @pytest.mark.parametrize(
     ("library", "header", "body"),
     [
-        ("cuda", "cuda.h", "cuInit(0);"),
-        ("cublas", "cublas_v2.h", "cublasHandle_t handle; cublasCreate(&handle);"),
+        ("cuda", "cuda.h", "cuGetExportTable(nullptr, nullptr);"),
+        ("cublas", "cublas_v2.h", "cublasSetLoggerCallback(nullptr);"),
         ("cufft", "cufft.h", "cufftHandle plan; cufftPlan1d(&plan, 8, CUFFT_C2C, 1);"),
     ],
 )
-def test_other_libraries_stop_a_program_that_calls_them(
+def test_what_a_library_lacks_stops_a_program_that_calls_it(
     emulate, compile_with, library, header, body
 ):
     emulate(compile_with(library, header, ""))
     _, errors = emulate(compile_with(library, header, body), status=3)
-    assert ("cuInit" if library == "cuda" else f"lib{library}") in errors
+    assert ("libcufft" if library == "cufft" else body.split("(")[0]) in errors
     assert "main.cpp:3" in errors

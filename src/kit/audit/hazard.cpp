@@ -71,7 +71,7 @@ bool is_fusable(const ptx::Opcode& opcode) {
 // Integer products are exact.
 bool is_floating_matrix_product(const ptx::Opcode& opcode) {
   if (opcode.is(Op::tcgen05_mma)) return !opcode.has(Modifier::kind_i8);
-  return opcode.is(Op::mma) && opcode.has_float();
+  return opcode.is(Op::mma, Op::wgmma) && opcode.has_float();
 }
 
 // Only a floating-point result at floating-point coordinates can be interpolated.
@@ -106,7 +106,8 @@ std::vector<Hazard> hazards_of(const ptx::Opcode& opcode) {
   } else if (opcode.has(Modifier::ftz)) {
     hazards.push_back(Hazard::flush_to_zero);
   }
-  if (opcode.is(Op::atom, Op::red, Op::remote_reduction) && opcode.has_float())
+  if ((opcode.is(Op::atom, Op::red, Op::remote_reduction) || opcode.has(Modifier::reduce)) &&
+      opcode.has_float())
     hazards.push_back(Hazard::atomic);
   if (is_floating_matrix_product(opcode)) hazards.push_back(Hazard::tensor);
   if (may_filter(opcode)) hazards.push_back(Hazard::texture);

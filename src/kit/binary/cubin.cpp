@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <vector>
 
 #include "binary/bytes.hpp"
@@ -142,6 +143,13 @@ class Reader {
     const auto text_at = [&](std::uint64_t offset) {
       return text_of(slice(strings, offset, strings.size() - offset));
     };
+    const std::string version(text_at(note.version));
+    if (const std::size_t at = version.find("release "); at != version.npos) {
+      char* dot = nullptr;
+      const long major = std::strtol(&version[at + 8], &dot, 10);
+      if (*dot == '.')
+        cubin_.release = static_cast<int>(major * 1000 + std::strtol(dot + 1, nullptr, 10) * 10);
+    }
     if (text_at(note.tool) == "ptxas") cubin_.ptxas_options = text_at(note.options);
   }
 

@@ -26,6 +26,8 @@ struct Cubin {
   std::uint32_t source_architecture = 0;
   /// As in "-O 0 -arch sm_90". Older toolkits do not record them.
   std::optional<std::string> ptxas_options;
+  /// Of the toolkit, as in 13000. 0 where it is not recorded.
+  int release = 0;
   std::map<std::string, Usage, std::less<>> functions;
 
   /// ptxas may make a copy of a function for each kernel. Null if it inlined the function.

@@ -51,6 +51,7 @@ void describe(Image& image, Bytes header_bytes) {
   const auto header = load<ImageHeader>(header_bytes);
   image.kind = kind_of(header);
   image.architecture = header.architecture;
+  image.version = (header.code_version >> 16U) * 100 + (header.code_version & 0xFFFFU);
   if ((header.flags & suffix_a_flag) != 0) image.suffix = 'a';
   if ((header.flags & suffix_f_flag) != 0) image.suffix = 'f';
   image.source = text_at(header_bytes, header.source);

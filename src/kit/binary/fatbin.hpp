@@ -19,6 +19,8 @@ struct Image {
   Kind kind = Kind::other;
   /// 90 for sm_90a.
   std::uint32_t architecture = 0;
+  /// Of PTX: 804 for version 8.4.
+  std::uint32_t version = 0;
   /// 'a' or 'f', as in sm_90a and sm_100f, or else 0.
   char suffix = 0;
   /// What ptxas is to be given for this PTX, as in "--compile-only  --fmad false ". nvcc records

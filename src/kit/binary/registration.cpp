@@ -16,7 +16,8 @@ struct Wrapper {
   const void* objects;
 };
 
-// From `start` to the first byte that cannot be read.
+}  // namespace
+
 Bytes readable_from(const void* start, const std::vector<AddressRange>& ranges) {
   const auto first = reinterpret_cast<std::uintptr_t>(start);
   std::uintptr_t end = first;
@@ -26,8 +27,6 @@ Bytes readable_from(const void* start, const std::vector<AddressRange>& ranges) 
   if (end == first) throw InputError("damaged fatbin: a pointer to it leads nowhere");
   return {static_cast<const std::byte*>(start), end - first};
 }
-
-}  // namespace
 
 Registration read_registration(const void* wrapper) {
   const std::vector<AddressRange> ranges = readable_ranges();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "hazards/reader.hpp"
+#include "launcher/launcher.hpp"
 
 namespace samebrot::crosscheck {
 
@@ -19,8 +20,8 @@ struct Options {
   std::string a, b;
   std::vector<std::string> arguments;
   Backend backend = Backend::automatic;
-  /// For the emulator; 0 is one for each core.
-  unsigned threads = 0;
+  /// For the emulator.
+  launcher::Hardware hardware;
   /// For each run; 0 is no limit.
   double timeout_seconds = 0;
   /// If not empty, gets each build's output and files.

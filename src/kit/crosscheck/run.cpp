@@ -132,7 +132,7 @@ Invocation Runner::invocation_for(const Run& run, const trace::Plan& plan) const
   // A rerun without the checks gets the same addresses.
   const launcher::Checks checks =
       emulated_ ? options_.hazards.for_run(plan.check ? run.hazards() : "") : launcher::Checks();
-  if (emulated_) invocation = launcher::emulated(words, options_.threads, checks);
+  if (emulated_) invocation = launcher::emulated(words, options_.hardware, checks);
   checks.set_variables(invocation);
   invocation.variables[trace::folder_variable] = run.folder;
   invocation.variables[launcher::notices_variable] = run.folder / "notices";

@@ -42,6 +42,14 @@ SAMEBROT_WORDS(SHARED, "shared|shared::cta|shared::cluster")
 SAMEBROT_WORDS(WRITABLE, "global|SHARED|local|param|param::func")
 SAMEBROT_WORDS(SPACE, "WRITABLE|const|param::entry")
 SAMEBROT_WORDS(COUNTED, "mbarrier::complete_tx::bytes")
+// Any word of this pattern is a SHAPE.
+SAMEBROT_WORDS(SHAPE, "m16n8k16")
+SAMEBROT_WORDS(LAYOUT, "row|col")
+SAMEBROT_WORDS(SPARSE, "sp|sp::ordered_metadata")
+SAMEBROT_WORDS(SUM, "f32|f16|f64|s32")
+SAMEBROT_WORDS(FACTOR, "f16|bf16|tf32|f64|e4m3|e5m2|s8|u8|s4|u4|b1")
+SAMEBROT_WORDS(AXES, "1d|2d|3d|4d|5d")
+SAMEBROT_WORDS(SURFACE, "1d|2d|3d|a1d|a2d")
 SAMEBROT_WORDS(HINT,
   "L1::evict_normal|L1::evict_unchanged|L1::evict_first|L1::evict_last|L1::no_allocate|"
   "L2::evict_normal|L2::evict_unchanged|L2::evict_first|L2::evict_last|L2::cache_hint|"
@@ -254,7 +262,9 @@ SAMEBROT_INSTRUCTION(atom, R"(
   atom{.SEM}{.SCOPE}{.global|SHARED}.cas{.HINT}*.BITS|INT
     d, [a], b, c{, policy:b64} = .relaxed.gpu;
   atom{.SEM}{.SCOPE}{.global|SHARED}.THEN{.noftz}{.HINT}*{.VEC}.f32|f64|HALF|BFLOAT
-    d*, [a], b*{, policy:b64} = .relaxed.gpu;)")
+    d*, [a], b*{, policy:b64} = .relaxed.gpu;
+  atom{.SEM}{.SCOPE}{.global|SHARED}.exch|cas{.HINT}*.b128
+    d, [a], b{, c if .cas}{, policy:b64} = .relaxed.gpu;)")
 SAMEBROT_INSTRUCTION(red, R"(
   red{.SEM}{.SCOPE}{.global|SHARED}.RULE{.HINT}*.BITS|INT [a], b{, policy:b64} = .relaxed.gpu;
   red{.SEM}{.SCOPE}{.global|SHARED}.THEN{.noftz}{.HINT}*{.VEC}.f32|f64|HALF|BFLOAT
@@ -268,10 +278,30 @@ SAMEBROT_INSTRUCTION(bulk_load, R"(
     [to], [from], size, [barrier]{, ranks:b16 if .multicast::cluster}
     {, policy:b64 if .L2::cache_hint} = .release.cluster;
   cp.async.bulk.shared::cluster.shared::cta.COUNTED
-    [to], [from], size, [barrier] = .release.cluster;)")
+    [to], [from], size, [barrier] = .release.cluster;
+  cp.reduce.async.bulk.shared::cluster.shared::cta.COUNTED.RULE.b32|LONG
+    [to], [from], size:b32, [barrier] = .release.cluster;
+  cp.async.bulk.tensor.AXES.shared::cta|shared::cluster.global{.tile|im2col}.COUNTED{.multicast::cluster}{.L2::cache_hint}
+    [to], [from], [barrier]{, offsets:b16*0 if .im2col}{, ranks:b16 if .multicast::cluster}
+    {, policy:b64 if .L2::cache_hint} = .release.cluster;)")
 SAMEBROT_INSTRUCTION(bulk_store, R"(
   cp.async.bulk.global.shared::cta.bulk_group{.L2::cache_hint}
-    [to], [from], size{, policy:b64 if .L2::cache_hint};)")
+    [to], [from], size{, policy:b64 if .L2::cache_hint};
+  cp.reduce.async.bulk.global.shared::cta.bulk_group{.L2::cache_hint}.RULE{.noftz}.PLAIN|f16|bf16
+    [to], [from], size:b32{, policy:b64 if .L2::cache_hint} = .relaxed.gpu;
+  cp.async.bulk.tensor.AXES.global.shared::cta{.tile|im2col_no_offs}.bulk_group{.L2::cache_hint}
+    [to], [from]{, policy:b64 if .L2::cache_hint};
+  cp.reduce.async.bulk.tensor.AXES.global.shared::cta.RULE{.tile|im2col_no_offs}.bulk_group{.L2::cache_hint}
+    [to], [from]{, policy:b64 if .L2::cache_hint} = .relaxed.gpu;)")
+SAMEBROT_INSTRUCTION(map_replace, R"(
+  tensormap.replace.tile.global_address{.global|SHARED}.b1024.b64 [a], b;
+  tensormap.replace.tile.global_stride{.global|SHARED}.b1024.b64 [a], axis:b32, b;
+  tensormap.replace.tile.box_dim|global_dim|element_stride{.global|SHARED}.b1024.b32 [a], axis, b;
+  tensormap.replace.tile.rank|elemtype|interleave_layout|swizzle_mode|fill_mode{.global|SHARED}.b1024.b32
+    [a], b;)")
+SAMEBROT_INSTRUCTION(map_copy, R"(
+  tensormap.cp_fenceproxy.global.shared::cta.tensormap::generic.release.SCOPE.sync.aligned
+    [to], [from], size;)")
 SAMEBROT_INSTRUCTION(cp_async_commit, "cp.async{.bulk}.commit_group;")
 SAMEBROT_INSTRUCTION(cp_async_wait, R"(
   cp.async.wait_group a;
@@ -289,6 +319,8 @@ SAMEBROT_INSTRUCTION(cache_hint, R"(
   prefetch{.SPACE}.L1|L2|HINT|tensormap [a];
   prefetchu.L1 [a];
   cp.async.bulk.prefetch.L2.global{.L2::cache_hint} [a], size{, policy:b64 if .L2::cache_hint};
+  cp.async.bulk.prefetch.tensor.AXES.L2.global{.tile|im2col}{.L2::cache_hint}
+    [a]{, offsets:b16*0 if .im2col}{, policy:b64 if .L2::cache_hint};
   applypriority{.global}.HINT [a], size;
   discard{.global}.L2 [a], size;)")
 SAMEBROT_INSTRUCTION(alloca, "alloca.u32|u64 d, size{, alignment};")
@@ -363,21 +395,53 @@ SAMEBROT_INSTRUCTION(griddepcontrol, "griddepcontrol.launch_dependents|wait;")
 SAMEBROT_INSTRUCTION(pmevent, "pmevent{.mask} a;")
 SAMEBROT_INSTRUCTION(setmaxnreg, "setmaxnreg.inc|dec.sync.aligned.u32 a;")
 
-// The emulator runs none of these. They are declared as far as the audit and its messages need.
+// Tensor cores.
 SAMEBROT_INSTRUCTION(mma, R"(
-  mma... d*0, a*0, b*0, c*0;
-  wmma.mma... d*0, a*0, b*0, c*0;
-  wgmma.mma_async... d*0, a*0, b;)")
+  mma{.SPARSE}.sync.aligned.SHAPE.LAYOUT.LAYOUT{.satfinite}{.RND}.SUM.FACTOR.FACTOR.SUM{.xor|and}{.popc}
+    d*0, a*0, b*0, c*0{, metadata:b32 if .SPARSE}{, selector:b32 if .SPARSE};
+  wmma.mma.sync.aligned.LAYOUT.LAYOUT.SHAPE.f16|f32.f16|f32 d*0, a*0, b*0, c*0;
+  wmma.mma{.xor|and}{.popc}.sync.aligned.LAYOUT.LAYOUT.SHAPE{.RND}.SUM.FACTOR.FACTOR.SUM{.satfinite}
+    d*0, a*0, b*0, c*0;)")
+SAMEBROT_INSTRUCTION(matrix_load, R"(
+  ldmatrix.sync.aligned.m8n8.x1|x2|x4{.trans}{.SHARED}.b16 d*0, [a];
+  wmma.load.a|b|c.sync.aligned.LAYOUT.SHAPE{.global|SHARED}.SUM|FACTOR d*0, [a]{, stride:b32};)")
+SAMEBROT_INSTRUCTION(matrix_store, R"(
+  stmatrix.sync.aligned.m8n8.x1|x2|x4{.trans}{.SHARED}.b16 [a], b*0;
+  wmma.store.d.sync.aligned.LAYOUT.SHAPE{.global|SHARED}.SUM [a], b*0{, stride:b32};)")
+SAMEBROT_INSTRUCTION(movmatrix, "movmatrix.sync.aligned.m8n8.trans.b16 d:b32, c:b32;")
+// Its result is a source too. `a` is a descriptor, as `b` is, or else four registers.
+SAMEBROT_INSTRUCTION(wgmma, R"(
+  wgmma.mma_async{.sp}.sync.aligned.SHAPE.f32|f16.f16|bf16.f16|bf16
+    d*0, a*0, b:b64{, metadata:b32 if .sp}{, selector:b32 if .sp}, adds:pred, sign_a, sign_b
+    {, a_across}, b_across;
+  wgmma.mma_async{.sp}.sync.aligned.SHAPE.f32|f16.tf32|e4m3|e5m2.tf32|e4m3|e5m2
+    d*0, a*0, b:b64{, metadata:b32 if .sp}{, selector:b32 if .sp}, adds:pred, sign_a, sign_b;
+  wgmma.mma_async{.sp}.sync.aligned.SHAPE{.satfinite}.s32.s8|u8|b1.s8|u8|b1{.and}{.popc}
+    d*0, a*0, b:b64{, metadata:b32 if .sp}{, selector:b32 if .sp}, adds:pred;)")
+SAMEBROT_INSTRUCTION(wgmma_fence, "wgmma.fence.sync.aligned;")
+SAMEBROT_INSTRUCTION(wgmma_commit, "wgmma.commit_group.sync.aligned;")
+SAMEBROT_INSTRUCTION(wgmma_wait, "wgmma.wait_group.sync.aligned a = .acq_rel.cta;")
+
+// Textures and surfaces. Their coordinates stand in the brackets, after the object.
+SAMEBROT_INSTRUCTION(tex, R"(
+  tex{.base|level|grad}.SURFACE|cube|acube.v4.INT32|f32.s32|f32
+    d*{|p}, [a]{, level:2 if .level}{, along_x:f32*0 if .grad}{, along_y:f32*0 if .grad};)")
+SAMEBROT_INSTRUCTION(tld4, "tld4.r|g|b|a.2d|a2d|cube|acube.v4.INT32|f32.f32 d*{|p}, [a];")
+SAMEBROT_INSTRUCTION(txq, "txq.width|height|depth.b32 d, [a];")
+SAMEBROT_INSTRUCTION(suq, "suq.width|height|depth.b32 d, [a];")
+SAMEBROT_INSTRUCTION(suld, "suld.b.SURFACE{.ca|cg|cs|cv}{.v2|v4}.b8|BITS.trap|clamp|zero d*, [a];")
+SAMEBROT_INSTRUCTION(sust, "sust.b.SURFACE{.wb|cg|cs|wt}{.v2|v4}.b8|BITS.trap|clamp|zero [a], b*;")
+SAMEBROT_INSTRUCTION(sured, R"(
+  sured.b.THEN|and|or.1d|2d|3d.b32|LONG.trap|clamp|zero [a], b = .relaxed.gpu;)")
+
+// The emulator runs none of these. They are declared as far as the audit and its messages need.
 SAMEBROT_INSTRUCTION(tcgen05_mma, "tcgen05.mma... [d], a, b;")
-SAMEBROT_INSTRUCTION(matrix_support, "wmma|wgmma|ldmatrix|stmatrix|movmatrix|tcgen05... d*0;")
-SAMEBROT_INSTRUCTION(tex, "tex... d*0{|p}, [a];")
-SAMEBROT_INSTRUCTION(texture_support, "tld4|txq|suld|suq... d*0, [a];  sust|sured... [a], b*0;")
+SAMEBROT_INSTRUCTION(tcgen05_support, "tcgen05... d*0;")
 SAMEBROT_INSTRUCTION(remote_reduction, R"(
-  cp.reduce... [to], [from];
   multimem.cp.reduce... [to], [from];
   multimem.red... [a], b*;
   multimem.ld_reduce... d*, [a];)")
-SAMEBROT_INSTRUCTION(remote_copy, "cp.async.bulk... [to], [from];  multimem... [a], b*;")
+SAMEBROT_INSTRUCTION(remote_copy, "multimem... [a], b*;")
 
 #undef SAMEBROT_WORDS
 #undef SAMEBROT_INSTRUCTION

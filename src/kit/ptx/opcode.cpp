@@ -1,6 +1,7 @@
 // Matches an opcode's words with the table's rows. Each distinct opcode is read once.
 #include "ptx/opcode.hpp"
 
+#include <charconv>
 #include <memory>
 #include <mutex>
 #include <unordered_map>
@@ -183,6 +184,18 @@ void read_memory_word(Text word, Opcode& opcode) {
       value_named<ThreadScope>(word, {"", "cta", "cluster", "gpu", "sys"}).value_or(opcode.scope);
 }
 
+/// False unless the word is as in "m16n8k16".
+bool read_shape(Text word, Shape& shape) {
+  Shape read = shape;
+  for (const auto& [letter, size] : {std::pair("m", &read.m), {"n", &read.n}, {"k", &read.k}}) {
+    if (!take_prefix(word, letter)) return false;
+    const char* const end = std::from_chars(word.data(), word.data() + word.size(), *size).ptr;
+    word.remove_prefix(static_cast<std::size_t>(end - word.data()));
+  }
+  if (word.empty()) shape = read;
+  return word.empty();
+}
+
 class InstructionTable {
  public:
   /// It is never destroyed, since a program may launch a kernel as it exits.
@@ -229,7 +242,8 @@ class InstructionTable {
       }
     }
     for (Text list = modifier_list; !list.empty(); take_prefix(list, ",")) {
-      const Text word = take_word(list);
+      Text word = take_word(list);
+      take_prefix(word, "_");
       modifiers_.push_back(word.substr(0, word.find_last_not_of('_') + 1));
     }
     for (auto [name, members] : word_sets) {
@@ -255,6 +269,7 @@ class InstructionTable {
 
   OpcodeWords read_words(Text text, Opcode& opcode) const {
     OpcodeWords words;
+    unsigned layouts = 0;
     while (take_prefix(text, ".")) {
       OpcodeWord& word = words.emplace_back(OpcodeWord{text.substr(0, text.find('.'))});
       text.remove_prefix(word.text.size());
@@ -268,6 +283,9 @@ class InstructionTable {
         continue;
       }
       if (space_of_word(word.text)) word.kind = OpcodeWord::Kind::space;
+      if (read_shape(word.text, opcode.shape)) word.sets.emplace_back("SHAPE");
+      if (is_one_of(word.text, "row", "col"))
+        opcode.shape.is_by_columns[layouts++ % 2] = word.text == "col";
       read_modifier(word.text, opcode);
       read_memory_word(word.text, opcode);
     }

@@ -23,7 +23,8 @@ enum class Op : std::uint8_t {
 };
 
 // The words that some reader asks about, in the order in which an opcode is spelt. The table may
-// allow others, which then make no difference. "::" is written as "_", and a keyword ends in one.
+// allow others, which then make no difference. "::" is written as "_". One more stands before a
+// digit, and after a keyword or a common name.
 // clang-format off
 #define SAMEBROT_MODIFIERS                                                                        \
   approx, full, eq, ne, lt, le, gt, ge, equ, neu, ltu, leu, gtu, geu, num, nan, lo, ls, hi, hs,   \
@@ -36,7 +37,12 @@ enum class Op : std::uint8_t {
   vadd4, vsub4, vabsdiff4, vmin4, vmax4, vset4, vavrg4,                                           \
   cv, wt, to, param_entry, bulk, bar, sync, aligned, arrive, arrive_drop, popc, parity, noinc,    \
   expect_tx, global, shared_cluster, mbarrier_init, async,                                        \
-  up, down, bfly, idx, all, any, uni, ballot, kind_i8
+  up, down, bfly, idx, all, any, uni, ballot, kind_i8,                                            \
+  sp, sp_ordered_metadata, a_, b_, g_, x1, x2, x4, trans,                                         \
+  reduce, tensor, multicast_cluster, im2col, im2col_no_offs, _1d, _2d, _3d, _4d, _5d,             \
+  global_address, rank_, box_dim, global_dim, global_stride, element_stride, elemtype,            \
+  interleave_layout, swizzle_mode, fill_mode,                                                     \
+  a1d, a2d, cube, acube, level, grad, trap, width_, height, depth_
 // clang-format on
 enum class Modifier : std::uint8_t { SAMEBROT_MODIFIERS };
 
@@ -113,6 +119,12 @@ struct Mnemonic {
   }
 };
 
+/// Of a product of matrices, as in .m16n8k16.row.col.
+struct Shape {
+  std::uint16_t m = 0, n = 0, k = 0;
+  std::array<bool, 2> is_by_columns{};
+};
+
 struct Opcode : Mnemonic {
   /// As written, for messages.
   std::string text;
@@ -122,6 +134,7 @@ struct Opcode : Mnemonic {
   ThreadScope scope = ThreadScope::none;
   /// From .v2, .v4 or .v8.
   std::uint8_t vector = 1;
+  Shape shape;
   /// The operands that it may have. Empty if no row takes all its words: then it cannot be run, and
   /// the rest is read from the words that are known, for the audit's sake.
   std::vector<Signature> signatures;

@@ -11,7 +11,7 @@ namespace samebrot::ptx {
 enum class Type : std::uint8_t {
   none, pred, b8, b16, b32, b64, b128, u8, u16, u32, u64, s8, s16, s32, s64, u16x2, s16x2,
   f16, f16x2, bf16, bf16x2, tf32, f32, f32x2, f64, e4m3, e4m3x2, e4m3x4, e5m2, e5m2x2, e5m2x4,
-  u2, s2, u4, s4
+  u2, s2, u4, s4, b1
 };
 // clang-format on
 
@@ -62,7 +62,8 @@ inline constexpr auto type_facts = [] {
                                    {"u2", 2, unsigned_integer},
                                    {"s2", 2, signed_integer},
                                    {"u4", 4, unsigned_integer},
-                                   {"s4", 4, signed_integer}});
+                                   {"s4", 4, signed_integer},
+                                   {"b1", 1, bits}});
 }();
 
 template <class Value, class... Choices>

@@ -18,4 +18,12 @@ target_include_directories(crosscheck_atomics PRIVATE "${PROJECT_SOURCE_DIR}/inc
 foreach(is_b IN ITEMS 0 1)
   add_traced_program(scenarios_${is_b} scenarios.cu IS_B=${is_b})
   add_traced_program(device_memory_${is_b} device_memory.cu IS_B=${is_b})
+
+  # The stand-in is only there to be linked against, as a toolkit's stub is.
+  add_executable(crosscheck_driver_${is_b} driver.cpp)
+  target_compile_definitions(crosscheck_driver_${is_b} PRIVATE IS_B=${is_b})
+  target_include_directories(crosscheck_driver_${is_b} SYSTEM PRIVATE
+    ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_link_libraries(crosscheck_driver_${is_b} PRIVATE samebrot_cuda_driver)
+  set_target_properties(crosscheck_driver_${is_b} PROPERTIES SKIP_BUILD_RPATH ON)
 endforeach()

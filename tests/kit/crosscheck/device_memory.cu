@@ -781,7 +781,7 @@ Scenarios other_verdicts() {
 
 // A test may put a library in the folder that passes for a closed one.
 int main(int, char** arguments) {
-  dlopen("./libcublas.so", RTLD_NOW);
+  dlopen("./libcufft.so", RTLD_NOW);
   Scenarios scenarios = ways_to_a_result();
   scenarios.merge(other_verdicts());
   scenarios.at(arguments[1])();

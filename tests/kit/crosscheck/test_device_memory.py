@@ -91,22 +91,38 @@ def test_in_the_emulator_each_node_is_a_launch(emulated):
 
 
 @pytest.mark.parametrize("scenario", ["array-2d", "array-3d"])
-def test_so_are_those_that_only_a_gpu_has(build, device, scenario):
-    if device.prefix:
-        pytest.skip("the emulator has no arrays")
-    assert crosscheck_on(build, [], "cuda").first(scenario, "kernel")["launch"] == 1
+def test_so_is_what_goes_through_an_array(either, scenario):
+    assert either.first(scenario, "kernel")["launch"] == 1
 
 
 @pytest.mark.parametrize(
     "scenario", ["cublas-number", "cublas-mapped", "cublas-managed", "cublas-overwritten"]
 )
-def test_so_is_what_cublas_returns(build, device, scenario):
-    check = crosscheck_on(build, [], "cuda")
-    if device.prefix:
-        pytest.skip("it needs a GPU")
-    if run(check.programs[0], scenario).returncode == 77:
-        pytest.skip("the toolkit has no cuBLAS")
-    assert check.first(scenario, "kernel")["launch"] == 1
+def test_so_is_what_cublas_returns(either, device, scenario):
+    if not either.has_lines:
+        if device.prefix:
+            pytest.skip("it needs a GPU")
+        if run(either.programs[0], scenario).returncode == 77:
+            pytest.skip("the toolkit has no cuBLAS")
+    assert either.first(scenario, "kernel")["launch"] == 1
+
+
+@pytest.fixture(params=["emulator", "cuda"])
+def driver(request, build, device):
+    prefix = device.prefix if request.param == "cuda" else []
+    return Crosscheck(build, prefix, request.param, "driver")
+
+
+@pytest.mark.parametrize(
+    "way", ["copy", "packed", "looked-up", "rows", "variable", "virtual", "pinned"]
+)
+def test_so_is_what_the_driver_brings(driver, way):
+    first = driver.first(way, "kernel")
+    assert (first["launch"], first["kernel"], first["element"]["index"]) == (2, "differ", 5)
+
+
+def test_the_drivers_equal_results_are_the_same(driver):
+    assert driver(0, "same")["launches"] == 2
 
 
 def test_a_kernel_may_wait_for_the_host(either, device):
@@ -207,7 +223,7 @@ def test_a_write_during_the_launch_is_not_taken_for_the_kernels(either):
 
 @pytest.mark.needs("g++")
 def test_so_does_what_a_closed_library_hides(build, device):
-    call("g++", "-shared", "-xc++", os.devnull, "-o", "libcublas.so")
+    call("g++", "-shared", "-xc++", os.devnull, "-o", "libcufft.so")
     check = crosscheck_on(build, device.prefix, "cuda")
     assert "whether the host reads" in check(2, "managed-scratch")["report"]
     assert "the host or a closed library" in check(2, "host-written")["report"]

@@ -1,8 +1,8 @@
 # The library that crosscheck loads into each program that it runs.
 samebrot_add_layer(tracer)
 samebrot_add_stand_in(samebrot_tracer_library tracer.so MODULE buffers.cpp clock_hooks.cpp copies.cpp
-  copy_hooks.cpp cuda_hooks.cpp exposure.cpp history.cpp host_threads.cpp listener.cpp real.cpp
-  recorder.cpp survey.cpp tracer.cpp tripwire.cpp waits.cpp witness.cpp)
+  copy_hooks.cpp cuda_hooks.cpp driver_hooks.cpp exposure.cpp history.cpp host_threads.cpp
+  listener.cpp notices.cpp real.cpp recorder.cpp survey.cpp tracer.cpp tripwire.cpp waits.cpp witness.cpp)
 samebrot_compile_together(samebrot_tracer_library)
 set_target_properties(samebrot_tracer_library PROPERTIES
   CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)

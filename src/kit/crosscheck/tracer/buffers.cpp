@@ -76,6 +76,10 @@ Buffer& Buffers::insert(std::uint64_t address, std::uint64_t size, Buffer::Kind 
 
 void Buffers::remove(Buffer& buffer) {
   buffer.exposure.end(buffer);
+  forget(buffer);
+}
+
+void Buffers::forget(Buffer& buffer) {
   recent_ = nullptr;
   shared_.erase(&buffer);
   all_.erase(std::uint64_t{buffer.address});

@@ -76,6 +76,8 @@ class Buffers {
   Buffer& add_variable(std::uint64_t address, std::uint64_t size, Buffer::Kind kind,
                        const std::string& symbol);
   void remove(Buffer& buffer);
+  /// For one that is gone already.
+  void forget(Buffer& buffer);
   /// The one that holds this byte, or null.
   Buffer* find(std::uint64_t address);
   /// The same, but slower, for several threads at once.

@@ -42,6 +42,7 @@ Copy copy_of_matrix(int rows, int columns, int size, const void* from, int from_
 
 // With cuBLAS's other pointer mode the number stays on the device, like any result.
 cudaError returned(cudaError status, void* number, std::size_t size) {
+  if (plan().emulated) return status;
   with_tracer([&](Tracer& tracer) {
     if (status == cudaSuccess && !is_device_memory(number))
       tracer.copied({{number}, {}, size, 1, 1, Handle::none, true}, true);
@@ -66,6 +67,22 @@ cudaError returned(cudaError status, void* number, std::size_t size) {
     return copy(rows, false,                                                              \
                 [&] { return SAMEBROT_REAL(async)(SAMEBROT_UNWRAP arguments, stream); }); \
   }
+
+#define SAMEBROT_HOOK_LINE(plain, async, default_stream)                                           \
+  SAMEBROT_HOOK_COPY(plain, async, default_stream, (void* to, const void* from, std::size_t size), \
+                     (to, from, size), (Copy{{to}, {from}, size, 1, 1, queue}))
+#define SAMEBROT_HOOK_SHAPE(plain, async, default_stream, Shape)                       \
+  SAMEBROT_HOOK_COPY(plain, async, default_stream, (const api::Shape* given), (given), \
+                     copy_of(given, queue))
+#define SAMEBROT_HOOK_FILLS(bits, ptds, ptsz, default_stream)                                      \
+  SAMEBROT_HOOK_COPY(cuMemsetD##bits##_v2##ptds, cuMemsetD##bits##Async##ptsz, default_stream,     \
+                     (void* to, std::uint##bits##_t value, std::size_t count), (to, value, count), \
+                     (Copy{{to}, {}, count * sizeof value, 1, 1, queue}))                          \
+  SAMEBROT_HOOK_COPY(cuMemsetD2D##bits##_v2##ptds, cuMemsetD2D##bits##Async##ptsz, default_stream, \
+                     (void* to, std::size_t pitch, std::uint##bits##_t value, std::size_t count,   \
+                      std::size_t height),                                                         \
+                     (to, pitch, value, count, height),                                            \
+                     (Copy{{to, pitch}, {}, count * sizeof value, height, 1, queue}))
 
 #define SAMEBROT_HOOK_COPIES(ptds, ptsz, default_stream)                                           \
   SAMEBROT_HOOK_COPY(cudaMemcpy##ptds, cudaMemcpyAsync##ptsz, default_stream,                      \
@@ -113,12 +130,30 @@ cudaError returned(cudaError status, void* number, std::size_t size) {
                       std::size_t y, std::size_t width, std::size_t height, cudaMemcpyKind kind),  \
                      (to, pitch, array, x, y, width, height, kind),                                \
                      (Copy{{to, pitch}, {}, width, height, 1, queue, true}))                       \
-  SAMEBROT_HOOK_COPY(cuMemcpy##ptds, cuMemcpyAsync##ptsz, default_stream,                          \
-                     (void* to, const void* from, std::size_t size), (to, from, size),             \
-                     (Copy{{to}, {from}, size, 1, 1, queue}))                                      \
-  SAMEBROT_HOOK_COPY(cuMemcpyDtoH_v2##ptds, cuMemcpyDtoHAsync_v2##ptsz, default_stream,            \
-                     (void* to, const void* from, std::size_t size), (to, from, size),             \
-                     (Copy{{to}, {from}, size, 1, 1, queue}))
+  SAMEBROT_HOOK_LINE(cuMemcpy##ptds, cuMemcpyAsync##ptsz, default_stream)                          \
+  SAMEBROT_HOOK_LINE(cuMemcpyDtoH_v2##ptds, cuMemcpyDtoHAsync_v2##ptsz, default_stream)            \
+  SAMEBROT_HOOK_LINE(cuMemcpyHtoD_v2##ptds, cuMemcpyHtoDAsync_v2##ptsz, default_stream)            \
+  SAMEBROT_HOOK_LINE(cuMemcpyDtoD_v2##ptds, cuMemcpyDtoDAsync_v2##ptsz, default_stream)            \
+  SAMEBROT_HOOK_FILLS(8, ptds, ptsz, default_stream)                                               \
+  SAMEBROT_HOOK_FILLS(16, ptds, ptsz, default_stream)                                              \
+  SAMEBROT_HOOK_FILLS(32, ptds, ptsz, default_stream)                                              \
+  SAMEBROT_HOOK_SHAPE(cuMemcpy2D_v2##ptds, cuMemcpy2DAsync_v2##ptsz, default_stream,               \
+                      CUDA_MEMCPY2D)                                                               \
+  SAMEBROT_HOOK_SHAPE(cuMemcpy3D_v2##ptds, cuMemcpy3DAsync_v2##ptsz, default_stream,               \
+                      CUDA_MEMCPY3D)                                                               \
+  SAMEBROT_HOOK_SHAPE(cuMemcpy3DPeer##ptds, cuMemcpy3DPeerAsync##ptsz, default_stream,             \
+                      CUDA_MEMCPY3D)                                                               \
+  SAMEBROT_HOOK cudaError cuMemcpy2DUnaligned_v2##ptds(const api::CUDA_MEMCPY2D* given) {          \
+    return copy(copy_of(given, default_stream), true,                                              \
+                [&] { return SAMEBROT_REAL(cuMemcpy2DUnaligned_v2##ptds)(given); });               \
+  }                                                                                                \
+  SAMEBROT_HOOK_COPY(cuMemcpyAtoH_v2##ptds, cuMemcpyAtoHAsync_v2##ptsz, default_stream,            \
+                     (void* to, Handle array, std::size_t offset, std::size_t size),               \
+                     (to, array, offset, size), (Copy{{to}, {}, size, 1, 1, queue, true}))         \
+  SAMEBROT_HOOK_COPY(                                                                              \
+      cuMemcpyPeer##ptds, cuMemcpyPeerAsync##ptsz, default_stream,                                 \
+      (void* to, Handle to_context, const void* from, Handle from_context, std::size_t size),      \
+      (to, to_context, from, from_context, size), (Copy{{to}, {from}, size, 1, 1, queue}))
 
 SAMEBROT_HOOK_COPIES(, , Handle::none)
 SAMEBROT_HOOK_COPIES(_ptds, _ptsz, Handle::per_thread_stream)
@@ -186,9 +221,7 @@ SAMEBROT_HOOK_NUMBERS(D, d, Z, z, 8, _v2_64, 8)
   SAMEBROT_HOOK_MOVE(cudaMemcpy2DToArray##ptds)                 \
   SAMEBROT_HOOK_MOVE(cudaMemcpy2DToArrayAsync##ptsz)            \
   SAMEBROT_HOOK_MOVE(cuMemPrefetchAsync##ptsz)                  \
-  SAMEBROT_HOOK_MOVE(cuMemPrefetchAsync_v2##ptsz)               \
-  SAMEBROT_HOOK_MOVE(cuLaunchKernel##ptsz)                      \
-  SAMEBROT_HOOK_MOVE(cuLaunchKernelEx##ptsz)
+  SAMEBROT_HOOK_MOVE(cuMemPrefetchAsync_v2##ptsz)
 SAMEBROT_HOOK_MOVES(, )
 SAMEBROT_HOOK_MOVES(_ptds, _ptsz)
 
@@ -199,13 +232,10 @@ SAMEBROT_HOOK_MOVES(_ptds, _ptsz)
   SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpy3DBatchAsync##ptsz) \
   SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpy3DPeer##ptds)       \
   SAMEBROT_HOOK_UNFOLLOWED(cudaMemcpy3DPeerAsync##ptsz)  \
-  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy2D_v2##ptds)          \
-  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy2DUnaligned_v2##ptds) \
-  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy2DAsync_v2##ptsz)     \
-  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy3D_v2##ptds)          \
-  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy3DAsync_v2##ptsz)     \
-  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpyAtoH_v2##ptds)        \
-  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpyAtoHAsync_v2##ptsz)
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpyBatchAsync##ptsz)     \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpyBatchAsync_v2##ptsz)  \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy3DBatchAsync##ptsz)   \
+  SAMEBROT_HOOK_UNFOLLOWED(cuMemcpy3DBatchAsync_v2##ptsz)
 
 SAMEBROT_HOOK_UNFOLLOWED_COPIES(, )
 SAMEBROT_HOOK_UNFOLLOWED_COPIES(_ptds, _ptsz)
@@ -214,6 +244,10 @@ SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecMemcpyNodeSetParams1D)
 SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecMemcpyNodeSetParamsFromSymbol)
 SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecChildGraphNodeSetParams)
 SAMEBROT_HOOK_UNFOLLOWED(cudaGraphExecNodeSetParams)
+SAMEBROT_HOOK_UNFOLLOWED(cuGraphExecMemcpyNodeSetParams)
+SAMEBROT_HOOK_UNFOLLOWED(cuGraphExecChildGraphNodeSetParams)
+SAMEBROT_HOOK_UNFOLLOWED(cuGraphExecNodeSetParams)
+SAMEBROT_HOOK_UNFOLLOWED(cuGraphExecUpdate_v2)
 
 #define SAMEBROT_HOOK_UNFOLLOWED_NUMBERS(width)  \
   SAMEBROT_HOOK_UNFOLLOWED(cublasDotEx##width)   \
@@ -237,6 +271,9 @@ SAMEBROT_HOOK_INSTANTIATE(cudaGraphInstantiate)
 SAMEBROT_HOOK_INSTANTIATE(cudaGraphInstantiateWithFlags)
 SAMEBROT_HOOK_INSTANTIATE(cudaGraphInstantiateWithParams)
 SAMEBROT_HOOK_INSTANTIATE(cudaGraphInstantiateWithParams_ptsz)
+SAMEBROT_HOOK_INSTANTIATE(cuGraphInstantiateWithFlags)
+SAMEBROT_HOOK_INSTANTIATE(cuGraphInstantiateWithParams)
+SAMEBROT_HOOK_INSTANTIATE(cuGraphInstantiateWithParams_ptsz)
 
 SAMEBROT_HOOK cudaError cudaGraphExecUpdate(Handle executable, Handle graph, void* outcome) {
   const cudaError result = SAMEBROT_REAL(cudaGraphExecUpdate)(executable, graph, outcome);

@@ -17,8 +17,8 @@ bool is_cudas(const void* code);
 #define SAMEBROT_HOOK extern "C" __attribute__((visibility("default")))
 
 /// The function that a hook stands in front of.
-#define SAMEBROT_REAL(function)                                                  \
-  ([] {                                                                          \
-    static void* const real = ::samebrot::tracer::real_cuda_function(#function); \
-    return reinterpret_cast<decltype(&(function))>(real);                        \
+#define SAMEBROT_REAL(function)                                                    \
+  ([] {                                                                            \
+    static void* const behind = ::samebrot::tracer::real_cuda_function(#function); \
+    return reinterpret_cast<decltype(&(function))>(behind);                        \
   }())

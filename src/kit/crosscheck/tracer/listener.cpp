@@ -28,8 +28,13 @@ Copy copy_of(const device::CopyEvent& event) {
   const auto rows_of = [](const device::Box& box) {
     return Rows{machine::pointer_to(box.start), box.pitch, box.slice_pitch};
   };
-  return {rows_of(event.to), rows_of(event.from), event.size.width, event.size.height,
-          event.size.depth};
+  return {rows_of(event.to),
+          rows_of(event.from),
+          event.size.width,
+          event.size.height,
+          event.size.depth,
+          Handle::none,
+          event.routine != nullptr && event.from.start == 0};
 }
 
 class DeviceListener final : public device::Listener {
@@ -79,7 +84,10 @@ class DeviceListener final : public device::Listener {
   }
 
   void copied(const device::CopyEvent& event) override {
-    on(event, [&](Tracer& tracer) { tracer.copied(copy_of(event), true); });
+    on(event, [&](Tracer& tracer) {
+      // What a routine reads stays on the device.
+      if (event.to.start != 0) tracer.copied(copy_of(event), true);
+    });
     the_tracer().mutex.unlock();
   }
 
@@ -91,9 +99,13 @@ class DeviceListener final : public device::Listener {
       if (event.atomic_place != nullptr) choose_order(event);
       const std::span parameters(event.parameters, event.parameter_bytes);
       const auto extent = [](const auto& axes) { return api::dim3{axes[0], axes[1], axes[2]}; };
+      std::vector<trace::Parameter> layout;
+      for (const auto [offset, size] : std::span(event.layout, event.parameter_count))
+        layout.push_back({offset, size});
+      tracer.describe_kernel(event.host_function, event.symbol, std::move(layout));
       auto launch =
           tracer.begin_launch(event.host_function, extent(event.grid), extent(event.block),
-                              [&](auto layout) { return Arguments(layout, parameters); });
+                              [&](auto known) { return Arguments(known, parameters); });
       if (event.is_out_of_turn) note_out_of_turn(launch->event);
       std::ranges::copy(launch->arguments.bytes, parameters.begin());
       Running& running =

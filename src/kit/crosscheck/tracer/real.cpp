@@ -44,10 +44,33 @@ bool try_call(const char* function, Arguments... arguments) {
 
 template <class... Arguments>
 bool try_driver(const char* function, Arguments... arguments) {
-  // real_symbol would first search the disk for the other libraries.
-  static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  void* const found = driver == nullptr ? nullptr : dlsym(driver, function);
+  void* const found = driver_symbol(function);
   return found != nullptr && reinterpret_cast<int (*)(Arguments...)>(found)(arguments...) == 0;
+}
+
+// For a call whose twin in the driver takes the same arguments.
+struct Twins {
+  const char *runtime, *driver;
+};
+
+template <class... Arguments>
+bool try_either(Twins names, Arguments... arguments) {
+  return has_runtime() ? try_call(names.runtime, arguments...)
+                       : try_driver(names.driver, arguments...);
+}
+
+void* either(Twins names) {
+  return has_runtime() ? real_symbol(names.runtime) : driver_symbol(names.driver);
+}
+
+cudaError query(Handle stream) {
+  static void* const ask = either({"cudaStreamQuery", "cuStreamQuery"});
+  return reinterpret_cast<cudaError (*)(Handle)>(ask)(stream);
+}
+
+// The driver's takes no direction, and so ignores it.
+bool copy_bytes(void* to, const void* from, std::size_t size) {
+  return try_either({"cudaMemcpy", "cuMemcpy"}, to, from, size, api::cudaMemcpyDefault);
 }
 
 template <class Condition>
@@ -103,13 +126,58 @@ device::Emulator* emulator() {
 }
 
 bool is_stand_in() {
-  static const bool is = real_symbol("__cudaSamebrotEmulator") != nullptr;
+  // A program that uses only the driver has not loaded the runtime, which the tracer asks through.
+  static const bool is = [] {
+    if (plan().emulated && real_symbol("cudaMalloc") == nullptr)
+      dlopen("libcudart.so.13", RTLD_LAZY);
+    return real_symbol("__cudaSamebrotEmulator") != nullptr;
+  }();
   return is;
 }
 
+// It is asked once, since a miss searches the disk.
+bool has_runtime() {
+  static const bool has = is_stand_in() || real_symbol("cudaMalloc") != nullptr;
+  return has;
+}
+
+int runtime_release() {
+  int release = 0;
+  try_call("cudaRuntimeGetVersion", &release);
+  return release;
+}
+
+void* driver_symbol(const char* name) {
+  static void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);
+  return driver == nullptr ? nullptr : dlsym(driver, name);
+}
+
+int current_device() {
+  int device = 0;
+  try_call("cudaGetDevice", &device);
+  return device;
+}
+
+Handle primary_context(int device) {
+  unsigned flags = 0;
+  int is_active = 0;
+  Handle context = Handle::none;
+  if (try_driver("cuDevicePrimaryCtxGetState", device, &flags, &is_active) && is_active != 0 &&
+      try_driver("cuDevicePrimaryCtxRetain", &context, device))
+    try_driver("cuDevicePrimaryCtxRelease_v2", device);
+  return context;
+}
+
+Handle context_of(std::uint64_t address) {
+  constexpr int its_context = 1;
+  Handle context = Handle::none;
+  try_driver("cuPointerGetAttribute", &context, its_context, address);
+  return context;
+}
+
 bool is_capturing(Handle stream) {
-  static const auto ask =
-      reinterpret_cast<cudaError (*)(Handle, int*)>(real_symbol("cudaStreamIsCapturing"));
+  static const auto ask = reinterpret_cast<cudaError (*)(Handle, int*)>(
+      either({"cudaStreamIsCapturing", "cuStreamIsCapturing"}));
   int status = 0;
   return !plan().emulated && stream != Handle::none && ask(stream, &status) == cudaSuccess &&
          status != 0;
@@ -117,13 +185,12 @@ bool is_capturing(Handle stream) {
 
 // The emulator tells of work only once it is done.
 void wait_for(Handle stream) {
-  if (!plan().emulated) try_call("cudaStreamSynchronize", stream);
+  if (!plan().emulated) try_either({"cudaStreamSynchronize", "cuStreamSynchronize"}, stream);
 }
 
 bool wait_for(Handle stream, std::chrono::microseconds patience) {
-  static const auto ask = reinterpret_cast<cudaError (*)(Handle)>(real_symbol("cudaStreamQuery"));
   constexpr int not_ready = 600;
-  return comes_true(patience, [&] { return ask(stream) != not_ready; });
+  return comes_true(patience, [&] { return query(stream) != not_ready; });
 }
 
 bool emulator_catches_up(std::chrono::microseconds patience) {
@@ -142,7 +209,7 @@ bool when_reached(Handle stream, std::function<void()> work) {
     (*std::unique_ptr<Work>(static_cast<Work*>(given)))();
   };
   auto* const queued = new Work(std::move(work));
-  if (try_call("cudaLaunchHostFunc", stream, run, queued)) return true;
+  if (try_either({"cudaLaunchHostFunc", "cuLaunchHostFunc"}, stream, run, queued)) return true;
   delete queued;
   return false;
 }
@@ -153,27 +220,29 @@ std::optional<std::chrono::nanoseconds> time_on(Handle stream, const void* kerne
   // The first launch would otherwise load the kernel, on the clock.
   std::array<std::uint64_t, 64> attributes{};
   if (kernel != nullptr) try_call("cudaFuncGetAttributes", attributes.data(), kernel);
+  constexpr Twins create{"cudaEventCreateWithFlags", "cuEventCreate"},
+      mark{"cudaEventRecord", "cuEventRecord"};
   std::array<Handle, 2> events{};
-  const bool is_ready = try_call("cudaEventCreate", &events.front()) &&
-                        try_call("cudaEventCreate", &events.back()) &&
-                        try_call("cudaEventRecord", events.front(), stream);
+  const bool is_ready = try_either(create, &events.front(), 0U) &&
+                        try_either(create, &events.back(), 0U) &&
+                        try_either(mark, events.front(), stream);
   float milliseconds = 0;
-  const bool is_timed =
-      start() && is_ready && try_call("cudaEventRecord", events.back(), stream) &&
-      wait_for(stream, patience) &&
-      try_call("cudaEventElapsedTime", &milliseconds, events.front(), events.back());
-  for (const Handle event : events) try_call("cudaEventDestroy", event);
+  const bool is_timed = start() && is_ready && try_either(mark, events.back(), stream) &&
+                        wait_for(stream, patience) &&
+                        try_either({"cudaEventElapsedTime", "cuEventElapsedTime"}, &milliseconds,
+                                   events.front(), events.back());
+  for (const Handle event : events) try_either({"cudaEventDestroy", "cuEventDestroy_v2"}, event);
   if (!is_timed) return std::nullopt;
   return std::chrono::nanoseconds(static_cast<std::int64_t>(milliseconds * 1e6));
 }
 
 void wait_for_device() {
-  if (!plan().emulated) try_call("cudaDeviceSynchronize");
+  if (!plan().emulated) try_either({"cudaDeviceSynchronize", "cuCtxSynchronize"});
 }
 
 void zero(void* address, std::size_t size, Handle stream) {
   if (plan().emulated) return;
-  try_call("cudaMemsetAsync", address, 0, size, stream);
+  try_either({"cudaMemsetAsync", "cuMemsetD8Async"}, address, 0, size, stream);
   wait_for(stream);
 }
 
@@ -181,7 +250,7 @@ std::span<const std::byte> fetch(std::uint64_t address, std::size_t size,
                                  std::vector<std::byte>& room) {
   if (plan().emulated) return {emulator()->bytes_at(address), size};
   room.resize(size);
-  if (!try_call("cudaMemcpy", room.data(), pointer_to(address), size, api::cudaMemcpyDefault)) {
+  if (!copy_bytes(room.data(), pointer_to(address), size)) {
     room.assign(size, {});
   }
   return room;
@@ -192,14 +261,20 @@ void put(std::uint64_t address, std::span<const std::byte> bytes) {
     std::memcpy(emulator()->bytes_at(address), bytes.data(), bytes.size());
     return;
   }
-  try_call("cudaMemcpy", pointer_to(address), bytes.data(), bytes.size(), api::cudaMemcpyDefault);
+  copy_bytes(pointer_to(address), bytes.data(), bytes.size());
   wait_for_device();
+}
+
+void allocate(std::size_t size) {
+  void* address = nullptr;
+  try_either({"cudaMalloc", "cuMemAlloc_v2"}, &address, size);
 }
 
 void* allocate_managed(std::size_t size) {
   constexpr unsigned for_any_stream = 1;
   void* address = nullptr;
-  if (!try_call("cudaMallocManaged", &address, size, for_any_stream)) return nullptr;
+  if (!try_either({"cudaMallocManaged", "cuMemAllocManaged"}, &address, size, for_any_stream))
+    return nullptr;
   zero(address, size, Handle::none);
   return address;
 }
@@ -245,23 +320,46 @@ bool has_closed_library() {
   return !plan().emulated && dl_iterate_phdr(is_closed, nullptr) != 0;
 }
 
-std::vector<trace::Parameter> parameters_of(const void* host_function) {
-  std::vector<trace::Parameter> all;
-  for (trace::Parameter next;
-       try_call("cudaFuncGetParamInfo", host_function, all.size(), &next.offset, &next.size);) {
-    all.push_back(next);
-  }
-  return all;
+std::string symbol_of(const void* kernel) {
+  const char* symbol = nullptr;
+  return try_driver("cuFuncGetName", &symbol, kernel) ||
+                 try_driver("cuKernelGetName", &symbol, kernel)
+             ? symbol
+             : "";
 }
 
-const char* error_name(cudaError error) { return call<const char*>("cudaGetErrorName", error); }
+std::vector<trace::Parameter> parameters_of(const void* kernel, bool is_loaded) {
+  std::vector<trace::Parameter> all;
+  for (trace::Parameter next;; all.push_back(next)) {
+    const auto ask = [&](const char* function) {
+      return try_driver(function, kernel, all.size(), &next.offset, &next.size);
+    };
+    if (!(is_loaded
+              ? ask("cuFuncGetParamInfo") || ask("cuKernelGetParamInfo")
+              : try_call("cudaFuncGetParamInfo", kernel, all.size(), &next.offset, &next.size)))
+      return all;
+  }
+}
+
+const char* error_name(cudaError error) {
+  if (has_runtime()) return call<const char*>("cudaGetErrorName", error);
+  const char* text = "";
+  try_driver("cuGetErrorName", error, &text);
+  return text;
+}
 
 cudaError device_failure() {
   if (plan().emulated) return static_cast<cudaError>(emulator()->failure());
-  return call("cudaStreamQuery", Handle::none);
+  return query(Handle::none);
 }
 
 bool is_device_memory(const void* pointer) {
+  if (!has_runtime()) {
+    constexpr int its_type = 2;
+    api::CUmemorytype type{};
+    return try_driver("cuPointerGetAttribute", &type, its_type, pointer) &&
+           type == api::CU_MEMORYTYPE_DEVICE;
+  }
   // CUDA 13 has added to the struct.
   struct {
     api::cudaPointerAttributes known;
@@ -284,7 +382,7 @@ bool is_hosts_memory(std::uint64_t address) {
 }
 
 Copy copy_of(const api::cudaMemcpy3DParms* given, Handle stream) {
-  if (given == nullptr || given->dstArray != nullptr) return {};
+  if (given == nullptr || given->dstArray != Handle::none) return {};
   const auto rows_of = [](const api::cudaPitchedPtr& memory, const api::cudaPos& place) {
     const std::size_t slice_pitch = memory.pitch * memory.ysize;
     const std::size_t offset = place.z * slice_pitch + place.y * memory.pitch + place.x;
@@ -292,7 +390,7 @@ Copy copy_of(const api::cudaMemcpy3DParms* given, Handle stream) {
   };
   const auto [width, height, depth] = given->extent;
   Copy copy{rows_of(given->dstPtr, given->dstPos), {}, width, height, depth, stream};
-  copy.is_opaque = given->srcArray != nullptr;
+  copy.is_opaque = given->srcArray != Handle::none;
   if (!copy.is_opaque) {
     copy.from = rows_of(given->srcPtr, given->srcPos);
     return copy;
@@ -304,6 +402,36 @@ Copy copy_of(const api::cudaMemcpy3DParms* given, Handle stream) {
   return copy;
 }
 
+Copy copy_of(const api::CUDA_MEMCPY3D* given, Handle stream) {
+  if (given == nullptr || given->to.type == api::CU_MEMORYTYPE_ARRAY) return {};
+  const auto rows_of = [](const api::Side3D& side) {
+    if (side.type == api::CU_MEMORYTYPE_ARRAY) return Rows{};
+    const auto* start =
+        static_cast<std::byte*>(side.type == api::CU_MEMORYTYPE_HOST ? side.host : side.device);
+    const std::size_t slice_pitch = side.pitch * side.height;
+    return Rows{start + side.z * slice_pitch + side.y * side.pitch + side.x, side.pitch,
+                slice_pitch};
+  };
+  return {rows_of(given->to),
+          rows_of(given->from),
+          given->WidthInBytes,
+          given->Height,
+          given->Depth,
+          stream,
+          given->from.type == api::CU_MEMORYTYPE_ARRAY};
+}
+
+Copy copy_of(const api::CUDA_MEMCPY2D* given, Handle stream) {
+  if (given == nullptr) return {};
+  const auto deepened = [](const api::Side2D& side) {
+    return api::Side3D{side.x,      side.y,     0,  0,          side.type, side.host,
+                       side.device, side.array, {}, side.pitch, 0};
+  };
+  const api::CUDA_MEMCPY3D deep{deepened(given->from), deepened(given->to), given->WidthInBytes,
+                                given->Height, 1};
+  return copy_of(&deep, stream);
+}
+
 GraphContents contents_of(Handle graph) {
   constexpr int copy_node = 1, host_node = 3, graph_node = 4;
   GraphContents contents;
@@ -311,17 +439,17 @@ GraphContents contents_of(Handle graph) {
     graph = graphs.back();
     graphs.pop_back();
     std::size_t count = 0;
-    try_call("cudaGraphGetNodes", graph, nullptr, &count);
+    try_driver("cuGraphGetNodes", graph, nullptr, &count);
     std::vector<Handle> nodes(count);
-    if (count != 0) try_call("cudaGraphGetNodes", graph, nodes.data(), &count);
+    if (count != 0) try_driver("cuGraphGetNodes", graph, nodes.data(), &count);
     for (const Handle node : nodes) {
       int type = 0;
-      try_call("cudaGraphNodeGetType", node, &type);
-      api::cudaMemcpy3DParms given{};
-      if (type == copy_node && try_call("cudaGraphMemcpyNodeGetParams", node, &given))
+      try_driver("cuGraphNodeGetType", node, &type);
+      api::CUDA_MEMCPY3D given{};
+      if (type == copy_node && try_driver("cuGraphMemcpyNodeGetParams", node, &given))
         contents.copies.push_back(copy_of(&given, Handle::none));
       if (type == host_node) contents.calls_host = true;
-      if (type == graph_node && try_call("cudaGraphChildGraphNodeGetGraph", node, &graph))
+      if (type == graph_node && try_driver("cuGraphChildGraphNodeGetGraph", node, &graph))
         graphs.push_back(graph);
     }
   }

@@ -1,15 +1,18 @@
-// Calls into the CUDA runtime that the program has loaded, be it NVIDIA's or the stand-in.
+// Calls into the CUDA runtime that the program has loaded, or else into the driver, be they
+// NVIDIA's or the stand-ins.
 #pragma once
 
+#include <bit>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "api/abi.hpp"
+#include "api/driver_abi.hpp"
 #include "device/events.hpp"
 #include "trace/format.hpp"
 #include "tracer/copy.hpp"
@@ -23,6 +26,8 @@ inline std::uint64_t address_of(const void* pointer) {
   return reinterpret_cast<std::uint64_t>(pointer);
 }
 
+inline const void* pointer_of(Handle handle) { return std::bit_cast<const void*>(handle); }
+
 inline Handle or_default(Handle stream, Handle default_stream) {
   return stream == Handle::none ? default_stream : stream;
 }
@@ -32,6 +37,15 @@ device::Emulator* emulator();
 
 /// It may be, even where the plan is that for a GPU.
 bool is_stand_in();
+
+bool has_runtime();
+int runtime_release();
+void* driver_symbol(const char* name);
+
+int current_device();
+/// These two are none where there is no such context.
+Handle primary_context(int device);
+Handle context_of(std::uint64_t address);
 
 /// Work on such a stream goes into a graph, and is not done yet.
 bool is_capturing(Handle stream);
@@ -56,6 +70,7 @@ std::span<const std::byte> fetch(std::uint64_t address, std::size_t size,
                                  std::vector<std::byte>& room);
 void put(std::uint64_t address, std::span<const std::byte> bytes);
 
+void allocate(std::size_t size);
 /// Zeroed, or null.
 void* allocate_managed(std::size_t size);
 /// Of managed memory.
@@ -71,8 +86,10 @@ std::uint64_t address_of_variable(const void* host_variable);
 void load_managed_variables(const void* module);
 /// Such as cuBLAS, on a GPU. Its launches are not seen.
 bool has_closed_library();
-/// Empty if the runtime is older than 12.4.
-std::vector<trace::Parameter> parameters_of(const void* host_function);
+/// Of a kernel that the program has loaded by itself. Empty if it is none.
+std::string symbol_of(const void* kernel);
+/// Empty if CUDA is older than 12.4.
+std::vector<trace::Parameter> parameters_of(const void* kernel, bool is_loaded);
 const char* error_name(cudaError error);
 /// The error with which a kernel has failed, as far as is known without a wait.
 cudaError device_failure();
@@ -83,6 +100,8 @@ bool is_readable(const void* pointer);
 /// Whether this number is an address that the host can read.
 bool is_hosts_memory(std::uint64_t address);
 Copy copy_of(const api::cudaMemcpy3DParms* given, Handle stream);
+Copy copy_of(const api::CUDA_MEMCPY3D* given, Handle stream);
+Copy copy_of(const api::CUDA_MEMCPY2D* given, Handle stream);
 
 struct GraphContents {
   std::vector<Copy> copies;

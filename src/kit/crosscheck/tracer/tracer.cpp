@@ -73,13 +73,31 @@ void Tracer::add_variable(const void* host_variable, Variable variable) {
   variables_[host_variable] = std::move(variable);
 }
 
+void Tracer::add_loaded_variable(const Variable& variable, Buffer::Kind kind) {
+  if (buffers_.find(variable.address) != nullptr) return;
+  loaded_variables_.push_back(variable);
+  Buffer& buffer = buffers_.add_variable(variable.address, variable.size, kind,
+                                         ptx::readable_name(variable.symbol));
+  if (plan().survey && !plan().emulated) take_changes(buffer);
+}
+
+void Tracer::describe_kernel(const void* handle, const std::string& symbol,
+                             std::vector<trace::Parameter> parameters) {
+  if (kernels_.empty()) record({Event::Kind::linked});
+  const auto known = kernels_.find(handle);
+  if (known == kernels_.end() || (known->second.is_loaded && known->second.symbol != symbol))
+    kernels_[handle] = {.symbol = symbol, .is_loaded = true};
+  kernels_[handle].parameters = std::move(parameters);
+}
+
 void Tracer::remove_module(const void* module) {
-  std::erase_if(variables_, [&](const auto& entry) {
-    const Variable& variable = entry.second;
+  const auto remove = [&](const Variable& variable) {
     if (variable.module != module) return false;
     if (Buffer* buffer = buffers_.find(variable.address)) buffers_.remove(*buffer);
     return true;
-  });
+  };
+  std::erase_if(variables_, [&](const auto& entry) { return remove(entry.second); });
+  std::erase_if(loaded_variables_, remove);
 }
 
 std::uint64_t Tracer::locate(const void* host_variable, Variable& variable) {
@@ -124,13 +142,39 @@ void Tracer::freeing(const void* address) {
   release(*buffer);
 }
 
-void Tracer::freeing_all() {
+void Tracer::freeing_all(const std::function<bool(const Buffer&)>& is_chosen) {
   if (process_ != 0 && process_ != getpid()) return;
-  while (buffers_.any_shared()) release(**buffers_.shared().begin());
-  while (!buffers_.all().empty()) release(buffers_.all().begin()->second);
-  for (auto& [host_variable, variable] : variables_) variable.address = 0;
+  for (Buffer* buffer : std::set(buffers_.shared())) {
+    if (is_chosen(*buffer)) release(*buffer);
+  }
+  for (auto next = buffers_.all().begin(); next != buffers_.all().end();) {
+    if (Buffer& buffer = (next++)->second; is_chosen(buffer)) release(buffer);
+  }
+  forget_lost_variables();
   waits_.resetting();
   if (process_ != 0) note_failure(device_failure());
+}
+
+void Tracer::lost(std::span<const std::uint64_t> addresses) {
+  for (const std::uint64_t address : addresses) {
+    Buffer* const buffer = buffers_.find(address);
+    if (buffer == nullptr) continue;
+    if (buffer->kind != Buffer::Kind::device)
+      record({Event::Kind::unfollowed,
+              name("ends a context that still has managed or pinned memory")});
+    buffers_.forget(*buffer);
+  }
+  forget_lost_variables();
+  waits_.resetting();
+}
+
+void Tracer::forget_lost_variables() {
+  for (auto& [host_variable, variable] : variables_) {
+    if (buffers_.find(variable.address) == nullptr) variable.address = 0;
+  }
+  std::erase_if(loaded_variables_, [&](const Variable& variable) {
+    return buffers_.find(variable.address) == nullptr;
+  });
 }
 
 void Tracer::release(Buffer& buffer) {
@@ -177,7 +221,9 @@ void Tracer::locate_variables(bool all) {
 }
 
 Tracer::Kernel& Tracer::kernel_at(const void* handle) {
-  return kernels_.try_emplace(handle, Kernel{handle == &graphs_ ? "a graph" : "a kernel"})
+  return kernels_
+      .try_emplace(handle, Kernel{.symbol = handle == &graphs_ ? "a graph" : "a kernel",
+                                  .is_loaded = handle != &graphs_})
       .first->second;
 }
 
@@ -190,7 +236,7 @@ std::pair<Event&, bool> Tracer::record_launch(Kernel& kernel, api::dim3 grid, ap
   }
   const std::optional<std::uint64_t> number = number_launch();
   if (plan().last_launch != 0 && number > plan().last_launch) {
-    freeing_all();
+    freeing_all([](const Buffer&) { return true; });
     std::_Exit(0);
   }
   Event& event = record({Event::Kind::launch, kernel.name, {pack(grid), pack(block)}});
@@ -206,8 +252,8 @@ std::unique_ptr<TracedLaunch> Tracer::begin_launch(const void* kernel, api::dim3
   const auto [event, is_last] = record_launch(known, grid, block);
   locate_variables(plan().survey);
   waits_.launching();
-  if (!known.parameters && known.host_function != nullptr && (plan().survey || !plan().emulated))
-    known.parameters = parameters_of(known.host_function);
+  if (!known.parameters && known.host_function != nullptr)
+    known.parameters = parameters_of(known.host_function, false);
   auto launch = std::make_unique<TracedLaunch>(TracedLaunch{
       known.symbol, event, is_last,
       pack(known.parameters ? *known.parameters : std::span<const trace::Parameter>())});
@@ -231,6 +277,10 @@ void Tracer::refused(const void* kernel, const api::cudaLaunchConfig_t& config, 
 cudaError Tracer::launch(const void* kernel, const api::cudaLaunchConfig_t& config,
                          void** arguments, const Start& start) {
   if (is_capturing(config.stream)) return start(arguments);
+  if (kernel != &graphs_ && (!kernels_.contains(kernel) || kernels_.at(kernel).is_loaded)) {
+    if (const std::string symbol = symbol_of(kernel); !symbol.empty())
+      describe_kernel(kernel, symbol, parameters_of(kernel, true));
+  }
   const auto launch = begin_launch(kernel, config.gridDim, config.blockDim,
                                    [&](auto layout) { return Arguments(layout, arguments); });
   std::vector<void*> repacked;

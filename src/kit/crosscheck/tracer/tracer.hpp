@@ -52,6 +52,11 @@ class Tracer {
   void add_kernel(const void* host_function, const char* symbol);
   void add_kernel_handle(const void* handle, const void* host_function);
   void add_variable(const void* host_variable, Variable variable);
+  /// One whose address the program has asked a module for.
+  void add_loaded_variable(const Variable& variable, Buffer::Kind kind);
+  /// Before its launch. One that the runtime has registered keeps its symbol.
+  void describe_kernel(const void* handle, const std::string& symbol,
+                       std::vector<trace::Parameter> parameters);
   void remove_module(const void* module);
   /// All of them, or only the managed ones.
   void locate_variables(bool all);
@@ -64,8 +69,10 @@ class Tracer {
   /// On a GPU.
   void allocated(void* address, std::size_t size, Buffer::Kind kind, Handle stream = Handle::none);
   void freeing(const void* address);
-  /// As before a reset.
-  void freeing_all();
+  /// As before a context ends.
+  void freeing_all(const std::function<bool(const Buffer&)>& is_chosen);
+  /// For buffers whose context has ended with no warning.
+  void lost(std::span<const std::uint64_t> addresses);
 
   using Pack = std::function<Arguments(std::span<const trace::Parameter> layout)>;
   std::unique_ptr<TracedLaunch> begin_launch(const void* kernel, api::dim3 grid, api::dim3 block,
@@ -102,6 +109,8 @@ class Tracer {
     const void* host_function = nullptr;
     std::uint32_t name = 0;
     std::optional<std::vector<trace::Parameter>> parameters{};
+    /// By the program itself, so that its handle may come to stand for another.
+    bool is_loaded = false;
     bool reaches_unknown_memory = false;
     /// For the host or a later launch, so that it cannot be timed.
     bool waits = false;
@@ -109,6 +118,7 @@ class Tracer {
 
   std::uint64_t locate(const void* host_variable, Variable& variable);
   void release(Buffer& buffer);
+  void forget_lost_variables();
   /// Before a GPU's runtime ends. The program's later exit handlers may still read results.
   void leaving_gpu();
   void note_failure(cudaError result);
@@ -126,6 +136,7 @@ class Tracer {
   std::map<Handle, GraphContents> graphs_;
   std::unordered_map<const void*, Kernel> kernels_;
   std::map<const void*, Variable> variables_;
+  std::vector<Variable> loaded_variables_;
   std::map<std::string, unsigned> namesakes_;
   /// The one that has launched. Its forked children have a copy of this, but no device.
   int process_ = 0;

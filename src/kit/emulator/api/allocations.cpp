@@ -1,4 +1,4 @@
-// The API for allocating, freeing and asking after memory.
+// The API for allocating and freeing memory.
 #include "api/memory.hpp"
 #include "device/card.hpp"
 
@@ -22,6 +22,9 @@ void wait_and_free(Call& call, const void* pointer, std::initializer_list<Memory
 void allocate(Call& call, void** pointer, std::size_t size, MemoryKind kind, Holding holding) {
   at(pointer) = nullptr;
   forbid_unsafe_call(call.device);
+  holding.context = &call.context();
+  require(size != 0 || call.caller.library != Caller::Library::driver ||
+          kind == MemoryKind::pinned || holding.pool != Handle::none);
   *pointer =
       machine::pointer_to(call.device.allocations.allocate(call.device, size, kind, holding));
 }
@@ -81,7 +84,8 @@ void cudaFreeHost(Call& call, void* pointer) { wait_and_free(call, pointer, {Mem
 void cudaHostRegister(Call& call, void* pointer, std::size_t size, unsigned flags) {
   require(pointer != nullptr && size > 0 && flags <= host_register_flags);
   forbid_unsafe_call(call.device);
-  call.device.allocations.adopt(call.device, address_of(pointer), size, {.host_flags = flags});
+  call.device.allocations.adopt(call.device, address_of(pointer), size,
+                                {.host_flags = flags, .context = &call.context()});
 }
 
 void cudaHostUnregister(Call& call, void* pointer) {
@@ -103,22 +107,9 @@ void cudaHostGetFlags(Call& call, unsigned* flags, void* pointer) {
   at(flags) = call.device.allocations.holdings[start].host_flags | host_mapped;
 }
 
-void cudaPointerGetAttributes(Query& query, cudaPointerAttributes* attributes,
-                              const void* pointer) {
-  const cudaMemoryType type = type_of(query.device, pointer);
-  const bool known = type != cudaMemoryTypeUnregistered;
-  at(attributes) = {type, known ? 0 : no_device, known ? pointer : nullptr,
-                    type == cudaMemoryTypeDevice ? nullptr : pointer};
-}
-
 void cudaMemGetInfo(Call& call, std::size_t* free, std::size_t* total) {
-  give(free, free_bytes(call.device));
+  give(free, free_bytes(call.device, call.context().gpu));
   give(total, h100.totalGlobalMem);
-}
-
-// Headers call it for any texture or array, even one that is never used.
-cudaChannelFormatDesc cudaCreateChannelDesc(Caller /*caller*/, int x, int y, int z, int w, int f) {
-  return {x, y, z, w, f};
 }
 
 }  // namespace samebrot::device::api

@@ -1,6 +1,6 @@
 // The frame that an API call runs in.
 //
-// Each function of this folder whose name starts with "cuda" or "__cuda" is exported: see
+// Each function of this folder whose name starts with "cu" or "__cuda" is exported: see
 // write_exports.cmake. Its first parameter says what it needs.
 //   Call&   the device, in working order. It fails by throwing Failure, and its commands then run.
 //   Query&  the same, but it also works after a kernel has failed, and in a host function.
@@ -8,6 +8,7 @@
 #pragma once
 
 #include <mutex>
+#include <utility>
 
 #include "api/abi.hpp"
 #include "api/caller.hpp"
@@ -16,6 +17,11 @@
 namespace samebrot::device::api {
 
 struct Query {
+  /// The thread's current one. The runtime makes a primary one current if there is none.
+  [[nodiscard]] Context& bound_context() const;
+  /// The same, in working order.
+  [[nodiscard]] Context& context() const;
+
   Device& device;
   Caller caller;
 };
@@ -28,17 +34,28 @@ struct Call : Query {
   }
   /// To ask after it, or to change its settings.
   [[nodiscard]] Stream& stream(Handle handle) const {
-    return device.context.streams.find(device, named(handle));
+    if (handle > Handle::per_thread_stream) return look_up(device.streams.all, handle);
+    return device.streams.find_default(device, context(), named(handle));
+  }
+  /// A module's function has its own.
+  [[nodiscard]] Context& context_of(const void* function) const {
+    const auto found = device.functions.find(function);
+    return found != device.functions.end() && found->second.context != nullptr
+               ? *found->second.context
+               : context();
   }
   /// To give it work.
-  [[nodiscard]] Stream& use(Handle handle) const { return use_stream(device, named(handle)); }
+  [[nodiscard]] Stream& use(Handle handle) const { return use_stream(device, stream(handle)); }
   /// To give it work that no graph can keep.
   [[nodiscard]] Stream& use_uncaptured(Handle handle) const {
-    return use_uncaptured_stream(device, named(handle));
+    return use_uncaptured_stream(device, stream(handle));
   }
 };
 
-inline void require_device(int device) { require(device == 0, cudaErrorInvalidDevice); }
+inline unsigned require_device(int device) {
+  require(device >= 0 && std::cmp_less(device, visible_gpus().size()), cudaErrorInvalidDevice);
+  return static_cast<unsigned>(device);
+}
 
 /// What a pointer argument points to.
 template <typename Value>
@@ -64,6 +81,8 @@ inline Address address_of(const void* pointer) { return reinterpret_cast<std::ui
 
 /// Of the calling thread.
 cudaError& last_error(Caller caller);
+/// What the caller's library returns for it. The runtime keeps it as its last error too.
+cudaError report_error(Caller caller, cudaError error);
 /// The body of each exported function that has none.
 [[noreturn]] void refuse_call(const char* name);
 
@@ -73,8 +92,7 @@ cudaError guarded(Caller caller, const Work& work) {
     work();
     return cudaSuccess;
   } catch (...) {
-    const cudaError error = handle_exception();
-    return error == cudaErrorNotReady ? error : last_error(caller) = error;
+    return report_error(caller, handle_exception());
   }
 }
 

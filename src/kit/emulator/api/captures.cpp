@@ -27,7 +27,7 @@ void cudaStreamGetCaptureInfo(Call& call, Handle stream, int* state, Handle* id,
   constexpr int none = 0, active = 1, invalidated = 2;
   const Stream& found = call.stream(stream);
   require(found.handle != Handle::legacy_stream ||
-              std::ranges::none_of(call.device.context.captures, &Capture::has_blocking_stream),
+              std::ranges::none_of(call.device.captures, &Capture::has_blocking_stream),
           cudaErrorStreamCaptureImplicit);
   at(state) = !found.capture ? none : found.capture->is_valid ? active : invalidated;
   if (*state != active) return;

@@ -5,23 +5,11 @@
 #include <cstring>
 
 #include "api/memory.hpp"
-#include "device/stop.hpp"
 
 namespace samebrot::device::api {
 namespace {
 
 Box box_at(const void* start, std::size_t pitch = 0) { return {address_of(start), pitch}; }
-
-Box box_of(const cudaPitchedPtr& whole, cudaPos corner, cudaExtent extent) {
-  const bool has_pitch = whole.pitch != 0 || extent.height > 1 || extent.depth > 1;
-  require(extent.depth <= 1 || extent.height <= whole.ysize, cudaErrorInvalidPitchValue);
-  require(extent.height <= 1 || extent.width <= whole.pitch, cudaErrorInvalidPitchValue);
-  require(!has_pitch || corner.x + extent.width <= whole.pitch);
-  require((whole.ysize == 0 && extent.depth <= 1) || corner.y + extent.height <= whole.ysize);
-  const std::size_t slice_pitch = whole.pitch * whole.ysize;
-  return {address_of(whole.ptr) + corner.x + corner.y * whole.pitch + corner.z * slice_pitch,
-          whole.pitch, slice_pitch};
-}
 
 Size size_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
 
@@ -41,26 +29,13 @@ Copy::Side checked(const Device& device, const Box& box, Size size, bool on_devi
   return {box, false};
 }
 
-Copy copy_between(const Device& device, Box to, Box from, Size size, cudaMemcpyKind kind) {
-  if (is_empty(size)) return {};
-  require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
-          cudaErrorInvalidMemcpyDirection);
-  for (const std::size_t pitch : {to.pitch, from.pitch}) {
-    require(size.height == 1 || size.width <= pitch, cudaErrorInvalidPitchValue);
-    require(pitch == 0 || size.width <= pitch);
-  }
-  const bool within_device = kind == cudaMemcpyDeviceToDevice;
-  return {checked(device, to, size, within_device || kind == cudaMemcpyHostToDevice),
-          checked(device, from, size, within_device || kind == cudaMemcpyDeviceToHost), size, kind};
-}
-
 machine::Allocation variable_of(Device& device, const void* symbol) {
   // The host knows a __managed__ variable by its real address.
   for (const std::shared_ptr<Module>& module : device.modules) {
     if (module->manages(address_of(symbol))) return *device.memory.find(address_of(symbol));
   }
   const Symbol& registered = look_up(device.variables, symbol, cudaErrorInvalidSymbol);
-  const auto variable = registered.module->variable(registered.name);
+  const auto variable = registered.module->variable(Contexts::current(), registered.name);
   require(variable.has_value(), cudaErrorInvalidSymbol);
   return *variable;
 }
@@ -95,8 +70,41 @@ void stage(Device& device, TaskId task) {
   copy.from = {staged, true};
 }
 
-/// Which calls wait for their copy is in CUDA's "API synchronization behavior".
-void send(Call& call, const Copy& copy, Handle stream, bool is_async) {
+bool is_asynchronous(const Call& call) { return std::strstr(call.caller.name, "Async") != nullptr; }
+
+void set(Call& call, Box to, Size size, int value, Handle stream, unsigned value_bytes = 1) {
+  Stream& used = call.use(stream);
+  if (is_empty(size)) return;
+  const Fill fill = fill_of(call.device, to, size, static_cast<unsigned>(value), value_bytes);
+  const TaskId task = submit(call.device, used, fill);
+  if (!is_asynchronous(call) &&
+      type_of(call.device, machine::pointer_to(to.start)) != cudaMemoryTypeDevice)
+    call.device.wait(task);
+}
+
+Box whole_box(const cudaPitchedPtr& whole, cudaExtent extent) {
+  require(extent.depth <= 1 || extent.height <= whole.ysize);
+  return {address_of(whole.ptr), whole.pitch, whole.pitch * whole.ysize};
+}
+
+}  // namespace
+
+Copy copy_between(const Device& device, Box to, Box from, Size size, cudaMemcpyKind kind) {
+  if (is_empty(size)) return {};
+  require(kind >= cudaMemcpyHostToHost && kind <= cudaMemcpyDefault,
+          cudaErrorInvalidMemcpyDirection);
+  for (const std::size_t pitch : {to.pitch, from.pitch}) {
+    require(size.height == 1 || size.width <= pitch, cudaErrorInvalidPitchValue);
+    require(pitch == 0 || size.width <= pitch);
+  }
+  const bool within_device = kind == cudaMemcpyDeviceToDevice;
+  return {checked(device, to, size, within_device || kind == cudaMemcpyHostToDevice),
+          checked(device, from, size, within_device || kind == cudaMemcpyDeviceToHost), size, kind};
+}
+
+// Which calls wait for their copy is in CUDA's "API synchronization behavior".
+void send(Call& call, const Copy& copy, Handle stream) {
+  const bool is_async = is_asynchronous(call);
   Stream& used = call.use(stream);
   if (is_empty(copy.size)) return;
   if (used.capture && !is_async) used.capture->fail(cudaErrorStreamCaptureUnsupported);
@@ -116,44 +124,10 @@ void send(Call& call, const Copy& copy, Handle stream, bool is_async) {
   }
 }
 
-void send_and_wait(Call& call, const Copy& copy) { send(call, copy, Handle::none, false); }
-void send_to(Call& call, Handle stream, const Copy& copy) { send(call, copy, stream, true); }
-
-void set(Call& call, Box to, Size size, int value, Handle stream, bool is_async) {
-  Stream& used = call.use(stream);
-  if (is_empty(size)) return;
-  const Fill fill = fill_of(call.device, to, size, static_cast<unsigned>(value));
-  const TaskId task = submit(call.device, used, fill);
-  if (!is_async && type_of(call.device, machine::pointer_to(to.start)) != cudaMemoryTypeDevice)
-    call.device.wait(task);
-}
-
-Box whole_box(const cudaPitchedPtr& whole, cudaExtent extent) {
-  require(extent.depth <= 1 || extent.height <= whole.ysize);
-  return {address_of(whole.ptr), whole.pitch, whole.pitch * whole.ysize};
-}
-
-Copy copy_between_peers(Device& device, void* to, int to_device, const void* from, int from_device,
-                        std::size_t size) {
-  require_device(to_device);
-  require_device(from_device);
-  return copy_of(device, to, from, size, cudaMemcpyDeviceToDevice);
-}
-
-}  // namespace
-
 bool is_empty(const Size& size) { return size.width == 0 || size.height == 0 || size.depth == 0; }
 
 Copy copy_of(Device& device, void* to, const void* from, std::size_t size, cudaMemcpyKind kind) {
   return copy_between(device, box_at(to), box_at(from), {size}, kind);
-}
-
-Copy copy_of(Device& device, const cudaMemcpy3DParms& given) {
-  if (given.srcArray != nullptr || given.dstArray != nullptr) refuse("CUDA arrays");
-  if (is_empty(size_of(given.extent))) return {};
-  return copy_between(device, box_of(given.dstPtr, given.dstPos, given.extent),
-                      box_of(given.srcPtr, given.srcPos, given.extent), size_of(given.extent),
-                      given.kind);
 }
 
 Copy copy_to_symbol(Device& device, const void* symbol, const void* from, std::size_t size,
@@ -174,46 +148,35 @@ Fill fill_of(Device& device, Box to, Size size, unsigned value, unsigned value_b
   return {checked(device, to, size, true), size, value, value_bytes};
 }
 
-void cudaMemcpy(Call& call, void* to, const void* from, std::size_t size, cudaMemcpyKind kind) {
-  send_and_wait(call, copy_of(call.device, to, from, size, kind));
-}
-
 void cudaMemcpyAsync(Call& call, void* to, const void* from, std::size_t size, cudaMemcpyKind kind,
                      Handle stream) {
-  send_to(call, stream, copy_of(call.device, to, from, size, kind));
-}
-
-void cudaMemcpy2D(Call& call, void* to, std::size_t to_pitch, const void* from,
-                  std::size_t from_pitch, std::size_t width, std::size_t height,
-                  cudaMemcpyKind kind) {
-  send_and_wait(call, copy_between(call.device, box_at(to, to_pitch), box_at(from, from_pitch),
-                                   {width, height}, kind));
+  send(call, copy_of(call.device, to, from, size, kind), stream);
 }
 
 void cudaMemcpy2DAsync(Call& call, void* to, std::size_t to_pitch, const void* from,
                        std::size_t from_pitch, std::size_t width, std::size_t height,
                        cudaMemcpyKind kind, Handle stream) {
-  send_to(call, stream,
-          copy_between(call.device, box_at(to, to_pitch), box_at(from, from_pitch), {width, height},
-                       kind));
-}
-
-void cudaMemcpy3D(Call& call, const cudaMemcpy3DParms* parameters) {
-  send_and_wait(call, copy_of(call.device, at(parameters)));
-}
-
-void cudaMemcpy3DAsync(Call& call, const cudaMemcpy3DParms* parameters, Handle stream) {
-  send_to(call, stream, copy_of(call.device, at(parameters)));
-}
-
-void cudaMemcpyPeer(Call& call, void* to, int to_device, const void* from, int from_device,
-                    std::size_t size) {
-  send_and_wait(call, copy_between_peers(call.device, to, to_device, from, from_device, size));
+  send(call,
+       copy_between(call.device, box_at(to, to_pitch), box_at(from, from_pitch), {width, height},
+                    kind),
+       stream);
 }
 
 void cudaMemcpyPeerAsync(Call& call, void* to, int to_device, const void* from, int from_device,
                          std::size_t size, Handle stream) {
-  send_to(call, stream, copy_between_peers(call.device, to, to_device, from, from_device, size));
+  require_device(to_device);
+  require_device(from_device);
+  cudaMemcpyAsync(call, to, from, size, cudaMemcpyDeviceToDevice, stream);
+}
+
+void cuMemcpyAsync(Call& call, void* to, const void* from, std::size_t size, Handle stream) {
+  cudaMemcpyAsync(call, to, from, size, cudaMemcpyKind{call.caller.variant}, stream);
+}
+
+void cuMemcpyPeerAsync(Call& call, void* to, Handle to_context, const void* from,
+                       Handle from_context, std::size_t size, Handle stream) {
+  cudaMemcpyPeerAsync(call, to, static_cast<int>(call.device.contexts.find(to_context).gpu), from,
+                      static_cast<int>(call.device.contexts.find(from_context).gpu), size, stream);
 }
 
 void cudaMemcpyBatchAsync(Call& call, void* const* to, const void* const* from,
@@ -250,24 +213,14 @@ void cudaMemcpyBatchAsync_12(Call& call, void* const* to, const void* const* fro
   cudaMemcpyBatchAsync(call, to, from, sizes, count, attributes, firsts, attribute_count, stream);
 }
 
-void cudaMemcpyToSymbol(Call& call, const void* symbol, const void* from, std::size_t size,
-                        std::size_t offset, cudaMemcpyKind kind) {
-  send_and_wait(call, copy_to_symbol(call.device, symbol, from, size, offset, kind));
-}
-
 void cudaMemcpyToSymbolAsync(Call& call, const void* symbol, const void* from, std::size_t size,
                              std::size_t offset, cudaMemcpyKind kind, Handle stream) {
-  send_to(call, stream, copy_to_symbol(call.device, symbol, from, size, offset, kind));
-}
-
-void cudaMemcpyFromSymbol(Call& call, void* to, const void* symbol, std::size_t size,
-                          std::size_t offset, cudaMemcpyKind kind) {
-  send_and_wait(call, copy_from_symbol(call.device, to, symbol, size, offset, kind));
+  send(call, copy_to_symbol(call.device, symbol, from, size, offset, kind), stream);
 }
 
 void cudaMemcpyFromSymbolAsync(Call& call, void* to, const void* symbol, std::size_t size,
                                std::size_t offset, cudaMemcpyKind kind, Handle stream) {
-  send_to(call, stream, copy_from_symbol(call.device, to, symbol, size, offset, kind));
+  send(call, copy_from_symbol(call.device, to, symbol, size, offset, kind), stream);
 }
 
 void cudaGetSymbolAddress(Call& call, void** pointer, const void* symbol) {
@@ -278,31 +231,30 @@ void cudaGetSymbolSize(Call& call, std::size_t* size, const void* symbol) {
   at(size) = variable_of(call.device, symbol).size;
 }
 
-void cudaMemset(Call& call, void* pointer, int value, std::size_t size) {
-  set(call, box_at(pointer), {size}, value, Handle::none, false);
-}
-
 void cudaMemsetAsync(Call& call, void* pointer, int value, std::size_t size, Handle stream) {
-  set(call, box_at(pointer), {size}, value, stream, true);
-}
-
-void cudaMemset2D(Call& call, void* pointer, std::size_t pitch, int value, std::size_t width,
-                  std::size_t height) {
-  set(call, box_at(pointer, pitch), {width, height}, value, Handle::none, false);
+  set(call, box_at(pointer), {size}, value, stream);
 }
 
 void cudaMemset2DAsync(Call& call, void* pointer, std::size_t pitch, int value, std::size_t width,
                        std::size_t height, Handle stream) {
-  set(call, box_at(pointer, pitch), {width, height}, value, stream, true);
-}
-
-void cudaMemset3D(Call& call, cudaPitchedPtr whole, int value, cudaExtent extent) {
-  set(call, whole_box(whole, extent), size_of(extent), value, Handle::none, false);
+  set(call, box_at(pointer, pitch), {width, height}, value, stream);
 }
 
 void cudaMemset3DAsync(Call& call, cudaPitchedPtr whole, int value, cudaExtent extent,
                        Handle stream) {
-  set(call, whole_box(whole, extent), size_of(extent), value, stream, true);
+  set(call, whole_box(whole, extent), size_of(extent), value, stream);
+}
+
+// Its width counts values.
+void cuMemsetD2D8Async(Call& call, void* pointer, std::size_t pitch, int value, std::size_t width,
+                       std::size_t height, Handle stream) {
+  const auto bytes = static_cast<unsigned>(call.caller.variant);
+  require((address_of(pointer) | pitch) % bytes == 0 && width <= SIZE_MAX / bytes);
+  set(call, box_at(pointer, pitch), {width * bytes, height}, value, stream, bytes);
+}
+
+void cuMemsetD8Async(Call& call, void* pointer, int value, std::size_t count, Handle stream) {
+  cuMemsetD2D8Async(call, pointer, 0, value, count, 1, stream);
 }
 
 }  // namespace samebrot::device::api

@@ -1,7 +1,8 @@
-// The API for the one device: what it is, its settings, and its reset.
+// The API for the GPUs: what they are, their settings, and their reset.
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <string_view>
+#include <string>
 
 #include "api/call.hpp"
 #include "device/card.hpp"
@@ -21,25 +22,34 @@ constexpr Attribute device_attributes[] = {
 #include "attributes.inc"
 };
 
-constexpr const char* pci_bus_id = "0000:00:00.0";
+/// The driver's last attribute, as of CUDA 13.5.
+constexpr int last_attribute = 161;
+// Those that only the driver names, and that are not 0: virtual memory, a stream's waits for 64
+// bits and with `nor`, tensor maps, and unified function pointers.
+constexpr std::array driver_features{102, 122, 123, 127, 129};
+
+int bus_of(int device) { return static_cast<int>(visible_gpus()[require_device(device)]); }
+
+template <class Properties>
+Properties properties_of(Properties properties, int device) {
+  properties.pciBusID = bus_of(device);
+  properties.names.uuid[sizeof properties.names.uuid - 1] = static_cast<char>(properties.pciBusID);
+  return properties;
+}
 
 }  // namespace
 
-cudaError cudaRuntimeGetVersion(Caller caller, int* version) {
-  return guarded(caller, [&] { at(version) = caller.major == 12 ? 12090 : 13000; });
+void cudaGetDeviceCount(Query& /*query*/, int* count) {
+  at(count) = static_cast<int>(visible_gpus().size());
 }
 
-cudaError cudaDriverGetVersion(Caller caller, int* version) {
-  return cudaRuntimeGetVersion(caller, version);
+void cudaGetDevice(Query& /*query*/, int* device) {
+  at(device) = Contexts::current() == nullptr ? 0 : static_cast<int>(Contexts::current()->gpu);
 }
-
-void cudaGetDeviceCount(Query& /*query*/, int* count) { at(count) = 1; }
-
-void cudaGetDevice(Query& /*query*/, int* device) { at(device) = 0; }
 
 void cudaSetDevice(Query& query, int device) {
-  require_device(device);
-  query.device.context.is_active = true;
+  Contexts::make_current(query.device.contexts.primary(query.device, require_device(device)));
+  static_cast<void>(query.context());
 }
 
 void cudaChooseDevice(Query& /*query*/, int* device, const void* wishes) {
@@ -47,76 +57,94 @@ void cudaChooseDevice(Query& /*query*/, int* device, const void* wishes) {
   at(device) = 0;
 }
 
-void cudaSetValidDevices(Query& /*query*/, const int* devices, int count) {
-  require(count == 0 || count == 1);
-  if (count == 1) require_device(at(devices));
+void cudaSetValidDevices(Query& query, const int* devices, int count) {
+  require(count >= 0 && std::cmp_less_equal(count, visible_gpus().size()));
+  for (const int device : at(devices, static_cast<std::size_t>(count))) require_device(device);
+  if (count != 0 && Contexts::current() == nullptr)
+    Contexts::push(query.device.contexts.primary(query.device, require_device(*devices)));
 }
 
 void cudaGetDeviceProperties_v2(Query& /*query*/, void* properties, int device) {
-  require_device(device);
-  at(static_cast<Properties12*>(properties)) = h100_12;
+  at(static_cast<Properties12*>(properties)) = properties_of(h100_12, device);
 }
 
 void cudaGetDeviceProperties_13(Query& /*query*/, void* properties, int device) {
-  require_device(device);
-  at(static_cast<Properties13*>(properties)) = h100;
+  at(static_cast<Properties13*>(properties)) = properties_of(h100, device);
 }
 
 void cudaDeviceGetAttribute(Query& /*query*/, int* value, int number, int device) {
-  require_device(device);
-  require(number > 0 && number <= std::rbegin(device_attributes)->number);
-  // A number that the runtime leaves unnamed asks after a feature of the driver's.
-  at(value) = 0;
+  constexpr int bus_attribute = 33;
+  const int bus = bus_of(device);
+  require(number > 0 && number <= last_attribute);
+  at(value) = static_cast<int>(std::ranges::count(driver_features, number));
   for (const Attribute& attribute : device_attributes) {
-    if (attribute.number == number) *value = static_cast<int>(attribute.value);
+    if (attribute.number == number)
+      *value = number == bus_attribute ? bus : static_cast<int>(attribute.value);
   }
 }
 
 void cudaDeviceGetPCIBusId(Query& /*query*/, char* text, int length, int device) {
-  require_device(device);
+  const int bus = bus_of(device);
   require(length > 0);
-  require(std::snprintf(&at(text), static_cast<std::size_t>(length), "%s", pci_bus_id) < length);
+  require(std::snprintf(&at(text), static_cast<std::size_t>(length), "0000:%02X:00.0",
+                        static_cast<unsigned>(bus)) < length);
 }
 
 void cudaDeviceGetByPCIBusId(Query& /*query*/, int* device, const char* text) {
-  const std::string_view id = &at(text);
+  std::string id = &at(text);
   require(id.find(':') != id.npos && id.find_first_not_of("0123456789abcdefABCDEF:.") == id.npos);
-  require(id.find_first_not_of("0:.") == id.npos, cudaErrorInvalidDevice);
-  at(device) = 0;
+  const std::size_t end = id.rfind(':'), start = id.find(':') == end ? 0 : id.find(':') + 1;
+  const auto found = std::ranges::find(visible_gpus(), std::strtoul(&id[start], nullptr, 16));
+  require(id.erase(start, end - start).find_first_not_of("0:.") == id.npos &&
+              found != visible_gpus().end(),
+          cudaErrorInvalidDevice);
+  at(device) = static_cast<int>(found - visible_gpus().begin());
 }
 
-void cudaSetDeviceFlags(Call& call, unsigned flags) {
-  const unsigned schedule = flags & schedule_flags;
-  require(flags <= device_flags && (schedule & (schedule - 1)) == 0);
-  call.device.context.flags = flags;
+void cudaInitDevice(Query& query, int device, unsigned flags, unsigned use_flags) {
+  Context& context = query.device.contexts.primary(query.device, require_device(device));
+  require(use_flags == 0 || flags <= device_flags);
+  context.is_active = context.has_runtime = true;
+  if (use_flags != 0) context.flags = flags;
 }
 
-void cudaGetDeviceFlags(Query& query, unsigned* flags) {
-  const Device& device = query.device;
-  const bool was_reset = device.has_been_reset && !device.context.is_active;
-  at(flags) = was_reset ? 0 : device.context.flags | device_maps_host;
+void cuDeviceGet(Query& /*query*/, int* device, int ordinal) {
+  at(device) = static_cast<int>(require_device(ordinal));
 }
 
-void cudaInitDevice(Call& call, int device, unsigned flags, unsigned use_flags) {
-  require_device(device);
-  if (use_flags != 0) cudaSetDeviceFlags(call, flags);
+void cuDeviceGetName(Query& /*query*/, char* name, int length, int device) {
+  require(length > 0);
+  std::snprintf(&at(name), static_cast<std::size_t>(length), "%s",
+                properties_of(h100, device).names.name);
+}
+
+void cuDeviceGetUuid_v2(Query& /*query*/, char* uuid, int device) {
+  const Properties13 properties = properties_of(h100, device);
+  std::ranges::copy(properties.names.uuid, &at(uuid));
+}
+
+void cuDeviceTotalMem_v2(Query& /*query*/, std::size_t* bytes, int device) {
+  at(bytes) = properties_of(h100, device).totalGlobalMem;
+}
+
+void cuDeviceComputeCapability(Query& /*query*/, int* major, int* minor, int device) {
+  at(major) = properties_of(h100, device).major;
+  at(minor) = h100.minor;
 }
 
 void cudaDeviceGetLimit(Call& call, std::size_t* value, int limit) {
-  at(value) = call.device.context.limits.get(call.device, Limit{limit});
+  at(value) = call.context().limits.get(call.device, call.context(), Limit{limit});
 }
 
 void cudaDeviceSetLimit(Call& call, int limit, std::size_t value) {
-  call.device.context.limits.set(call.device, Limit{limit}, value);
+  call.context().limits.set(call.device, call.context().gpu, Limit{limit}, value);
 }
 
-void cudaDeviceGetCacheConfig(Call& call, int* config) {
-  at(config) = call.device.context.cache_config;
-}
+void cudaDeviceGetCacheConfig(Call& call, int* config) { at(config) = call.context().cache_config; }
 
 void cudaDeviceSetCacheConfig(Call& call, int config) {
   require(config >= 0 && config <= most_cache_config);
-  call.device.context.cache_config = config;
+  call.context().cache_config = config;
 }
 
 void cudaDeviceGetSharedMemConfig(Call& /*call*/, int* config) { at(config) = four_byte_banks; }
@@ -125,33 +153,9 @@ void cudaDeviceSetSharedMemConfig(Call& /*call*/, int config) {
   require(config >= 0 && config <= most_bank_config);
 }
 
-void cudaDeviceCanAccessPeer(Query& /*query*/, int* can, int device, int peer) {
-  require_device(device);
-  require_device(peer);
-  at(can) = 0;
-}
-
-// No device is its own peer.
-void cudaDeviceGetP2PAttribute(Query& /*query*/) { throw Failure{cudaErrorInvalidDevice}; }
-
-void cudaDeviceEnablePeerAccess(Query& /*query*/, int peer) {
-  require_device(peer);
-  throw Failure{cudaErrorPeerAccessUnsupported};
-}
-
-void cudaDeviceDisablePeerAccess(Query& /*query*/, int peer) {
-  require_device(peer);
-  throw Failure{cudaErrorPeerAccessNotEnabled};
-}
-
-void cudaDeviceSynchronize(Call& call) {
-  forbid_if(call.device, cudaErrorStreamCaptureUnsupported, [](const Capture&) { return true; });
-  call.device.wait_for_all();
-}
-
 void cudaDeviceReset(Query& query) {
   require(!Queue::is_in_host_function(), cudaErrorNotPermitted);
-  query.device.reset();
+  query.device.reset(query.bound_context());
 }
 
 // There is neither a cache nor a profiler to tell.

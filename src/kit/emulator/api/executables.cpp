@@ -35,7 +35,7 @@ void cudaGraphInstantiate(Call& call, Handle* executable, Handle graph, unsigned
   const auto made = std::make_shared<Executable>(found, frees);
   found.instance = made;
   *executable = call.device.new_handle();
-  call.device.context.executables[*executable] = made;
+  call.device.executables[*executable] = made;
 }
 
 void cudaGraphInstantiateWithFlags(Call& call, Handle* executable, Handle graph,
@@ -60,7 +60,7 @@ void cudaGraphExecGetFlags(Call& call, Handle executable, unsigned long long* fl
 }
 
 void cudaGraphExecDestroy(Call& call, Handle executable) {
-  require(call.device.context.executables.erase(executable) != 0);
+  require(call.device.executables.erase(executable) != 0);
 }
 
 void cudaGraphUpload(Call& call, Handle executable, Handle stream) {

@@ -40,7 +40,7 @@ Graph& shrinkable(const Call& call, Graph& graph) {
 }
 
 Handle adopt(Call& call, const std::shared_ptr<Graph>& graph) {
-  call.device.context.graphs[graph->handle] = graph;
+  call.device.graphs[graph->handle] = graph;
   return graph->handle;
 }
 
@@ -57,7 +57,7 @@ std::vector<Edge> edges_at(const Call& call, const Handle* nodes, const cudaGrap
 }
 
 Capture* capture_into(const Call& call, const Graph& graph) {
-  for (const std::shared_ptr<Capture>& capture : call.device.context.captures) {
+  for (const std::shared_ptr<Capture>& capture : call.device.captures) {
     if (capture->graph.get() == &graph) return capture.get();
   }
   return nullptr;
@@ -70,7 +70,7 @@ void cudaGraphCreate(Call& call, Handle* graph, unsigned flags) {
 
 void cudaGraphDestroy(Call& call, Handle graph) {
   require(capture_into(call, graph_at(call, graph)) == nullptr, cudaErrorIllegalState);
-  require(call.device.context.graphs.erase(graph) != 0);
+  require(call.device.graphs.erase(graph) != 0);
 }
 
 void cudaGraphClone(Call& call, Handle* clone, Handle graph) {

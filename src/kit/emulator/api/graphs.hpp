@@ -18,7 +18,7 @@ inline Node& node_at(const Call& call, Handle node) {
 }
 
 inline Executable& executable_at(const Call& call, Handle executable) {
-  return *look_up(call.device.context.executables, executable, cudaErrorInvalidValue);
+  return *look_up(call.device.executables, executable, cudaErrorInvalidValue);
 }
 
 /// `data` may be null.

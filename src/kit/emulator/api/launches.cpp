@@ -1,6 +1,7 @@
 // The API for launches.
 #include "api/launches.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 #include "device/stop.hpp"
@@ -16,18 +17,38 @@ struct PendingLaunches {
 // It has no destructor, since the destructor of a static object may launch.
 thread_local PendingLaunches pending;
 
+/// The arguments may come as one buffer, named in a list of pairs.
+void unpack_buffer(Launch& launch, void* const* extra) {
+  constexpr Address buffer_key = 1, size_key = 2;
+  const void* buffer = nullptr;
+  std::size_t size = 0;
+  for (; *extra != nullptr; extra += 2) {
+    require(address_of(*extra) == buffer_key || address_of(*extra) == size_key);
+    if (address_of(*extra) == buffer_key) buffer = extra[1];
+    if (address_of(*extra) == size_key) size = at(static_cast<const std::size_t*>(extra[1]));
+  }
+  launch.parameters.resize(launch.function.kernel->parameter_bytes);
+  require(size >= launch.parameters.size());
+  std::ranges::copy(at(static_cast<const std::byte*>(buffer), launch.parameters.size()),
+                    launch.parameters.begin());
+}
+
 void start(Call& call, const void* function, const cudaLaunchConfig_t& config, void** arguments,
-           bool cooperative) {
+           bool cooperative, void** extra = nullptr) {
+  // The driver takes a stream of any context, and the runtime only one of the current GPU's.
+  const bool is_drivers = call.caller.library == Caller::Library::driver;
+  Context& context = is_drivers ? *call.stream(config.stream).context : call.context();
   Launch launch =
-      launch_of(call, function, config.gridDim, config.blockDim, config.dynamicSmemBytes);
+      launch_of(call, context, function, config.gridDim, config.blockDim, config.dynamicSmemBytes);
   Stream& stream = call.use(config.stream);
+  require(stream.context == &context, cudaErrorInvalidResourceHandle);
   launch.cooperative = cooperative;
   std::vector<Handle> events;
   bool may_start_early = false;
   for (const auto& [id, value] : at(config.attrs, config.numAttrs)) {
     if (id == cudaLaunchAttributeProgrammaticEvent ||
         id == cudaLaunchAttributeLaunchCompletionEvent) {
-      look_up(call.device.context.events, events.emplace_back(value.event));
+      look_up(call.device.events, events.emplace_back(value.event));
     } else if (id == cudaLaunchAttributeProgrammaticStreamSerialization) {
       may_start_early = value.programmaticStreamSerializationAllowed != 0;
     } else {
@@ -36,7 +57,7 @@ void start(Call& call, const void* function, const cudaLaunchConfig_t& config, v
   }
   check_launch(launch,
                call.caller.major == 12 ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue);
-  pack_arguments(launch, arguments);
+  pack_arguments(launch, arguments, extra);
   for (Edge& edge : stream.last_nodes) {
     if (may_start_early && is_one_of<Launch>(edge.node->command)) edge.data = {1, 0, 1};
   }
@@ -46,18 +67,25 @@ void start(Call& call, const void* function, const cudaLaunchConfig_t& config, v
 
 }  // namespace
 
-Launch launch_of(Call& call, const void* function, dim3 grid, dim3 block,
+Launch launch_of(Call& call, Context& context, const void* function, dim3 grid, dim3 block,
                  std::size_t shared_bytes) {
-  return {find_function(call.device, function),
+  return {find_function(call.device, context, function),
           {grid.x, grid.y, grid.z},
           {block.x, block.y, block.z},
           shared_bytes};
 }
 
-void pack_arguments(Launch& launch, void* const* arguments) {
+cudaLaunchConfig_t config_of(const CUlaunchConfig& given) {
+  return {given.grid,    given.block, given.sharedMemBytes,
+          given.hStream, given.attrs, given.numAttrs};
+}
+
+void pack_arguments(Launch& launch, void* const* arguments, void* const* extra) {
+  require(arguments == nullptr || extra == nullptr);
+  if (extra != nullptr) return unpack_buffer(launch, extra);
   const machine::Kernel& kernel = *launch.function.kernel;
   launch.parameters.resize(kernel.parameter_bytes);
-  for (const machine::Kernel::Parameter& parameter : kernel.parameters) {
+  for (const machine::Parameter& parameter : kernel.parameters) {
     require(arguments != nullptr && *arguments != nullptr);
     std::memcpy(launch.parameters.data() + parameter.offset, *arguments++, parameter.size);
   }
@@ -109,6 +137,18 @@ void cudaLaunchKernel(Call& call, const void* function, dim3 grid, dim3 block, v
 void cudaLaunchCooperativeKernel(Call& call, const void* function, dim3 grid, dim3 block,
                                  void** arguments, std::size_t shared_bytes, Handle stream) {
   start(call, function, {grid, block, shared_bytes, stream}, arguments, true);
+}
+
+void cuLaunchKernelEx(Call& call, const CUlaunchConfig* config, const void* function,
+                      void** arguments, void** extra) {
+  start(call, function, config_of(at(config)), arguments, false, extra);
+}
+
+void cuLaunchKernel(Call& call, const void* function, unsigned grid_x, unsigned grid_y,
+                    unsigned grid_z, unsigned x, unsigned y, unsigned z, unsigned shared_bytes,
+                    Handle stream, void** arguments, void** extra) {
+  start(call, function, {{grid_x, grid_y, grid_z}, {x, y, z}, shared_bytes, stream}, arguments,
+        call.caller.variant != 0, extra);
 }
 
 }  // namespace samebrot::device::api

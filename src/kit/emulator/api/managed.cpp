@@ -23,8 +23,12 @@ int place_of(cudaMemLocation location) {
   require(location.type >= cudaMemLocationTypeDevice &&
           location.type <= cudaMemLocationTypeHostNumaCurrent);
   if (location.type != cudaMemLocationTypeDevice) return Advice::host;
-  require_device(location.id);
-  return Advice::device;
+  return static_cast<int>(require_device(location.id));
+}
+
+/// The host's comes just before the first GPU's.
+Subject accessed_by(int place) {
+  return static_cast<Subject>(static_cast<int>(Subject::accessed_by_device) + place);
 }
 
 cudaMemLocation location_of(int device) {
@@ -39,11 +43,10 @@ void cudaMemAdvise(Call& call, const void* pointer, std::size_t size, cudaMemory
   Advice& kept = advice_on(call, pointer, size);
   const bool has_place =
       advice == cudaMemAdviseSetPreferredLocation || advice >= cudaMemAdviseSetAccessedBy;
-  const int place = has_place ? place_of(location) : Advice::device;
+  const int place = has_place ? place_of(location) : 0;
   const Subject subject = advice < cudaMemAdviseSetPreferredLocation ? Subject::read_mostly
                           : advice < cudaMemAdviseSetAccessedBy      ? Subject::preferred_place
-                          : place == Advice::host                    ? Subject::accessed_by_host
-                                                                     : Subject::accessed_by_device;
+                                                                     : accessed_by(place);
   const bool sets = advice % 2 != 0;
   kept.set(address_of(pointer), size, subject, sets ? place : Advice::none);
 }
@@ -74,7 +77,10 @@ void cudaMemRangeGetAttribute(Call& call, int* data, std::size_t data_size,
   const auto place = [&](Subject subject) { return kept.get(address_of(pointer), size, subject); };
   if (attribute == cudaMemRangeAttributeAccessedBy) {
     require(data_size != 0 && data_size % sizeof(int) == 0);
-    std::vector places{place(Subject::accessed_by_device), place(Subject::accessed_by_host)};
+    std::vector<int> places;
+    while (places.size() < visible_gpus().size())
+      places.push_back(place(accessed_by(static_cast<int>(places.size()))));
+    places.push_back(place(Subject::accessed_by_host));
     std::erase(places, Advice::none);
     places.resize(data_size / sizeof(int), Advice::none);
     std::ranges::copy(places, &at(data));

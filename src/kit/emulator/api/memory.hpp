@@ -10,8 +10,10 @@ using MemoryKind = machine::Allocation::Kind;
 /// Sets `*pointer`, which is null after a failure and for 0 bytes.
 void allocate(Call& call, void** pointer, std::size_t size, MemoryKind kind, Holding holding = {});
 cudaMemoryType type_of(const Device& device, const void* pointer);
-/// Stops the program for a kind of pool that the emulator lacks.
-void require_on_device(cudaMemLocation location, int allocation_type = pinned_allocation);
+/// Returns the GPU. Stops the program for a kind of pool or mapping that the emulator lacks.
+unsigned require_on_device(cudaMemLocation location, int allocation_type = pinned_allocation);
+machine::Reach with_access(machine::Reach reach, std::span<const cudaMemAccessDesc> list);
+int access_of(const machine::Reach& reach, cudaMemLocation location);
 
 /// Whether `size` bytes from `start` lie within `allocation`, which holds the first.
 inline bool fits(const machine::Allocation& allocation, Address start, std::size_t size) {

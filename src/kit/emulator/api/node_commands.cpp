@@ -1,31 +1,12 @@
-#include "api/node_commands.hpp"
+#include <cstring>
 
-#include <algorithm>
+#include "api/node_commands.hpp"
 
 #include "api/copies.hpp"
 #include "api/launches.hpp"
 #include "device/stop.hpp"
 
 namespace samebrot::device::api {
-namespace {
-
-/// The arguments may come as one buffer, named in a list of pairs.
-void unpack_buffer(Launch& launch, void* const* extra) {
-  constexpr Address buffer_key = 1, size_key = 2;
-  const void* buffer = nullptr;
-  std::size_t size = 0;
-  for (; *extra != nullptr; extra += 2) {
-    require(address_of(*extra) == buffer_key || address_of(*extra) == size_key);
-    if (address_of(*extra) == buffer_key) buffer = extra[1];
-    if (address_of(*extra) == size_key) size = at(static_cast<const std::size_t*>(extra[1]));
-  }
-  launch.parameters.resize(launch.function.kernel->parameter_bytes);
-  require(size >= launch.parameters.size());
-  std::ranges::copy(at(static_cast<const std::byte*>(buffer), launch.parameters.size()),
-                    launch.parameters.begin());
-}
-
-}  // namespace
 
 void take_attributes(Launch& to, const Launch& from) {
   to.cooperative = from.cooperative;
@@ -34,15 +15,21 @@ void take_attributes(Launch& to, const Launch& from) {
 }
 
 Launch launch_for(Call& call, const cudaKernelNodeParams& given, const Node* earlier) {
-  Launch launch = launch_of(call, given.func, given.gridDim, given.blockDim, given.sharedMemBytes);
+  const void* function = given.func;
+  Context* context = nullptr;
+  if (function == nullptr && call.caller.library == Caller::Library::driver) {
+    const auto& whole = reinterpret_cast<const CUDA_KERNEL_NODE_PARAMS&>(given);
+    function = whole.kern;
+    if (whole.ctx != Handle::none) context = &call.device.contexts.find(whole.ctx);
+  }
+  Launch launch = launch_of(call, context != nullptr ? *context : call.context_of(function),
+                            function, given.gridDim, given.blockDim, given.sharedMemBytes);
   if (earlier != nullptr) take_attributes(launch, at(std::get_if<Launch>(&earlier->command)));
   // The shape of its clusters may be given later.
   if (launch.cluster || !launch.function.kernel->needs_cluster ||
-      launch.function.kernel->required_cluster)
+      launch.function.required_cluster())
     check_launch(launch, cudaErrorInvalidValue);
-  require(given.kernelParams == nullptr || given.extra == nullptr);
-  given.extra != nullptr ? unpack_buffer(launch, given.extra)
-                         : pack_arguments(launch, given.kernelParams);
+  pack_arguments(launch, given.kernelParams, given.extra);
   return launch;
 }
 
@@ -65,16 +52,15 @@ ChildGraph child_for(Call& call, Handle graph) {
 }
 
 Handle event_at(Call& call, Handle event) {
-  look_up(call.device.context.events, event, cudaErrorInvalidValue);
+  look_up(call.device.events, event, cudaErrorInvalidValue);
   return event;
 }
 
 Conditional conditional_for(Call& call, const cudaConditionalNodeParams& given) {
   using Kind = Conditional::Kind;
   require(given.type >= 0 && given.type <= static_cast<int>(Kind::choice));
-  Conditional made{
-      static_cast<Kind>(given.type),
-      look_up(call.device.context.conditions, given.handle, cudaErrorInvalidValue).lock()};
+  Conditional made{static_cast<Kind>(given.type),
+                   look_up(call.device.conditions, given.handle, cudaErrorInvalidValue).lock()};
   const unsigned most = made.kind == Kind::loop ? 1 : made.kind == Kind::if_else ? 2 : UINT16_MAX;
   require(made.condition && !made.condition->is_used && given.size != 0 && given.size <= most);
   made.condition->is_used = true;
@@ -88,6 +74,11 @@ Command command_for(Call& call, const cudaGraphNodeParams& given, const Node* ea
     case cudaGraphNodeTypeKernel:
       return launch_for(call, given.kernel, earlier);
     case cudaGraphNodeTypeMemcpy:
+      if (call.caller.library == Caller::Library::driver) {
+        CUDA_MEMCPY_NODE_PARAMS theirs{};
+        std::memcpy(&theirs, &given.memcpy, sizeof theirs);
+        return copy_of(call.device, theirs.copyParams);
+      }
       return copy_of(call.device, given.memcpy.copyParams);
     case cudaGraphNodeTypeMemset:
       return fill_for(call, given.memset);

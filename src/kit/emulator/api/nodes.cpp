@@ -72,7 +72,7 @@ void cudaGraphAddNode(Call& call, Handle* node, Handle graph, const Handle* depe
   } else if (given.type == cudaGraphNodeTypeMemFree) {
     made = found.add_free(address_of(given.free), after).handle;
   } else if (given.type == cudaGraphNodeTypeGraph && given.graph.ownership == moves) {
-    auto& owned = call.device.context.graphs;
+    auto& owned = call.device.graphs;
     require(given.graph.graph != graph);
     made = found.add(ChildGraph{look_up(owned, given.graph.graph, cudaErrorInvalidValue)}, after)
                .handle;
@@ -108,7 +108,8 @@ void cudaGraphNodeGetType(Call& call, Handle node, cudaGraphNodeType* type) {
       cudaGraphNodeTypeEmpty,       cudaGraphNodeTypeKernel,    cudaGraphNodeTypeMemcpy,
       cudaGraphNodeTypeMemset,      cudaGraphNodeTypeHost,      cudaGraphNodeTypeHost,
       cudaGraphNodeTypeEventRecord, cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeMemAlloc,
-      cudaGraphNodeTypeMemFree,     cudaGraphNodeTypeGraph,     cudaGraphNodeTypeConditional};
+      cudaGraphNodeTypeMemFree,     cudaGraphNodeTypeGraph,     cudaGraphNodeTypeConditional,
+      cudaGraphNodeTypeKernel};
   at(type) = types[node_at(call, node).command.index()];
 }
 
@@ -133,6 +134,7 @@ void cudaGraphExecKernelNodeSetParams(Call& call, Handle executable, Handle node
 }
 
 void cudaGraphKernelNodeGetParams(Call& call, Handle node, cudaKernelNodeParams* parameters) {
+  require(!is_one_of<LibraryCall>(node_at(call, node).command), cudaErrorInvalidDeviceFunction);
   auto& launch = command_at<Launch>(call, node);
   const auto& layout = launch.function.kernel->parameters;
   std::vector<void*>& arguments = node_at(call, node).shown;
@@ -243,10 +245,10 @@ void cudaGraphExecMemcpyNodeSetParamsFromSymbol(Call& call, Handle executable, H
 
 void cudaGraphMemcpyNodeGetParams(Call& call, Handle node, cudaMemcpy3DParms* parameters) {
   const auto& copy = command_at<Copy>(call, node);
-  at(parameters) = {nullptr,
+  at(parameters) = {Handle::none,
                     {},
                     pitched(copy.from),
-                    nullptr,
+                    Handle::none,
                     {},
                     pitched(copy.to),
                     {copy.size.width, copy.size.height, copy.size.depth},
@@ -381,7 +383,39 @@ void cudaGraphConditionalHandleCreate(Call& call, Handle* handle, Handle graph,
               call.device,
               flags == set_at_each_launch ? std::optional(first_value) : std::nullopt));
   *handle = Handle{condition->address};
-  call.device.context.conditions[*handle] = condition;
+  call.device.conditions[*handle] = condition;
+}
+
+void cuGraphConditionalHandleCreate(Call& call, Handle* handle, Handle graph, Handle /*context*/,
+                                    unsigned first_value, unsigned flags) {
+  cudaGraphConditionalHandleCreate(call, handle, graph, first_value, flags);
+}
+
+void cuGraphAddMemcpyNode(Call& call, Handle* node, Handle graph, const Handle* dependencies,
+                          std::size_t count, const CUDA_MEMCPY3D* given) {
+  add(call, {node, graph, dependencies, count}, copy_of(call.device, at(given)));
+}
+
+void cuGraphMemcpyNodeSetParams(Call& call, Handle node, const CUDA_MEMCPY3D* given) {
+  change(call, node, copy_of(call.device, at(given)));
+}
+
+void cuGraphExecMemcpyNodeSetParams(Call& call, Handle executable, Handle node,
+                                    const CUDA_MEMCPY3D* given) {
+  change(call, executable, node, copy_of(call.device, at(given)));
+}
+
+void cuGraphMemcpyNodeGetParams(Call& call, Handle node, CUDA_MEMCPY3D* parameters) {
+  const auto& copy = command_at<Copy>(call, node);
+  const auto side = [](const Copy::Side& box) {
+    const cudaPitchedPtr rows = pitched(box);
+    return Side3D{
+        0,         0,        0,  0,  box.is_pageable ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+        rows.ptr,  rows.ptr, {}, {}, rows.pitch,
+        rows.ysize};
+  };
+  at(parameters) = {side(copy.from), side(copy.to), copy.size.width, copy.size.height,
+                    copy.size.depth};
 }
 
 }  // namespace samebrot::device::api

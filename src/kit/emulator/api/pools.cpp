@@ -19,12 +19,12 @@ int* reuse_policy(Pool& pool, cudaMemPoolAttr attribute) {
 
 }  // namespace
 
-void require_on_device(cudaMemLocation location, int allocation_type) {
+unsigned require_on_device(cudaMemLocation location, int allocation_type) {
   if (location.type >= cudaMemLocationTypeHost || allocation_type > pinned_allocation) {
-    refuse("pools of host or managed memory");
+    refuse("pools and mappings of host or managed memory");
   }
   require(location.type == cudaMemLocationTypeDevice && allocation_type == pinned_allocation);
-  require_device(location.id);
+  return require_device(location.id);
 }
 
 void cudaMallocFromPoolAsync(Call& call, void** pointer, std::size_t size, Handle pool,
@@ -41,7 +41,9 @@ void cudaMallocFromPoolAsync(Call& call, void** pointer, std::size_t size, Handl
 }
 
 void cudaMallocAsync(Call& call, void** pointer, std::size_t size, Handle stream) {
-  cudaMallocFromPoolAsync(call, pointer, size, call.device.allocations.current_pool, stream);
+  cudaMallocFromPoolAsync(call, pointer, size,
+                          call.device.allocations.current_pools[call.stream(stream).context->gpu],
+                          stream);
 }
 
 void cudaFreeAsync(Call& call, void* pointer, Handle stream) {
@@ -59,19 +61,17 @@ void cudaFreeAsync(Call& call, void* pointer, Handle stream) {
 }
 
 void cudaDeviceGetDefaultMemPool(Query& /*query*/, Handle* pool, int device) {
-  require_device(device);
-  at(pool) = default_pool;
+  at(pool) = default_pool(require_device(device));
 }
 
 void cudaDeviceGetMemPool(Call& call, Handle* pool, int device) {
-  require_device(device);
-  at(pool) = call.device.allocations.current_pool;
+  at(pool) = call.device.allocations.current_pools[require_device(device)];
 }
 
 void cudaDeviceSetMemPool(Call& call, int device, Handle pool) {
-  require_device(device);
-  pool_of(call, pool);
-  call.device.allocations.current_pool = pool;
+  const unsigned gpu = require_device(device);
+  require(pool_of(call, pool).reach.gpu == gpu);
+  call.device.allocations.current_pools[gpu] = pool;
 }
 
 void cudaMemGetDefaultMemPool(Call& call, Handle* pool, const cudaMemLocation* location, int type) {
@@ -91,15 +91,17 @@ void cudaMemSetMemPool(Call& call, const cudaMemLocation* location, int type, Ha
 
 void cudaMemPoolCreate(Call& call, Handle* pool, const cudaMemPoolProps* properties) {
   const cudaMemPoolProps& wanted = at(properties);
-  require_on_device(wanted.location, wanted.allocType);
+  const unsigned gpu = require_on_device(wanted.location, wanted.allocType);
   at(pool) = call.device.new_handle();
-  call.device.allocations.pools[*pool].limit = wanted.maxSize;
+  call.device.allocations.pools[*pool] = {wanted.maxSize, {gpu, 1U << gpu, 1U << gpu}};
 }
 
 void cudaMemPoolDestroy(Call& call, Handle pool) {
-  require(pool != default_pool && call.device.allocations.pools.erase(pool) != 0);
-  if (call.device.allocations.current_pool == pool)
-    call.device.allocations.current_pool = default_pool;
+  Allocations& allocations = call.device.allocations;
+  const unsigned gpu = pool_of(call, pool).reach.gpu;
+  require(pool != default_pool(gpu));
+  allocations.pools.erase(pool);
+  if (allocations.current_pools[gpu] == pool) allocations.current_pools[gpu] = default_pool(gpu);
 }
 
 void cudaMemPoolTrimTo(Call& call, Handle pool, std::size_t bytes_to_keep) {
@@ -137,17 +139,17 @@ void cudaMemPoolSetAttribute(Call& call, Handle handle, cudaMemPoolAttr attribut
 }
 
 void cudaMemPoolGetAccess(Call& call, int* access, Handle pool, const cudaMemLocation* location) {
-  pool_of(call, pool);
-  require_on_device(at(location));
-  at(access) = read_write_access;
+  at(access) = access_of(pool_of(call, pool).reach, at(location));
 }
 
 void cudaMemPoolSetAccess(Call& call, Handle pool, const cudaMemAccessDesc* list,
                           std::size_t count) {
-  pool_of(call, pool);
-  for (const cudaMemAccessDesc& access : at(list, count)) {
-    require_on_device(access.location);
-    require(access.flags == read_write_access, cudaErrorInvalidDevice);
+  machine::Reach& reach = pool_of(call, pool).reach;
+  const machine::Reach wanted = with_access(reach, at(list, count));
+  require(wanted.admits(reach.gpu, 0, true), cudaErrorInvalidDevice);
+  reach = wanted;
+  for (const auto& [address, holding] : call.device.allocations.holdings) {
+    if (holding.pool == pool) call.device.memory.set_reach(address, reach);
   }
 }
 

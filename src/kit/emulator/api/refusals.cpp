@@ -1,5 +1,5 @@
-// The calls that the emulator lacks. Those of the driver have gone round the stand-in runtime, and
-// must neither run on a real GPU nor be told that there is none.
+// The calls that the emulator lacks. They must neither run on a real GPU nor be told that there is
+// none.
 #include <algorithm>
 #include <array>
 #include <string_view>
@@ -10,9 +10,9 @@
 namespace samebrot::device::api {
 namespace {
 
-constexpr std::array<std::string_view, 13> closed_libraries{
-    "libcublas",   "libcudnn",    "libcudss", "libcufft", "libcufile", "libcurand", "libcusolver",
-    "libcusparse", "libcutensor", "libnccl",  "libnpp",   "libnvjpeg", "libnvrtc"};
+constexpr std::array<std::string_view, 12> closed_libraries{
+    "libcublas",   "libcudnn",    "libcudss",    "libcufft", "libcufile", "libcurand",
+    "libcusolver", "libcusparse", "libcutensor", "libnccl",  "libnpp",    "libnvjpeg"};
 
 std::string file_name(const Frame& frame) {
   return frame.module.substr(frame.module.find_last_of("/\\") + 1);
@@ -25,32 +25,26 @@ bool in_closed_library(const Frame& frame) {
 
 }  // namespace
 
-// Programs that use the driver without linking it come this way.
-void cudaGetDriverEntryPoint(Query& /*query*/, const char* symbol) {
-  refuse(std::string(symbol) + " of the driver API");
-}
-
-void cudaGetDriverEntryPointByVersion(Query& query, const char* symbol) {
-  cudaGetDriverEntryPoint(query, symbol);
-}
-
-void refuse_call(const char* name) {
-  if (std::string_view(name).find("cuda") != std::string_view::npos) refuse(name);
+// A runtime or a library that is not ours asks for these first. NVRTC only wants a cache.
+cudaError cuGetExportTable(Caller /*caller*/) {
   const std::vector<Frame> frames = callers();
+  const std::string module = frames.empty() ? "the program" : frames.front().module;
+  const std::string name = frames.empty() ? "" : file_name(frames.front());
+  if (name.find("nvrtc") != name.npos || name.find("nvJitLink") != name.npos)
+    return cudaErrorNotSupported;
   const auto entry = std::find_if(frames.rbegin(), frames.rend(), in_closed_library);
   if (entry != frames.rend() && entry != frames.rbegin()) {
     const std::string call = entry->function.empty() ? "" : entry->function + " of ";
     refuse(call + "the closed library " + file_name(*entry), *entry.base());
   }
-  // This is how a runtime's first call begins.
-  if (std::string_view(name).starts_with("cuGetProcAddress") && !frames.empty()) {
-    if (!file_name(frames.front()).starts_with("libcudart")) {
-      refuse_static_runtime(frames.front().module);
-    }
-    stop(Cause::bad_build, "the emulator stands in for libcudart.so.12 and libcudart.so.13, not " +
-                               frames.front().module);
-  }
-  refuse(std::string(name) + " of the driver API");
+  if (!name.starts_with("libcudart")) refuse_static_runtime(module);
+  stop(Cause::bad_build,
+       "the emulator stands in for libcudart.so.12 and libcudart.so.13, not " + module);
+}
+
+void refuse_call(const char* name) {
+  const std::string call = name;
+  refuse(call.starts_with("cu") && call[2] < 'a' ? call + " of the driver API" : call);
 }
 
 }  // namespace samebrot::device::api

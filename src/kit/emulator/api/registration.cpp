@@ -26,10 +26,7 @@ void __cudaUnregisterFatBinary(Caller /*caller*/, void* module) {
   // The program may be ending, and a GPU then prints what is left.
   device.print_pending();
   device.announce([](Listener& listener) { listener.unloading(); });
-  const auto is_its = [module](const auto& entry) { return entry.second.module.get() == module; };
-  std::erase_if(device.functions, is_its);
-  std::erase_if(device.variables, is_its);
-  device.modules.remove_if([module](const auto& other) { return other.get() == module; });
+  device.unload(*module_at(module).shared_from_this());
 }
 
 void __cudaRegisterFunction(Caller /*caller*/, void* module, const void* host_function,

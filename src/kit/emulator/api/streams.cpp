@@ -28,7 +28,7 @@ void cudaDeviceGetStreamPriorityRange(Call& /*call*/, int* least, int* greatest)
 
 void cudaStreamCreateWithPriority(Call& call, Handle* stream, unsigned flags, int priority) {
   require(flags <= stream_flags && stream != nullptr);
-  Stream& made = call.device.context.streams.create(call.device, flags == 0);
+  Stream& made = call.device.streams.create(call.device, call.context(), flags == 0);
   made.priority = std::clamp(priority, greatest_priority, least_priority);
   *stream = made.handle;
 }
@@ -40,7 +40,7 @@ void cudaStreamCreateWithFlags(Call& call, Handle* stream, unsigned flags) {
 void cudaStreamCreate(Call& call, Handle* stream) { cudaStreamCreateWithFlags(call, stream, 0); }
 
 void cudaStreamDestroy(Call& call, Handle stream) {
-  call.device.context.streams.destroy(call.device, stream);
+  call.device.streams.destroy(call.device, stream);
 }
 
 void cudaStreamGetFlags(Call& call, Handle stream, unsigned* flags) {
@@ -56,8 +56,7 @@ void cudaStreamGetId(Call& call, Handle stream, unsigned long long* id) {
 }
 
 void cudaStreamGetDevice(Call& call, Handle stream, int* device) {
-  static_cast<void>(call.stream(stream));
-  at(device) = 0;
+  at(device) = static_cast<int>(call.stream(stream).context->gpu);
 }
 
 void cudaStreamGetAttribute(Call& call, Handle stream, cudaLaunchAttributeID id,
@@ -86,11 +85,11 @@ void cudaStreamCopyAttributes(Call& call, Handle to, Handle from) {
 }
 
 void cudaStreamSynchronize(Call& call, Handle stream) {
-  synchronize_stream(call.device, call.named(stream), true);
+  synchronize_stream(call.device, call.stream(stream), true);
 }
 
 void cudaStreamQuery(Call& call, Handle stream) {
-  synchronize_stream(call.device, call.named(stream), false);
+  synchronize_stream(call.device, call.stream(stream), false);
 }
 
 void cudaStreamWaitEvent(Call& call, Handle stream, Handle event, unsigned flags) {
@@ -112,14 +111,15 @@ void cudaLaunchHostFunc(Call& call, Handle stream, cudaHostFn_t function, void* 
 void cudaEventCreateWithFlags(Call& call, Handle* event, unsigned flags) {
   const bool is_timed = (flags & event_without_timing) == 0;
   require(flags <= event_flags && !(is_timed && (flags & event_between_processes) != 0));
+  Context& context = call.context();
   at(event) = call.device.new_handle();
-  call.device.context.events[*event] = {is_timed};
+  call.device.events[*event] = {&context, is_timed};
 }
 
 void cudaEventCreate(Call& call, Handle* event) { cudaEventCreateWithFlags(call, event, 0); }
 
 void cudaEventDestroy(Call& call, Handle event) {
-  require(call.device.context.events.erase(event) != 0, cudaErrorInvalidResourceHandle);
+  require(call.device.events.erase(event) != 0, cudaErrorInvalidResourceHandle);
 }
 
 void cudaEventRecordWithFlags(Call& call, Handle event, Handle stream, unsigned flags) {
@@ -135,11 +135,12 @@ void cudaEventSynchronize(Call& call, Handle event) { synchronize_event(call.dev
 void cudaEventQuery(Call& call, Handle event) { synchronize_event(call.device, event, false); }
 
 void cudaEventElapsedTime(Call& call, float* milliseconds, Handle start, Handle end) {
-  const Event& first = look_up(call.device.context.events, start);
-  const Event& second = look_up(call.device.context.events, end);
+  const Event& first = look_up(call.device.events, start);
+  const Event& second = look_up(call.device.events, end);
   require(milliseconds != nullptr);
   require(!first.is_captured && !second.is_captured, cudaErrorCapturedEvent);
-  require(first.time && first.is_timed && second.time && second.is_timed,
+  require(first.time && first.is_timed && second.time && second.is_timed &&
+              first.context == second.context,
           cudaErrorInvalidResourceHandle);
   require(*first.time && *second.time,
           call.device.unreported != cudaSuccess ? call.device.unreported : cudaErrorNotReady);

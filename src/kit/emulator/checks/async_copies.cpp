@@ -23,6 +23,7 @@ void AsyncCopies::land(Copies& copies, bool is_now, const Choose& has_ended) {
 void AsyncCopies::begin(const AccessEvent& event, const Site& site) {
   const Way way = site.opcode->is(ptx::Op::cp_async)     ? plain
                   : site.opcode->is(ptx::Op::bulk_store) ? bulk_store
+                  : site.opcode->is(ptx::Op::wgmma)      ? matrix
                                                          : bulk_load;
   // Between two blocks, the pieces of the source and of the target take turns.
   const std::size_t sides =
@@ -52,7 +53,9 @@ bool AsyncCopies::overtakes(const AccessEvent& event) {
 
 void AsyncCopies::mind(const machine::AsyncEvent& event) {
   using enum machine::AsyncEvent::Deed;
-  const Way way = !event.is_bulk ? plain : event.deed == hands_over ? bulk_load : bulk_store;
+  const Way way = event.deed == hands_over && event.kind == machine::AsyncEvent::Kind::bulk
+                      ? bulk_load
+                      : static_cast<Way>(event.kind);
   for_each_lane(event.lanes, [&](unsigned lane) {
     Queue& queue = queue_of(event, lane, way);
     if (event.deed == commits) {

@@ -1,5 +1,6 @@
 // The copies of a block that have yet to be waited for. The machine makes each at once, and a GPU
 // at any time up to that wait, so until then their bytes in shared memory race with every access.
+// What wgmma reads counts as a copy too.
 #pragma once
 
 #include <cstdint>
@@ -45,7 +46,8 @@ class AsyncCopies {
     Copies copies;
     std::uint32_t groups = 0;
   };
-  enum Way : std::uint8_t { plain, bulk_store, bulk_load, ways };
+  /// The first are the kinds of an AsyncEvent.
+  enum Way : std::uint8_t { plain, bulk_store, matrix, bulk_load, ways };
 
   Queue& queue_of(const WarpEvent& event, unsigned lane, Way way);
   template <class Choose>

@@ -41,7 +41,7 @@ class BarrierChecks {
 
   Tally& tally_;
   /// The first at each barrier that is closed.
-  std::array<Arrival, 16> arrivals_;
+  std::array<Arrival, machine::all_barriers> arrivals_;
   std::vector<Exit> exits_;
   std::array<Mask, warp_size> leaving_{};
   std::map<std::pair<const machine::Step*, const machine::Step*>, bool> follows_;

@@ -202,7 +202,9 @@ void BlockChecks::barrier_opens(std::uint32_t number, std::uint32_t warps, bool 
 void BlockChecks::minded_copies(const machine::AsyncEvent& event) {
   copies_.mind(event);
   // A bulk copy is heard to arrive by itself.
-  if (event.deed != machine::AsyncEvent::Deed::hands_over || event.is_bulk) return;
+  if (event.deed != machine::AsyncEvent::Deed::hands_over ||
+      event.kind != machine::AsyncEvent::Kind::plain)
+    return;
   shared_.catch_up();
   order_.arrive(event, event.addresses);
 }

@@ -16,14 +16,11 @@
 namespace samebrot::checks {
 namespace {
 
-std::uint64_t span_of(const device::Box& box, const device::Size& size) {
-  return (size.depth - 1) * box.slice_pitch + (size.height - 1) * box.pitch + size.width;
-}
-
 const char* name_copy(const device::CopyEvent& event, const Buffer* to, const Buffer* from) {
   const auto is_devices = [](const Buffer* buffer) {
     return buffer != nullptr && (!buffer->is_hosts() || buffer->kind == Buffer::Kind::managed);
   };
+  if (event.routine != nullptr) return event.routine;
   if (event.from.start == 0) return "a memset";
   if (is_devices(to) == is_devices(from)) return "a copy";
   return is_devices(to) ? "a copy to the device" : "a copy to the host";
@@ -116,6 +113,23 @@ class DeviceChecks final : public device::Listener {
     }
     copy_name_ = name_copy(event, to.get(), from.get());
     if (to && to->written) carry_written(event, *to, from.get());
+    if (event.routine != nullptr && from && from->written) check_written(event, *from);
+  }
+
+  // A routine is not followed, so all that it reads counts as used.
+  static void check_written(const device::CopyEvent& event, const Buffer& from) {
+    bool is_written = true;
+    device::for_each_row(event.to, event.from, event.size, [&](Address, Address source) {
+      is_written = is_written && from.written->are(true, source - from.address, event.size.width);
+    });
+    if (!is_written) {
+      const std::string routine = event.routine;
+      report({Hazard::unwritten,
+              "use of unwritten " + from.description(),
+              routine + " reads bytes that nothing has written",
+              "write them first, or pass 0 as beta",
+              {routine}});
+    }
   }
 
   static void carry_written(const device::CopyEvent& event, Buffer& to, const Buffer* from) {

@@ -231,8 +231,14 @@ Origins::Origins(const machine::KernelCode& code) {
   for (const Routine& routine : code.routines) {
     for (const ptx::Instruction& instruction : routine.function->instructions) {
       const ptx::Opcode& opcode = *instruction.opcode;
-      if (!opcode.is(Op::ld, Op::st, Op::atom, Op::red, Op::cp_async, Op::bulk_load,
-                     Op::bulk_store) ||
+      // Where these write is in a surface object or a tensor map.
+      if (opcode.is(Op::sust, Op::sured) ||
+          (opcode.is(Op::bulk_store) && opcode.has(ptx::Modifier::tensor))) {
+        of_writes.emplace_back();
+        continue;
+      }
+      if (!opcode.is(Op::ld, Op::st, Op::atom, Op::red, Op::cp_async, Op::bulk_load, Op::bulk_store,
+                     Op::matrix_load, Op::matrix_store, Op::map_replace, Op::map_copy) ||
           opcode.space == ptx::Space::param)
         continue;
       // Of a copy's two, the target comes first.
@@ -243,7 +249,8 @@ Origins::Origins(const machine::KernelCode& code) {
       if (origin.is_sure() && opcode.space != ptx::Space::global)
         of_accesses_[&instruction] = origin;
       const bool may_be_global = opcode.space.value_or(ptx::Space::global) == ptx::Space::global;
-      if (may_be_global && !opcode.is(Op::ld) && std::ranges::count(of_writes, origin) == 0)
+      if (may_be_global && !opcode.is(Op::ld, Op::matrix_load) &&
+          std::ranges::count(of_writes, origin) == 0)
         of_writes.push_back(origin);
     }
   }

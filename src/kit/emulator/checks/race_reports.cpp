@@ -6,6 +6,8 @@ namespace samebrot::checks {
 namespace {
 
 std::string deed_of(const Race::Party& party, bool is_past) {
+  if (party.site.opcode->is(ptx::Op::wgmma))
+    return std::string(is_past ? "began" : "begins") + " a wgmma";
   if (party.site.is_async) return std::string(is_past ? "began" : "begins") + " a copy";
   if (party.site.is_atomic) return is_past ? "made an atomic access" : "makes an atomic access";
   if (party.writes) return is_past ? "wrote" : "writes";

@@ -191,7 +191,7 @@ void BlockRaces::land(unsigned owner, std::uint32_t offset, std::uint32_t size, 
                       std::optional<unsigned> waiter) {
   const Stamp now = moment_at(order_.stamp(), !has_cluster_);
   for (std::vector<Stamp>& row : shared_[owner]) {
-    for (Stamp& kept : std::span(row).subspan(offset / 4, size / 4)) {
+    for (Stamp& kept : std::span(row).subspan(offset / 4, (offset % 4 + size + 3) / 4)) {
       if (kept < stamp::in_flight || stamp::thread_of(kept) != thread) continue;
       kept &= ~stamp::in_flight;
       if (waiter)

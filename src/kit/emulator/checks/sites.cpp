@@ -12,7 +12,9 @@ namespace {
 
 // Before PTX had a memory model, these cache operators did the work of volatile.
 ptx::ThreadScope scope_of_access(const ptx::Opcode& opcode) {
-  if (!opcode.is(ptx::Op::ld, ptx::Op::st, ptx::Op::atom, ptx::Op::red)) return {};
+  if (!opcode.is(ptx::Op::ld, ptx::Op::st, ptx::Op::atom, ptx::Op::red, ptx::Op::sured) &&
+      !opcode.has(ptx::Modifier::reduce))
+    return {};
   return opcode.has(ptx::Modifier::cv, ptx::Modifier::wt) ? ptx::ThreadScope::sys : opcode.scope;
 }
 
@@ -75,11 +77,13 @@ const Site& KernelSites::add(const machine::Frame& frame, const machine::Step& s
   site.chain = machine::chain_of(frame, step);
   site.opcode = &opcode;
   site.scope = scope_of_access(opcode);
-  site.size = width(opcode.type()) / 8 * opcode.vector;
-  site.is_atomic = opcode.is(Op::atom, Op::red);
+  // A matrix is moved in words, or in the elements of one that is transposed.
+  site.size = opcode.is(Op::wgmma) ? 2 : width(opcode.type()) / 8 * opcode.vector;
+  site.is_atomic = opcode.is(Op::atom, Op::red) || (opcode.is(Op::sured) && step.results == 1);
   site.is_copy = opcode.is(Op::cp_async, Op::bulk_load, Op::bulk_store);
-  site.is_async = opcode.has(ptx::Modifier::async);
-  site.stores = opcode.is(Op::st) || site.is_copy || opcode.has(ptx::Modifier::exch);
+  site.is_async = opcode.has(ptx::Modifier::async) || opcode.is(Op::wgmma);
+  site.stores = (step.is_transfer != 0 && step.results == 0) || opcode.has(ptx::Modifier::exch) ||
+                (site.is_copy && !opcode.has(ptx::Modifier::reduce));
   site.observes = site.is_atomic ? routine.atomics[step.detail].result_is_read
                                  : site.is_strong() && opcode.is(Op::ld);
   if (opcode.is(Op::ld) && opcode.ordering == ptx::Ordering::volatile_)

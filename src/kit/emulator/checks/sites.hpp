@@ -34,7 +34,7 @@ struct Site {
   /// Of a plain load or store, for each lane.
   std::uint32_t size = 0;
   bool is_atomic = false, is_copy = false;
-  /// A copy, st.async or red.async, which may take until it is waited for.
+  /// A copy, st.async, red.async or wgmma, which may take until it is waited for.
   bool is_async = false;
   /// Whether what it may write does not depend on what was there.
   bool stores = false;
@@ -55,7 +55,7 @@ struct Site {
 
   /// Whether an mbarrier tells of its end. Its stamps are then that barrier's.
   [[nodiscard]] bool has_barrier() const {
-    return is_async && !opcode->is(ptx::Op::cp_async, ptx::Op::bulk_store);
+    return is_async && !opcode->is(ptx::Op::cp_async, ptx::Op::bulk_store, ptx::Op::wgmma);
   }
   [[nodiscard]] bool is_strong() const { return scope != ptx::ThreadScope::none; }
 };

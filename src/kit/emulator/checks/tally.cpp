@@ -10,7 +10,7 @@ namespace {
 
 // As in "argument 2", for the first that points into it.
 std::string role_of(const Buffer& buffer, const machine::Grid& grid) {
-  const std::vector<machine::Kernel::Parameter>& parameters = grid.kernel.parameters;
+  const std::vector<machine::Parameter>& parameters = grid.kernel.parameters;
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     const auto [offset, size] = parameters[index];
     Address pointer = 0;

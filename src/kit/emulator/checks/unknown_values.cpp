@@ -106,6 +106,14 @@ void UnknownValues::load(const AccessEvent& event, unsigned lane, std::span<cons
   }
 }
 
+// A texel with some bytes known has channels that may never be used.
+void UnknownValues::sample(const AccessEvent& event, unsigned lane, std::span<const Cause> bytes) {
+  const Cause cause = *std::ranges::find_if(bytes, [](Cause each) { return each != is_known; });
+  if (std::ranges::count(bytes, is_known) != 0) return;
+  for (const std::int32_t at : operands_at(event).first(event.step->results))
+    hold(event, at).set(lane, all_bits, cause);
+}
+
 bool UnknownValues::stores_any(const AccessEvent& event) {
   return event.state->is_traced &&
          std::ranges::any_of(
@@ -166,6 +174,7 @@ void UnknownValues::step(const WarpEvent& event) {
   taken.lanes &= *reinterpret_cast<const Mask*>(event.frame->registers() + step.guard) ^ step.flip;
   if (taken.lanes == 0) return;
   if (step.kind == machine::Step::Kind::compute) return compute(taken);
+  if (const auto* product = machine::product_of(step)) return multiply(taken, *product);
   if (step.is_main != 0) act(taken);
   // What a load or a shuffle brings is set once it is heard of.
   for (const std::int32_t at : operands_at(event).first(step.results)) {
@@ -178,7 +187,7 @@ void UnknownValues::act(const WarpEvent& event) {
   constexpr const char* as_address = "uses the value in an address";
   const ptx::Opcode& opcode = opcode_at(event);
   const std::span sources = operands_at(event).subspan(event.step->results);
-  if (opcode.is(Op::ld, Op::st)) return use_operand(event, sources.back(), as_address);
+  if (event.step->is_transfer != 0) return use_operand(event, sources.back(), as_address);
   if (opcode.is(Op::shfl, Op::vote, Op::match, Op::redux, Op::elect, Op::bar_warp))
     return offer(event);
   if (opcode.is(Op::atom, Op::red)) {
@@ -191,7 +200,7 @@ void UnknownValues::act(const WarpEvent& event) {
 
 // An atomic on a byte or a half is a loop that swaps the whole word, whatever the rest of it holds.
 void UnknownValues::act_atomically(const WarpEvent& event) {
-  const std::int32_t operand = event.step->at[2];
+  const std::int32_t operand = operands_at(event)[event.step->results + 1U];
   if (!opcode_at(event).has(ptx::Modifier::cas, ptx::Modifier::exch))
     return use_operand(event, operand, "gives the value to an atomic");
   const Register* expected = find(event, operand, event.lanes);
@@ -238,6 +247,38 @@ void UnknownValues::exchange(const machine::BarrierEvent& event) {
     give(value_result, lane,
          opcode_at(event).has(ptx::Modifier::ballot) ? read & unknown : all_bits, cause);
     give(predicate_result, lane, 1, cause);
+  });
+}
+
+// A sum is unknown if its own element of C is, or any in its row of A or its column of B.
+void UnknownValues::multiply(const WarpEvent& event, const machine::FragmentProduct& product) {
+  const std::span operands = operands_at(event);
+  if (std::ranges::none_of(operands,
+                           [&](std::int32_t at) { return find(event, at, all_lanes) != nullptr; }))
+    return;
+  std::array<Cause, warp_size> rows{}, columns{};
+  std::array<Cause, isa::Matrices::most_sums> sums{};
+  std::span sources = operands.subspan(event.step->results);
+  const auto take = [&](const machine::Fragment& fragment, const auto& cause_at) {
+    fragment.for_each([&](unsigned number, unsigned lane, unsigned shift, unsigned index) {
+      const Register* value = find(event, sources[number], lane_bit(lane));
+      if (value != nullptr && (value->bits[lane] >> shift & isa::low_bits(fragment.bits)) != 0)
+        cause_at(index) = value->causes[lane] | (product.k != 0 ? computed_bit : 0);
+    });
+    sources = sources.subspan(fragment.registers);
+  };
+  take(product.of_a, [&](unsigned index) -> Cause& { return rows[index / product.k]; });
+  take(product.of_b, [&](unsigned index) -> Cause& { return columns[index % product.n]; });
+  take(product.of_c, [&](unsigned index) -> Cause& { return sums[index]; });
+  for (const std::int32_t at : operands.first(event.step->results)) hold(event, at) = {};
+  product.of_d.for_each([&](unsigned number, unsigned lane, unsigned shift, unsigned index) {
+    const Cause cause =
+        product.k == 0
+            ? sums[index]
+            : std::max({sums[index], rows[index / product.n], columns[index % product.n]});
+    Register& result = hold(event, operands[number]);
+    if (cause != is_known)
+      result.set(lane, result.bits[lane] | isa::low_bits(product.of_d.bits) << shift, cause);
   });
 }
 

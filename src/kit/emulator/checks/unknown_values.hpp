@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "checks/tally.hpp"
+#include "machine/fragments.hpp"
 
 namespace samebrot::checks {
 
@@ -34,6 +35,8 @@ class UnknownValues {
   /// Of each byte that a lane loads, or gives a plain store.
   void load(const AccessEvent& event, unsigned lane, std::span<const Cause> bytes);
   void stored(const AccessEvent& event, unsigned lane, std::span<Cause> bytes);
+  /// Of a texel that a lane reads.
+  void sample(const AccessEvent& event, unsigned lane, std::span<const Cause> bytes);
   /// Whether any lane gives a plain store anything unknown.
   bool stores_any(const AccessEvent& event);
 
@@ -74,6 +77,7 @@ class UnknownValues {
   void act(const WarpEvent& event);
   void act_atomically(const WarpEvent& event);
   void offer(const WarpEvent& event);
+  void multiply(const WarpEvent& event, const machine::FragmentProduct& product);
   void compute(const WarpEvent& event);
 
   Tally& tally_;

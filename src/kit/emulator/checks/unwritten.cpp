@@ -93,7 +93,8 @@ void UnwrittenMemory::access(const AccessEvent& event, const Site& site, unsigne
   }
 
   Bytes room;
-  const std::span found = std::span(site.is_copy ? carried_ : room).first(bytes.size());
+  const bool carries = site.is_copy && event.kind == AccessEvent::Kind::load;
+  const std::span found = std::span(carries ? carried_ : room).first(bytes.size());
   std::ranges::transform(bytes, found.begin(), [&](Cause cause) {
     if (cause != never_written) return cause;
     if (last_cause_ == is_known)
@@ -102,12 +103,14 @@ void UnwrittenMemory::access(const AccessEvent& event, const Site& site, unsigne
   });
   const auto unknown = std::ranges::find_if(found, is_unknown);
   if (unknown == found.end()) return;
-  if (site.is_copy) {
+  if (carries) {
     carries_unknown_ = true;
     return;
   }
-  if (site.opcode->is(ptx::Op::ld)) return values_.load(event, lane, found);
-  if (!site.is_atomic) return values_.use(event, lane, *unknown, "prints the value");
+  if (event.step->is_transfer != 0) return values_.load(event, lane, found);
+  if (site.opcode->is(ptx::Op::tex, ptx::Op::tld4)) return values_.sample(event, lane, found);
+  if (event.kind == AccessEvent::Kind::load)
+    return values_.use(event, lane, *unknown, "prints the value");
   // An exchange may be a mere store, and an `and` may clear the bits that will be used.
   if (site.opcode->has(ptx::Modifier::exch)) {
     values_.load(event, lane, found);

@@ -13,13 +13,12 @@ std::array<Advice::Runs::iterator, 2> Advice::runs_of(machine::Address first, st
 }
 
 void Advice::set(machine::Address first, std::uint64_t size, Subject subject, int place) {
-  for (auto [run, end] = runs_of(first, size); run != end; ++run)
-    run->second[static_cast<std::size_t>(subject)] = place;
+  for (auto [run, end] = runs_of(first, size); run != end; ++run) run->second[subject] = place;
 }
 
 int Advice::get(machine::Address first, std::uint64_t size, Subject subject) {
   const auto place_of = [&](const Runs::value_type& run) {
-    return run.second[static_cast<std::size_t>(subject)];
+    return run.second.contains(subject) ? run.second.at(subject) : none;
   };
   const auto [begin, end] = runs_of(first, size);
   const int place = place_of(*begin);

@@ -15,12 +15,14 @@ class Advice {
   enum class Subject : std::uint8_t {
     read_mostly,
     preferred_place,
-    accessed_by_device,
+    last_prefetch,
     accessed_by_host,
-    last_prefetch
+    /// The other GPUs' follow.
+    accessed_by_device
   };
-  /// The places, as CUDA numbers them. A subject that is no place is `device` when it holds.
-  static constexpr int device = 0, host = -1, none = -2;
+  /// The places besides the GPUs, as CUDA numbers them. A subject that is no place is 0 when it
+  /// holds.
+  static constexpr int host = -1, none = -2;
 
   /// For all the pages that the bytes touch.
   void set(machine::Address first, std::uint64_t size, Subject subject, int place);
@@ -28,13 +30,13 @@ class Advice {
   int get(machine::Address first, std::uint64_t size, Subject subject);
 
  private:
-  using Places = std::array<int, 5>;
+  using Places = std::map<Subject, int>;
   using Runs = std::map<machine::Address, Places>;
 
   std::array<Runs::iterator, 2> runs_of(machine::Address first, std::uint64_t size);
 
   /// Each holds up to the next.
-  Runs runs_{{0, {none, none, none, none, none}}};
+  Runs runs_{{0, {}}};
 };
 
 }  // namespace samebrot::device

@@ -11,16 +11,27 @@ void Pool::shrink_to(std::uint64_t bytes) {
   reserved = machine::round_up(std::max(used, std::min(bytes, reserved)), reserve_granule);
 }
 
+Allocations::Allocations() {
+  for (unsigned gpu = 0; gpu < most_gpus; ++gpu)
+    pools[current_pools[gpu] = default_pool(gpu)].reach = {gpu, 1U << gpu, 1U << gpu};
+}
+
 Address Allocations::allocate(Device& device, std::uint64_t size, Kind kind, Holding holding) {
   Pool* pool =
       holding.pool == Handle::none ? nullptr : &look_up(pools, holding.pool, cudaErrorInvalidValue);
   if (size == 0) return 0;
-  require(size <= (kind == Kind::device ? free_bytes(device) : std::size_t{1} << 40U) &&
+  const unsigned gpu = holding.context->gpu;
+  const machine::Reach reach = pool != nullptr ? pool->reach
+                               : kind == Kind::device
+                                   ? machine::Reach{gpu, 1U << gpu, 1U << gpu, true}
+                                   : machine::Reach{gpu};
+  require(size <= (kind == Kind::device ? free_bytes(device, reach.gpu) : std::size_t{1} << 40U) &&
               (pool == nullptr || pool->limit == 0 ||
                pool->used + size <= machine::round_up(pool->limit, reserve_granule)),
           cudaErrorMemoryAllocation);
   const Address address = device.memory.allocate(size, kind);
   require(address != 0, cudaErrorMemoryAllocation);
+  device.memory.set_reach(address, reach);
   holdings[address] = holding;
   if (pool != nullptr) {
     pool->used += size;
@@ -54,13 +65,13 @@ Free Allocations::give_up(Device& device, Address address, std::initializer_list
   holdings.erase(address);
   advice.erase(address);
   const std::uint64_t promised = allocation.kind == Kind::device ? allocation.size : 0;
-  promised_bytes += promised;
-  return {address, nullptr, promised};
+  promised_bytes[allocation.reach.gpu] += promised;
+  return {address, nullptr, promised, allocation.reach.gpu};
 }
 
 void Allocations::release(Device& device, const Free& free, Occasion occasion) {
   announce_memory(device, &Listener::freeing, free.address, occasion);
-  promised_bytes -= free.promised_bytes;
+  promised_bytes[free.gpu] -= free.promised_bytes;
   free.place ? device.memory.resize(free.address, 0) : device.memory.release(free.address);
 }
 
@@ -72,24 +83,26 @@ void Allocations::shrink_pools() {
   for (auto& [handle, pool] : pools) pool.shrink_to(pool.release_threshold);
 }
 
-void Allocations::reset(Device& device) {
+void Allocations::reset(Device& device, const Context& context) {
   for (const auto& [address, holding] : std::map(holdings)) {
-    if (holding.pool == Handle::none)
+    if (holding.pool == Handle::none && holding.context == &context)
       free_now(device, address, {Kind::device, Kind::managed, Kind::pinned, Kind::registered});
   }
-  advice.clear();
+  std::erase_if(advice, [&](const auto& entry) { return !holdings.contains(entry.first); });
 }
 
-std::uint64_t free_bytes(const Device& device) {
-  const std::uint64_t used = device.memory.bytes_in_use(machine::Allocation::Kind::device) -
-                             device.allocations.promised_bytes;
+std::uint64_t free_bytes(const Device& device, unsigned gpu) {
+  const std::uint64_t used = device.memory.bytes_in_use(machine::Allocation::Kind::device, gpu) -
+                             device.allocations.promised_bytes[gpu];
   return h100.totalGlobalMem - std::min<std::uint64_t>(used, h100.totalGlobalMem);
 }
 
 std::optional<machine::Allocation> find_allocation(const Device& device, Address address) {
   if (const auto place = device.graph_memory.find(address))
     return machine::Allocation{place->address, place->size, machine::Allocation::Kind::device, {}};
-  return device.memory.find(address);
+  std::optional<machine::Allocation> found = device.memory.find(address);
+  if (found) device.virtual_memory.extend(*found);
+  return found;
 }
 
 bool is_managed(const Device& device, const machine::Allocation& allocation) {

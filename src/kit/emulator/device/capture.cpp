@@ -12,7 +12,7 @@ namespace {
 bool is_joined(Device& device, const Stream& origin) {
   const std::vector<const Node*> ancestors = ancestors_of(origin.last_nodes);
   const std::set joined(ancestors.begin(), ancestors.end());
-  return std::ranges::all_of(device.context.streams.all, [&](const auto& entry) {
+  return std::ranges::all_of(device.streams.all, [&](const auto& entry) {
     return entry.second.capture != origin.capture ||
            std::ranges::all_of(entry.second.last_nodes,
                                [&](const Edge& edge) { return joined.contains(edge.node); });
@@ -40,7 +40,7 @@ void begin_capture(Device& device, Stream& stream, CaptureMode mode, Graph* grap
   const auto capture = std::make_shared<Capture>(
       Capture{graph != nullptr ? graph->shared_from_this() : std::make_shared<Graph>(device),
               graph != nullptr, device.new_handle(), stream.handle, mode});
-  device.context.captures.push_back(capture);
+  device.captures.push_back(capture);
   join_capture(stream, capture, after);
 }
 
@@ -70,23 +70,22 @@ Handle end_capture(Device& device, Stream& stream) {
           cudaErrorStreamCaptureWrongThread);
   require(capture->is_valid, cudaErrorStreamCaptureInvalidated);
   require(joined, cudaErrorStreamCaptureUnjoined);
-  if (!capture->is_lent) device.context.graphs[capture->graph->handle] = capture->graph;
+  if (!capture->is_lent) device.graphs[capture->graph->handle] = capture->graph;
   return capture->graph->handle;
 }
 
 void close_capture(Device& device, const Capture& capture) {
-  for (auto& [handle, stream] : device.context.streams.all) {
+  for (auto& [handle, stream] : device.streams.all) {
     if (stream.capture.get() != &capture) continue;
     stream.capture = nullptr;
     stream.last_nodes.clear();
   }
-  std::erase_if(device.context.captures,
-                [&](const auto& other) { return other.get() == &capture; });
+  std::erase_if(device.captures, [&](const auto& other) { return other.get() == &capture; });
 }
 
 void forbid_if(Device& device, cudaError error, const std::function<bool(const Capture&)>& is_hit) {
   bool any = false;
-  for (const std::shared_ptr<Capture>& capture : device.context.captures) {
+  for (const std::shared_ptr<Capture>& capture : device.captures) {
     if (!is_hit(*capture)) continue;
     capture->is_valid = false;
     any = true;

@@ -4,6 +4,7 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -97,6 +98,7 @@ struct Free {
   std::shared_ptr<Reservation> place{};
   /// Of device memory that counts as free already.
   std::uint64_t promised_bytes = 0;
+  unsigned gpu = 0;
 };
 
 struct ChildGraph {
@@ -111,8 +113,25 @@ struct Conditional {
   std::vector<std::shared_ptr<Graph>> bodies{};
 };
 
+/// How a library's routine reaches memory. Its own copy of the rows has no gaps.
+class Operands {
+ public:
+  virtual void read(const Box& from, const Size& size, std::byte* to) = 0;
+  virtual void write(const Box& to, const Size& size, const std::byte* from, bool is_hosts) = 0;
+
+ protected:
+  ~Operands() = default;
+};
+
+/// What a routine of cuBLAS does in place of its kernels.
+struct LibraryCall {
+  const char* name = "";
+  const Context* context = nullptr;
+  std::function<void(Operands&)> work;
+};
+
 using Command = std::variant<Marker, Launch, Copy, Fill, HostCall, Callback, RecordEvent,
-                             WaitForEvent, Allocate, Free, ChildGraph, Conditional>;
+                             WaitForEvent, Allocate, Free, ChildGraph, Conditional, LibraryCall>;
 
 template <class... Kinds>
 bool is_one_of(const Command& command) {

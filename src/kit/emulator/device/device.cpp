@@ -2,9 +2,7 @@
 
 #include <atomic>
 #include <cstdio>
-#include <cstdlib>
 #include <new>
-#include <string_view>
 
 #include "device/executable.hpp"
 #include "device/stop.hpp"
@@ -15,14 +13,6 @@ namespace {
 
 /// The process that first used the device, or 0.
 std::atomic<std::uint64_t> first_user = 0;
-
-/// The list ends at its first entry that names no device.
-bool device_is_visible() {
-  const char* setting = std::getenv("CUDA_VISIBLE_DEVICES");
-  if (setting == nullptr) return true;
-  const std::string_view list = setting;
-  return list.starts_with('0') || list.starts_with("GPU-");
-}
 
 }  // namespace
 
@@ -57,18 +47,70 @@ void Device::wait_for_all() {
   note_wait({});
 }
 
-void Device::reset() {
+void Device::wait_for_all(Context& context) {
+  const auto is_busy_too = [&](const auto& entry) {
+    return &entry.second != &context && !entry.second.since_wait.empty();
+  };
+  const bool is_alone = std::ranges::none_of(contexts.all, is_busy_too);
+  std::vector<TaskId> tasks;
+  for (const auto& [stream, task] : context.since_wait) tasks.push_back(task);
+  if (is_alone) {
+    wait_for_all();
+  } else {
+    for (const TaskId task : tasks) queue.wait(task);
+    note_wait(tasks);
+  }
+  std::ranges::sort(tasks);
+  std::erase_if(context.since_wait,
+                [&](const auto& entry) { return std::ranges::binary_search(tasks, entry.second); });
+}
+
+void Device::reset(Context& context) {
   queue.wait_until_idle();
   announce([](Listener& listener) { listener.unloading(); });
   print_pending();
   // After a failed kernel, only a new process gets the device back.
   if (unreported != cudaSuccess) sticky = cudaErrorDevicesUnavailable;
-  allocations.reset(*this);
-  graph_memory.reset(*this);
+  allocations.reset(*this, context);
   if (auto& heap = context.limits.heap) heap->release_all(memory);
-  context = {};
-  has_been_reset = true;
-  for (const std::shared_ptr<Module>& module : modules) module->reset();
+  const auto is_its = [&](const auto& entry) { return entry.second.context == &context; };
+  for (const auto& entry : texture_objects) {
+    if (is_its(entry)) textures.remove(entry.first);
+  }
+  for (const auto& entry : std::map(loaded)) {
+    if (is_its(entry)) unload(*entry.second.module);
+  }
+  std::erase_if(captures, [&](const auto& capture) {
+    return streams.all.at(capture->origin).context == &context;
+  });
+  std::erase_if(texture_objects, is_its);
+  std::erase_if(arrays, is_its);
+  std::erase_if(events, is_its);
+  std::erase_if(streams.all, is_its);
+  static_cast<ContextState&>(context) = {};
+  context.legacy.context = &context;
+  context.has_been_reset = true;
+  // Graphs belong to no one context.
+  if (std::ranges::none_of(contexts.all,
+                           [](const auto& entry) { return entry.second.is_active; })) {
+    graph_memory.reset(*this);
+    executables.clear();
+    graphs.clear();
+    conditions.clear();
+  }
+  for (const std::shared_ptr<Module>& module : modules) module->reset(context);
+}
+
+void Device::unload(const Module& module) {
+  const auto is_its = [&](const auto& entry) { return entry.second.module.get() == &module; };
+  for (const auto& entry : functions) {
+    if (!is_its(entry) || functions.count(entry.first) > 1) continue;
+    for (auto& [handle, context] : contexts.all) context.function_settings.erase(entry.first);
+  }
+  std::erase_if(functions, is_its);
+  std::erase_if(variables, is_its);
+  std::erase_if(loaded, is_its);
+  modules.remove_if([&](const auto& other) { return other.get() == &module; });
 }
 
 Device& the_device() {
@@ -77,8 +119,7 @@ Device& the_device() {
 }
 
 void require_visible_device() {
-  static const bool visible = device_is_visible();
-  require(visible, cudaErrorNoDevice);
+  require(!visible_gpus().empty(), cudaErrorNoDevice);
   if (first_user == 0) first_user = process_id();
   require(!is_forked_child(), cudaErrorInitializationError);
 }

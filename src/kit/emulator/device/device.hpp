@@ -1,4 +1,5 @@
-// The process's one device. Every stand-in library works on it, under its lock.
+// The process's GPUs, which share one memory and one queue. Every stand-in library works on it,
+// under its lock.
 #pragma once
 
 #include <algorithm>
@@ -11,11 +12,12 @@
 #include <vector>
 
 #include "device/allocations.hpp"
+#include "device/context.hpp"
 #include "device/graph.hpp"
 #include "device/graph_memory.hpp"
-#include "device/limits.hpp"
+#include "device/objects.hpp"
 #include "device/queue.hpp"
-#include "device/streams.hpp"
+#include "device/virtual_memory.hpp"
 
 namespace samebrot::device {
 
@@ -25,24 +27,8 @@ struct Executable;
 struct Symbol {
   std::shared_ptr<Module> module;
   std::string name;
-};
-
-/// All that a reset forgets.
-struct Context {
-  Streams streams;
-  std::map<Handle, Event> events;
-  std::vector<std::shared_ptr<Capture>> captures;
-  /// Those that the program must destroy.
-  std::map<Handle, std::shared_ptr<Graph>> graphs;
-  std::map<Handle, std::shared_ptr<Executable>> executables;
-  std::map<Handle, std::weak_ptr<Condition>> conditions;
-  std::map<const void*, FunctionSettings> function_settings;
-  Limits limits;
-  std::uint64_t last_launch_number = 0;
-  unsigned flags = 0;
-  int cache_config = 0;
-  /// Whether any call has needed it.
-  bool is_active = false;
+  /// Null unless only one context has it.
+  Context* context = nullptr;
 };
 
 struct Device {
@@ -50,9 +36,22 @@ struct Device {
   machine::Memory memory;
   std::optional<machine::Processor> processor;
   Queue queue{*this};
-  Context context;
+  Contexts contexts;
+  Streams streams;
+  std::map<Handle, Event> events;
+  std::vector<std::shared_ptr<Capture>> captures;
   Allocations allocations;
+  VirtualMemory virtual_memory;
+  std::map<Handle, Array> arrays;
+  machine::Textures textures;
+  std::map<std::uint64_t, TextureObject> texture_objects;
+  std::map<Handle, BlasHandle> blas_handles;
+
   GraphMemory graph_memory;
+  /// Those that the program must destroy.
+  std::map<Handle, std::shared_ptr<Graph>> graphs;
+  std::map<Handle, std::shared_ptr<Executable>> executables;
+  std::map<Handle, std::weak_ptr<Condition>> conditions;
   /// Every graph and node, whoever owns it.
   std::map<Handle, Graph*> all_graphs;
   std::map<Handle, Node*> all_nodes;
@@ -61,6 +60,10 @@ struct Device {
   std::list<std::shared_ptr<Module>> modules;
   /// By the host's address. Several modules may register one inline kernel or variable.
   std::multimap<const void*, Symbol> functions, variables;
+  std::map<Handle, Loaded> loaded;
+  std::map<Handle, Link> links;
+  /// That of the kernels which the emulator itself launches, once it has needed one.
+  Handle own_library = Handle::none;
 
   std::vector<Listener*> listeners;
   std::uint32_t order = 0;
@@ -74,11 +77,14 @@ struct Device {
 
   Handle new_handle() { return Handle{last_handle += 0x10}; }
   void print_pending();
-  /// Once a call knows that these have ended. These three throw Failure if a kernel has failed.
+  /// Once a call knows that these have ended. These four throw Failure if a kernel has failed.
   void note_wait(std::span<const TaskId> tasks);
   void wait(TaskId task);
   void wait_for_all();
-  void reset();
+  void wait_for_all(Context& context);
+  void reset(Context& context);
+  /// Forgets a module, and the handles of its kernels and variables.
+  void unload(const Module& module);
   /// Unlocks the device meanwhile, unless there is no listener.
   template <class Tell>
   void announce(const Tell& tell);
@@ -87,7 +93,8 @@ struct Device {
   template <class Tell>
   void announce_end(const Tell& tell);
 
-  bool has_been_reset = false;
+  /// Whether the program has called cuInit, or the runtime.
+  bool is_initialised = false;
   std::uintptr_t last_handle = 0x1000;
 };
 

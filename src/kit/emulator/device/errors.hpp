@@ -13,15 +13,23 @@ enum cudaError : int {
   cudaErrorInvalidConfiguration = 9,
   cudaErrorInvalidPitchValue = 12,
   cudaErrorInvalidSymbol = 13,
+  cudaErrorInvalidChannelDescriptor = 20,
   cudaErrorInvalidMemcpyDirection = 21,
+  cudaErrorInvalidFilterSetting = 26,
+  cudaErrorInvalidNormSetting = 27,
   cudaErrorDevicesUnavailable = 46,
   cudaErrorMissingConfiguration = 52,
   cudaErrorInvalidDeviceFunction = 98,
   cudaErrorNoDevice = 100,
   cudaErrorInvalidDevice = 101,
+  cudaErrorInvalidKernelImage = 200,
+  cudaErrorDeviceUninitialized = 201,
   cudaErrorNoKernelImageForDevice = 209,
   cudaErrorUnsupportedLimit = 215,
   cudaErrorPeerAccessUnsupported = 217,
+  cudaErrorInvalidPtx = 218,
+  cudaErrorUnsupportedExecAffinity = 224,
+  cudaErrorFileNotFound = 301,
   cudaErrorOperatingSystem = 304,
   cudaErrorInvalidResourceHandle = 400,
   cudaErrorIllegalState = 401,
@@ -30,7 +38,9 @@ enum cudaError : int {
   cudaErrorNotReady = 600,
   cudaErrorIllegalAddress = 700,
   cudaErrorLaunchOutOfResources = 701,
+  cudaErrorPeerAccessAlreadyEnabled = 704,
   cudaErrorPeerAccessNotEnabled = 705,
+  cudaErrorContextIsDestroyed = 709,
   cudaErrorAssert = 710,
   cudaErrorHostMemoryAlreadyRegistered = 712,
   cudaErrorHostMemoryNotRegistered = 713,
@@ -71,7 +81,7 @@ auto& look_up(Map& map, const typename Map::key_type& key,
 /// For a catch block: the error to return, unless the program must stop.
 cudaError handle_exception();
 
-/// What the program holds of a stream, an event, a pool, a graph or a node.
+/// What the program holds of a context, a stream, an event, a pool, a graph and the like.
 enum class Handle : std::uintptr_t { none = 0, legacy_stream = 1, per_thread_stream = 2 };
 
 }  // namespace samebrot::device

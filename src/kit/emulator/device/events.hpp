@@ -29,6 +29,11 @@ struct Size {
   std::size_t width = 0, height = 1, depth = 1;
 };
 
+/// From the first byte to the last.
+constexpr std::uint64_t span_of(const Box& box, const Size& size) {
+  return (size.depth - 1) * box.slice_pitch + (size.height - 1) * box.pitch + size.width;
+}
+
 /// What has brought an event about.
 struct Occasion {
   /// 0 for a call that does its work by itself.
@@ -54,10 +59,12 @@ struct MemoryEvent : Occasion {
 };
 
 struct CopyEvent : Occasion {
-  /// A memset is from address 0.
+  /// A memset is from address 0, and so is what a routine writes. What that reads goes to 0.
   Box to, from;
   Size size;
   bool is_from_variable = false;
+  /// Null unless it is a part of a library's routine.
+  const char* routine = nullptr;
 };
 
 struct KernelEvent : Occasion {
@@ -68,6 +75,8 @@ struct KernelEvent : Occasion {
   std::byte* parameters = nullptr;
   std::size_t parameter_bytes = 0;
   const char* symbol = "";
+  const machine::Parameter* layout = nullptr;
+  std::size_t parameter_count = 0;
   /// Null unless it has atomics whose order may show. These two are as machine::OrderedAtomic says.
   const char* atomic_place = nullptr;
   bool may_round = false;

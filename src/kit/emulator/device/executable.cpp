@@ -114,12 +114,12 @@ std::vector<Free> prepare(Device& device, const Graph& graph, bool frees_on_laun
   };
   graph.for_each_node([&](const Node& node) {
     if (const auto* launch = std::get_if<Launch>(&node.command)) {
-      device.context.limits.note_launch(device, launch->function);
+      launch->function.context->limits.note_launch(device, launch->function);
     } else if (const auto* free = std::get_if<Free>(&node.command)) {
       require(std::exchange(state_of(free->address), false));
     } else if (const auto* allocate = std::get_if<Allocate>(&node.command)) {
       if (!std::exchange(state_of(allocate->place->address), true)) {
-        require(allocate->size <= free_bytes(device), cudaErrorMemoryAllocation);
+        require(allocate->size <= free_bytes(device, 0), cudaErrorMemoryAllocation);
         return;
       }
       require(frees_on_launch);
@@ -178,9 +178,9 @@ void Executable::launch(Stream& stream) {
   graph->for_each_node([&](Node& node) {
     auto* kernel = std::get_if<Launch>(&node.command);
     if (kernel != nullptr && kernel->number == 0)
-      kernel->number = ++device.context.last_launch_number;
+      kernel->number = ++kernel->function.context->last_launch_number;
   });
-  std::vector<TaskId> after = device.context.streams.order_of_next(stream);
+  std::vector<TaskId> after = order_of_next(stream);
   after.push_back(last_launch);
   TaskId start = device.queue.add(Marker{}, after);
   const auto queue_first = [&](Command command) {
@@ -197,7 +197,7 @@ void Executable::launch(Stream& stream) {
     queue_first(Fill{{condition.address}, {4}, *condition.first_value, 4});
   });
   last_launch = queue_graph(device, *graph, start);
-  device.context.streams.note_last(stream, last_launch);
+  note_last(stream, last_launch);
 }
 
 TaskId queue_graph(Device& device, const Graph& graph, TaskId start, TaskId rank) {

@@ -6,6 +6,7 @@
 
 #include "device/device.hpp"
 #include "device/executable.hpp"
+#include "device/moves.hpp"
 #include "device/stop.hpp"
 #include "launcher/variables.hpp"
 #include "samebrot/error.hpp"
@@ -28,15 +29,6 @@ constexpr std::uint64_t turns_of_a_long_loop = 1 << 14;
 unsigned threads_asked_for() {
   const char* count = std::getenv(launcher::threads_variable);
   return count == nullptr ? 0 : static_cast<unsigned>(std::strtoul(count, nullptr, 10));
-}
-
-[[noreturn]] void stop_at(Device& device, const machine::Outcome& outcome) {
-  const bool is_error = outcome.kind != machine::Outcome::Kind::unsupported;
-  const StopEvent event{is_error ? outcome.message.c_str() : nullptr, outcome.position.file.c_str(),
-                        outcome.position.line};
-  device.announce([&](Listener& listener) { listener.stopping(event); });
-  device.print_pending();
-  stop(is_error ? Cause::fault : Cause::unsupported, outcome.message);
 }
 
 cudaError report(Device& device, const machine::Outcome& outcome) {
@@ -92,30 +84,6 @@ class Execution {
     return pause;
   }
 
-  Pause operator()(const Copy& copy) {
-    if (!copy.to.is_pageable) require_allocated(copy.to, "a copy writes");
-    const bool is_from_variable =
-        !copy.from.is_pageable &&
-        require_allocated(copy.from, "a copy reads") == machine::Allocation::Kind::variable;
-    return move_rows(
-        {occasion_, copy.to, copy.from, copy.size, is_from_variable},
-        [&](std::byte* to, const std::byte* from) { std::memmove(to, from, copy.size.width); });
-  }
-
-  Pause operator()(const Fill& fill) {
-    require_allocated(fill.to, "a memset writes");
-    const std::size_t width = fill.size.width;
-    return move_rows({occasion_, fill.to, {}, fill.size}, [&](std::byte* row, const std::byte*) {
-      if (fill.value_bytes == 1) {
-        std::memset(row, static_cast<int>(fill.value), width);
-        return;
-      }
-      std::memcpy(row, &fill.value, fill.value_bytes);
-      for (std::size_t done = fill.value_bytes; done < width; done *= 2)
-        std::memcpy(row + done, row, std::min(done, width - done));
-    });
-  }
-
   Pause operator()(const RecordEvent& record) const {
     if (record.time) *record.time = std::chrono::steady_clock::now();
     return Pause::ended;
@@ -149,9 +117,10 @@ class Execution {
     return Pause::ended;
   }
 
-  /// The rest only order other commands.
+  /// The rest move bytes, or only order other commands.
   template <class Other>
-  Pause operator()(const Other& /*other*/) const {
+  Pause operator()([[maybe_unused]] const Other& other) const {
+    if constexpr (std::is_invocable_v<Mover, const Other&>) Mover(device_, occasion_)(other);
     return Pause::ended;
   }
 
@@ -163,6 +132,8 @@ class Execution {
                     launch.block, launch.parameters.data(),      launch.parameters.size()};
     kernel.event.launch = &launch;
     kernel.event.symbol = code.symbol.c_str();
+    kernel.event.layout = code.parameters.data();
+    kernel.event.parameter_count = code.parameters.size();
     kernel.event.may_signal_host = code.may_signal_host;
     kernel.event.is_out_of_turn = device_.queue.starts_out_of_turn(task_);
     kernel.event.schedule_place = code.schedule_place.c_str();
@@ -180,7 +151,7 @@ class Execution {
 
   machine::Launch settle(const Launch& launch) {
     const Function& function = launch.function;
-    Limits& limits = device_.context.limits;
+    Limits& limits = function.context->limits;
     machine::Launch settled{launch.grid, launch.block,
                             static_cast<std::uint32_t>(launch.dynamic_shared_bytes),
                             launch.parameters};
@@ -189,10 +160,14 @@ class Execution {
     settled.order = device_.order;
     settled.has_other_schedule = device_.has_other_schedule;
     settled.number = launch.number;
-    settled.cluster = launch.cluster ? launch.cluster : function.kernel->required_cluster;
+    settled.cluster = launch.cluster ? launch.cluster : function.required_cluster();
+    settled.textures = &device_.textures;
+    settled.gpu = function.context->gpu;
+    settled.peers = function.context->peers;
     if (function.kernel->may_overflow) {
       settled.frame_bytes = function.footprint().frame_bytes;
-      settled.stack_bytes = static_cast<std::uint32_t>(limits.get(device_, Limit::stack));
+      settled.stack_bytes =
+          static_cast<std::uint32_t>(limits.get(device_, *function.context, Limit::stack));
     }
     settled.blocks_per_multiprocessor = [&launch, &device = device_] {
       const std::scoped_lock lock(device.mutex);
@@ -202,33 +177,21 @@ class Execution {
     return settled;
   }
 
-  // It was there when the command was made, but a graph may be launched much later.
-  machine::Allocation::Kind require_allocated(const Box& box, std::string_view deed) {
-    if (const auto allocation = device_.memory.find(box.start)) return allocation->kind;
-    stop_at(device_, {machine::Outcome::Kind::fault, "",
-                      std::string(deed) + " memory that is not allocated when its turn comes: " +
-                          device_.memory.describe(box.start)});
-  }
-
-  template <class Move>
-  Pause move_rows(const CopyEvent& event, const Move& move) {
-    device_.announce([&](Listener& listener) { listener.copying(event); });
-    {
-      const Unlocked unlocked(device_);
-      for_each_row(event.to, event.from, event.size, [&](Address to, Address from) {
-        move(device_.memory.bytes_at(to), device_.memory.bytes_at(from));
-      });
-    }
-    device_.announce_end([&](Listener& listener) { listener.copied(event); });
-    return Pause::ended;
-  }
-
   Device& device_;
   Task& task_;
   Occasion occasion_;
 };
 
 }  // namespace
+
+void stop_at(Device& device, const machine::Outcome& outcome) {
+  const bool is_error = outcome.kind != machine::Outcome::Kind::unsupported;
+  const StopEvent event{is_error ? outcome.message.c_str() : nullptr, outcome.position.file.c_str(),
+                        outcome.position.line};
+  device.announce([&](Listener& listener) { listener.stopping(event); });
+  device.print_pending();
+  stop(is_error ? Cause::fault : Cause::unsupported, outcome.message);
+}
 
 void call_host_function(Device& device, const Task& task) {
   device.print_pending();

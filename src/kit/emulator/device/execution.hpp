@@ -11,6 +11,7 @@ void call_host_function(Device& device, const Task& task);
 /// Of any other command. Only a kernel pauses.
 machine::Pause execute(Device& device, Task& task);
 
+[[noreturn]] void stop_at(Device& device, const machine::Outcome& outcome);
 /// Stops the program, for a kernel that will be stuck for ever.
 [[noreturn]] void give_up(Device& device, Task& task);
 

@@ -22,14 +22,12 @@ bool is_within(const machine::Extent& extent, const Ints<3>& most) {
 }
 
 bool clusters_fit(const Launch& launch) {
-  const machine::Kernel& kernel = *launch.function.kernel;
+  const Function& function = launch.function;
   const std::optional<machine::Extent> cluster =
-      launch.cluster ? launch.cluster : kernel.required_cluster;
-  if (!cluster) return !kernel.needs_cluster;
-  const std::uint32_t most =
-      launch.function.settings.allows_large_clusters ? machine::largest_cluster : 8;
-  return kernel.required_cluster.value_or(*cluster) == *cluster &&
-         volume(*cluster) <= std::min(most, kernel.max_cluster_blocks.value_or(most)) &&
+      launch.cluster ? launch.cluster : function.required_cluster();
+  if (!cluster) return !function.kernel->needs_cluster;
+  return function.required_cluster().value_or(*cluster) == *cluster &&
+         volume(*cluster) <= function.most_cluster_blocks() &&
          std::ranges::equal(launch.grid, *cluster, [](std::uint32_t blocks, std::uint32_t each) {
            return each != 0 && blocks % each == 0;
          });
@@ -37,12 +35,28 @@ bool clusters_fit(const Launch& launch) {
 
 }  // namespace
 
-Function find_function(Device& device, const void* host_function) {
+Function find_function(Device& device, Context& context, const void* host_function) {
   require(host_function != nullptr, cudaErrorInvalidDeviceFunction);
   const Symbol& symbol = look_up(device.functions, host_function);
-  FunctionSettings settings = device.context.function_settings[host_function];
-  if (settings.cache_config == 0) settings.cache_config = device.context.cache_config;
-  return {host_function, symbol.module, &symbol.module->kernel(symbol.name), settings};
+  require(symbol.context == nullptr || symbol.context == &context, cudaErrorInvalidResourceHandle);
+  FunctionSettings settings = context.function_settings[host_function];
+  if (settings.cache_config == 0) settings.cache_config = context.cache_config;
+  Module& module = *symbol.module;
+  return {host_function,
+          &context,
+          symbol.module,
+          module.program(&context),
+          &module.kernel(&context, symbol.name),
+          settings};
+}
+
+std::optional<machine::Extent> Function::required_cluster() const {
+  return settings.cluster == machine::Extent{} ? kernel->required_cluster : settings.cluster;
+}
+
+std::uint32_t Function::most_cluster_blocks() const {
+  const std::uint32_t most = settings.allows_large_clusters ? machine::largest_cluster : 8;
+  return std::min(most, kernel->max_cluster_blocks.value_or(most));
 }
 
 std::size_t Function::most_dynamic_shared_bytes() const {

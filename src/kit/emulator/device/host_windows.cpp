@@ -70,6 +70,12 @@ std::string run_ptxas(std::vector<std::string> command, std::string_view ptx) {
   return cubin;
 }
 
+void* driver_function(const std::string& name) {
+  return reinterpret_cast<void*>(GetProcAddress(GetModuleHandleA("nvcuda.dll"), name.c_str()));
+}
+
+void wake_tracer() {}
+
 void flush_program_output() {
   for (const char* library : {"msvcrt.dll", "ucrtbase.dll", "ucrtbased.dll"}) {
     HMODULE module = GetModuleHandleA(library);

@@ -54,6 +54,8 @@ std::string architectures_of(const fatbin::Fatbin& images) {
   return list;
 }
 
+}  // namespace
+
 void add_object(const fatbin::Fatbin& images, CardCode& code) {
   const auto holds = [&](Kind kind) { return std::ranges::count(images, kind, &Image::kind) != 0; };
   const Image* ptx = best_of(images, Kind::ptx);
@@ -72,7 +74,14 @@ void add_object(const fatbin::Fatbin& images, CardCode& code) {
   }
 }
 
-}  // namespace
+// PTX 8 came with CUDA 12, and their minor versions kept in step up to 12.5.
+int release_of(const CardCode& code) {
+  if (code.cubin && code.cubin->release != 0) return code.cubin->release;
+  if (code.ptx.empty() || code.ptx.front().version < 800) return 0;
+  const auto version = static_cast<int>(code.ptx.front().version);
+  return (version / 100 + 4) * 1000 +
+         (version % 100 + (version > 805 && version < 900 ? 1 : 0)) * 10;
+}
 
 CardCode choose_code(const void* wrapper) {
   const fatbin::Registration registration = fatbin::read_registration(wrapper);

@@ -28,5 +28,9 @@ struct CardCode {
 
 /// `wrapper` is the argument of __cudaRegisterFatBinary.
 CardCode choose_code(const void* wrapper);
+/// Adds what the card would take of one object.
+void add_object(const fatbin::Fatbin& images, CardCode& code);
+/// That of the toolkit which made it, as in 13000, or 0 if it does not show.
+int release_of(const CardCode& code);
 
 }  // namespace samebrot::device

@@ -23,8 +23,8 @@ enum class Limit : int {
 
 class Limits {
  public:
-  std::size_t get(Device& device, Limit limit);
-  void set(const Device& device, Limit limit, std::size_t value);
+  std::size_t get(Device& device, Context& context, Limit limit);
+  void set(const Device& device, unsigned gpu, Limit limit, std::size_t value);
 
   /// A launch may raise the limit of the stack, and fixes those of the heap and of printf if its
   /// kernel has a use for them. Throws Failure if the card has no room for that stack.

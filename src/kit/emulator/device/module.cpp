@@ -7,6 +7,7 @@
 #include "binary/fatbin.hpp"
 #include "device/card.hpp"
 #include "device/errors.hpp"
+#include "device/loading.hpp"
 #include "device/stop.hpp"
 #include "ptx/parser.hpp"
 #include "ptx/symbol.hpp"
@@ -23,9 +24,18 @@ std::string fix_for(const std::string& number) {
 
 }  // namespace
 
-machine::Program& Module::program() {
-  if (program_) return *program_;
-  code_ = choose_code(wrapper_);
+const CardCode& Module::code() {
+  if (!has_code_)
+    code_ = wrapper_ != nullptr ? choose_code(wrapper_) : choose_loaded_code(image_, options_);
+  has_code_ = true;
+  return code_;
+}
+
+const std::shared_ptr<machine::Program>& Module::program(const Context* context) {
+  if (context == nullptr && first_) return first_;
+  if (const auto known = programs_.find(context); known != programs_.end()) return known->second;
+  if (first_ && programs_.empty()) return programs_[context] = first_;
+  code();
   std::vector<ptx::Module> modules;
   for (std::size_t index = 0; index < code_.ptx.size(); ++index) {
     const fatbin::Image& image = code_.ptx[index];
@@ -35,12 +45,13 @@ machine::Program& Module::program() {
     for (ptx::Module& module : parsed) arithmetic_.rewrite(module, code_.ptxas_options[index]);
     std::ranges::move(parsed, std::back_inserter(modules));
   }
-  program_ = std::make_unique<machine::Program>(memory_, std::move(modules));
-  return *program_;
+  const auto made = std::make_shared<machine::Program>(memory_, std::move(modules), first_);
+  if (!first_) first_ = made;
+  return context == nullptr ? first_ : programs_[context] = made;
 }
 
-const machine::Kernel& Module::kernel(const std::string& symbol) {
-  const machine::Kernel* found = program().find_kernel(symbol);
+const machine::Kernel& Module::kernel(const Context* context, const std::string& symbol) {
+  const machine::Kernel* found = program(context)->find_kernel(symbol);
   if (found == nullptr) {
     explain_absence(symbol);
     stop(Cause::bad_build, "the compiler left " + ptx::readable_name(symbol) +
@@ -49,8 +60,9 @@ const machine::Kernel& Module::kernel(const std::string& symbol) {
   return *found;
 }
 
-std::optional<machine::Allocation> Module::variable(const std::string& symbol) {
-  std::optional<machine::Allocation> found = program().find_variable(symbol);
+std::optional<machine::Allocation> Module::variable(const Context* context,
+                                                    const std::string& symbol) {
+  std::optional<machine::Allocation> found = program(context)->find_variable(symbol);
   if (!found) explain_absence(symbol);
   return found;
 }
@@ -105,7 +117,8 @@ void Module::add_managed(void** pointer, std::string symbol) {
 
 void Module::load_managed() {
   for (const auto& [pointer, symbol] : managed_) {
-    if (const auto found = variable(symbol)) *pointer = machine::pointer_to(found->address);
+    if (const auto found = variable(nullptr, symbol))
+      *pointer = machine::pointer_to(found->address);
   }
   managed_loaded_ = true;
 }
@@ -116,8 +129,10 @@ bool Module::manages(machine::Address address) const {
          });
 }
 
-void Module::reset() {
-  program_.reset();
+void Module::reset(const Context& context) {
+  programs_.erase(&context);
+  if (!programs_.empty()) return;
+  first_.reset();
   if (managed_loaded_) load_managed();
 }
 

@@ -1,4 +1,5 @@
-// A fatbin that the program has registered. Its PTX is not read until something in it is needed.
+// Code that the program has registered or loaded. Its PTX is not read until something in it is
+// needed, and then once for each context.
 #pragma once
 
 #include <map>
@@ -13,14 +14,24 @@
 
 namespace samebrot::device {
 
+struct Context;
+
 class Module : public std::enable_shared_from_this<Module> {
  public:
   Module(machine::Memory& memory, const void* wrapper) : memory_(memory), wrapper_(wrapper) {}
+  /// `image` is as copy_image() gives it, and `options` are for ptxas.
+  Module(machine::Memory& memory, std::string image, std::string options)
+      : memory_(memory), image_(std::move(image)), options_(std::move(options)) {}
+
+  [[nodiscard]] bool is_registered() const { return wrapper_ != nullptr; }
+  const CardCode& code();
+  /// With no context, it is the first context's that asks.
+  const std::shared_ptr<machine::Program>& program(const Context* context);
 
   /// These stop the program if it lacks the PTX of what the card would run, and throw Failure if
   /// the card could run nothing.
-  const machine::Kernel& kernel(const std::string& symbol);
-  std::optional<machine::Allocation> variable(const std::string& symbol);
+  const machine::Kernel& kernel(const Context* context, const std::string& symbol);
+  std::optional<machine::Allocation> variable(const Context* context, const std::string& symbol);
 
   /// Without machine code for the card, this takes a run of ptxas.
   const Footprint& footprint(const machine::Kernel& kernel);
@@ -36,7 +47,10 @@ class Module : public std::enable_shared_from_this<Module> {
   [[nodiscard]] std::size_t constant_bytes() const { return constant_bytes_; }
 
   /// Gives the variables their first values again.
-  void reset();
+  void reset(const Context& context);
+
+  /// Returns only if all of the card's code is there.
+  void explain_absence(const std::string& symbol) const;
 
   Arithmetic& arithmetic() { return arithmetic_; }
 
@@ -46,17 +60,18 @@ class Module : public std::enable_shared_from_this<Module> {
     std::string symbol;
   };
 
-  machine::Program& program();
-  /// Returns only if all of the card's code is there.
-  void explain_absence(const std::string& symbol) const;
   [[nodiscard]] const fatbin::Usage* built_usage(const machine::Kernel& kernel) const;
 
   machine::Memory& memory_;
-  const void* wrapper_;
+  const void* wrapper_ = nullptr;
+  std::string image_, options_;
   std::vector<Managed> managed_;
   CardCode code_;
+  bool has_code_ = false;
   Arithmetic arithmetic_;
-  std::unique_ptr<machine::Program> program_;
+  std::map<const Context*, std::shared_ptr<machine::Program>> programs_;
+  /// The one that has the managed variables.
+  std::shared_ptr<machine::Program> first_;
   std::map<std::string, Footprint> footprints_;
   std::vector<fatbin::Cubin> assembled_;
   std::size_t constant_bytes_ = 0;

@@ -44,4 +44,15 @@ int most_blocks(const Footprint& footprint, int threads, std::size_t shared_byte
        static_cast<int>(shared_memory_for(std::max(preferred, each)) / each)});
 }
 
+// A cluster of more than two blocks lies in one group of multiprocessors. Their sizes differ from
+// one H100 to the next.
+int most_clusters(int blocks_per_multiprocessor, int blocks) {
+  const int each = std::min(blocks_per_multiprocessor, 8);
+  if (blocks <= 2) return h100.multiProcessorCount * each / blocks;
+  int clusters = 0;
+  for (const int multiprocessors : {18, 18, 16, 16, 16, 16, 16, 8})
+    clusters += multiprocessors * each / blocks;
+  return clusters;
+}
+
 }  // namespace samebrot::device

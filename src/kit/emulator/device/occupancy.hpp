@@ -18,4 +18,7 @@ int most_threads(const Footprint& footprint);
 /// memory that the kernel prefers to have.
 int most_blocks(const Footprint& footprint, int threads, std::size_t shared_bytes, int carveout);
 
+/// In the whole GPU, of so many blocks each.
+int most_clusters(int blocks_per_multiprocessor, int blocks);
+
 }  // namespace samebrot::device

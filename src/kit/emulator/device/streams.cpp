@@ -26,9 +26,9 @@ std::shared_ptr<Capture> capture_of(const Event& event) {
 
 }  // namespace
 
-Stream& Streams::create(Device& device, bool is_blocking) {
+Stream& Streams::create(Device& device, Context& context, bool is_blocking) {
   const Handle handle = device.new_handle();
-  return all[handle] = {handle, is_blocking};
+  return all[handle] = {.handle = handle, .is_blocking = is_blocking, .context = &context};
 }
 
 void Streams::destroy(Device& device, Handle handle) {
@@ -38,44 +38,49 @@ void Streams::destroy(Device& device, Handle handle) {
   all.erase(handle);
 }
 
-Stream& Streams::find(Device& device, Handle handle) {
-  thread_local Handle own = Handle::none;
-  if (handle != Handle::per_thread_stream) return look_up(all, handle);
-  if (!all.contains(own)) own = create(device, true).handle;
+Stream& Streams::find_default(Device& device, Context& context, Handle handle) {
+  if (handle == Handle::legacy_stream) return context.legacy;
+  // Unlike a thread's id, it is not given to a later thread.
+  thread_local Handle thread = Handle::none;
+  if (thread == Handle::none) thread = device.new_handle();
+  Handle& own = context.own_streams[thread];
+  if (own == Handle::none) own = create(device, context, true).handle;
   return all.at(own);
 }
 
-std::vector<TaskId> Streams::order_of_next(const Stream& stream) {
+std::vector<TaskId> order_of_next(const Stream& stream) {
   std::vector<TaskId> after{stream.last};
   if (stream.handle == Handle::legacy_stream) {
-    for (const auto& [handle, task] : since_legacy_) after.push_back(task);
+    for (const auto& [handle, task] : stream.context->since_legacy) after.push_back(task);
   } else if (stream.is_blocking) {
-    after.push_back(all.at(Handle::legacy_stream).last);
+    after.push_back(stream.context->legacy.last);
   }
   return after;
 }
 
-void Streams::note_last(Stream& stream, TaskId task) {
-  stream.last = task;
+void note_last(Stream& stream, TaskId task) {
+  Context& context = *stream.context;
+  stream.last = context.since_wait[stream.handle] = task;
   if (stream.handle == Handle::legacy_stream) {
-    since_legacy_.clear();
+    context.since_legacy.clear();
   } else if (stream.is_blocking) {
-    since_legacy_[stream.handle] = task;
+    context.since_legacy[stream.handle] = task;
   }
 }
 
-Stream& use_stream(Device& device, Handle handle) {
-  Stream& stream = device.context.streams.find(device, handle);
+Stream& use_stream(Device& device, Stream& stream) {
   if (stream.handle == Handle::legacy_stream) {
-    forbid_if(device, cudaErrorStreamCaptureImplicit,
-              [](const Capture& capture) { return capture.has_blocking_stream; });
+    forbid_if(device, cudaErrorStreamCaptureImplicit, [&](const Capture& capture) {
+      return capture.has_blocking_stream &&
+             device.streams.all.at(capture.origin).context == stream.context;
+    });
   }
   require(!stream.capture || stream.capture->is_valid, cudaErrorStreamCaptureInvalidated);
   return stream;
 }
 
-Stream& use_uncaptured_stream(Device& device, Handle handle) {
-  Stream& stream = use_stream(device, handle);
+Stream& use_uncaptured_stream(Device& device, Stream& stream) {
+  use_stream(device, stream);
   if (stream.capture) stream.capture->fail(cudaErrorStreamCaptureUnsupported);
   return stream;
 }
@@ -86,39 +91,41 @@ TaskId submit(Device& device, Stream& stream, Command command) {
     return 0;
   }
   if (auto* launch = std::get_if<Launch>(&command)) {
-    device.context.limits.note_launch(device, launch->function);
-    launch->number = ++device.context.last_launch_number;
+    launch->function.context->limits.note_launch(device, launch->function);
+    launch->number = ++launch->function.context->last_launch_number;
   }
-  std::vector<TaskId> after = device.context.streams.order_of_next(stream);
-  device.context.streams.note_last(stream, queue_command(device, std::move(command), after));
+  std::vector<TaskId> after = order_of_next(stream);
+  note_last(stream, queue_command(device, std::move(command), after));
   return stream.last;
 }
 
 TaskId queue_command(Device& device, Command command, std::vector<TaskId>& after, TaskId rank) {
-  std::map<Handle, Event>& events = device.context.events;
+  std::map<Handle, Event>& events = device.events;
   // A graph may outlive the events that it names.
   if (const auto* wait = std::get_if<WaitForEvent>(&command); wait && events.contains(wait->event))
     after.push_back(events[wait->event].task);
   if (auto* record = std::get_if<RecordEvent>(&command); record && events.contains(record->event)) {
     Event& event = events[record->event];
     record->time = std::make_shared<Time>();
-    event = {event.is_timed, device.queue.last() + 1, record->time};
+    event = {event.context, event.is_timed, device.queue.last() + 1, record->time};
   }
   return device.queue.add(std::move(command), after, rank);
 }
 
 void record_event(Device& device, Stream& stream, Handle event, bool external) {
-  Event& recorded = look_up(device.context.events, event);
+  Event& recorded = look_up(device.events, event);
+  require(recorded.context == stream.context, cudaErrorInvalidResourceHandle);
   require(stream.capture || !external, cudaErrorIllegalState);
   if (stream.capture && !external) {
-    recorded = {recorded.is_timed, 0, nullptr, true, stream.capture, stream.last_nodes};
+    recorded = {recorded.context, recorded.is_timed, 0, nullptr, true,
+                stream.capture,   stream.last_nodes};
   } else {
     submit(device, stream, RecordEvent{event});
   }
 }
 
 void wait_for_event(Device& device, Stream& stream, Handle event, bool external) {
-  const Event& recorded = look_up(device.context.events, event);
+  const Event& recorded = look_up(device.events, event);
   require(stream.capture || !external, cudaErrorIllegalState);
   if (const auto capture = external ? nullptr : capture_of(recorded)) {
     join_capture(stream, capture, recorded.last_nodes);
@@ -129,11 +136,11 @@ void wait_for_event(Device& device, Stream& stream, Handle event, bool external)
   }
 }
 
-void synchronize_stream(Device& device, Handle stream, bool may_wait) {
+void synchronize_stream(Device& device, Stream& stream, bool may_wait) {
   Stream& found = use_uncaptured_stream(device, stream);
   forbid_unsafe_call(device);
   std::vector<TaskId> tasks{found.last};
-  if (found.handle == Handle::legacy_stream) tasks = device.context.streams.order_of_next(found);
+  if (found.handle == Handle::legacy_stream) tasks = order_of_next(found);
   // One marker then stands for them all, so that streams which are long gone cost nothing.
   constexpr std::size_t many = 64;
   if (tasks.size() > many && have_ended(device, tasks)) submit(device, found, Marker{});
@@ -141,7 +148,7 @@ void synchronize_stream(Device& device, Handle stream, bool may_wait) {
 }
 
 void synchronize_event(Device& device, Handle event, bool may_wait) {
-  const Event& recorded = look_up(device.context.events, event);
+  const Event& recorded = look_up(device.events, event);
   if (const auto capture = capture_of(recorded)) capture->fail(cudaErrorCapturedEvent);
   forbid_unsafe_call(device);
   synchronize(device, {recorded.task}, may_wait);

@@ -9,6 +9,8 @@
 
 namespace samebrot::device {
 
+struct Context;
+
 struct Stream {
   Handle handle = Handle::legacy_stream;
   /// Whether it and the legacy stream wait for each other.
@@ -19,10 +21,12 @@ struct Stream {
   /// While it is captured: the nodes that the next will depend on.
   std::shared_ptr<Capture> capture{};
   std::vector<Edge> last_nodes{};
+  Context* context = nullptr;
 };
 
 /// As it was last recorded.
 struct Event {
+  Context* context = nullptr;
   bool is_timed = true;
   TaskId task = 0;
   std::shared_ptr<Time> time{};
@@ -34,28 +38,24 @@ struct Event {
 
 class Streams {
  public:
-  Stream& create(Device& device, bool is_blocking);
+  Stream& create(Device& device, Context& context, bool is_blocking);
   /// Its commands still run.
   void destroy(Device& device, Handle handle);
-  /// Makes the calling thread's own stream when that is first named.
-  Stream& find(Device& device, Handle handle);
+  /// The legacy stream, or the calling thread's own, which is made when it is first named.
+  Stream& find_default(Device& device, Context& context, Handle handle);
 
-  /// What its next command must wait for.
-  std::vector<TaskId> order_of_next(const Stream& stream);
-  void note_last(Stream& stream, TaskId task);
-
-  std::map<Handle, Stream> all{{Handle::legacy_stream, {}}};
-
- private:
-  /// The last command of each blocking stream that has had one since the legacy stream's last.
-  std::map<Handle, TaskId> since_legacy_;
+  /// All but the legacy streams, which their contexts have.
+  std::map<Handle, Stream> all;
 };
 
-/// Finds a stream that is to be given work, or waited for. Throws Failure if a capture forbids
-/// that.
-Stream& use_stream(Device& device, Handle handle);
+/// What its next command must wait for.
+std::vector<TaskId> order_of_next(const Stream& stream);
+void note_last(Stream& stream, TaskId task);
+
+/// For a stream that is to be given work, or waited for. Throws Failure if a capture forbids that.
+Stream& use_stream(Device& device, Stream& stream);
 /// The same, and it fails a capture of that stream itself.
-Stream& use_uncaptured_stream(Device& device, Handle handle);
+Stream& use_uncaptured_stream(Device& device, Stream& stream);
 
 /// Queues the command, or captures it and returns 0.
 TaskId submit(Device& device, Stream& stream, Command command);
@@ -67,7 +67,7 @@ void record_event(Device& device, Stream& stream, Handle event, bool external);
 void wait_for_event(Device& device, Stream& stream, Handle event, bool external);
 
 /// These throw Failure if a capture forbids them, and with cudaErrorNotReady if they must not wait.
-void synchronize_stream(Device& device, Handle stream, bool may_wait);
+void synchronize_stream(Device& device, Stream& stream, bool may_wait);
 void synchronize_event(Device& device, Handle event, bool may_wait);
 
 }  // namespace samebrot::device

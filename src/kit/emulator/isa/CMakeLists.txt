@@ -20,6 +20,7 @@ if(NOT MSVC)
   target_compile_options(samebrot_isa PRIVATE -fno-math-errno)
 endif()
 
+samebrot_add_vector_set(matrix.cpp)
 samebrot_add_vector_set(vector_baseline.cpp)
 if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   target_sources(samebrot_isa PRIVATE detect_other.cpp)

@@ -34,7 +34,8 @@ function(samebrot_add_stand_in target file type)
 endfunction()
 
 if(NOT WIN32)
-  samebrot_add_stand_in(samebrot_loader_hook loader-hook.so MODULE loader_hook_linux.cpp)
+  samebrot_add_stand_in(samebrot_loader_hook loader-hook.so MODULE
+    loader_hook_linux.cpp nvrtc_hook_linux.cpp)
   # It goes into every program of a run, and needs only the C library.
   target_compile_options(samebrot_loader_hook PRIVATE -fno-sanitize=all -fno-exceptions)
   target_link_options(samebrot_loader_hook PRIVATE -fno-sanitize=all LINKER:--as-needed)

@@ -26,10 +26,13 @@ void Checks::set_variables(Invocation& invocation) const {
   invocation.variables[hides_variable] = hides_device_memory ? "1" : "";
 }
 
-Invocation emulated(std::vector<std::string> words, unsigned threads, const Checks& checks) {
+Invocation emulated(std::vector<std::string> words, const Hardware& hardware,
+                    const Checks& checks) {
   Invocation invocation;
   invocation.words = std::move(words);
-  invocation.variables = {{emulated_variable, "1"}, {threads_variable, std::to_string(threads)}};
+  invocation.variables = {{emulated_variable, "1"},
+                          {threads_variable, std::to_string(hardware.threads)},
+                          {gpus_variable, std::to_string(hardware.gpus)}};
   checks.set_variables(invocation);
   redirect(invocation, stand_in_folder());
   return invocation;

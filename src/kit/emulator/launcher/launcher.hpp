@@ -16,9 +16,15 @@ struct Checks {
   void set_variables(Invocation& invocation) const;
 };
 
-/// The invocation that runs `words`, and whatever that starts, on the emulator. 0 threads means one
-/// for each core. Throws MachineError if the stand-ins are not where this program expects them.
-Invocation emulated(std::vector<std::string> words, unsigned threads, const Checks& checks);
+struct Hardware {
+  /// Those of the host that run kernels; 0 for one on each core.
+  unsigned threads = 0;
+  unsigned gpus = 1;
+};
+
+/// The invocation that runs `words`, and whatever that starts, on the emulator. Throws MachineError
+/// if the stand-ins are not where this program expects them.
+Invocation emulated(std::vector<std::string> words, const Hardware& hardware, const Checks& checks);
 
 /// Has the libraries in `folder` win over those of their names, wherever those lie:
 /// redirect_linux.cpp or redirect_windows.cpp.

@@ -14,6 +14,9 @@ const char* stand_in_for(const char* name) {
   if (std::strcmp(name, "libcudart.so") == 0) return "libcudart.so.13";
   if (std::strstr(name, "libcudart.so.13") == name) return "libcudart.so.13";
   if (std::strstr(name, "libcudart.so.12") == name) return "libcudart.so.12";
+  if (std::strcmp(name, "libcublas.so") == 0) return "libcublas.so.13";
+  if (std::strstr(name, "libcublas.so.13") == name) return "libcublas.so.13";
+  if (std::strstr(name, "libcublas.so.12") == name) return "libcublas.so.12";
   if (std::strstr(name, "libcuda.so") == name) return "libcuda.so.1";
   return nullptr;
 }

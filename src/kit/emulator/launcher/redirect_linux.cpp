@@ -9,8 +9,8 @@ namespace samebrot::launcher {
 
 void redirect(Invocation& invocation, const std::filesystem::path& folder) {
   // If one were missing, the loader would only warn.
-  for (const char* name :
-       {"samebrot-device.so", "libcudart.so.12", "libcudart.so.13", "libcuda.so.1"}) {
+  for (const char* name : {"samebrot-device.so", "libcudart.so.12", "libcudart.so.13",
+                           "libcuda.so.1", "libcublas.so.12", "libcublas.so.13"}) {
     stand_in(folder, name);
   }
   const std::string hook = stand_in(folder, "loader-hook.so").string();

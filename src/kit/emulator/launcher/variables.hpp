@@ -7,6 +7,8 @@ namespace samebrot::launcher {
 inline constexpr const char* emulated_variable = "SAMEBROT_EMULATED";
 /// How many host threads run kernels; 0 for one on each core.
 inline constexpr const char* threads_variable = "SAMEBROT_EMULATOR_THREADS";
+/// How many GPUs the machine has.
+inline constexpr const char* gpus_variable = "SAMEBROT_EMULATOR_GPUS";
 /// A file that takes the emulator's messages in place of standard error. Each is a digit, which is
 /// the exit status or 0 for a warning, the text, and a NUL.
 inline constexpr const char* notices_variable = "SAMEBROT_EMULATOR_NOTICES";
@@ -22,5 +24,8 @@ inline constexpr const char* other_guess_variable = "SAMEBROT_EMULATOR_OTHER_GUE
 inline constexpr const char* hazards_variable = "SAMEBROT_EMULATOR_HAZARDS";
 /// If it is set, the host crashes when it touches device memory.
 inline constexpr const char* hides_variable = "SAMEBROT_EMULATOR_HIDES";
+
+/// No variable: the loader's hook puts this after each cubin from NVRTC, and then its PTX.
+inline constexpr const char* ptx_mark = "\nMade from this PTX:\n";
 
 }  // namespace samebrot::launcher

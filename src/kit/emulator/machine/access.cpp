@@ -20,11 +20,14 @@ Window global_window(Block& block, const Step& step, Address address) {
     if (holds(other, address, 1)) return recent = other;
   }
   const auto allocation = block.grid.memory.find(address);
-  if (!allocation) return {};
+  const Launch& launch = block.grid.launch;
+  if (!allocation || !allocation->reach.admits(launch.gpu, launch.peers, false)) return {};
   Window window{allocation->address, allocation->size,
                 block.grid.memory.bytes_at(allocation->address)};
   const auto constant = block.code.constant_variables.find(allocation->address);
-  window.read_only = constant != block.code.constant_variables.end() && constant->second.is_used;
+  window.read_only =
+      (constant != block.code.constant_variables.end() && constant->second.is_used) ||
+      !allocation->reach.admits(launch.gpu, launch.peers, true);
   // Only this kind can be freed while the kernel runs.
   if (allocation->kind != Allocation::Kind::heap) recent = window;
   return window;
@@ -122,6 +125,11 @@ std::string hexadecimal(Address address) {
   const bool needs_cluster = window.space == Space::shared &&
                              rank_at(address) != rank_at(window.first) &&
                              rank_at(address) < warp.block->grid.cluster_blocks;
+  const Launch& launch = warp.block->grid.launch;
+  const auto allocation = warp.block->grid.memory.find(window.space == Space::global ? address : 0);
+  if (allocation && !allocation->reach.admits(launch.gpu, launch.peers, access.writes))
+    warp.stop(Outcome::Kind::fault, step, lane,
+              problem + ": " + allocation->reach.explain(launch.gpu));
   const char* kind = needs_cluster ? "this instruction reaches only its own block's"
                      : !holds(window, address, access.size) ? "out of bounds"
                      : address % access.size != 0           ? "misaligned"
@@ -162,8 +170,11 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
                    Moment moment) {
   using enum AccessEvent::Kind;
   const Block& block = *warp.block;
+  const auto updates = [](const ptx::Opcode& opcode) {
+    return opcode.is(Op::atom, Op::red, Op::sured) || opcode.has(Modifier::reduce);
+  };
   const bool is_atomic = access.writes && moment == Moment::after &&
-                         instruction_of(*warp.frame, step).opcode->is(Op::atom, Op::red);
+                         updates(*instruction_of(*warp.frame, step).opcode);
   while (lanes != 0) {
     Mask there =
         access.space == Space::generic ? lanes_like_first(addresses, lanes, space_at) : lanes;

@@ -1,4 +1,5 @@
-// atom and red, and the turn that puts blocks in order where their order would show.
+// atom, red and the other reductions, and the turn that puts blocks in order where their order
+// would show.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -142,12 +143,53 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
   return true;
 }
 
-Atomic describe_atomic(const ptx::Opcode& opcode) {
+// Blocks take turns at these, so no other host thread is at work. The operands are pairs of halves.
+bool swap_wide(Warp& warp, const Step& step, Mask lanes) {
+  using Pair = std::array<std::uint64_t, 2>;
+  const Atomic& atomic = warp.frame->routine->atomics[step.detail];
+  const Access access{atomic.space, sizeof(Pair), true};
+  for_each_lane(lanes, [&](unsigned lane) {
+    const auto operand = [&](unsigned index) -> auto& {
+      return warp.operand<std::uint64_t, true>(step, index)[lane];
+    };
+    const Address address = operand(2);
+    std::byte* const bytes = find_bytes(warp, step, lane, address, access);
+    Pair old{};
+    std::memcpy(&old, bytes, sizeof old);
+    const bool swaps = atomic.rule == Rule::exchange || old == Pair{operand(3), operand(4)};
+    const Pair updated = swaps ? Pair{operand(5), operand(6)} : old;
+    if (updated != old) std::memcpy(bytes, &updated, sizeof updated);
+    std::tie(operand(0), operand(1)) = std::tie(old[0], old[1]);
+    note_access(warp, step, lane, address, access, updated == old);
+    const Space space = atomic.space == Space::generic ? space_at(address) : atomic.space;
+    if (updated != old) return warp.block->cluster.note_store(warp, space);
+    warp.note_poll(true);
+    warp.block->cluster.note_poll(space == Space::global);
+  });
+  return true;
+}
+
+template <class Word>
+void reduce_words(const Atomic& atomic, Space space, std::byte* bytes,
+                  std::span<const std::byte> operands) {
+  for (std::size_t at = 0; at < operands.size(); at += sizeof(Word)) {
+    Word operand = 0;
+    std::memcpy(&operand, &operands[at], sizeof operand);
+    const std::atomic_ref<Word> word(*reinterpret_cast<Word*>(bytes + at));
+    for (Word old = word.load();
+         !word.compare_exchange_weak(old, combine(atomic, space, old, operand, operand));)
+      continue;
+  }
+}
+
+}  // namespace
+
+Atomic describe_atomic(const ptx::Opcode& opcode, Type type) {
   using enum Modifier;
   Atomic atomic;
   atomic.rule = static_cast<Rule>(
       opcode.which({add, min, max, and_, or_, xor_, inc, dec, exch, cas}).value());
-  atomic.type = opcode.type();
+  atomic.type = type;
   if (!is_float(atomic.type)) return atomic;
 
   const auto find = [&](bool flushes) {
@@ -159,12 +201,19 @@ Atomic describe_atomic(const ptx::Opcode& opcode) {
     return isa::find_operation(ptx::opcode_of(mnemonic), 1, 2).value();
   };
   atomic.in_shared = find(false);
-  atomic.in_global = find(atomic.type == Type::f32 && !opcode.has(noftz));
+  atomic.in_global = find(atomic.type == Type::f32 && !opcode.has(noftz, reduce));
   atomic.rule = Rule::floating;
   return atomic;
 }
 
-}  // namespace
+void reduce_bytes(const Atomic& atomic, Space space, std::byte* bytes,
+                  std::span<const std::byte> operands) {
+  const unsigned bits = width(atomic.type);
+  (bits == 8    ? reduce_words<std::uint8_t>
+   : bits == 16 ? reduce_words<std::uint16_t>
+   : bits == 32 ? reduce_words<std::uint32_t>
+                : reduce_words<std::uint64_t>)(atomic, space, bytes, operands);
+}
 
 bool take_turn(Warp& warp, const Step& step, Mask lanes) {
   Block& block = *warp.block;
@@ -182,11 +231,9 @@ void await_turn(Builder& builder, const Place& place, bool polls) {
               static_cast<std::uint32_t>(place.space) | (polls ? polls_flag : 0));
 }
 
-bool decode_atomic(Builder& builder, const ptx::Opcode& opcode) {
-  if (!opcode.is(Op::atom, Op::red)) return false;
-  Atomic atomic = describe_atomic(opcode);
+void add_atomic(Builder& builder, const ptx::Opcode& opcode, const Place& place) {
+  Atomic atomic = describe_atomic(opcode, opcode.type());
   const unsigned bits = width(atomic.type);
-  const Place place = builder.place("a");
   atomic.space = place.space;
   atomic.instruction = &builder.instruction();
   if (builder.instruction().is_miscompiled) {
@@ -201,6 +248,15 @@ bool decode_atomic(Builder& builder, const ptx::Opcode& opcode) {
   const ValueIndex address = builder.address(place);
   const Values operands = builder.values("b");
   const Values results = builder.values("d");
+  if (bits == 128) {
+    const Values given = builder.has("c") ? builder.values("c") : operands;
+    builder.routine.atomics.push_back(atomic);
+    builder.watch_atomic_result(results[0]);
+    builder.act_in_order(swap_wide, results,
+                         {address, operands[0], operands[1], given[0], given[1]},
+                         builder.routine.atomics.size() - 1);
+    return;
+  }
   for (std::size_t part = 0; part < operands.size(); ++part) {
     const ValueIndex result = results.empty() ? builder.temporary(atomic.type) : results[part];
     const ValueIndex replacement = builder.has("c") ? builder.value("c") : operands[part];
@@ -210,6 +266,11 @@ bool decode_atomic(Builder& builder, const ptx::Opcode& opcode) {
     builder.act_in_order(action, {result}, {address, operands[part], replacement}, index)
         .displacement = static_cast<std::int64_t>(part * bits / 8);
   }
+}
+
+bool decode_atomic(Builder& builder, const ptx::Opcode& opcode) {
+  if (!opcode.is(Op::atom, Op::red)) return false;
+  add_atomic(builder, opcode, builder.place("a"));
   deliver_stored_bytes(builder, opcode);
   return true;
 }

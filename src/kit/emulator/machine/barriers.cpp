@@ -1,4 +1,4 @@
-// The sixteen barriers of a block. A warp arrives once all its lanes have, and exits count.
+// The barriers of a block. A warp arrives once all its lanes have, and exits count.
 #include <bit>
 #include <utility>
 
@@ -9,7 +9,7 @@
 namespace samebrot::machine {
 namespace {
 
-enum class Mode : std::uint8_t { arrive, count, all, any, wait };
+enum class Mode : std::uint8_t { arrive, count, all, any, wait, warpgroup };
 
 // Every such step has all these operands.
 enum Operand : std::uint8_t { count_result, predicate_result, number, threads, condition };
@@ -63,7 +63,9 @@ void arrive_as_warp(Warp& warp) {
     if (uniform(group, number) != uniform(first, number)) return;
     trues |= *operand_in<Mask>(*group.frame, *group.step, condition) & group.lanes;
   }
-  const auto chosen = static_cast<std::uint32_t>(uniform(first, number) % block.barriers.size());
+  const auto chosen = static_cast<Mode>(first.step->detail) == Mode::warpgroup
+                          ? named_barriers + warp.index / 4
+                          : uniform(first, number) % named_barriers;
   Barrier& barrier = block.barriers[chosen];
   for (const Group& group : warp.groups) {
     tell_of_order(warp, *group.frame, *group.step, group.lanes, &KernelListener::met_barrier,
@@ -100,6 +102,13 @@ void settle_barriers(Warp& warp) {
   } else if (warp.at_barrier == warp.alive) {
     arrive_as_warp(warp);
   }
+}
+
+void gather_warpgroup(Builder& builder) {
+  builder.act_in_order(arrive, {builder.temporary(b32), builder.temporary(predicate)},
+                       {builder.constant(b32, named_barriers), builder.constant(b32, 128),
+                        builder.constant(predicate, 0)},
+                       static_cast<isa::Detail>(Mode::warpgroup));
 }
 
 bool decode_barrier(Builder& builder, const ptx::Opcode& opcode) {

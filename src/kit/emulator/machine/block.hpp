@@ -81,7 +81,7 @@ struct Block {
   FramePool frames;
   std::vector<Warp> warps;
   unsigned warps_alive = 0;
-  std::array<Barrier, 16> barriers;
+  std::array<Barrier, all_barriers> barriers;
   /// From offset 0.
   std::vector<std::byte> shared;
   /// The allocations that were touched last, by a hash of the step.

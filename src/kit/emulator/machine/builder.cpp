@@ -44,7 +44,7 @@ void Builder::bind() {
   written_.clear();
   for (const ptx::Operand& operand : instruction_->operands) {
     if (operand.kind == Kind::pair) {
-      written_.push_back({&operand.items.front()});
+      written_.push_back({&operand.items.front(), Shape::value, length_of(operand.items.front())});
       written_.push_back({&operand.items.back(), Shape::second_of_pair});
     } else if (operand.kind == Kind::address || operand.kind == Kind::list) {
       written_.push_back({&operand, operand.kind == Kind::list ? Shape::list : Shape::address});
@@ -215,9 +215,9 @@ ValueIndex Builder::address_of(const ptx::Operand& operand, Type type) {
   }
   const auto allocation = layout.linker.allocation_of(*variable);
   if (!allocation) {
-    throw Unsupported{ptx::readable_name(variable->name) + (layout_of(*variable)
-                                                                ? ", a variable with no PTX"
-                                                                : ", a texture or surface")};
+    throw Unsupported{
+        ptx::readable_name(variable->name) +
+        (layout_of(*variable) ? ", a variable with no PTX" : ", a texture or surface reference")};
   }
   if (width(type) < 64) throw Unsupported{"a global or constant address of 32 bits"};
   if (variable->space == ptx::Space::constant) {
@@ -241,6 +241,17 @@ Values Builder::values(std::string_view name, std::optional<Type> type) {
   for (std::size_t part = 0; part < length; ++part) {
     parts.push_back(use(part_of(*whole, part), signature()[position], type));
   }
+  return parts;
+}
+
+Values Builder::coordinates(std::string_view name) {
+  const std::vector<ptx::Operand>& items = operand(name).items;
+  if (items.size() != 1) throw Unsupported{};
+  const std::size_t length = length_of(items.front());
+  if (length == 1 && items.front().kind != Kind::vector) return {read(items.front(), b32)};
+  Values parts;
+  for (std::size_t part = 0; part < length; ++part)
+    parts.push_back(read(part_of(items.front(), part), b32));
   return parts;
 }
 
@@ -347,7 +358,7 @@ Step& Builder::add_step(Step::Kind kind, const Values& results, const Values& so
   step.operands = static_cast<std::uint8_t>(count);
   step.guard = guard_;
   step.flip = flip_;
-  step.instruction = index_ & 0x3FFF'FFFFU;
+  step.instruction = index_ & 0x1FFF'FFFFU;
   if (are_long(count)) {
     step.at[0] = static_cast<std::int32_t>(routine.long_operands.size());
     routine.long_operands.resize(routine.long_operands.size() + count);

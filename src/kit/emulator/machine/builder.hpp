@@ -9,6 +9,7 @@
 #include <string_view>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "machine/code.hpp"
@@ -67,6 +68,8 @@ class Builder {
   ValueIndex value(std::string_view name, std::optional<Type> type = std::nullopt);
   /// One for each part of a vector, or for each half of 128 bits; none if it is left out.
   Values values(std::string_view name, std::optional<Type> type = std::nullopt);
+  /// The vector that follows a texture, a surface or a tensor map in its brackets.
+  Values coordinates(std::string_view name);
   /// A constant stands in for a source that is left out, and a temporary for a result.
   ValueIndex source_or(std::string_view name, Type type, std::uint64_t bits) {
     return has(name) ? value(name, type) : constant(type, bits);
@@ -86,6 +89,13 @@ class Builder {
   void compute(const ptx::Opcode& opcode, const isa::Operation& operation, const Values& results,
                const Values& sources);
   void compute(const ptx::Mnemonic& mnemonic, const Values& results, const Values& sources);
+  /// The steps that add_steps() adds have this guard in place of the instruction's.
+  template <class AddSteps>
+  void guarded_by(ValueIndex guard, const AddSteps& add_steps) {
+    const std::pair before(std::exchange(guard_, guard), std::exchange(flip_, 0));
+    add_steps();
+    std::tie(guard_, flip_) = before;
+  }
   /// Taken where `condition` holds too, if there is one.
   void branch(const std::string& label, std::optional<ValueIndex> condition = std::nullopt);
 

@@ -53,9 +53,11 @@ struct Step {
   std::int32_t guard = 0;
   Mask flip = 0;
   /// The index of the PTX instruction that it came from.
-  std::uint32_t instruction : 30 = 0;
+  std::uint32_t instruction : 29 = 0;
   /// The step that does the work of an instruction which accesses memory or synchronises.
   std::uint32_t is_main : 1 = 0;
+  /// A plain load or store, whose operands are its parts and then its address.
+  std::uint32_t is_transfer : 1 = 0;
   /// A branch of a kernel's body, after which nothing is left but to exit.
   std::uint32_t leads_out : 1 = 0;
   isa::Detail detail = 0;
@@ -85,6 +87,8 @@ constexpr unsigned rank_at(Address shared) {
 }
 
 constexpr unsigned multiprocessors = 132;
+/// A block has those that bar can name, and one for each of its warpgroups.
+constexpr unsigned named_barriers = 16, all_barriers = named_barriers + 8;
 
 /// A GPU keeps the first bytes of shared memory for CUDA's own headers.
 constexpr std::uint32_t reserved_shared_bytes = 1024, reserved_shared_start = 64;

@@ -207,6 +207,17 @@ void settle(Warp& warp, isa::Detail kind) {
   }
 }
 
+bool arrive_unless_whole(Warp& warp, const Step& step, Mask lanes) {
+  return lanes == all_lanes || arrive(warp, step, lanes);
+}
+
+bool require_whole_warp(Warp& warp, const Step& step, Mask lanes) {
+  if (lanes == all_lanes) return true;
+  warp.stop(Outcome::Kind::fault, step, first_lane(lanes),
+            "reaches an instruction for a whole warp with only " +
+                std::to_string(std::popcount(lanes)) + " of its 32 lanes");
+}
+
 bool read_active_lanes(Warp& warp, const Step& step, Mask lanes) {
   for_each_lane(lanes, [&](unsigned lane) { warp.operand<Mask>(step, 0)[lane] = lanes; });
   return true;
@@ -260,6 +271,15 @@ void settle_collectives(Warp& warp) {
     settled |= 1U << group.step->detail;
     settle(warp, group.step->detail);
   }
+}
+
+void gather_warp(Builder& builder, bool orders_memory) {
+  const ValueIndex zero = builder.constant(b32, 0);
+  builder.act(orders_memory ? arrive : arrive_unless_whole,
+              {builder.temporary(b32), builder.temporary(predicate)},
+              {zero, zero, zero, builder.constant(b32, all_lanes)},
+              static_cast<isa::Detail>(Collective::synchronise));
+  builder.act(require_whole_warp, {}, {});
 }
 
 bool decode_collective(Builder& builder, const ptx::Opcode& opcode) {

@@ -33,18 +33,13 @@ void decode_computation(Builder& builder, const ptx::Opcode& opcode) {
 void decode_instruction(Builder& builder, const ptx::Opcode& opcode) {
   builder.bind();
   if (isa::computes(opcode.op)) return decode_computation(builder, opcode);
-  for (const auto family : {decode_transfer, decode_control, decode_atomic, decode_collective,
-                            decode_barrier, decode_memory_barrier, decode_cluster, decode_stack}) {
+  for (const auto family :
+       {decode_transfer, decode_control, decode_atomic, decode_collective, decode_barrier,
+        decode_memory_barrier, decode_cluster, decode_stack, decode_bulk_copy, decode_tensor_map,
+        decode_matrix_product, decode_matrix_transfer, decode_warpgroup, decode_texture}) {
     if (family(builder, opcode)) return;
   }
   throw Unsupported{};
-}
-
-std::string name_instruction(const ptx::Opcode& opcode) {
-  if (opcode.is(Op::tex, Op::texture_support)) return opcode.text + " (textures and surfaces)";
-  if (opcode.is(Op::mma, Op::tcgen05_mma, Op::matrix_support))
-    return opcode.text + " (tensor cores)";
-  return opcode.text;
 }
 
 bool may_signal_host(const ptx::Instruction& instruction) {
@@ -66,7 +61,7 @@ void decode_routine(KernelLayout& layout, Routine& routine) {
     } catch (const Unsupported& unsupported) {
       builder.undo();
       const std::string& what = unsupported.what;
-      stop_as_unsupported(builder, what.empty() ? name_instruction(opcode) : what);
+      stop_as_unsupported(builder, what.empty() ? opcode.text : what);
     }
   }
   builder.finish();

@@ -16,6 +16,11 @@ struct Frame;
 struct Step;
 struct Warp;
 
+/// Of a kernel.
+struct Parameter {
+  std::uint32_t offset = 0, size = 0;
+};
+
 constexpr unsigned first_lane(std::uint32_t lanes) {
   return static_cast<unsigned>(std::countr_zero(lanes));
 }
@@ -94,7 +99,7 @@ struct AccessEvent : WarpEvent {
 
 struct BarrierEvent : WarpEvent {
   enum class Kind : std::uint8_t {
-    /// One of the block's sixteen, whose `number` is given.
+    /// One of the block's sixteen, or after those a warpgroup's, whose `number` is given.
     block,
     /// A shuffle, a vote or __syncwarp, with each lane's mask in `members`.
     warp,
@@ -128,9 +133,11 @@ struct AsyncEvent : WarpEvent {
     hands_over,
   };
 
+  /// The last is what wgmma reads of shared memory.
+  enum class Kind : std::uint8_t { plain, bulk, matrix };
+
   Deed deed = Deed::commits;
-  /// Whether it is about bulk copies.
-  bool is_bulk = false;
+  Kind kind = Kind::plain;
   std::uint32_t groups = 0;
   const Address* addresses = nullptr;
 };

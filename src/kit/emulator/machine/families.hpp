@@ -16,6 +16,30 @@ bool decode_collective(Builder& builder, const ptx::Opcode& opcode);
 bool decode_barrier(Builder& builder, const ptx::Opcode& opcode);
 bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode);
 bool decode_cluster(Builder& builder, const ptx::Opcode& opcode);
+bool decode_bulk_copy(Builder& builder, const ptx::Opcode& opcode);
+bool decode_tensor_map(Builder& builder, const ptx::Opcode& opcode);
+bool decode_matrix_product(Builder& builder, const ptx::Opcode& opcode);
+bool decode_matrix_transfer(Builder& builder, const ptx::Opcode& opcode);
+bool decode_warpgroup(Builder& builder, const ptx::Opcode& opcode);
+bool decode_texture(Builder& builder, const ptx::Opcode& opcode);
+
+/// Adds a plain load of `results`, or else a plain store of `sources`.
+void add_transfer(Builder& builder, const Values& results, Values sources, const Place& place,
+                  Type type);
+/// Adds the steps of an atomic, whose operands are named as those of atom.
+void add_atomic(Builder& builder, const ptx::Opcode& opcode, const Place& place);
+/// Adds a step that commits a group of asynchronous work, or one that waits for all but `a` groups.
+void add_group_steps(Builder& builder, AsyncEvent::Kind kind, bool commits);
+/// Adds the steps that bring all 32 lanes together, and stop the kernel if some cannot come.
+void gather_warp(Builder& builder, bool orders_memory);
+/// Adds a barrier for the four warps of a warpgroup.
+void gather_warpgroup(Builder& builder);
+
+/// Its rule is the opcode's.
+Atomic describe_atomic(const ptx::Opcode& opcode, Type type);
+/// Applies it to each element.
+void reduce_bytes(const Atomic& atomic, Space space, std::byte* bytes,
+                  std::span<const std::byte> operands);
 
 /// Nothing unless `name` is a special register, such as %tid.x.
 std::optional<ValueIndex> read_special(Builder& builder, std::string_view name);

@@ -13,6 +13,7 @@
 #include "machine/heap.hpp"
 #include "machine/memory.hpp"
 #include "machine/program.hpp"
+#include "machine/texture.hpp"
 #include "ptx/line_table.hpp"
 
 namespace samebrot::machine {
@@ -41,6 +42,10 @@ struct Launch {
   std::function<int()> blocks_per_multiprocessor = [] { return 32; };
   /// Its place among the launches of its context, from 1.
   std::uint64_t number = 1;
+  const Textures* textures = nullptr;
+  /// As Reach says.
+  unsigned gpu = 0;
+  std::uint32_t peers = 0;
 };
 
 struct Outcome {

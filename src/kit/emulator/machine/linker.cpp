@@ -37,8 +37,8 @@ void for_each_variable(const ptx::Module& module, const Visit& visit) {
 
 }  // namespace
 
-Linker::Linker(Memory& memory, std::vector<ptx::Module> modules)
-    : memory_(memory), modules_(std::move(modules)) {
+Linker::Linker(Memory& memory, std::vector<ptx::Module> modules, const Linker* first)
+    : memory_(memory), modules_(std::move(modules)), first_(first) {
   for (const ptx::Module& module : modules_) {
     if (module.address_bits != 64) throw InputError(module.origin + ": its addresses have 32 bits");
     name_symbols(module);
@@ -59,7 +59,9 @@ Linker::Linker(Memory& memory, std::vector<ptx::Module> modules)
 }
 
 Linker::~Linker() {
-  for (const auto& [variable, allocation] : allocations_) memory_.release(allocation.address);
+  for (const auto& [variable, allocation] : allocations_) {
+    if (!is_borrowed(*variable)) memory_.release(allocation.address);
+  }
   for (const auto& [address, symbol] : pointed_at_) memory_.release(address);
 }
 
@@ -84,11 +86,20 @@ void Linker::name_symbols(const ptx::Module& module) {
   }
 }
 
+bool Linker::is_borrowed(const ptx::Variable& variable) const {
+  return variable.managed && first_ != nullptr && first_->find_anywhere(variable.name) != nullptr;
+}
+
 void Linker::allocate(const ptx::Variable& variable) {
   const auto layout = layout_of(variable);
   const bool in_memory =
       variable.space == ptx::Space::global || variable.space == ptx::Space::constant;
   if (!layout || !in_memory || variable.linkage == ptx::Linkage::external) return;
+  if (is_borrowed(variable)) {
+    const Symbol* theirs = first_->find_anywhere(variable.name);
+    allocations_[&variable] = first_->allocations_.at(theirs->variable);
+    return;
+  }
   const auto kind = variable.managed ? Allocation::Kind::managed : Allocation::Kind::variable;
   const Address address = memory_.allocate(layout->size, kind, variable.name, layout->alignment);
   if (address == 0) throw MachineError("no memory for " + ptx::readable_name(variable.name));
@@ -119,7 +130,7 @@ Address Linker::address_of(const ptx::Module& module, const ptx::Variable& user,
 
 void Linker::initialise(const ptx::Module& module, const ptx::Variable& variable) {
   const auto allocation = allocation_of(variable);
-  if (!allocation) return;
+  if (!allocation || is_borrowed(variable)) return;
   const Type type = ptx::type_named(variable.type);
   const std::size_t stride = width(type) / 8;
   if (variable.initial.size() > variable.elements) {

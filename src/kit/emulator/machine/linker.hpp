@@ -22,7 +22,7 @@ struct Symbol {
 
 class Linker {
  public:
-  Linker(Memory& memory, std::vector<ptx::Module> modules);
+  Linker(Memory& memory, std::vector<ptx::Module> modules, const Linker* first);
   Linker(const Linker&) = delete;
   Linker& operator=(const Linker&) = delete;
   ~Linker();
@@ -44,6 +44,7 @@ class Linker {
   using Names = std::unordered_map<std::string_view, Symbol>;
 
   void name_symbols(const ptx::Module& module);
+  [[nodiscard]] bool is_borrowed(const ptx::Variable& variable) const;
   void allocate(const ptx::Variable& variable);
   void note_pointer(const ptx::Module& module, const ptx::Operand& operand);
   void initialise(const ptx::Module& module, const ptx::Variable& variable);
@@ -52,6 +53,7 @@ class Linker {
 
   Memory& memory_;
   std::vector<ptx::Module> modules_;
+  const Linker* first_;
   std::map<const ptx::Module*, Names> names_;
   Names exported_;
   std::unordered_map<const ptx::Variable*, Allocation> allocations_;

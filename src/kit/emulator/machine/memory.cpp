@@ -28,6 +28,13 @@ std::string name_of(const Allocation& allocation) {
 
 }  // namespace
 
+std::string Reach::explain(unsigned other) const {
+  const std::string name = "GPU " + std::to_string(other);
+  if ((readers >> other & 1) != 0) return "it is read-only for " + name;
+  return is_open_to_peers ? name + " has no peer access to GPU " + std::to_string(gpu)
+                          : name + " has not been given access to it";
+}
+
 bool Memory::hide_device_memory() {
   constexpr std::uint64_t bytes = bytes_before_reuse + largest_allocation;
   if (pages::fence_off(first_arena + bytes, bytes)) hidden_bytes_ = bytes;
@@ -79,17 +86,10 @@ bool Memory::find_room(std::uint64_t bytes) {
   return false;
 }
 
-Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string name,
-                         std::uint64_t alignment) {
+Address Memory::take_room(std::uint64_t size, std::uint64_t alignment) {
   if (size > largest_allocation || alignment > largest_allocation) return 0;
-  alignment = std::max<std::uint64_t>(alignment, kind == Allocation::Kind::heap ? 16 : 512);
-  // The pages of these are watched, to see whether the host reads them.
-  const bool is_hosts = kind == Allocation::Kind::managed || kind == Allocation::Kind::pinned;
-  if (is_hosts) alignment = std::max(alignment, pages::size);
   // With a gap as long as the allocation, an overrun seldom lands in the next one.
   const std::uint64_t span = size + std::max(size, alignment);
-
-  const std::unique_lock lock(mutex_);
   const std::uint64_t room = alignment + span;
   const auto start_again = [&] {
     if (arenas_.empty()) return false;
@@ -101,28 +101,70 @@ Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string 
                      start_again() || open_arena(room);
   if (!found) return 0;
   const Address address = round_up(next_, alignment);
-  if (size != 0 && !pages::commit(address, size)) return 0;
   next_ = address + span;
   highest_ = std::max(highest_, next_);
+  return address;
+}
+
+Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string name,
+                         std::uint64_t alignment) {
+  alignment = std::max<std::uint64_t>(alignment, kind == Allocation::Kind::heap ? 16 : 512);
+  // The pages of these are watched, to see whether the host reads them.
+  const bool is_hosts = kind == Allocation::Kind::managed || kind == Allocation::Kind::pinned;
+  if (is_hosts) alignment = std::max(alignment, pages::size);
+
+  const std::unique_lock lock(mutex_);
+  const Address address = take_room(size, alignment);
+  if (address == 0 || (size != 0 && !pages::commit(address, size))) return 0;
   const bool is_shared = shares_ && is_hosts && shared_allocations_ < most_shared_allocations &&
                          pages::share(address, size);
   shared_allocations_ += is_shared ? 1 : 0;
   live_[address] = {address, size, kind, std::move(name), is_shared};
-  bytes_in_use_[kind] += size;
+  bytes_in_use_[{kind, 0}] += size;
   return shown(address, kind);
+}
+
+// An allocation of no bytes stands before them, for which they are set aside.
+Address Memory::keep_free(std::uint64_t size, std::uint64_t alignment) {
+  const std::unique_lock lock(mutex_);
+  const Address marker =
+      size > largest_allocation ? 0 : take_room((size + alignment) / 2 + 1, alignment);
+  if (marker == 0) return 0;
+  live_[marker] = {marker, 0, Allocation::Kind::device, {}};
+  set_aside_[marker] = (size + alignment) / 2 + 1;
+  return shown(marker + alignment, Allocation::Kind::device);
+}
+
+bool Memory::is_taken(Address address, std::uint64_t size) const {
+  const auto after = live_.lower_bound(address);
+  if (after != live_.end() && after->first - address < std::max<std::uint64_t>(size, 1))
+    return true;
+  return after != live_.begin() &&
+         address - std::prev(after)->first < std::prev(after)->second.size;
+}
+
+bool Memory::place(Address address, std::uint64_t size, Reach reach) {
+  const std::unique_lock lock(mutex_);
+  address = real(address);
+  if (is_taken(address, size) || !pages::commit(address, size)) return false;
+  live_[address] = {address, size, Allocation::Kind::device, {}, false, reach};
+  bytes_in_use_[{Allocation::Kind::device, reach.gpu}] += size;
+  return true;
+}
+
+void Memory::set_reach(Address address, Reach reach) {
+  const std::unique_lock lock(mutex_);
+  Allocation& allocation = live_.at(real(address));
+  bytes_in_use_[{allocation.kind, allocation.reach.gpu}] -= allocation.size;
+  bytes_in_use_[{allocation.kind, reach.gpu}] += allocation.size;
+  allocation.reach = reach;
 }
 
 bool Memory::adopt(Address address, std::uint64_t size) {
   const std::unique_lock lock(mutex_);
-  const auto after = live_.lower_bound(address);
-  if (after != live_.end() && after->first - address < std::max<std::uint64_t>(size, 1))
-    return false;
-  if (after != live_.begin()) {
-    const Allocation& before = std::prev(after)->second;
-    if (address - before.address < before.size) return false;
-  }
+  if (is_taken(address, size)) return false;
   live_[address] = {address, size, Allocation::Kind::registered, {}};
-  bytes_in_use_[Allocation::Kind::registered] += size;
+  bytes_in_use_[{Allocation::Kind::registered, 0}] += size;
   return true;
 }
 
@@ -138,7 +180,7 @@ bool Memory::release(Address address) {
 }
 
 void Memory::note_freed(Allocation freed) {
-  bytes_in_use_[freed.kind] -= freed.size;
+  bytes_in_use_[{freed.kind, freed.reach.gpu}] -= freed.size;
   lately_freed_.push_front(std::move(freed));
   if (lately_freed_.size() > freed_remembered) lately_freed_.pop_back();
 }
@@ -162,7 +204,7 @@ bool Memory::resize(Address address, std::uint64_t size) {
     note_freed(allocation);
   }
   allocation.size = size != 0 && pages::commit(address, size) ? size : 0;
-  bytes_in_use_[allocation.kind] += allocation.size;
+  bytes_in_use_[{allocation.kind, allocation.reach.gpu}] += allocation.size;
   return allocation.size == size;
 }
 
@@ -223,9 +265,9 @@ std::array<std::array<Address, 2>, 2> Memory::spans() const {
   return {{{lowest, highest_}, {lowest + shift, highest_ + shift}}};
 }
 
-std::uint64_t Memory::bytes_in_use(Allocation::Kind kind) const {
+std::uint64_t Memory::bytes_in_use(Allocation::Kind kind, unsigned gpu) const {
   const std::shared_lock lock(mutex_);
-  const auto entry = bytes_in_use_.find(kind);
+  const auto entry = bytes_in_use_.find({kind, gpu});
   return entry == bytes_in_use_.end() ? 0 : entry->second;
 }
 

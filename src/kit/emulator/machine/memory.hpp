@@ -24,6 +24,21 @@ constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
   return (value + multiple - 1) / multiple * multiple;
 }
 
+/// Whose memory it is, and which GPUs' kernels may touch it, a bit each.
+struct Reach {
+  [[nodiscard]] bool admits(unsigned other, std::uint32_t its_peers, bool writes) const {
+    return ((writes ? writers : readers) >> other & 1) != 0 ||
+           (is_open_to_peers && (its_peers >> gpu & 1) != 0);
+  }
+  /// Why it does not admit that GPU.
+  [[nodiscard]] std::string explain(unsigned other) const;
+
+  unsigned gpu = 0;
+  std::uint32_t readers = ~0U, writers = ~0U;
+  /// Those that have enabled peer access to its GPU may too.
+  bool is_open_to_peers = false;
+};
+
 struct Allocation {
   enum class Kind : std::uint8_t {
     device,
@@ -44,6 +59,7 @@ struct Allocation {
   std::string name;
   /// As Memory::share_host_memory() says.
   bool is_shared = false;
+  Reach reach{};
 };
 
 /// Addresses are the same on every run. None is used again until 16 TiB of others have been, so a
@@ -72,6 +88,11 @@ class Memory {
   /// room.
   Address allocate(std::uint64_t size, Allocation::Kind kind, std::string name = {},
                    std::uint64_t alignment = 1);
+  /// Addresses that only place() will use, or 0.
+  Address keep_free(std::uint64_t size, std::uint64_t alignment);
+  /// Makes zeroed device memory among those, unless it would overlap an allocation.
+  bool place(Address address, std::uint64_t size, Reach reach);
+  void set_reach(Address address, Reach reach);
   /// Admits the program's own memory, unless it overlaps an allocation.
   bool adopt(Address address, std::uint64_t size);
   /// False unless an allocation starts at `address`.
@@ -88,7 +109,7 @@ class Memory {
   /// The lowest address that it has handed out and one past the highest, and the same for those
   /// that are hidden.
   [[nodiscard]] std::array<std::array<Address, 2>, 2> spans() const;
-  [[nodiscard]] std::uint64_t bytes_in_use(Allocation::Kind kind) const;
+  [[nodiscard]] std::uint64_t bytes_in_use(Allocation::Kind kind, unsigned gpu = 0) const;
 
  private:
   // Linux, Windows and the sanitizers all leave this part of the address space free. Its addresses
@@ -103,6 +124,9 @@ class Memory {
   bool open_arena(std::uint64_t bytes);
   /// Moves on to the next `bytes` that are free, in the arenas that there are.
   bool find_room(std::uint64_t bytes);
+  /// Moves on to a place for `size` bytes and a gap, and past it. 0 if there is none.
+  Address take_room(std::uint64_t size, std::uint64_t alignment);
+  [[nodiscard]] bool is_taken(Address address, std::uint64_t size) const;
   void return_pages(const Allocation& freed);
   void note_freed(Allocation freed);
 
@@ -111,7 +135,7 @@ class Memory {
   /// The most bytes of each that is set aside.
   std::map<Address, std::uint64_t> set_aside_;
   std::deque<Allocation> lately_freed_;
-  std::map<Allocation::Kind, std::uint64_t> bytes_in_use_;
+  std::map<std::pair<Allocation::Kind, unsigned>, std::uint64_t> bytes_in_use_;
   /// Reserved address ranges, by start and size. They are handed out in turn.
   std::deque<std::pair<Address, std::uint64_t>> arenas_;
   std::size_t arena_ = 0;

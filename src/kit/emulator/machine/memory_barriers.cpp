@@ -130,7 +130,7 @@ bool hand_over_copies(Warp& warp, const Step& step, Mask lanes) {
     barriers[lane] = warp.operand<Address>(step, 0)[lane] % window_bytes;
   });
   tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::minded_copies,
-                AsyncEvent::Deed::hands_over, false, 0U, barriers.data());
+                AsyncEvent::Deed::hands_over, AsyncEvent::Kind::plain, 0U, barriers.data());
   return true;
 }
 
@@ -168,7 +168,7 @@ void deliver_bytes(Warp& warp, const Step& step, unsigned lane, Address barrier,
   Addresses barriers;
   barriers[lane] = barrier % window_bytes;
   tell_of_order(warp, *warp.frame, step, lane_bit(lane), &KernelListener::minded_copies,
-                AsyncEvent::Deed::hands_over, true, 0U, barriers.data());
+                AsyncEvent::Deed::hands_over, AsyncEvent::Kind::bulk, 0U, barriers.data());
   report(warp, step, BarrierEvent::Deed::arrives, lane_bit(lane), barriers);
   if (change(warp, step, lane, state, Mode::complete_bytes, 0, bytes))
     report(warp, step, BarrierEvent::Deed::completes_phase, lane_bit(lane), barriers);

@@ -6,9 +6,17 @@
 
 namespace samebrot::machine {
 
-Program::Program(Memory& memory, std::vector<ptx::Module> modules) {
+Program::Program(Memory& memory, std::vector<ptx::Module> modules,
+                 std::shared_ptr<const Program> first)
+    : first_(std::move(first)) {
+  for (const ptx::Module& module : modules) {
+    for (const ptx::Function& function : module.functions) {
+      if (function.is_kernel && !function.scopes.empty()) kernel_symbols_.push_back(function.name);
+    }
+  }
   const DefaultArithmetic arithmetic;
-  linker_ = std::make_unique<Linker>(memory, std::move(modules));
+  linker_ = std::make_unique<Linker>(memory, std::move(modules),
+                                     first_ ? first_->linker_.get() : nullptr);
 }
 
 Program::~Program() = default;

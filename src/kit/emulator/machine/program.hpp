@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "machine/events.hpp"
 #include "machine/memory.hpp"
 #include "ptx/syntax.hpp"
 
@@ -29,10 +30,6 @@ struct OrderedAtomic {
 };
 
 struct Kernel {
-  struct Parameter {
-    std::uint32_t offset = 0, size = 0;
-  };
-
   std::string symbol;
   std::vector<Parameter> parameters;
   std::uint32_t parameter_bytes = 0, static_shared_bytes = 0;
@@ -72,7 +69,10 @@ std::optional<std::uint64_t> deepest_stack(const Kernel& kernel,
 class Program {
  public:
   /// `modules` are those that the device linker joined; without separable compilation, one.
-  Program(Memory& memory, std::vector<ptx::Module> modules);
+  /// `first` is the same code as another context has loaded it, whose managed variables this
+  /// shares.
+  Program(Memory& memory, std::vector<ptx::Module> modules,
+          std::shared_ptr<const Program> first = nullptr);
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();
@@ -80,9 +80,12 @@ class Program {
   /// Decodes the kernel on first use, so one thread at a time may call this. Null if there is none.
   const Kernel* find_kernel(const std::string& symbol);
   [[nodiscard]] std::optional<Allocation> find_variable(const std::string& symbol) const;
+  [[nodiscard]] const std::vector<std::string>& kernel_symbols() const { return kernel_symbols_; }
 
  private:
+  std::shared_ptr<const Program> first_;
   std::unique_ptr<Linker> linker_;
+  std::vector<std::string> kernel_symbols_;
   std::map<std::string, Kernel> kernels_;
 };
 

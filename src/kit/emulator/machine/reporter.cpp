@@ -59,7 +59,7 @@ Site Reporter::site_of(const Frame& frame, const Step& step) {
 
 bool Reporter::copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
                            std::byte* bytes) {
-  if (!instruction_of(frame, step).opcode->is(Op::st)) return false;
+  if (step.is_transfer == 0 || step.results != 0) return false;
   machine::copy_stored(frame, step, lane, size, bytes);
   return true;
 }

@@ -108,9 +108,7 @@ void decode_load_or_store(Builder& builder, const ptx::Opcode& opcode) {
   const Type extended = width(type) >= 32 ? type : is_signed(type) ? Type::s32 : b32;
   const Values results = builder.values("d", extended);
   if (loads && load_parameters(builder, builder.operand("a"), results, type)) return;
-  Values sources = builder.values("b");
-  const std::size_t count = results.size() + sources.size();
-
+  const Values sources = builder.values("b");
   const Place place = builder.place("a");
   if (place.space == Space::local && opcode.has(Modifier::param_entry)) throw Unsupported{};
   if (opcode.ordering != ptx::Ordering::weak || opcode.has(Modifier::cv)) {
@@ -119,11 +117,7 @@ void decode_load_or_store(Builder& builder, const ptx::Opcode& opcode) {
       builder.layout.code.order_matters = true;
     }
   }
-  const Action action = place.wide ? transfer_of<std::uint64_t>(loads, count, type)
-                                   : transfer_of<std::uint32_t>(loads, count, type);
-  sources.push_back(place.base);
-  builder.act_in_order(action, results, sources, static_cast<isa::Detail>(place.space))
-      .displacement = place.displacement;
+  add_transfer(builder, results, sources, place, type);
   deliver_stored_bytes(builder, opcode);
 }
 
@@ -172,91 +166,14 @@ void decode_copy(Builder& builder) {
                        size);
 }
 
-// This too is done at once, in pieces that are each checked and heard. `detail` holds the target's
-// space, and above that the source's.
-void copy_pieces(Warp& warp, const Step& step, unsigned lane, Address target) {
-  const Address origin = warp.operand<Address>(step, 1)[lane];
-  const std::uint32_t size = warp.operand<std::uint32_t>(step, 2)[lane];
-  const auto to = static_cast<Space>(step.detail & 0xFF);
-  // In global memory copies may overlap, and then each piece must tell whether it changes anything.
-  const std::uint32_t most = to == Space::global ? 32 : AccessEvent::most_bytes;
-  const std::uint32_t piece = std::max(1U << std::countr_zero(origin | target | size | most), 16U);
-  const Access write{to, piece, true};
-  const Access read{static_cast<Space>(step.detail >> 8), piece};
-  if (size % piece != 0) {
-    warp.stop(Outcome::Kind::fault, step, lane,
-              "copies " + std::to_string(size) + " bytes in bulk, which is no multiple of 16");
-  }
-  for (std::uint32_t offset = 0; offset < size; offset += piece) {
-    const Address from = origin + offset;
-    const std::byte* source = find_bytes(warp, step, lane, from, read);
-    std::byte* const bytes = find_bytes(warp, step, lane, target + offset, write);
-    const bool is_unchanged = std::memcmp(bytes, source, piece) == 0;
-    std::memmove(bytes, source, piece);
-    note_access(warp, step, lane, from, read);
-    note_access(warp, step, lane, target + offset, write, is_unchanged);
-  }
-  warp.block->cluster.note_store(warp, write.space);
-}
-
-bool store_in_bulk(Warp& warp, const Step& step, Mask lanes) {
-  for_each_lane(lanes, [&](unsigned lane) {
-    copy_pieces(warp, step, lane, warp.operand<Address>(step, 0)[lane]);
-  });
-  return true;
-}
-
-// After the target, the source and the size come the barrier and the ranks of a multicast.
-template <bool multicasts>
-bool load_in_bulk(Warp& warp, const Step& step, Mask lanes) {
-  for_each_lane(lanes, [&](unsigned lane) {
-    const std::uint32_t ranks = warp.operand<std::uint32_t>(step, 4)[lane] & 0xFFFF;
-    for_each_lane(ranks, [&](unsigned rank) {
-      const auto address = [&](unsigned operand) {
-        const Address given = warp.operand<Address>(step, operand)[lane];
-        return multicasts ? given % shared_of_rank(1) + shared_of_rank(rank) : given;
-      };
-      copy_pieces(warp, step, lane, address(0));
-      deliver_bytes(warp, step, lane, address(3), Space::shared,
-                    warp.operand<std::uint32_t>(step, 2)[lane]);
-    });
-  });
-  return true;
-}
-
-void decode_bulk_copy(Builder& builder, const ptx::Opcode& opcode) {
-  const Place to = builder.place("to");
-  const bool loads = opcode.is(Op::bulk_load);
-  const Place from = builder.place(
-      "from", loads && opcode.has(Modifier::global) ? ptx::Space::global : ptx::Space::shared);
-  Values sources{builder.address(to), builder.address(from), builder.value("size")};
-  if (loads) {
-    sources.push_back(builder.address(builder.place("barrier")));
-    sources.push_back(builder.source_or("ranks", Type::b16, 1));
-  }
-  builder.act_in_order(
-      !loads                 ? store_in_bulk
-      : builder.has("ranks") ? load_in_bulk<true>
-                             : load_in_bulk<false>,
-      {}, sources, static_cast<isa::Detail>(to.space) | static_cast<isa::Detail>(from.space) << 8);
-}
-
-// `detail` is the deed, and `displacement` the groups that a wait leaves.
+// `detail` holds the deed, and above that the kind. `displacement` is the groups that a wait
+// leaves.
 bool mind_copies(Warp& warp, const Step& step, Mask lanes) {
   tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::minded_copies,
-                static_cast<AsyncEvent::Deed>(step.detail),
-                instruction_of(*warp.frame, step).opcode->has(Modifier::bulk),
+                static_cast<AsyncEvent::Deed>(step.detail & 0xFF),
+                static_cast<AsyncEvent::Kind>(step.detail >> 8),
                 static_cast<std::uint32_t>(step.displacement));
   return true;
-}
-
-// To wait for all is to commit, and then leave no group.
-void decode_copy_group(Builder& builder, const ptx::Opcode& opcode) {
-  using enum AsyncEvent::Deed;
-  if (!builder.has("a")) builder.act(mind_copies, {}, {}, static_cast<isa::Detail>(commits));
-  if (opcode.is(Op::cp_async_commit)) return;
-  builder.act(mind_copies, {}, {}, static_cast<isa::Detail>(waits)).displacement =
-      builder.has("a") ? static_cast<std::int64_t>(builder.operand("a").bits) : 0;
 }
 
 Address window_for(const Builder& builder, const ptx::Opcode& opcode) {
@@ -322,6 +239,26 @@ bool fence(Warp& warp, const Step& step, Mask lanes) {
 
 }  // namespace
 
+void add_transfer(Builder& builder, const Values& results, Values sources, const Place& place,
+                  Type type) {
+  const std::size_t count = results.size() + sources.size();
+  const Action action = place.wide ? transfer_of<std::uint64_t>(!results.empty(), count, type)
+                                   : transfer_of<std::uint32_t>(!results.empty(), count, type);
+  sources.push_back(place.base);
+  Step& step =
+      builder.act_in_order(action, results, sources, static_cast<isa::Detail>(place.space));
+  step.displacement = place.displacement;
+  step.is_transfer = 1;
+}
+
+void add_group_steps(Builder& builder, AsyncEvent::Kind kind, bool commits) {
+  const auto deed = commits ? AsyncEvent::Deed::commits : AsyncEvent::Deed::waits;
+  builder
+      .act(mind_copies, {}, {},
+           static_cast<isa::Detail>(deed) | static_cast<isa::Detail>(kind) << 8)
+      .displacement = builder.has("a") ? static_cast<std::int64_t>(builder.operand("a").bits) : 0;
+}
+
 bool decode_transfer(Builder& builder, const ptx::Opcode& opcode) {
   if (opcode.is(Op::ld, Op::st)) {
     decode_load_or_store(builder, opcode);
@@ -329,8 +266,6 @@ bool decode_transfer(Builder& builder, const ptx::Opcode& opcode) {
     decode_conversion(builder, opcode);
   } else if (opcode.is(Op::cp_async)) {
     decode_copy(builder);
-  } else if (opcode.is(Op::bulk_load, Op::bulk_store)) {
-    decode_bulk_copy(builder, opcode);
   } else if (opcode.is(Op::isspacep)) {
     const Space space = opcode.space == ptx::Space::constant ? Space::constant
                         : opcode.space == ptx::Space::param ? Space::parameter
@@ -342,7 +277,10 @@ bool decode_transfer(Builder& builder, const ptx::Opcode& opcode) {
   } else if (opcode.is(Op::fence, Op::partial_fence)) {
     builder.act_in_order(fence, {}, {});
   } else if (opcode.is(Op::cp_async_commit, Op::cp_async_wait)) {
-    decode_copy_group(builder, opcode);
+    // To wait for all is to commit, and then leave no group.
+    const auto kind = opcode.has(Modifier::bulk) ? AsyncEvent::Kind::bulk : AsyncEvent::Kind::plain;
+    if (!builder.has("a")) add_group_steps(builder, kind, true);
+    if (opcode.is(Op::cp_async_wait)) add_group_steps(builder, kind, false);
   } else {
     return opcode.is(Op::cache_hint);
   }

@@ -158,8 +158,9 @@ void Dataflow::find_writers() {
           {index, &source, is_single ? all : reach.writers(all, index), is_single && is_in_body});
     };
     if (instruction.guard) note(*instruction.guard);
+    const bool reads_first = !has_result(instruction) || instruction.opcode->is(Op::wgmma);
     for (const ptx::Operand& source :
-         std::span(instruction.operands).subspan(has_result(instruction) ? 1 : 0)) {
+         std::span(instruction.operands).subspan(reads_first ? 0 : 1)) {
       each_name(source, note);
     }
   }

@@ -7,7 +7,7 @@ endif()
 
 # A user's program, without the kit.
 add_executable(hazard_scenarios ../need_gpu.cpp clusters.cu copies.cu flags.cu harmless.cu main.cu
-  races.cu streams.cu values.cu)
+  races.cu streams.cu units.cu values.cu)
 target_compile_features(hazard_scenarios PRIVATE cuda_std_17 cxx_std_17)
 target_compile_options(hazard_scenarios PRIVATE
   $<$<COMPILE_LANG_AND_ID:CUDA,Clang>:-gline-tables-only>

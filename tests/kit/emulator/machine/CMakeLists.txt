@@ -1,4 +1,4 @@
-add_library(machine_rig STATIC cases.cpp rig.cpp)
+add_library(machine_rig STATIC cases.cpp matrix_cases.cpp rig.cpp)
 samebrot_configure_target(machine_rig)
 target_include_directories(machine_rig INTERFACE .)
 target_link_libraries(machine_rig PUBLIC samebrot_machine isa_samples)

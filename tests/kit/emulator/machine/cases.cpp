@@ -125,6 +125,7 @@ std::vector<Case> read_cases(const std::filesystem::path& path) {
   for (const auto& [words, text] : written) {
     expand(words.front(), std::span(words).subspan(1), text, {}, cases);
   }
+  for (Case& each : matrix_cases()) cases.push_back(std::move(each));
   return cases;
 }
 

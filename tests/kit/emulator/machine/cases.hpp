@@ -20,7 +20,9 @@ struct Case {
   Setup setup;
 };
 
+/// Those of the file, and then matrix_cases().
 std::vector<Case> read_cases(const std::filesystem::path& path);
+std::vector<Case> matrix_cases();
 
 std::string digest_of(const Words& words);
 

@@ -137,13 +137,13 @@ TEST_CASE("what is not emulated stops the kernel only if a thread reaches it") {
   const std::string body = R"(
     .loc 1 41 3
     setp.eq.u32 %p0, %t, 40;
-    @%p0 tex.1d.v4.f32.s32 {%f0, %f1, %f2, %f3}, [%rd0, {%r0}];)";
+    @%p0 multimem.st.f32 [%rd0], %f0;)";
   Setup setup{.declarations = ".file 1 \"user.cu\"\n"};
   words_after(body, setup);
   setup.block[0] = 64;
   CHECK(message_of(Outcome::Kind::unsupported, body, setup) ==
-        "in test, at user.cu:41: thread (40, 0, 0) of block (0, 0, 0) reaches tex.1d.v4.f32.s32 "
-        "(textures and surfaces), which is not emulated");
+        "in test, at user.cu:41: thread (40, 0, 0) of block (0, 0, 0) reaches multimem.st.f32, "
+        "which is not emulated");
 }
 
 TEST_CASE("a byte of a register is not taken for a register of its own") {

@@ -49,7 +49,7 @@ int main(int argc, char** argv) try {
   if (argc < 2 || argc > 3) throw std::runtime_error("usage: record_machine CASES [NAME]");
   std::vector<test::Case> cases = test::read_cases(argv[1]);
   std::erase_if(cases, [&](const test::Case& each) {
-    return argc == 3 && each.name.substr(0, each.name.find('/')) != argv[2];
+    return argc == 3 && each.name.substr(0, each.name.find_first_of("./")) != argv[2];
   });
   if (cases.empty()) throw std::runtime_error("there is no such case");
   fmt::print("# By record_machine on {}.\n", samebrot::isa::test::describe_gpu());

@@ -36,9 +36,12 @@ TEST_CASE("every case gives the GPU's bits, on one host thread and on several") 
 
 TEST_CASE("every instruction that the machine runs is in a case") {
   using enum ptx::Op;
-  // The first three end a launch or need sm_90a. The emulator does not run the others.
-  std::set covered{trap, brkpt,           setmaxnreg,       mma,        tcgen05_mma, matrix_support,
-                   tex,  texture_support, remote_reduction, remote_copy};
+  // These end a launch, or have no result.
+  std::set covered{trap, brkpt, setmaxnreg};
+  // These need objects that only the device makes, so the runtime's answers hold them to the GPU.
+  covered.insert({map_replace, map_copy, tex, tld4, txq, suq, suld, sust, sured});
+  // The emulator does not run these.
+  covered.insert({tcgen05_mma, tcgen05_support, remote_reduction, remote_copy});
   for (const Case& each : cases()) {
     const auto modules =
         ptx::parse(module_of(each.setup.declarations + kernel_of(each.body)), each.name);

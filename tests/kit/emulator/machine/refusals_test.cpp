@@ -103,8 +103,8 @@ TEST_CASE("a bulk copy must be aligned and in bounds") {
     CHECK_MESSAGE(message.ends_with(ending), message);
   }
   const std::string tensor = "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group";
-  CHECK(message_of(unsupported, start + tensor + " [%array, {%r0}], [s];", setup).find(tensor) !=
-        std::string::npos);
+  CHECK(message_of(fault, start + tensor + " [%array, {%r0}], [s];", setup)
+            .ends_with("a tensor map that is not one for this instruction"));
 }
 
 TEST_CASE("a block may reach only its cluster's memory, and must keep to its barrier's rules") {

@@ -37,7 +37,7 @@ struct Result {
 };
 
 inline std::string module_of(const std::string& text) {
-  return ".version 8.3\n.target sm_90\n.address_size 64\n" + text;
+  return ".version 8.7\n.target sm_90a\n.address_size 64\n" + text;
 }
 
 /// `body` starts with %t its thread's x, %b its block's, %i its number in a grid of one dimension,

@@ -1,9 +1,10 @@
 // Compiles only if the stand-in's declarations match the toolkit's. test_abi.py tries each toolkit.
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 
 #include <utility>
 
-#include "api/graph_abi.hpp"
+#include "api/driver_abi.hpp"
 #include "device/card.hpp"
 
 namespace ours {
@@ -339,6 +340,36 @@ SAME_PLACE(ours::cudaLaunchAttributeValue, event, cudaLaunchAttributeValue,
            programmaticEvent.event);
 SAME_PLACE(ours::cudaLaunchAttributeValue, event, cudaLaunchAttributeValue,
            launchCompletionEvent.event);
+
+SAME_PLACE(ours::cudaResourceDesc, start, cudaResourceDesc, res.pitch2D.devPtr);
+SAME_PLACE(ours::cudaResourceDesc, desc, cudaResourceDesc, res.pitch2D.desc);
+static_assert(offsetof(ours::cudaResourceDesc, sizes) ==
+              offsetof(cudaResourceDesc, res.pitch2D.width));
+SAME_SIZE(cudaTextureDesc);
+SAME_FIELD(cudaTextureDesc, borderColor);
+SAME_FIELD(cudaTextureDesc, seamlessCubemap);
+SAME_FIELD(cudaResourceViewDesc, lastLayer);
+SAME_SIZE(cudaMemcpy3DPeerParms);
+SAME_FIELD(cudaMemcpy3DPeerParms, extent);
+
+SAME_SIZE(CUDA_MEMCPY2D);
+SAME_PLACE(ours::CUDA_MEMCPY2D, to.array, CUDA_MEMCPY2D, dstArray);
+SAME_SIZE(CUDA_MEMCPY3D);
+SAME_PLACE(ours::CUDA_MEMCPY3D, to.pitch, CUDA_MEMCPY3D, dstPitch);
+SAME_PLACE(ours::CUDA_MEMCPY3D, to.pitch, CUDA_MEMCPY3D_PEER, dstPitch);
+SAME_SIZE(CUlaunchConfig);
+SAME_FIELD(CUlaunchConfig, hStream);
+SAME_SIZE(CUDA_KERNEL_NODE_PARAMS);
+SAME_FIELD(CUDA_KERNEL_NODE_PARAMS, kern);
+SAME_FIELD(CUDA_MEMCPY_NODE_PARAMS, copyParams);
+SAME_SIZE(CUmemAllocationProp);
+SAME_SIZE(CUDA_ARRAY_DESCRIPTOR);
+SAME_SIZE(CUDA_ARRAY3D_DESCRIPTOR);
+SAME_PLACE(ours::CUDA_RESOURCE_DESC, numChannels, CUDA_RESOURCE_DESC, res.linear.numChannels);
+SAME_FIELD(CUDA_TEXTURE_DESC, borderColor);
+SAME_SIZE(CUstreamBatchMemOpParams);
+SAME_PLACE(ours::CUstreamBatchMemOpParams, onValue.flags, CUstreamBatchMemOpParams,
+           waitValue.flags);
 // NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression)
 
 static_assert(ours::attach_global == cudaMemAttachGlobal);

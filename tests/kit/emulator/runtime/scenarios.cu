@@ -47,6 +47,8 @@ int main(int argc, char** argv) {
   if (asked("assert")) insist<<<1, 1>>>(0);
   if (asked("trap")) trap<<<1, 1>>>();
   if (asked("texture")) sample<<<1, 1>>>(0, static_cast<int*>(memory));
+  if (asked("other-gpu") && cudaSetDevice(1) == cudaSuccess)
+    store<<<1, 1>>>(static_cast<int*>(memory), 0);
   if (asked("wait")) await<<<1, 1>>>(static_cast<int*>(memory));
   cudaIpcMemHandle_t handle{};
   if (asked("share")) cudaIpcGetMemHandle(&handle, memory);

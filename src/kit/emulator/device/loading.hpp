@@ -1,0 +1,20 @@
+// Code that the program loads as it runs: PTX, a fatbin, or what NVRTC or the driver's linker made.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "device/images.hpp"
+
+namespace samebrot::device {
+
+/// What stands between the objects of a link.
+inline constexpr std::string_view link_seam = "\n// Linked with:\n";
+
+/// A copy of the image that starts there, whose own bytes say how long it is.
+std::string copy_image(const void* start);
+
+/// It points into `image` and `options`. Throws InputError for a damaged one.
+CardCode choose_loaded_code(const std::string& image, const std::string& options);
+
+}  // namespace samebrot::device
