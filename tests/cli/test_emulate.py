@@ -47,14 +47,14 @@ def scenarios(built):
 def compile_with(build):
     """Builds a main() against a library of the toolkit."""
 
-    def compile_main(library, header, body):
+    def compile_main(library, header, body, *flags):
         folder = Path(build.cached("CUDA_cudart_LIBRARY")).resolve().parent
         if not list(folder.glob(f"**/lib{library}.so")):
             pytest.skip(f"the toolkit has no {library}")
         Path("main.cpp").write_text(f"#include <{header}>\nint main() {{\n{body}\n}}\n")
         search = [f"-I{folder.parent}/include", f"-L{folder}", f"-L{folder}/stubs"]
         link = ["-Wl,--no-as-needed", f"-l{library}", f"-Wl,-z,now,-rpath,{folder}"]
-        call("c++", "-g", "main.cpp", *search, *link)
+        call("c++", "-g", "main.cpp", *search, *link, *flags)
         return "./a.out"
 
     return compile_main
@@ -218,7 +218,7 @@ def test_crosscheck_passes_that_fix_on_in_one_line(build, built):
 @pytest.mark.parametrize(
     ("library", "header", "body"),
     [
-        ("cuda", "cuda.h", "cuGetExportTable(nullptr, nullptr);"),
+        ("cuda", "cuda.h", "cuIpcCloseMemHandle(0);"),
         ("cublas", "cublas_v2.h", "cublasSetLoggerCallback(nullptr);"),
         ("cufft", "cufft.h", "cufftHandle plan; cufftPlan1d(&plan, 8, CUFFT_C2C, 1);"),
     ],
@@ -230,3 +230,66 @@ def test_what_a_library_lacks_stops_a_program_that_calls_it(
     _, errors = emulate(compile_with(library, header, body), status=3)
     assert ("libcufft" if library == "cufft" else body.split("(")[0]) in errors
     assert "main.cpp:3" in errors
+
+
+THROUGH_NVRTC = """
+const char *source = "extern \\"C\\" __global__ void answer(int* place) { *place = 42; }",
+           *option = "-arch=sm_90";
+static char image[1 << 16];
+std::size_t size;
+nvrtcProgram program;
+nvrtcCreateProgram(&program, source, "answer.cu", 0, nullptr, nullptr);
+nvrtcCompileProgram(program, 1, &option);
+nvrtcGetFORMSize(program, &size);
+nvrtcGetFORM(program, image);
+CUcontext context;
+CUmodule module;
+CUfunction kernel;
+int* place;
+void* arguments[] = {&place};
+cuInit(0);
+cuDevicePrimaryCtxRetain(&context, 0);
+cuCtxSetCurrent(context);
+cuModuleLoadData(&module, image);
+cuModuleGetFunction(&kernel, module, "answer");
+cuMemAllocHost((void**)&place, sizeof *place);
+cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments, nullptr);
+cuCtxSynchronize();
+return *place;"""
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.needs("c++")
+@pytest.mark.parametrize("form", ["PTX", "CUBIN"])
+def test_what_nvrtc_compiles_runs(emulate, compile_with, form):
+    body = THROUGH_NVRTC.replace("FORM", form)
+    flags = ["-include", "cuda.h", "-include", "cstddef", "-lcuda"]
+    emulate(compile_with("nvrtc", "nvrtc.h", body, *flags), status=42)
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.needs("c++")
+@pytest.mark.parametrize(
+    ("before", "count", "status", "phrase"),
+    [
+        ("cudaMemset(x, 0, 32);", 8, 0, "not a GPU's bits"),
+        ("cudaMemset(x, 0, 32);", 9, 1, "out of bounds"),
+        ("cudaMemsetAsync(x, 0, 32, apart);", 8, 1, "race between streams"),
+    ],
+)
+def test_cublas_is_checked_too(emulate, compile_with, before, count, status, phrase):
+    body = f"""
+        float *x, sum;
+        cudaStream_t apart;
+        cublasHandle_t handle;
+        cudaMalloc((void**)&x, 32);
+        cudaStreamCreateWithFlags(&apart, cudaStreamNonBlocking);
+        cublasCreate(&handle);
+        {before}
+        cublasSasum(handle, {count}, x, 1, &sum);"""
+    program = compile_with("cublas", "cublas_v2.h", body, "-include", "cuda_runtime.h", "-lcudart")
+    assert phrase in emulate(program, status=status)[1]

@@ -44,7 +44,7 @@ class Sampling {
     const std::array<std::uint32_t, 3>& size = texture.levels.front().size;
     const std::uint32_t longest = std::max(size[0], size[1]);
     const bool is_solid = texture.shape == Texture::Shape::solid;
-    const int of_depth = is_solid && size[2] > 2176 ? 22 : 21;
+    const int of_depth = is_solid && size[2] > 2300 ? 22 : 21;
     const int of_faces = longest > 65536 ? 23 : longest > 8192 ? 22 : of_depth;
     fraction_bits_ = {of_faces, of_faces, of_depth};
     std::ranges::transform(given, place_.begin(), tamed);

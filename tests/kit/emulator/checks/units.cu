@@ -48,7 +48,7 @@ __global__ void read_texel(cudaTextureObject_t texture, int* out) {
   int texel = 0;
   // race: surface_beside_texture
   asm volatile(FETCH : "=r"(texel) : "l"(texture), "f"(0.5F));  // unwritten: unwritten_texel
-  *out = texel + 1;  // unwritten: unwritten_texel
+  *out = texel + 1;                                             // unwritten: unwritten_texel
 }
 
 __global__ void write_texel(cudaSurfaceObject_t surface) {

@@ -103,7 +103,8 @@ TEST_CASE("a bulk copy must be aligned and in bounds") {
     CHECK_MESSAGE(message.ends_with(ending), message);
   }
   const std::string tensor = "cp.async.bulk.tensor.1d.global.shared::cta.bulk_group";
-  CHECK(message_of(fault, start + tensor + " [%array, {%r0}], [s];", setup)
+  CHECK(message_of(fault, start + tensor + " [%array, {%r0}], [s];",
+                   {.block = {1, 1, 1}, .words = 32})
             .ends_with("a tensor map that is not one for this instruction"));
 }
 
