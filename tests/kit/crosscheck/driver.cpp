@@ -92,7 +92,7 @@ int main(int /*count*/, char** arguments) {
   }
 
   std::array<unsigned, bytes / 4> copy{};
-  CUDA_MEMCPY2D rows{};
+  CUDA_MEMCPY2D rows{};  // NOLINT(bugprone-invalid-enum-default-initialization)
   rows.srcMemoryType = CU_MEMORYTYPE_DEVICE;
   rows.srcDevice = given.values;
   rows.dstMemoryType = CU_MEMORYTYPE_HOST;

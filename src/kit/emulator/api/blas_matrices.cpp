@@ -41,9 +41,8 @@ struct Term {
 Term term(const BlasCall& blas, const void* start, int operation, Count rows, Count columns,
           Count step) {
   require(operation >= as_it_is && operation <= conjugates_and_transposes);
-  return {operation == as_it_is ? blas.matrix(start, rows, columns, step)
-                                : blas.matrix(start, columns, rows, step),
-          operation};
+  if (operation != as_it_is) std::swap(rows, columns);
+  return {blas.matrix(start, rows, columns, step), operation};
 }
 
 Term mirrored(const BlasCall& blas, const void* start, Count size, Count step, int fill_mode) {

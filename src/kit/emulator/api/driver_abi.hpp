@@ -7,7 +7,8 @@
 namespace samebrot::device::api {
 
 enum CUmemorytype : int {
-  CU_MEMORYTYPE_HOST = 1,
+  no_memory_type,
+  CU_MEMORYTYPE_HOST,
   CU_MEMORYTYPE_DEVICE,
   CU_MEMORYTYPE_ARRAY,
   CU_MEMORYTYPE_UNIFIED

@@ -24,12 +24,12 @@ std::string flag_kernels() {
   std::string text = ".version 8.0\n.target sm_90\n.address_size 64\n";
   for (const std::string bits : {"32", "64"}) {
     const auto add = [&](const std::string& name, const std::string& body) {
-      std::string kernel =
-          ".entry " + name +
-          "#(.param .u64 a, .param .u64 v, .param .u32 h) { .reg .b64 %a; .reg .b# %v, %x; .reg "
-          ".b32 %h;"
-          ".reg .pred %p, %q; ld.param.u64 %a, [a]; ld.param.b# %v, [v]; ld.param.u32 %h, [h];" +
-          body + "}\n";
+      std::string kernel = ".entry " + name;
+      kernel +=
+          "#(.param .u64 a, .param .u64 v, .param .u32 h) {"
+          ".reg .b64 %a; .reg .b# %v, %x; .reg .b32 %h; .reg .pred %p, %q;"
+          "ld.param.u64 %a, [a]; ld.param.b# %v, [v]; ld.param.u32 %h, [h];";
+      kernel.append(body).append("}\n");
       for (std::size_t mark = 0; (mark = kernel.find('#')) != kernel.npos;)
         kernel.replace(mark, 1, bits);
       text += kernel;

@@ -53,6 +53,7 @@ void Device::wait_for_all(Context& context) {
   };
   const bool is_alone = std::ranges::none_of(contexts.all, is_busy_too);
   std::vector<TaskId> tasks;
+  tasks.reserve(context.since_wait.size());
   for (const auto& [stream, task] : context.since_wait) tasks.push_back(task);
   if (is_alone) {
     wait_for_all();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
 #include "binary/bytes.hpp"
 #include "binary/readable.hpp"
@@ -66,7 +67,9 @@ std::string copy_image(const void* start) {
         0, fatbin::load<std::uint16_t>(bytes, 6) + fatbin::load<std::uint64_t>(bytes, 8)));
   if (!rest.starts_with(elf_start)) return std::string(rest.substr(0, rest.find('\0')));
   const std::string_view ptx = ptx_after_elf(rest);
-  return {rest.data(), ptx.empty() ? rest.data() + elf_size(rest) : ptx.data() + ptx.size()};
+  return std::string(rest.substr(
+      0, ptx.empty() ? elf_size(rest)
+                     : static_cast<std::size_t>(ptx.data() - rest.data()) + ptx.size()));
 }
 
 CardCode choose_loaded_code(const std::string& image, const std::string& options) {
@@ -79,7 +82,8 @@ CardCode choose_loaded_code(const std::string& image, const std::string& options
     if (ptx.empty()) code.missing_ptx = std::to_string(code.cubin->source_architecture);
     if (!ptx.empty()) add_ptx(ptx, options, code);
   } else {
-    for (std::string_view rest = image.c_str(); !rest.empty();) {
+    for (std::string_view rest = std::string_view(image).substr(0, image.find('\0'));
+         !rest.empty();) {
       const std::size_t seam = std::min(rest.find(link_seam), rest.size());
       add_ptx(rest.substr(0, seam), options, code);
       rest.remove_prefix(std::min(seam + link_seam.size(), rest.size()));

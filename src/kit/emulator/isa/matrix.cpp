@@ -163,7 +163,7 @@ void add_through_halves(MatrixProduct product, Matrices& matrices) {
     for (std::size_t row = 0; row < factors; row += product.k) {
       std::array<Bits, 32> given{};
       std::copy_n(&elements[row], product.k, given.begin());
-      for (unsigned at = 0; at < product.k; ++at) {
+      for (std::size_t at = 0; at < product.k; ++at) {
         elements[row + at / 2 % 2 * (product.k / 2) + at / 4 * 2 + at % 2] =
             static_cast<std::decay_t<decltype(elements[0])>>(given[at]);
       }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "machine/families.hpp"
+#include "machine/position.hpp"
 
 namespace samebrot::machine {
 namespace {

@@ -36,7 +36,7 @@ void place_sparse(const FragmentProduct& product, const std::uint32_t* metadata,
   const unsigned bits = product.of_a.bits, unit_bits = bits >= 16 ? 16 : 8;
   const unsigned lanes = product.k * bits / unit_bits / 8;
   for (unsigned row = 0; row < product.m; ++row) {
-    const std::uint32_t* words = metadata + row % 8 * 4 + selector * lanes % 4;
+    const std::uint32_t* words = metadata + (row % 8 * 4 + selector * lanes % 4);
     for (unsigned column = 0; column < product.k; ++column) {
       const unsigned unit = column * bits / unit_bits;
       const std::uint32_t pair = bits >= 16 ? words[unit / 8] >> (row / 8 * 16 + unit % 8 * 2)

@@ -76,7 +76,8 @@ class TileCopy {
 
   bool next_in_box(Position& at) const {
     for (unsigned axis = 1; axis <= map_.last_axis; ++axis) {
-      if ((at[axis] += map_.steps[axis]) < corner_[axis] + map_.box[axis]) return true;
+      at[axis] += map_.steps[axis];
+      if (at[axis] < corner_[axis] + map_.box[axis]) return true;
       at[axis] = corner_[axis];
     }
     return false;
@@ -86,8 +87,8 @@ class TileCopy {
   bool next_pixel(Position& at) const {
     unsigned axis = 1;
     for (; axis < map_.last_axis; ++axis) {
-      if ((at[axis] += map_.steps[axis]) < std::int64_t{map_.sizes[axis]} + map_.upper[axis - 1])
-        break;
+      at[axis] += map_.steps[axis];
+      if (at[axis] < std::int64_t{map_.sizes[axis]} + map_.upper[axis - 1]) break;
       at[axis] = map_.lower[axis - 1];
     }
     if (axis == map_.last_axis) at[axis] += map_.steps[axis];

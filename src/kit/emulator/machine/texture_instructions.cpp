@@ -4,6 +4,7 @@
 
 #include "machine/access.hpp"
 #include "machine/families.hpp"
+#include "machine/position.hpp"
 #include "machine/sampling.hpp"
 
 namespace samebrot::machine {
@@ -250,7 +251,7 @@ void decode_surface_access(Builder& builder, const ptx::Opcode& opcode) {
     builder.compute({Op::mov, {predicate}}, {inside}, {builder.constant(predicate, 0)});
   });
   builder.act_in_order(locate_on_surface, {place.base, inside}, Geometry(opcode).sources(builder),
-                       width(type) / 8 * opcode.vector);
+                       std::uint64_t{width(type)} / 8 * opcode.vector);
   const Values results = builder.values("d", held), sources = builder.values("b");
   for (const ValueIndex result : results)
     builder.compute({Op::mov, {held}}, {result}, {builder.constant(held, 0)});

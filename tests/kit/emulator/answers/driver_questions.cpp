@@ -18,6 +18,11 @@ CUcontext current() {
   return context;
 }
 
+CUresult context_of(const void* memory, CUcontext* context) {
+  return CU(cuPointerGetAttribute)(static_cast<void*>(context), CU_POINTER_ATTRIBUTE_CONTEXT,
+                                   address_of(memory));
+}
+
 std::uint32_t word_at(CUdeviceptr address) {
   std::uint32_t word = 0;
   DONE(CU(cuMemcpyDtoH)(&word, address, sizeof word));
@@ -65,8 +70,7 @@ TOPIC("a stack of contexts") {
   ASK_FOR(flags, CU(cuCtxGetFlags)(&flags));
   int* const values = on_device();
   CUcontext owner = nullptr;
-  ASK_FOR(owner == own,
-          CU(cuPointerGetAttribute)(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, address_of(values)));
+  ASK_FOR(owner == own, context_of(values, &owner));
   CUstream stream = new_stream();
   ASK_FOR(owner == own, CU(cuStreamGetCtx)(stream, &owner));
   ASK_FOR(popped == own && current() == primary, CU(cuCtxPopCurrent)(&popped));
@@ -84,7 +88,7 @@ TOPIC("a stack of contexts") {
   }).join();
   ASK(CU(cuCtxPushCurrent)(own));
   ASK_FOR(current() == primary, CU(cuCtxDestroy)(own));
-  ASK(CU(cuPointerGetAttribute)(&owner, CU_POINTER_ATTRIBUTE_CONTEXT, address_of(values)));
+  ASK(context_of(values, &owner));
   ASK(CU(cuCtxDestroy)(primary));
   ASK(CU(cuDevicePrimaryCtxRelease)(0));
   int is_active = 0;
@@ -101,7 +105,7 @@ TOPIC("the driver's copies and memsets") {
   ASK(CU(cuMemsetD32)(to, 0, 1 << 28));
   ASK(CU(cuMemsetD2D16)(to + 64, 32, 0xABCD, 3, 4));
   ASK(CU(cuMemcpyDtoD)(to + 256, from + 3, 41));
-  CUDA_MEMCPY2D flat{};
+  CUDA_MEMCPY2D flat{};  // NOLINT(bugprone-invalid-enum-default-initialization)
   flat.srcMemoryType = CU_MEMORYTYPE_DEVICE;
   flat.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
   flat.srcDevice = from;

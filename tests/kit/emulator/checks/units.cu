@@ -12,7 +12,8 @@ __global__ void multiply_staged(int* out) {
   alignas(16) __shared__ unsigned tile[32];
   if (rank_in_block() < 32) tile[rank_in_block()] = 0x3C003C00;  // race: matrix_load
   if (meets) __syncthreads();
-  const auto row = static_cast<unsigned>(__cvta_generic_to_shared(&tile[rank_in_block() % 8 * 4]));
+  const auto row =
+      static_cast<unsigned>(__cvta_generic_to_shared(&tile[std::size_t{threadIdx.x} % 8 * 4]));
   unsigned ones = 0;
   asm volatile(LOAD_MATRIX : "=r"(ones) : "r"(row) : "memory");  // race: matrix_load
   out[rank_in_block()] = static_cast<int>(ones);
