@@ -9,7 +9,6 @@
 #include "driver.hpp"
 
 #ifdef _WIN32
-#define NOMINMAX
 #include <windows.h>
 #else
 #include <dlfcn.h>
