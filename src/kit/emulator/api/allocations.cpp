@@ -22,7 +22,7 @@ void wait_and_free(Call& call, const void* pointer, std::initializer_list<Memory
 void allocate(Call& call, void** pointer, std::size_t size, MemoryKind kind, Holding holding) {
   at(pointer) = nullptr;
   forbid_unsafe_call(call.device);
-  holding.context = &call.context();
+  if (holding.context == nullptr) holding.context = &call.context();
   require(size != 0 || call.caller.library != Caller::Library::driver ||
           kind == MemoryKind::pinned || holding.pool != Handle::none);
   *pointer =

@@ -12,7 +12,7 @@ void set_flags(Context& context, unsigned flags) {
 }
 
 Context& context_or_current(Query& query, Handle context) {
-  return context == Handle::none ? query.context() : query.device.contexts.find(context);
+  return context == Handle::none ? query.bound_context() : query.device.contexts.find(context);
 }
 
 Context& primary_of(Query& query, int device) {
@@ -38,7 +38,7 @@ void cudaGetDeviceFlags(Query& query, unsigned* flags) {
   at(flags) = context.has_been_reset && !context.is_active ? 0 : context.flags | device_maps_host;
 }
 
-void cuCtxGetFlags(Query& query, unsigned* flags) { at(flags) = query.context().flags; }
+void cuCtxGetFlags(Query& query, unsigned* flags) { at(flags) = query.bound_context().flags; }
 
 void cuDevicePrimaryCtxRetain(Query& query, Handle* handle, int device) {
   Context& context = primary_of(query, device);
@@ -132,7 +132,7 @@ void cuCtxGetId(Query& query, Handle context, Handle* id) {
 }
 
 void cuCtxGetApiVersion(Query& query, Handle context, unsigned* version) {
-  context_or_current(query, context);
+  require(context_or_current(query, context).is_active, cudaErrorDeviceUninitialized);
   at(version) = 3020;
 }
 

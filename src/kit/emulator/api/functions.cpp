@@ -182,7 +182,7 @@ void cudaFuncSetSharedMemConfig(Call& call, const void* handle, int config) {
 }
 
 void cudaFuncGetName(Call& call, const char** name, const void* handle) {
-  at(name) = registered(call, handle).name.c_str();
+  at(name) = call.device.told_names.insert(registered(call, handle).name).first->c_str();
 }
 
 void cudaFuncGetParamInfo(Call& call, const void* handle, std::size_t index, std::size_t* offset,

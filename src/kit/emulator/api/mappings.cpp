@@ -11,7 +11,6 @@ namespace {
 constexpr int read_access = 1;
 
 unsigned gpu_of(const CUmemAllocationProp& wanted) {
-  if (wanted.requestedHandleTypes != 0) refuse("memory shared between processes");
   return require_on_device(wanted.location, wanted.type);
 }
 

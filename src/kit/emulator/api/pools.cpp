@@ -32,7 +32,7 @@ void cudaMallocFromPoolAsync(Call& call, void** pointer, std::size_t size, Handl
   Stream& used = call.use(stream);
   at(pointer) = nullptr;
   if (!used.capture) {
-    allocate(call, pointer, size, MemoryKind::device, {.pool = pool});
+    allocate(call, pointer, size, MemoryKind::device, {.pool = pool, .context = used.context});
   } else if (size != 0) {
     Node& node = used.capture->graph->add_allocation(size, used.last_nodes);
     used.last_nodes = {{&node}};

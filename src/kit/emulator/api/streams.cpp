@@ -132,7 +132,11 @@ void cudaEventRecord(Call& call, Handle event, Handle stream) {
 
 void cudaEventSynchronize(Call& call, Handle event) { synchronize_event(call.device, event, true); }
 
-void cudaEventQuery(Call& call, Handle event) { synchronize_event(call.device, event, false); }
+// Unlike other calls, it works in a host function.
+void cudaEventQuery(Query& query, Handle event) {
+  require(query.device.sticky == cudaSuccess, query.device.sticky);
+  synchronize_event(query.device, event, false);
+}
 
 void cudaEventElapsedTime(Call& call, float* milliseconds, Handle start, Handle end) {
   const Event& first = look_up(call.device.events, start);

@@ -62,6 +62,8 @@ struct Device {
   std::multimap<const void*, Symbol> functions, variables;
   std::map<Handle, Loaded> loaded;
   std::map<Handle, Link> links;
+  /// As on a GPU, kernels of one name give one address for it.
+  std::set<std::string> told_names;
   /// That of the kernels which the emulator itself launches, once it has needed one.
   Handle own_library = Handle::none;
 

@@ -226,6 +226,51 @@ TOPIC("modules and their launches") {
   ASK(CU(cuLibraryUnload)(library));
 }
 
+TOPIC("calls that need no working context") {
+  CUcontext primary = current();
+  CUstream stream = new_stream();
+  CUmemoryPool pool = nullptr;
+  CUdeviceptr address = 0;
+  DONE(CU(cuDeviceGetDefaultMemPool)(&pool, 0));
+  DONE(CU(cuCtxSetCurrent)(nullptr));
+  ASK(CU(cuMemAllocFromPoolAsync)(&address, 64, pool, stream));
+  ASK(CU(cuMemsetD8Async)(address, 1, 64, stream));
+  ASK(CU(cuMemFreeAsync)(address, stream));
+  ASK(CU(cuMemAllocAsync)(&address, 64, stream));
+  ASK(CU(cuStreamSynchronize)(stream));
+  DONE(CU(cuCtxSetCurrent)(primary));
+  OK(cudaDeviceReset());
+  CUdevice device = -1;
+  unsigned number = 0;
+  const auto get_device =
+      reinterpret_cast<CUresult (*)(CUdevice*)>(driver_function("cuCtxGetDevice", 12000));
+  ASK_FOR(device, get_device(&device));
+  ASK(CU(cuCtxGetFlags)(&number));
+  ASK(CU(cuCtxGetApiVersion)(primary, &number));
+  ASK(CU(cuMemAlloc)(&address, 64));
+}
+
+TOPIC("a host function asks after an event") {
+  struct Seen {
+    cudaEvent_t event = new_event();
+    decltype(&cuEventQuery) query = CU(cuEventQuery);
+    CUresult of_driver{};
+    cudaError_t of_runtime{};
+  } seen;
+  OK(cudaEventRecord(seen.event));
+  OK(cudaLaunchHostFunc(
+      nullptr,
+      [](void* given) {
+        Seen& own = *static_cast<Seen*>(given);
+        own.of_driver = own.query(own.event);
+        own.of_runtime = cudaEventQuery(own.event);
+      },
+      &seen));
+  OK(cudaDeviceSynchronize());
+  ASK(seen.of_driver);
+  ASK(seen.of_runtime);
+}
+
 TOPIC("a link of two sources") {
   std::string user = module_with(
       "{ .param .b32 r; call (r), seven, (); ld.param.b32 %r1, [r]; } st.global.u32 [%a], %r1;",
