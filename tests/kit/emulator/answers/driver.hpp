@@ -12,7 +12,8 @@
 
 #include "ask.hpp"
 
-void* driver_function(const char* name, int release = CUDA_VERSION);
+/// A later release may give a form with more parameters than its header declares.
+void* driver_function(const char* name, int release = 12000);
 // NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define CU(name) reinterpret_cast<decltype(&name)>(driver_function(#name))
 #define DONE(...) REQUIRE((__VA_ARGS__) == CUDA_SUCCESS)

@@ -242,9 +242,7 @@ TOPIC("calls that need no working context") {
   OK(cudaDeviceReset());
   CUdevice device = -1;
   unsigned number = 0;
-  const auto get_device =
-      reinterpret_cast<CUresult (*)(CUdevice*)>(driver_function("cuCtxGetDevice", 12000));
-  ASK_FOR(device, get_device(&device));
+  ASK_FOR(device, CU(cuCtxGetDevice)(&device));
   ASK(CU(cuCtxGetFlags)(&number));
   ASK(CU(cuCtxGetApiVersion)(primary, &number));
   ASK(CU(cuMemAlloc)(&address, 64));
