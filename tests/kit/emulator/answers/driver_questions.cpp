@@ -185,12 +185,6 @@ TOPIC("modules and their launches") {
   std::size_t size = 0;
   ASK(CU(cuModuleGetGlobal)(&variable, &size, module, "none"));
   ASK_FOR(size, CU(cuModuleGetGlobal)(&variable, &size, other, "total"));
-  for (const auto attribute :
-       {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, CU_FUNC_ATTRIBUTE_PTX_VERSION,
-        CU_FUNC_ATTRIBUTE_BINARY_VERSION, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES}) {
-    int value = -1;
-    ASK_FOR(value, CU(cuFuncGetAttribute)(&value, attribute, kernel));
-  }
   std::array<std::uint64_t, 3> values{address_of(on_device()), 5, 0};
   std::array<void*, 3> arguments{values.data(), &values[1], &values[2]};
   size = sizeof values;
@@ -225,6 +219,22 @@ TOPIC("modules and their launches") {
   DONE(CU(cuCtxDestroy)(own));
   ASK(CU(cuLibraryUnload)(library));
 }
+
+// The emulator needs a ptxas for these, and a cross build has none for Windows.
+#ifndef _WIN32
+TOPIC("the attributes of a loaded kernel") {
+  CUmodule module = nullptr;
+  CUfunction kernel = nullptr;
+  DONE(CU(cuModuleLoadData)(&module, module_with(adds_to_total, total).c_str()));
+  DONE(CU(cuModuleGetFunction)(&kernel, module, "k"));
+  for (const auto attribute :
+       {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, CU_FUNC_ATTRIBUTE_PTX_VERSION,
+        CU_FUNC_ATTRIBUTE_BINARY_VERSION, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES}) {
+    int value = -1;
+    ASK_FOR(value, CU(cuFuncGetAttribute)(&value, attribute, kernel));
+  }
+}
+#endif
 
 TOPIC("calls that need no working context") {
   CUcontext primary = current();
