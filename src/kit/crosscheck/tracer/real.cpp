@@ -423,12 +423,7 @@ Copy copy_of(const api::CUDA_MEMCPY3D* given, Handle stream) {
 
 Copy copy_of(const api::CUDA_MEMCPY2D* given, Handle stream) {
   if (given == nullptr) return {};
-  const auto deepened = [](const api::Side2D& side) {
-    return api::Side3D{side.x,      side.y,     0,  0,          side.type, side.host,
-                       side.device, side.array, {}, side.pitch, 0};
-  };
-  const api::CUDA_MEMCPY3D deep{deepened(given->from), deepened(given->to), given->WidthInBytes,
-                                given->Height, 1};
+  const api::CUDA_MEMCPY3D deep = api::in_three_axes(*given);
   return copy_of(&deep, stream);
 }
 

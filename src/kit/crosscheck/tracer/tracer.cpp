@@ -76,8 +76,11 @@ void Tracer::add_variable(const void* host_variable, Variable variable) {
 void Tracer::add_loaded_variable(const Variable& variable, Buffer::Kind kind) {
   if (buffers_.find(variable.address) != nullptr) return;
   loaded_variables_.push_back(variable);
-  Buffer& buffer = buffers_.add_variable(variable.address, variable.size, kind,
-                                         ptx::readable_name(variable.symbol));
+  add_buffer_of(variable, kind, ptx::readable_name(variable.symbol));
+}
+
+void Tracer::add_buffer_of(const Variable& variable, Buffer::Kind kind, const std::string& symbol) {
+  Buffer& buffer = buffers_.add_variable(variable.address, variable.size, kind, symbol);
   if (plan().survey && !plan().emulated) take_changes(buffer);
 }
 
@@ -108,8 +111,7 @@ std::uint64_t Tracer::locate(const void* host_variable, Variable& variable) {
       managed ? address_of(*variable.managed_address) : address_of_variable(host_variable);
   if (variable.address != 0) {
     const auto kind = managed ? Buffer::Kind::managed : Buffer::Kind::device;
-    Buffer& buffer = buffers_.add_variable(variable.address, variable.size, kind, variable.symbol);
-    if (plan().survey && !plan().emulated) take_changes(buffer);
+    add_buffer_of(variable, kind, variable.symbol);
   }
   return variable.address;
 }

@@ -117,6 +117,7 @@ class Tracer {
   };
 
   std::uint64_t locate(const void* host_variable, Variable& variable);
+  void add_buffer_of(const Variable& variable, Buffer::Kind kind, const std::string& symbol);
   void release(Buffer& buffer);
   void forget_lost_variables();
   /// Before a GPU's runtime ends. The program's later exit handlers may still read results.

@@ -17,10 +17,6 @@ Operand forward_vector(const BlasCall& blas, const void* x, Count count, Count s
   return blas.vector(x, step > 0 ? count : 0, step);
 }
 
-double magnitude(const Matrix& x, std::size_t index) {
-  return std::abs(x.at(0, index).real) + std::abs(x.at(0, index).imaginary);
-}
-
 void run_axpy(const BlasCall& blas, const Factor& alpha, const Operand& x, const Operand& y) {
   blas.run([=](Work& work) {
     accumulate(work, y, work.load(alpha), [&] { return work.load(x); }, {1});
@@ -104,7 +100,8 @@ void cublasXasum(Call& call, Handle handle, Count n, const void* x, Count step, 
   blas.run_for(result, blas.type.real(), [vector = forward_vector(blas, x, n, step)](Work& work) {
     const Matrix values = work.load(vector);
     double sum = 0;
-    for (std::size_t index = 0; index < values.columns; ++index) sum += magnitude(values, index);
+    for (std::size_t index = 0; index < values.columns; ++index)
+      sum += blas::size_of(values.at(0, index));
     return Scalar{sum};
   });
 }
@@ -119,7 +116,8 @@ void cublasXamax(Call& call, Handle handle, Count n, const void* x, Count step, 
         const Matrix values = work.load(vector);
         std::size_t best = 0;
         for (std::size_t index = 1; index < values.columns; ++index) {
-          if (sign * magnitude(values, index) > sign * magnitude(values, best)) best = index;
+          if (sign * blas::size_of(values.at(0, index)) > sign * blas::size_of(values.at(0, best)))
+            best = index;
         }
         return Scalar{static_cast<double>(std::min(best + 1, values.columns))};
       });

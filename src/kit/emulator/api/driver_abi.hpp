@@ -42,6 +42,14 @@ struct CUDA_MEMCPY3D {
   std::size_t WidthInBytes, Height, Depth;
 };
 
+inline CUDA_MEMCPY3D in_three_axes(const CUDA_MEMCPY2D& given) {
+  const auto side = [](const Side2D& flat) {
+    return Side3D{flat.x,     flat.y,       0,          0, flat.type, flat.host, flat.device,
+                  flat.array, Handle::none, flat.pitch, 0};
+  };
+  return {side(given.from), side(given.to), given.WidthInBytes, given.Height, 1};
+}
+
 struct CUlaunchConfig {
   dim3 grid, block;
   unsigned sharedMemBytes;

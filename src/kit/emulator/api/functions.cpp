@@ -104,6 +104,11 @@ void change_attribute(const Function& function, cudaFuncAttribute attribute, int
   }
 }
 
+void set_cache_config(const Function& function, int config) {
+  require(config >= 0 && config <= most_cache_config);
+  settings_of(function).cache_config = config;
+}
+
 Launch planned_launch(Call& call, const void* handle, const cudaLaunchConfig_t& config) {
   Launch launch = launch_of(call, call.context_of(handle), handle, config.gridDim, config.blockDim,
                             config.dynamicSmemBytes);
@@ -165,15 +170,11 @@ void cuKernelSetAttribute(Call& call, cudaFuncAttribute attribute, int value, co
 }
 
 void cuKernelSetCacheConfig(Call& call, const void* handle, int config, int device) {
-  FunctionSettings& settings = settings_of(function_on(call, handle, device));
-  require(config >= 0 && config <= most_cache_config);
-  settings.cache_config = config;
+  set_cache_config(function_on(call, handle, device), config);
 }
 
 void cudaFuncSetCacheConfig(Call& call, const void* handle, int config) {
-  FunctionSettings& settings = settings_of(function_at(call, handle));
-  require(config >= 0 && config <= most_cache_config);
-  settings.cache_config = config;
+  set_cache_config(function_at(call, handle), config);
 }
 
 void cudaFuncSetSharedMemConfig(Call& call, const void* handle, int config) {

@@ -22,7 +22,7 @@ VirtualMemory::Backing& backing_of(Call& call, Handle backing) {
 
 void cuMemGetAllocationGranularity(Query& /*query*/, std::size_t* granule,
                                    const CUmemAllocationProp* wanted) {
-  require_on_device(at(wanted).location, wanted->type);
+  gpu_of(at(wanted));
   at(granule) = VirtualMemory::granule;
 }
 

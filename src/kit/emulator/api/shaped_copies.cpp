@@ -71,14 +71,6 @@ CopySide side_of(const Side3D& side, const Size& size) {
           {side.x, side.y, side.z}};
 }
 
-CUDA_MEMCPY3D in_three_axes(const CUDA_MEMCPY2D& given) {
-  const auto side = [](const Side2D& flat) {
-    return Side3D{flat.x,     flat.y,       0,          0, flat.type, flat.host, flat.device,
-                  flat.array, Handle::none, flat.pitch, 0};
-  };
-  return {side(given.from), side(given.to), given.WidthInBytes, given.Height, 1};
-}
-
 cudaMemcpy3DParms without_devices(const cudaMemcpy3DPeerParms& given) {
   require_device(given.from.device);
   require_device(given.to.device);

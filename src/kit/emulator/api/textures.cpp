@@ -30,12 +30,12 @@ void take_array(const Device& device, const Description& given, Texture& texture
   for (const Handle level : array.levels) texture.levels.push_back(device.arrays.at(level).image);
   texture.format = array.format;
   texture.has_unit_values = array.has_unit_values;
-  const bool has_slices = array.extent[2] != 0 && (array.flags & array_has_layers) == 0;
+  const bool has_layers = (array.flags & array_has_layers) != 0;
+  const bool has_slices = array.extent[2] != 0 && !has_layers;
   texture.shape = (array.flags & array_is_cube) != 0 ? Texture::Shape::cube
                   : has_slices                       ? Texture::Shape::solid
                                                      : Texture::Shape::flat;
   const auto [width, height, depth] = array.extent;
-  const bool has_layers = (array.flags & array_has_layers) != 0;
   std::array told{width, height, depth};
   if (height == 0) told = {width, has_layers ? depth : array.levels.empty() ? 0 : 1, 0};
   if (texture.shape == Texture::Shape::cube && !texture.is_surface)

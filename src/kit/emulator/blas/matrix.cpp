@@ -37,9 +37,9 @@ void add_product(const std::vector<double>& a, const std::vector<double>& b, dou
   }
 }
 
-double size_of(Scalar x) { return std::abs(x.real) + std::abs(x.imaginary); }
-
 }  // namespace
+
+double size_of(Scalar x) { return std::abs(x.real) + std::abs(x.imaginary); }
 
 // A real factor leaves an infinite one alone.
 Scalar operator*(Scalar a, Scalar b) {

@@ -19,6 +19,8 @@ inline Scalar operator+(Scalar a, Scalar b) { return {a.real + b.real, a.imagina
 inline Scalar operator-(Scalar x) { return {-x.real, -x.imaginary}; }
 Scalar operator*(Scalar a, Scalar b);
 Scalar operator/(Scalar a, Scalar b);
+/// As BLAS measures it: the sum of its two parts' magnitudes.
+double size_of(Scalar x);
 
 /// Column after column. A real one has no second plane.
 struct Matrix {
