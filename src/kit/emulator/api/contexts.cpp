@@ -138,6 +138,7 @@ void cuCtxGetApiVersion(Query& query, Handle context, unsigned* version) {
 
 void cuCtxSynchronize_v2(Call& call, Handle handle) {
   Context& context = context_or_current(call, handle);
+  require(context.is_active, cudaErrorContextIsDestroyed);
   forbid_if(call.device, cudaErrorStreamCaptureUnsupported, [&](const Capture& capture) {
     return call.device.streams.all.at(capture.origin).context == &context;
   });

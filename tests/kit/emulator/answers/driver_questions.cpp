@@ -254,6 +254,7 @@ TOPIC("calls that need no working context") {
   unsigned number = 0;
   ASK_FOR(device, CU(cuCtxGetDevice)(&device));
   ASK(CU(cuCtxGetFlags)(&number));
+  ASK(CU(cuCtxSynchronize)());
   ASK(CU(cuCtxGetApiVersion)(primary, &number));
   ASK(CU(cuMemAlloc)(&address, 64));
 }
