@@ -3,6 +3,11 @@ samebrot_configure_target(samebrot_test_main)
 target_link_libraries(samebrot_test_main PUBLIC doctest::doctest)
 target_include_directories(samebrot_test_main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_definitions(samebrot_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+if(MINGW)
+  # MinGW frees a thread's variables before it destroys them, so a check on a second thread would
+  # corrupt the heap. No test checks on two threads at once.
+  target_compile_definitions(samebrot_test_main PRIVATE DOCTEST_THREAD_LOCAL=)
+endif()
 
 # The program is built anyway, so samebrot_add_audit() need not build an auditor.
 set(SAMEBROT_AUDITOR ${CMAKE_CROSSCOMPILING_EMULATOR} "$<TARGET_FILE:samebrot>" audit)
