@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/system.hpp"
 #include "base/whole_file.hpp"
 #include "launcher/launcher.hpp"
 #include "launcher/variables.hpp"
@@ -34,9 +35,11 @@ bool chooses_emulator(Backend backend) {
 }
 
 // With `addition` first.
-std::string extended(const char* variable, const std::string& addition) {
-  const char* inherited = std::getenv(variable);
-  return inherited == nullptr || *inherited == '\0' ? addition : addition + ":" + inherited;
+void extend(Invocation& invocation, const std::string& variable, const std::string& addition) {
+  std::string& list =
+      invocation.variables.try_emplace(variable, environment_variable(variable.c_str()))
+          .first->second;
+  list = list.empty() ? addition : addition + ":" + list;
 }
 
 Doubt read_doubt(std::string_view lines) {
@@ -117,9 +120,9 @@ Runner::Runner(const Options& options)
       folder_(make_scratch_folder()),
       setting_(folder_) {
   setting_.repeat_pipe = [this](const std::string& path) { return streams_.repeat(path); };
-  // Its real path may have such characters.
-  fs::create_symlink(launcher::stand_in(launcher::stand_in_folder(), "tracer.so"),
-                     folder_ / "tracer.so");
+  // Their real paths may have such characters.
+  for (const char* name : {"tracer.so", "lookup-hook.so"})
+    fs::create_symlink(launcher::stand_in(launcher::stand_in_folder(), name), folder_ / name);
 }
 
 Runner::~Runner() { view::remove_scratch(folder_); }
@@ -137,10 +140,11 @@ Invocation Runner::invocation_for(const Run& run, const trace::Plan& plan) const
   invocation.variables[trace::folder_variable] = run.folder;
   invocation.variables[launcher::notices_variable] = run.folder / "notices";
   if (plan.other_guess) invocation.variables[launcher::other_guess_variable] = "1";
-  invocation.variables["LD_PRELOAD"] = extended("LD_PRELOAD", folder_ / "tracer.so");
-  invocation.variables["ASAN_OPTIONS"] = extended("ASAN_OPTIONS", "verify_asan_link_order=0");
+  extend(invocation, "LD_PRELOAD", folder_ / "tracer.so");
+  extend(invocation, "LD_AUDIT", folder_ / "lookup-hook.so");
+  extend(invocation, "ASAN_OPTIONS", "verify_asan_link_order=0");
   // The search for leaks needs ptrace for itself.
-  invocation.variables["LSAN_OPTIONS"] = extended("LSAN_OPTIONS", "detect_leaks=0");
+  extend(invocation, "LSAN_OPTIONS", "detect_leaks=0");
   // The user's may be a folder such as /tmp, which must stay in the view.
   if (std::getenv("CUDA_CACHE_PATH") != nullptr)
     invocation.variables["CUDA_CACHE_PATH"] = folder_ / "cache";

@@ -24,6 +24,6 @@ foreach(is_b IN ITEMS 0 1)
   target_compile_definitions(crosscheck_driver_${is_b} PRIVATE IS_B=${is_b})
   target_include_directories(crosscheck_driver_${is_b} SYSTEM PRIVATE
     ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
-  target_link_libraries(crosscheck_driver_${is_b} PRIVATE samebrot_cuda_driver)
+  target_link_libraries(crosscheck_driver_${is_b} PRIVATE samebrot_cuda_driver ${CMAKE_DL_LIBS})
   set_target_properties(crosscheck_driver_${is_b} PROPERTIES SKIP_BUILD_RPATH ON)
 endforeach()

@@ -1,6 +1,7 @@
 // Built twice, with IS_B as 0 and as 1: a program that has the driver and no runtime. The first
 // argument picks how its result reaches the host, which does not print it.
 #include <cuda.h>
+#include <dlfcn.h>
 
 #include <array>
 #include <cstdlib>
@@ -99,9 +100,18 @@ int main(int /*count*/, char** arguments) {
   rows.dstHost = copy.data();
   rows.srcPitch = rows.dstPitch = rows.WidthInBytes = 16;
   rows.Height = 2;
+  auto* copy_back = &cuMemcpyDtoH;
+  void* const driver = dlopen("libcuda.so.1", RTLD_LAZY);
+  if (way == "dlsym")
+    copy_back = reinterpret_cast<decltype(copy_back)>(dlsym(driver, "cuMemcpyDtoH_v2"));
+  if (way == "dlsym-and-look-up") {
+    const auto look_up =
+        reinterpret_cast<decltype(&cuGetProcAddress)>(dlsym(driver, "cuGetProcAddress_v2"));
+    check(look_up("cuMemcpyDtoH", reinterpret_cast<void**>(&copy_back), 12000, 0, nullptr));
+  }
   check(pinned != nullptr ? cuStreamSynchronize(nullptr)
         : way == "rows"   ? cuMemcpy2DUnaligned(&rows)
-                          : cuMemcpyDtoH(copy.data(), given.values, bytes));
+                          : copy_back(copy.data(), given.values, bytes));
   if (pinned != nullptr) used = pinned[5];
   check(cuDevicePrimaryCtxRelease(0));
 }

@@ -114,7 +114,18 @@ def driver(request, build, device):
 
 
 @pytest.mark.parametrize(
-    "way", ["copy", "packed", "looked-up", "rows", "variable", "virtual", "pinned"]
+    "way",
+    [
+        "copy",
+        "packed",
+        "looked-up",
+        "dlsym",
+        "dlsym-and-look-up",
+        "rows",
+        "variable",
+        "virtual",
+        "pinned",
+    ],
 )
 def test_so_is_what_the_driver_brings(driver, way):
     first = driver.first(way, "kernel")

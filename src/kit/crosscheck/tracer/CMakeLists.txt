@@ -14,3 +14,4 @@ target_link_libraries(samebrot_tracer_library PRIVATE
   samebrot_tracer samebrot_trace samebrot_ptx xxHash::xxhash ${CMAKE_DL_LIBS})
 target_link_options(samebrot_tracer_library PRIVATE
   -static-libstdc++ LINKER:--exclude-libs,ALL LINKER:--as-needed)
+samebrot_add_loader_hook(samebrot_lookup_hook lookup-hook.so lookup_hook.cpp)

@@ -2,7 +2,9 @@
 // cuda_hooks.cpp.
 #include <dlfcn.h>
 
+#include <cstring>
 #include <map>
+#include <mutex>
 
 #include "api/forms.hpp"
 #include "tracer/hook.hpp"
@@ -31,6 +33,12 @@ cudaError launch_function(const void* function, const api::cudaLaunchConfig_t& c
                 [&](void** given) { return start(given, unpacked.empty() ? extra : nullptr); });
 }
 
+void* hook_named(const char* name) {
+  static void* const tracer =
+      dlopen(file_of(reinterpret_cast<void*>(&hook_named)), RTLD_LAZY | RTLD_NOLOAD);
+  return dlsym(tracer, name);
+}
+
 /// Gives the program the hook, where there is one, of a function that it has looked up by name.
 cudaError found(cudaError result, const char* symbol, void** function, int release,
                 std::uint64_t flags, bool has_own_stream) {
@@ -38,8 +46,7 @@ cudaError found(cudaError result, const char* symbol, void** function, int relea
   const std::string form =
       api::form_of(symbol, release, flags, has_own_stream,
                    [](const std::string& name) { return driver_symbol(name.c_str()); });
-  if (void* const first = dlsym(RTLD_DEFAULT, form.c_str()); first != nullptr && !is_cudas(first))
-    *function = first;
+  if (void* const hook = hook_named(form.c_str())) *function = hook;
   return result;
 }
 
@@ -63,8 +70,30 @@ int count_retains(int device, int change) {
 
 // NOLINTBEGIN(readability-identifier-naming, bugprone-macro-parentheses)
 
-// The emulator calls it, since a program that opens the driver by itself passes no hook.
-SAMEBROT_HOOK void samebrot_wake_tracer() { real_cuda_function("cuInit"); }
+// For lookup_hook.cpp. NVIDIA's libraries keep what they find, and so does any other that stands
+// between a hook and CUDA, or the same call would be traced twice.
+SAMEBROT_HOOK void* samebrot_hook_for(const char* name, void* function, const char* asker) {
+  void* const hook = is_nvidias(asker) ? nullptr : hook_named(name);
+  if (hook == nullptr) return function;
+  const void* const behind = real_symbol(name);
+  return behind == nullptr || std::strcmp(file_of(behind), asker) == 0 ? function : hook;
+}
+
+// The emulator is listened to from the first hook on.
+SAMEBROT_HOOK cudaError cuInit(unsigned flags) { return SAMEBROT_REAL(cuInit)(flags); }
+
+SAMEBROT_HOOK cudaError cuGetExportTable(const void** table, const void* id) {
+  static std::once_flag noted;
+  if (!is_nvidias(file_of(__builtin_return_address(0)))) {
+    std::call_once(noted, [] {
+      guarded([] {
+        record({Event::Kind::unfollowed,
+                name("has the static CUDA runtime in place of the shared one")});
+      });
+    });
+  }
+  return SAMEBROT_REAL(cuGetExportTable)(table, id);
+}
 
 SAMEBROT_HOOK cudaError cuMemAllocPitch_v2(void** address, std::size_t* pitch, std::size_t width,
                                            std::size_t height, unsigned element) {
@@ -165,6 +194,12 @@ SAMEBROT_HOOK cudaError cuGetProcAddress_v2(const char* symbol, void** function,
                                             std::uint64_t flags, int* status) {
   return found(SAMEBROT_REAL(cuGetProcAddress_v2)(symbol, function, release, flags, status), symbol,
                function, release, flags, false);
+}
+
+SAMEBROT_HOOK cudaError cuGetProcAddress(const char* symbol, void** function, int release,
+                                         std::uint64_t flags) {
+  return found(SAMEBROT_REAL(cuGetProcAddress)(symbol, function, release, flags), symbol, function,
+               release, flags, false);
 }
 
 #define SAMEBROT_HOOK_DRIVER_STREAMS(ptsz, default_stream)                                        \

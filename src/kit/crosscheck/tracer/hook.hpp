@@ -9,6 +9,10 @@ void* real_symbol(const char* name);
 /// The same for one of CUDA's. The tracer starts to listen to the emulator before the first is
 /// called.
 void* real_cuda_function(const char* name);
+/// The path of the library or program that holds this code. It may be empty.
+const char* file_of(const void* code);
+/// Whether that library is CUDA's or a closed one, or stands in for one.
+bool is_nvidias(const char* path);
 /// Whether that code is in CUDA's runtime or driver.
 bool is_cudas(const void* code);
 

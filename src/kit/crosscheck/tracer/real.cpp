@@ -88,6 +88,15 @@ bool comes_true(std::chrono::microseconds patience, const Condition& condition) 
   return true;
 }
 
+bool starts_with_any(std::string_view file, std::initializer_list<const char*> starts) {
+  return std::ranges::any_of(starts, [&](const char* start) { return file.starts_with(start); });
+}
+
+bool is_closed(std::string_view file) {
+  return starts_with_any(file, {"libcublas", "libcudnn", "libcufft", "libcurand", "libcusolver",
+                                "libcusparse", "libcutensor", "libnccl", "libnpp", "libnvjpeg"});
+}
+
 }  // namespace
 
 void* real_symbol(const char* name) {
@@ -101,9 +110,20 @@ void* real_symbol(const char* name) {
   return nullptr;
 }
 
-bool is_cudas(const void* code) {
+const char* file_of(const void* code) {
   Dl_info library{};
-  const std::string_view file = dladdr(code, &library) != 0 ? basename(library.dli_fname) : "";
+  return dladdr(code, &library) != 0 ? library.dli_fname : "";
+}
+
+bool is_nvidias(const char* path) {
+  const std::string_view file = basename(path);
+  return is_closed(file) || file == "samebrot-device.so" ||
+         starts_with_any(file, {"libcuda.", "libcudart.", "libcudadebugger.", "libcupti.",
+                                "libnvidia-", "libnvrtc", "libnvJitLink."});
+}
+
+bool is_cudas(const void* code) {
+  const std::string_view file = basename(file_of(code));
   return file.starts_with("libcuda") || file == "samebrot-device.so";
 }
 
@@ -309,15 +329,10 @@ std::uint64_t address_of_variable(const void* host_variable) {
 void load_managed_variables(const void* module) { call<char>("__cudaInitModule", module); }
 
 bool has_closed_library() {
-  const auto is_closed = [](dl_phdr_info* library, std::size_t, void*) -> int {
-    return std::ranges::any_of(
-               std::array{"/libcublas", "/libcudnn", "/libcufft", "/libcurand", "/libcusolver",
-                          "/libcusparse", "/libcutensor", "/libnccl", "/libnpp", "/libnvjpeg"},
-               [&](const char* name) { return std::strstr(library->dlpi_name, name) != nullptr; })
-               ? 1
-               : 0;
+  const auto matches = [](dl_phdr_info* library, std::size_t, void*) -> int {
+    return is_closed(basename(library->dlpi_name)) ? 1 : 0;
   };
-  return !plan().emulated && dl_iterate_phdr(is_closed, nullptr) != 0;
+  return !plan().emulated && dl_iterate_phdr(matches, nullptr) != 0;
 }
 
 std::string symbol_of(const void* kernel) {

@@ -22,7 +22,6 @@ Context& primary_of(Query& query, int device) {
 }  // namespace
 
 cudaError cuInit(Caller caller, unsigned flags) {
-  wake_tracer();
   return guarded(caller, [&] {
     require(flags == 0);
     require_visible_device();

@@ -24,8 +24,7 @@ std::string take_jit_options(unsigned count, const int* options, void** values) 
     error_log,
     error_log_size,
     level,
-    debug = 11,
-    fuses = 23
+    debug = 11
   };
   std::string words;
   for (unsigned index = 0; index < count; ++index) {
@@ -35,7 +34,6 @@ std::string take_jit_options(unsigned count, const int* options, void** values) 
     if (option == registers) words += " --maxrregcount " + std::to_string(number);
     if (option == level) words += " -O " + std::to_string(std::min(number, 3U));
     if (option == debug && number != 0) words += " -g";
-    if (option == fuses && number == 0) words += " --fmad false";
     if ((option == log || option == error_log) && value != nullptr)
       *static_cast<char*>(value) = '\0';
     if (option == wall_time || option == log_size || option == error_log_size) value = nullptr;
@@ -60,17 +58,19 @@ Context* context_for(Call& call, const Loaded& loaded) {
   return loaded.context != nullptr ? loaded.context : &call.context();
 }
 
-void add_to_link(Call& call, Handle link, const std::string& image) {
-  std::string& text = look_up(call.device.links, link).text;
+void add_to_link(Call& call, Handle handle, const std::string& image, const std::string& options) {
+  Link& link = look_up(call.device.links, handle);
   if (image.starts_with("!<arch>") ||
       (image.starts_with("\177ELF") && !fatbin::find_all(std::as_bytes(std::span(image))).empty()))
     refuse("the host's objects and libraries in a link");
-  const std::string options;
-  const CardCode code = choose_loaded_code(image, options);
+  const std::string all_options = link.options + options;
+  const CardCode code = choose_loaded_code(image, all_options);
   if (code.missing_ptx) refuse("machine code without its PTX in a link");
   require(!code.foreign, cudaErrorNoKernelImageForDevice);
-  for (const fatbin::Image& ptx : code.ptx)
-    text.append(text.empty() ? "" : link_seam).append(fatbin::ptx_text(ptx));
+  for (std::size_t index = 0; index < code.ptx.size(); ++index) {
+    link.text.append(link_seam).append(code.ptxas_options[index]).append("\n");
+    link.text.append(fatbin::ptx_text(code.ptx[index]));
+  }
 }
 
 }  // namespace
@@ -204,16 +204,18 @@ void cuModuleGetLoadingMode(Query& /*query*/, int* mode) {
 }
 
 void cuLinkCreate_v2(Call& call, unsigned count, const int* options, void** values, Handle* link) {
-  take_jit_options(count, options, values);
-  call.device.links[at(link) = call.device.new_handle()] = {};
+  call.device.links[at(link) = call.device.new_handle()].options =
+      take_jit_options(count, options, values);
 }
 
-void cuLinkAddData_v2(Call& call, Handle link, int /*type*/, const char* image, std::size_t size) {
-  add_to_link(call, link, {&at(image), size});
+void cuLinkAddData_v2(Call& call, Handle link, int /*type*/, const char* image, std::size_t size,
+                      const char* /*name*/, unsigned count, const int* options, void** values) {
+  add_to_link(call, link, {&at(image), size}, take_jit_options(count, options, values));
 }
 
-void cuLinkAddFile_v2(Call& call, Handle link, int /*type*/, const char* path) {
-  add_to_link(call, link, file_image(path));
+void cuLinkAddFile_v2(Call& call, Handle link, int /*type*/, const char* path, unsigned count,
+                      const int* options, void** values) {
+  add_to_link(call, link, file_image(path), take_jit_options(count, options, values));
 }
 
 void cuLinkComplete(Call& call, Handle link, void** image, std::size_t* size) {

@@ -34,8 +34,6 @@ std::string run_ptxas(std::vector<std::string> command, std::string_view ptx);
 
 /// A function of the stand-in for the driver, or null.
 void* driver_function(const std::string& name);
-/// Tells crosscheck's tracer, if it is there, that the program uses the driver.
-void wake_tracer();
 
 /// Reaches the program's buffers too, where it has another C or C++ library than ours.
 void flush_program_output();

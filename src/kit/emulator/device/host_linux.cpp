@@ -100,11 +100,6 @@ void* driver_function(const std::string& name) {
   return driver == nullptr ? nullptr : dlsym(driver, name.c_str());
 }
 
-void wake_tracer() {
-  if (void* wake = dlsym(RTLD_DEFAULT, "samebrot_wake_tracer"))
-    reinterpret_cast<void (*)()>(wake)();
-}
-
 void flush_program_output() {
   // libstdc++'s std::cout has a buffer of its own after sync_with_stdio(false).
   void* cout = dlsym(RTLD_DEFAULT, "_ZSt4cout");

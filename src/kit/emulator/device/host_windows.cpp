@@ -74,8 +74,6 @@ void* driver_function(const std::string& name) {
   return reinterpret_cast<void*>(GetProcAddress(GetModuleHandleA("nvcuda.dll"), name.c_str()));
 }
 
-void wake_tracer() {}
-
 void flush_program_output() {
   for (const char* library : {"msvcrt.dll", "ucrtbase.dll", "ucrtbased.dll"}) {
     HMODULE module = GetModuleHandleA(library);

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "base/strings.hpp"
 #include "binary/bytes.hpp"
 #include "binary/readable.hpp"
 #include "device/card.hpp"
@@ -37,7 +38,7 @@ std::string_view ptx_after_elf(std::string_view image) {
   return image.substr(0, image.find('\0'));
 }
 
-void add_ptx(std::string_view text, const std::string& options, CardCode& code) {
+void add_ptx(std::string_view text, std::string_view options, CardCode& code) {
   fatbin::Image image{};
   image.kind = fatbin::Kind::ptx;
   image.options = options;
@@ -51,7 +52,8 @@ void add_ptx(std::string_view text, const std::string& options, CardCode& code) 
     if (after != end && (*after == 'a' || *after == 'f')) image.suffix = *after;
   }
   code.ptx.push_back(image);
-  code.ptxas_options.push_back(code.cubin ? code.cubin->ptxas_options.value_or(options) : options);
+  code.ptxas_options.emplace_back(
+      code.cubin && code.cubin->ptxas_options ? *code.cubin->ptxas_options : options);
   if (std::cmp_greater(image.architecture, architecture))
     code.foreign = fatbin::architecture_name(image);
 }
@@ -82,11 +84,14 @@ CardCode choose_loaded_code(const std::string& image, const std::string& options
     if (ptx.empty()) code.missing_ptx = std::to_string(code.cubin->source_architecture);
     if (!ptx.empty()) add_ptx(ptx, options, code);
   } else {
-    for (std::string_view rest = std::string_view(image).substr(0, image.find('\0'));
-         !rest.empty();) {
-      const std::size_t seam = std::min(rest.find(link_seam), rest.size());
-      add_ptx(rest.substr(0, seam), options, code);
-      rest.remove_prefix(std::min(seam + link_seam.size(), rest.size()));
+    std::string_view rest = std::string_view(image).substr(0, image.find('\0'));
+    if (!rest.starts_with(link_seam)) add_ptx(std::exchange(rest, {}), options, code);
+    while (!rest.empty()) {
+      rest.remove_prefix(link_seam.size());
+      const std::string_view own_options = take_until(rest, '\n');
+      const std::string_view text = rest.substr(0, rest.find(link_seam));
+      add_ptx(text, own_options, code);
+      rest.remove_prefix(text.size());
     }
     code.is_linked = code.ptx.size() > 1;
   }

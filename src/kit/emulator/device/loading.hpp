@@ -8,8 +8,8 @@
 
 namespace samebrot::device {
 
-/// What stands between the objects of a link.
-inline constexpr std::string_view link_seam = "\n// Linked with:\n";
+/// What stands before each object of a link. Its options for ptxas end the line.
+inline constexpr std::string_view link_seam = "\n// Linked with:";
 
 /// A copy of the image that starts there, whose own bytes say how long it is.
 std::string copy_image(const void* start);

@@ -47,7 +47,7 @@ struct Loaded {
 
 /// The objects of a link, as PTX.
 struct Link {
-  std::string text;
+  std::string options, text;
 };
 
 struct BlasHandle {

@@ -33,11 +33,16 @@ function(samebrot_add_stand_in target file type)
   endif()
 endfunction()
 
+# samebrot_add_loader_hook(<target> <file name> <source>...): one for LD_AUDIT. It goes into every
+# program of a run, and needs only the C library.
+function(samebrot_add_loader_hook target file)
+  samebrot_add_stand_in(${target} ${file} MODULE ${ARGN})
+  target_compile_options(${target} PRIVATE -fno-sanitize=all -fno-exceptions)
+  target_link_options(${target} PRIVATE -fno-sanitize=all LINKER:--as-needed)
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+endfunction()
+
 if(NOT WIN32)
-  samebrot_add_stand_in(samebrot_loader_hook loader-hook.so MODULE
+  samebrot_add_loader_hook(samebrot_loader_hook loader-hook.so
     loader_hook_linux.cpp nvrtc_hook_linux.cpp)
-  # It goes into every program of a run, and needs only the C library.
-  target_compile_options(samebrot_loader_hook PRIVATE -fno-sanitize=all -fno-exceptions)
-  target_link_options(samebrot_loader_hook PRIVATE -fno-sanitize=all LINKER:--as-needed)
-  target_link_libraries(samebrot_loader_hook PRIVATE ${CMAKE_DL_LIBS})
 endif()

@@ -306,4 +306,31 @@ TOPIC("a link of two sources") {
           CU(cuLaunchKernel)(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments.data(), nullptr));
 }
 
+TOPIC("options that keep a product and a sum apart") {
+  // (1 + 2^-12)^2 - 1, whose last bit only a fused multiply-add keeps.
+  std::string text = module_with(
+      "cvt.u32.u64 %r1, %b; mov.b32 %f1, %r1; mul.f32 %f2, %f1, %f1;"
+      "sub.f32 %f3, %f2, 0f3f800000; st.global.f32 [%a], %f3;");
+  CUdeviceptr result = address_of(on_device()), factor = 0x3f800800;
+  std::array<void*, 3> arguments{&result, &factor, &factor};
+  for (CUjit_option option : {CU_JIT_LOG_VERBOSE, CU_JIT_OPTIMIZATION_LEVEL, CU_JIT_FMA}) {
+    for (const std::string taker : {"load", "link", "part"}) {
+      void *zero = nullptr, *image = text.data();
+      CUlinkState link = nullptr;
+      CUmodule module = nullptr;
+      CUfunction kernel = nullptr;
+      DONE(CU(cuLinkCreate)(taker == "link" ? 1 : 0, &option, &zero, &link));
+      DONE(CU(cuLinkAddData)(link, CU_JIT_INPUT_PTX, image, text.size() + 1, "part",
+                             taker == "part" ? 1 : 0, &option, &zero));
+      if (taker != "load") DONE(CU(cuLinkComplete)(link, &image, nullptr));
+      DONE(CU(cuModuleLoadDataEx)(&module, image, taker == "load" ? 1 : 0, &option, &zero));
+      DONE(CU(cuModuleGetFunction)(&kernel, module, "k"));
+      DONE(CU(cuLaunchKernel)(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, arguments.data(), nullptr));
+      answer(fmt::format("{} with option {}", taker, static_cast<int>(option)),
+             text_of(word_at(result)));
+      DONE(CU(cuLinkDestroy)(link));
+    }
+  }
+}
+
 }  // namespace
