@@ -24,6 +24,22 @@ std::vector<std::filesystem::path> find_assemblers() {
   return programs;
 }
 
+// ptxas takes a second to read a large module. It refuses the rest if that names a kernel which is
+// gone, or if a brace in a comment has misled this.
+std::string without_other_kernels(std::string_view text, const std::string& kernel) {
+  constexpr std::string_view entry = ".entry ";
+  std::string kept;
+  for (std::size_t start = 0; (start = text.find(entry)) != text.npos;) {
+    std::size_t end = start;
+    for (int depth = 0; end < text.size() && (text[end] != '}' || --depth != 0); ++end)
+      depth += text[end] == '{' ? 1 : 0;
+    const bool is_wanted = text.substr(start + entry.size()).starts_with(kernel);
+    kept += text.substr(0, is_wanted ? end + 1 : text.rfind('\n', start) + 1);
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return kept.append(text);
+}
+
 }  // namespace
 
 Footprint footprint_in(std::span<const fatbin::Cubin> cubins, const machine::Kernel& kernel) {
@@ -56,9 +72,11 @@ fatbin::Cubin assemble(const fatbin::Image& ptx, const std::string& kernel, bool
   }
   command.push_back(to_be_linked ? "--compile-only" : "--entry=" + kernel);
   static const auto& assemblers = *new std::vector(find_assemblers());
+  const std::string text = fatbin::ptx_text(ptx);
   for (const std::filesystem::path& assembler : assemblers) {
     command.front() = path_to_utf8(assembler);
-    const std::string elf = run_ptxas(command, fatbin::ptx_text(ptx));
+    std::string elf = to_be_linked ? "" : run_ptxas(command, without_other_kernels(text, kernel));
+    if (elf.empty()) elf = run_ptxas(command, text);
     if (!elf.empty()) return fatbin::read_cubin(elf);
   }
   stop(Cause::bad_build,
