@@ -161,7 +161,7 @@ def test_a_failed_kernel_is_reported_to_the_program(emulate, scenarios, scenario
     [
         ("overrun", 1, ["store", "400 bytes"]),
         ("texture", 1, ["no texture object", "sample"]),
-        ("share", 3, ["cudaIpcGetMemHandle", "scenarios"]),
+        ("graphics", 3, ["cudaGraphicsUnregisterResource", "scenarios"]),
         ("stale-graph", 1, ["a memset writes", "400 bytes that was freed"]),
     ],
 )
@@ -218,7 +218,7 @@ def test_crosscheck_passes_that_fix_on_in_one_line(build, built):
 @pytest.mark.parametrize(
     ("library", "header", "body"),
     [
-        ("cuda", "cuda.h", "cuIpcCloseMemHandle(0);"),
+        ("cuda", "cuda.h", "cuGraphicsUnregisterResource(nullptr);"),
         ("cublas", "cublas_v2.h", "cublasSetLoggerCallback(nullptr);"),
         ("cufft", "cufft.h", "cufftHandle plan; cufftPlan1d(&plan, 8, CUFFT_C2C, 1);"),
     ],

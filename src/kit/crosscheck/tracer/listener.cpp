@@ -65,6 +65,12 @@ class DeviceListener final : public device::Listener {
     });
   }
 
+  void sharing(const device::MemoryEvent& event) override {
+    on(event, [](Tracer& /*tracer*/) {
+      record({Event::Kind::unfollowed, name("shares device memory with another process")});
+    });
+  }
+
   void freeing(const device::MemoryEvent& event) override {
     on(event, [&](Tracer& tracer) {
       for (const auto& [task, running] : running_) {

@@ -2,8 +2,8 @@
 set(calls allocations.cpp arrays.cpp blas_handles.cpp blas_matrices.cpp blas_vectors.cpp captures.cpp
   contexts.cpp copies.cpp devices.cpp entry_points.cpp errors.cpp executables.cpp functions.cpp
   graphs.cpp launches.cpp listeners.cpp managed.cpp mappings.cpp modules.cpp nodes.cpp peers.cpp
-  pointers.cpp pools.cpp refusals.cpp registration.cpp shaped_copies.cpp stream_values.cpp streams.cpp
-  tensor_maps.cpp textures.cpp user_objects.cpp)
+  pointers.cpp pools.cpp processes.cpp refusals.cpp registration.cpp shaped_copies.cpp
+  stream_values.cpp streams.cpp tensor_maps.cpp textures.cpp user_objects.cpp)
 samebrot_add_layer(cuda_api EMULATOR TOGETHER SOURCES call.cpp node_commands.cpp ${calls}
   USES blas checks)
 

@@ -150,6 +150,11 @@ struct cudaMemAccessDesc {
   int flags;
 };
 
+/// Each of those by which processes share memory or an event.
+struct IpcHandle {
+  std::array<char, 64> reserved;
+};
+
 struct cudaMemPoolProps {
   int allocType, handleTypes;
   cudaMemLocation location;

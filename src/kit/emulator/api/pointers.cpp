@@ -70,8 +70,12 @@ void give_attribute(const Device& device, int attribute, void* data, const void*
       return put(holding.pool);
     case handle_types:
       return put(std::uint64_t{0});
-    case synchronises:
     case is_for_ipc:
+      return put(type == cudaMemoryTypeDevice && holding.context != nullptr &&
+                         holding.pool == Handle::none
+                     ? 1
+                     : 0);
+    case synchronises:
     case is_for_rdma:
     case decompresses:
       return put(0);

@@ -114,6 +114,7 @@ void cudaEventCreateWithFlags(Call& call, Handle* event, unsigned flags) {
   Context& context = call.context();
   at(event) = call.device.new_handle();
   call.device.events[*event] = {&context, is_timed};
+  if ((flags & event_between_processes) != 0) call.device.process_events[*event] = false;
 }
 
 void cudaEventCreate(Call& call, Handle* event) { cudaEventCreateWithFlags(call, event, 0); }
@@ -124,6 +125,9 @@ void cudaEventDestroy(Call& call, Handle event) {
 
 void cudaEventRecordWithFlags(Call& call, Handle event, Handle stream, unsigned flags) {
   record_event(call.device, call.use(stream), event, is_external(flags));
+  const auto shared = call.device.process_events.find(event);
+  if (shared != call.device.process_events.end() && shared->second)
+    call.device.queue.wait(call.device.events.at(event).task);
 }
 
 void cudaEventRecord(Call& call, Handle event, Handle stream) {

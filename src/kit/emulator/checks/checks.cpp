@@ -79,6 +79,10 @@ class DeviceChecks final : public device::Listener {
                 event.task == 0 ? device::return_addresses(most_calls) : std::vector<void*>());
   }
 
+  void sharing(const device::MemoryEvent& event) override {
+    buffers.find(event.address)->written.reset();
+  }
+
   void freeing(const device::MemoryEvent& event) override {
     const std::scoped_lock lock(mutex_);
     host_.suspend(event.address, event.size);

@@ -24,6 +24,7 @@ struct Pool {
   /// 0 for no limit.
   std::uint64_t limit = 0;
   machine::Reach reach{};
+  bool is_between_processes = false;
   std::array<int, 3> reuse_policies{1, 1, 1};
   std::uint64_t release_threshold = 0, used = 0, most_used = 0, reserved = 0, most_reserved = 0;
 };

@@ -110,6 +110,8 @@ class Listener {
   virtual void waited(TaskId /*task*/) {}
   virtual void waited_for_all(TaskId /*last*/) {}
   virtual void allocated(const MemoryEvent& /*event*/) {}
+  /// From now on another process may touch it, unheard.
+  virtual void sharing(const MemoryEvent& /*event*/) {}
   virtual void freeing(const MemoryEvent& /*event*/) {}
   virtual void copying(const CopyEvent& /*event*/) {}
   virtual void copied(const CopyEvent& /*event*/) {}

@@ -32,6 +32,10 @@ std::vector<std::filesystem::path> own_toolkits();
 /// The cubin that a ptxas, given with its options, makes of this PTX. Empty if it cannot.
 std::string run_ptxas(std::vector<std::string> command, std::string_view ptx);
 
+/// A descriptor that another process can read the number from. Windows has none.
+std::optional<int> file_holding(unsigned number);
+std::optional<unsigned> number_in_file(int file);
+
 /// A function of the stand-in for the driver, or null.
 void* driver_function(const std::string& name);
 

@@ -2,6 +2,7 @@
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <array>
@@ -93,6 +94,17 @@ std::vector<std::filesystem::path> own_toolkits() {
 std::string run_ptxas(std::vector<std::string> command, std::string_view ptx) {
   command.insert(command.end(), {"/proc/self/fd/0", "-o", "/proc/self/fd/1"});
   return output_of(std::move(command), ptx);
+}
+
+std::optional<int> file_holding(unsigned number) {
+  const int file = memfd_create("samebrot", MFD_CLOEXEC);
+  return write(file, &number, sizeof number) == sizeof number ? std::optional(file) : std::nullopt;
+}
+
+std::optional<unsigned> number_in_file(int file) {
+  unsigned number = 0;
+  if (pread(file, &number, sizeof number, 0) != sizeof number) return std::nullopt;
+  return number;
 }
 
 void* driver_function(const std::string& name) {

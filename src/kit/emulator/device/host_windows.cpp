@@ -70,6 +70,9 @@ std::string run_ptxas(std::vector<std::string> command, std::string_view ptx) {
   return cubin;
 }
 
+std::optional<int> file_holding(unsigned /*number*/) { return std::nullopt; }
+std::optional<unsigned> number_in_file(int /*file*/) { return std::nullopt; }
+
 void* driver_function(const std::string& name) {
   return reinterpret_cast<void*>(GetProcAddress(GetModuleHandleA("nvcuda.dll"), name.c_str()));
 }

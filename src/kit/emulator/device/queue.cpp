@@ -160,7 +160,7 @@ void Queue::poll() {
 }
 
 bool Queue::is_deadlocked() {
-  if (waiting_ == 0 || !host_functions_.empty()) idle_polls_ = 0;
+  if (waiting_ == 0 || !host_functions_.empty() || expects_other_processes_) idle_polls_ = 0;
   // Each must have been stuck twice, since the first time may have begun before the last write.
   if (idle_polls_ < 2 * paused_.size()) idle_since_ = Clock::now();
   if (idle_polls_ < 2 * paused_.size() || !is_all_stuck()) return false;

@@ -71,6 +71,8 @@ class Queue {
   /// For each launch as it starts: whether it overtakes another command, or has been overtaken.
   bool starts_out_of_turn(const Task& task);
   void set_patience_of_commands(std::chrono::seconds patience) { patience_of_commands_ = patience; }
+  /// They may end any kernel's wait, however late.
+  void expect_other_processes() { expects_other_processes_ = true; }
 
   /// Runs all that has been queued, as far as it can run without help.
   void advance();
@@ -131,7 +133,7 @@ class Queue {
 
   /// The first is running.
   std::deque<std::function<void()>> host_functions_;
-  bool has_host_thread_ = false, has_background_thread_ = false;
+  bool has_host_thread_ = false, has_background_thread_ = false, expects_other_processes_ = false;
 };
 
 }  // namespace samebrot::device

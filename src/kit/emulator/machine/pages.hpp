@@ -32,4 +32,15 @@ std::optional<Address> first_touched(Address address, std::uint64_t bytes);
 /// The unit of these three, or 0 if the system does not tell of touches.
 std::uint64_t watched_size();
 
+/// Where another process finds some of this one's memory.
+struct Lent {
+  std::uint64_t process, file;
+  Address address;
+};
+
+/// The pages that hold these bytes keep them, and stay lent until they are discarded.
+std::optional<Lent> lend(Address address, std::uint64_t bytes);
+/// Puts the lender's pages at the start of a reserved one. False if it has gone.
+bool borrow(Address address, std::uint64_t bytes, const Lent& lent);
+
 }  // namespace samebrot::machine::pages

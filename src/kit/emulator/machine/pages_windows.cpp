@@ -28,5 +28,7 @@ bool withdraw(Address, std::uint64_t) { return false; }
 void restore(Address, std::uint64_t) {}
 std::optional<Address> first_touched(Address, std::uint64_t) { return std::nullopt; }
 std::uint64_t watched_size() { return 0; }
+std::optional<Lent> lend(Address, std::uint64_t) { return std::nullopt; }
+bool borrow(Address, std::uint64_t, const Lent&) { return false; }
 
 }  // namespace samebrot::machine::pages

@@ -39,6 +39,10 @@ if(NOT WIN32)
     samebrot_test_main samebrot_cudart runtime_plugin ${CMAKE_DL_LIBS})
   add_test(NAME runtime_listener COMMAND samebrot emulate -- $<TARGET_FILE:runtime_listener_tests>)
 
+  add_executable(runtime_processes processes.cu)
+  samebrot_configure_target(runtime_processes)
+  samebrot_add_gpu_test(runtime_processes runtime_processes)
+
   add_runtime_test(runtime_libraries SOURCES libraries_test.cu)
   set_target_properties(runtime_libraries_tests PROPERTIES CUDA_ARCHITECTURES 90)
   # CUB asks for loops to be unrolled that clang leaves.

@@ -50,8 +50,7 @@ int main(int argc, char** argv) {
   if (asked("other-gpu") && cudaSetDevice(1) == cudaSuccess)
     store<<<1, 1>>>(static_cast<int*>(memory), 0);
   if (asked("wait")) await<<<1, 1>>>(static_cast<int*>(memory));
-  cudaIpcMemHandle_t handle{};
-  if (asked("share")) cudaIpcGetMemHandle(&handle, memory);
+  if (asked("graphics")) cudaGraphicsUnregisterResource(nullptr);
   if (asked("stale-graph")) launch_graph_after_free(memory);
   if (asked("greet-and-leave")) {
     greet<<<1, 1>>>(8);
