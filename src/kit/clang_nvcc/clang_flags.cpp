@@ -166,6 +166,9 @@ void complete_cuda_command(const Toolkit& toolkit, const Clang& clang, Words& co
   command.emplace_back("-Wno-unknown-pragmas");
   // nvcc keeps the work of a function that ends without its `return`, which clang would drop.
   command.emplace_back("-fno-strict-return");
+  // Threads pass unset values to a shuffle, as in cg::invoke_one_broadcast. clang would take it
+  // that no thread comes that way.
+  append(command, {"-Xclang", "-no-enable-noundef-analysis"});
   // clang 22 knows these architectures, but asks for a PTX version that does not.
   const bool needs_ptx_9 = std::any_of(command.begin(), command.end(), [](const std::string& word) {
     return starts_with_any(word, {"--cuda-gpu-arch=", "--offload-arch="}) &&

@@ -108,6 +108,23 @@ std::optional<std::string> unfollowed_call(const Runs& runs) {
   return std::nullopt;
 }
 
+// The emulator's cuBLAS gives the same bits for any precision or algorithm, and a GPU's does not.
+std::optional<std::string> other_routine(const Runs& runs) {
+  std::map<std::string, std::set<Side>> callers;
+  for (const auto& run : runs) {
+    for (const Event& event : run->events()) {
+      if (event.kind == Event::Kind::routine)
+        callers[run->names.at(event.subject)].insert(run->side);
+    }
+  }
+  for (const auto& [routine, sides] : callers) {
+    if (sides.size() == 1)
+      return fmt::format("only {} calls {}, so the builds' bits may differ on a GPU",
+                         letter_of(*sides.begin()), routine);
+  }
+  return std::nullopt;
+}
+
 std::optional<Finding> find_difference(Runner& runner, const Runs& runs, Report& report) {
   std::optional<Finding> shown = compare_outputs(runner, runs, report);
   const auto other_kernel = first_other_kernel(*runs[0], *runs[1]);
@@ -250,6 +267,7 @@ Report judge(Runner& runner, const Runs& runs) {
   if (report.first) return report;
   if (!report.no_verdict) report.no_verdict = no_kernel_ran(runs);
   if (!report.no_verdict) report.no_verdict = unfollowed_call(runs);
+  if (!report.no_verdict) report.no_verdict = other_routine(runs);
   if (!report.no_verdict) report.no_verdict = doubt_from_streams(runner, runs);
   if (!report.no_verdict) report.no_verdict = doubt_from_schedule(runner, runs);
   for (const auto& run : runs) {

@@ -322,7 +322,7 @@ def test_launcher_adds_only_the_macros_and_its_ptxas_to_a_clang_command(nvcc):
     ptxas = f"--ptxas-path={nvcc.resolve()} -Xcuda-ptxas --clang-nvcc-ptxas=ptxas"
     ptxas += " -Xcuda-ptxas --clang-nvcc-clang=22"
     added = f"--start-no-unused-arguments {ptxas} --end-no-unused-arguments -Wno-unknown-pragmas"
-    added += " -fno-strict-return"
+    added += " -fno-strict-return -Xclang -no-enable-noundef-analysis"
     assert launched(nvcc, line) == f"{MACROS} {line} {added}"
     assert launched(nvcc, "-O2 -c k.cpp") == "-O2 -c k.cpp"
 

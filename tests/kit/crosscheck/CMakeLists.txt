@@ -21,6 +21,7 @@ foreach(is_b IN ITEMS 0 1)
 
   # The stand-in is only there to be linked against, as a toolkit's stub is.
   add_executable(crosscheck_driver_${is_b} driver.cpp)
+  target_compile_features(crosscheck_driver_${is_b} PRIVATE cxx_std_20)
   target_compile_definitions(crosscheck_driver_${is_b} PRIVATE IS_B=${is_b})
   target_include_directories(crosscheck_driver_${is_b} SYSTEM PRIVATE
     ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})

@@ -541,16 +541,43 @@ void in_a_posix_thread() {
 }
 
 // Opened by name, so that the program builds without cuBLAS.
+template <class... Parameters>
+auto cublas(const char* function) {
+  const std::string file = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
+  void* const library = dlopen(file.c_str(), RTLD_NOW);
+  if (library == nullptr) std::exit(77);
+  return reinterpret_cast<int (*)(Parameters...)>(dlsym(library, function));
+}
+
 void through_cublas(const char* routine, float* to) {
-  const std::string library = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
-  if (dlopen(library.c_str(), RTLD_NOW | RTLD_GLOBAL) == nullptr) std::exit(77);
-  // A sum takes no last argument, and ignores it.
-  using Routine = int (*)(void*, int, const float*, int, float*, int);
   void* handle = nullptr;
-  reinterpret_cast<int (*)(void**)>(dlsym(RTLD_DEFAULT, "cublasCreate_v2"))(&handle);
-  reinterpret_cast<Routine>(dlsym(RTLD_DEFAULT, routine))(handle, count, differing(on_device()), 1,
-                                                          to, 1);
+  cublas<void**>("cublasCreate_v2")(&handle);
+  // A sum takes no last argument, and ignores it.
+  cublas<void*, int, const float*, int, float*, int>(routine)(handle, count, differing(on_device()),
+                                                              1, to, 1);
   used = *waited(to);
+}
+
+void in_other_math_modes() {
+  void* handle = nullptr;
+  const float* const values = on_device();
+  set<<<1, count>>>(on_device(), 1);
+  cublas<void**>("cublasCreate_v2")(&handle);
+  cublas<void*, int>("cublasSetMathMode")(handle, is_b ? 3 : 0);
+  cublas<void*, int, const float*, int, float*>("cublasSasum_v2")(handle, count, values, 1,
+                                                                  pageable.data());
+}
+
+void reset_another_gpu() {
+  cudaSetDevice(1);
+  cudaSetDevice(0);
+  void* address = nullptr;
+  cudaGetSymbolAddress(&address, table);
+  differing(static_cast<float*>(address));
+  cudaSetDevice(1);
+  cudaDeviceReset();
+  cudaSetDevice(0);
+  cudaMemcpyFromSymbol(pageable.data(), table, bytes);
 }
 
 void through_array(bool is_3d) {
@@ -703,6 +730,8 @@ Scenarios ways_to_a_result() {
 
 Scenarios other_verdicts() {
   return {
+      {"math-modes", in_other_math_modes},
+      {"other-gpu-reset", reset_another_gpu},
       {"same-offset", [] { pointer_to(3); }},
       {"either-order", read_in_either_order},
       {"garbage", garbage},

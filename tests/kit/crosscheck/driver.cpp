@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 
 #include <array>
+#include <bit>
 #include <cstdlib>
 #include <string>
 
@@ -22,6 +23,7 @@ const std::string ptx = std::string(R"(
 .target sm_75
 .address_size 64
 .visible .global .u32 table[32];
+.visible .global .attribute(.managed) .u32 both[32];
 .visible .entry differ(.param .u32 limit, .param .u64 values) {
   .reg .b32 t, most, value;
   .reg .b64 at;
@@ -34,6 +36,13 @@ const std::string ptx = std::string(R"(
   selp.u32 value, )") + (IS_B ? "2" : "1") +
                         R"(, 1, is_chosen;
   st.global.u32 [at], value;
+  ret;
+}
+.visible .entry differ_in_variables() {
+  st.global.u32 [table], )" +
+                        (IS_B ? "2" : "1") + R"(;
+  st.global.u32 [both], )" +
+                        (IS_B ? "2" : "1") + R"(;
   ret;
 })";
 
@@ -53,6 +62,18 @@ CUdeviceptr mapped_memory() {
   return first;
 }
 
+void look_up_late(CUmodule module, bool is_managed) {
+  CUfunction kernel = nullptr;
+  CUdeviceptr variable = 0;
+  unsigned value = 0;
+  check(cuModuleGetFunction(&kernel, module, "differ_in_variables"));
+  check(cuLaunchKernel(kernel, 1, 1, 1, 1, 1, 1, 0, nullptr, nullptr, nullptr));
+  check(cuCtxSynchronize());
+  check(cuModuleGetGlobal(&variable, nullptr, module, is_managed ? "both" : "table"));
+  if (!is_managed) check(cuMemcpyDtoH(&value, variable, sizeof value));
+  used = is_managed ? *std::bit_cast<unsigned*>(variable) : value;
+}
+
 }  // namespace
 
 int main(int /*count*/, char** arguments) {
@@ -65,6 +86,10 @@ int main(int /*count*/, char** arguments) {
   check(cuCtxSetCurrent(context));
   check(cuModuleLoadData(&module, ptx.c_str()));
   check(cuModuleGetFunction(&kernel, module, "differ"));
+  if (way.starts_with("late-")) {
+    look_up_late(module, way == "late-managed");
+    return 0;
+  }
 
   struct {
     unsigned limit;
@@ -73,6 +98,10 @@ int main(int /*count*/, char** arguments) {
   unsigned* pinned = nullptr;
   check(cuMemAlloc(&given.values, bytes));
   if (way == "variable") check(cuModuleGetGlobal(&given.values, nullptr, module, "table"));
+  if (way == "managed") {
+    check(cuModuleGetGlobal(&given.values, nullptr, module, "both"));
+    pinned = std::bit_cast<unsigned*>(given.values);
+  }
   if (way == "virtual") given.values = mapped_memory();
   if (way == "pinned") {
     check(cuMemAllocHost(reinterpret_cast<void**>(&pinned), bytes));

@@ -107,6 +107,14 @@ def test_so_is_what_cublas_returns(either, device, scenario):
     assert either.first(scenario, "kernel")["launch"] == 1
 
 
+def test_other_settings_of_cublas_get_no_verdict(emulated):
+    assert "only A calls cublasSasum_v2 with math mode 0" in emulated(2, "math-modes")["report"]
+
+
+def test_a_reset_of_one_gpu_hides_no_result_of_another(emulated):
+    assert emulated.first("other-gpu-reset", "kernel", "--gpus=2")["launch"] == 1
+
+
 @pytest.fixture(params=["emulator", "cuda"])
 def driver(request, build, device):
     prefix = device.prefix if request.param == "cuda" else []
@@ -121,6 +129,7 @@ def driver(request, build, device):
         "looked-up",
         "dlsym",
         "dlsym-and-look-up",
+        "managed",
         "rows",
         "variable",
         "virtual",
@@ -130,6 +139,11 @@ def driver(request, build, device):
 def test_so_is_what_the_driver_brings(driver, way):
     first = driver.first(way, "kernel")
     assert (first["launch"], first["kernel"], first["element"]["index"]) == (2, "differ", 5)
+
+
+def test_a_variable_that_is_looked_up_late_is_never_the_same(driver):
+    driver(1, "late-variable")
+    assert "only after a launch" in driver(2, "late-managed")["report"]
 
 
 def test_the_drivers_equal_results_are_the_same(driver):

@@ -91,6 +91,8 @@ struct Event {
     cost,
     /// `subject` is the program or library that holds a kernel which is launched.
     origin,
+    /// `subject` is a routine of the emulator's cuBLAS, with its settings.
+    routine,
   };
 
   /// Of a read-back.

@@ -71,7 +71,7 @@ SAMEBROT_HOOK cudaError cudaMalloc3D(api::cudaPitchedPtr* memory, api::cudaExten
 }
 
 SAMEBROT_HOOK cudaError cudaDeviceReset() {
-  ending_context(primary_context(current_device()), true);
+  ending_context(primary_context(current_device()), current_device());
   return SAMEBROT_REAL(cudaDeviceReset)();
 }
 

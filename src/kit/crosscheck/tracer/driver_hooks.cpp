@@ -51,11 +51,12 @@ cudaError found(cudaError result, const char* symbol, void** function, int relea
 }
 
 cudaError found_variable(cudaError result, Handle module, const char* symbol, std::uint64_t address,
-                         std::size_t size, Buffer::Kind kind) {
-  if (result == cudaSuccess)
-    with_tracer([&](Tracer& tracer) {
-      tracer.add_loaded_variable({pointer_of(module), symbol, size, nullptr, address}, kind);
-    });
+                         std::size_t size) {
+  if (result != cudaSuccess) return result;
+  const Buffer::Kind kind = is_managed(address) ? Buffer::Kind::managed : Buffer::Kind::device;
+  with_tracer([&](Tracer& tracer) {
+    tracer.add_loaded_variable({pointer_of(module), symbol, size, nullptr, address}, kind);
+  });
   return result;
 }
 
@@ -126,7 +127,7 @@ SAMEBROT_HOOK cudaError cuMemUnmap(std::byte* address, std::size_t size) {
   return SAMEBROT_REAL(cuMemUnmap)(address, size);
 }
 
-#define SAMEBROT_HOOK_VARIABLE(function, kind)                                                 \
+#define SAMEBROT_HOOK_VARIABLE(function)                                                       \
   SAMEBROT_HOOK cudaError function(std::uint64_t* address, std::size_t* size, Handle module,   \
                                    const char* symbol) {                                       \
     std::uint64_t own_address = 0;                                                             \
@@ -135,13 +136,13 @@ SAMEBROT_HOOK cudaError cuMemUnmap(std::byte* address, std::size_t size) {
     const cudaError result = SAMEBROT_REAL(function)(&own_address, &own_size, module, symbol); \
     if (result == cudaSuccess) *address = own_address;                                         \
     if (result == cudaSuccess && size != nullptr) *size = own_size;                            \
-    return found_variable(result, module, symbol, own_address, own_size, kind);                \
+    return found_variable(result, module, symbol, own_address, own_size);                      \
   }
-SAMEBROT_HOOK_VARIABLE(cuModuleGetGlobal_v2, Buffer::Kind::device)
-SAMEBROT_HOOK_VARIABLE(cuLibraryGetGlobal, Buffer::Kind::device)
-SAMEBROT_HOOK_VARIABLE(cudaLibraryGetGlobal, Buffer::Kind::device)
-SAMEBROT_HOOK_VARIABLE(cuLibraryGetManaged, Buffer::Kind::managed)
-SAMEBROT_HOOK_VARIABLE(cudaLibraryGetManaged, Buffer::Kind::managed)
+SAMEBROT_HOOK_VARIABLE(cuModuleGetGlobal_v2)
+SAMEBROT_HOOK_VARIABLE(cuLibraryGetGlobal)
+SAMEBROT_HOOK_VARIABLE(cudaLibraryGetGlobal)
+SAMEBROT_HOOK_VARIABLE(cuLibraryGetManaged)
+SAMEBROT_HOOK_VARIABLE(cudaLibraryGetManaged)
 
 #define SAMEBROT_HOOK_UNLOAD(function)                                              \
   SAMEBROT_HOOK cudaError function(Handle module) {                                 \
@@ -154,12 +155,12 @@ SAMEBROT_HOOK_UNLOAD(cuLibraryUnload)
 SAMEBROT_HOOK_UNLOAD(cudaLibraryUnload)
 
 SAMEBROT_HOOK cudaError cuCtxDestroy_v2(Handle context) {
-  if (context != Handle::none) ending_context(context, false);
+  if (context != Handle::none) ending_context(context);
   return SAMEBROT_REAL(cuCtxDestroy_v2)(context);
 }
 
 SAMEBROT_HOOK cudaError cuDevicePrimaryCtxReset_v2(int device) {
-  ending_context(primary_context(device), true);
+  ending_context(primary_context(device), device);
   return SAMEBROT_REAL(cuDevicePrimaryCtxReset_v2)(device);
 }
 
@@ -174,12 +175,13 @@ SAMEBROT_HOOK cudaError cuDevicePrimaryCtxRelease_v2(int device) {
   const Handle context = count_retains(device, -1) == 0 ? primary_context(device) : Handle::none;
   if (context == Handle::none) return release();
   if (!has_runtime()) {
-    ending_context(context, false);
+    ending_context(context);
     return release();
   }
   // Whether the runtime holds it too shows only afterwards.
   std::vector<std::uint64_t> addresses;
   with_tracer([&](Tracer& tracer) {
+    tracer.moving_pages();
     for (const auto& [address, buffer] : tracer.buffers().all()) {
       if (context_of(address) == context) addresses.push_back(address);
     }

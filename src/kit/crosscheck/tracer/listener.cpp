@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include "tracer/host_threads.hpp"
@@ -95,6 +96,12 @@ class DeviceListener final : public device::Listener {
       if (event.to.start != 0) tracer.copied(copy_of(event), true);
     });
     the_tracer().mutex.unlock();
+  }
+
+  void calling_library(const device::Occasion& occasion, const char* manner) override {
+    on(occasion, [&](Tracer& /*tracer*/) {
+      if (manners_.insert(manner).second) record({Event::Kind::routine, name(manner)});
+    });
   }
 
   // The kernel's threads search the buffers, so the lock is held for as long as they run.
@@ -195,6 +202,7 @@ class DeviceListener final : public device::Listener {
   /// The thread that queued each task, up to the next.
   std::map<TaskId, ThreadName> queuers_{{0, {}}};
   std::map<TaskId, Running> running_;
+  std::set<std::string> manners_;
   /// By the kernel's symbol.
   std::map<std::string, std::uint64_t> atomic_bits_;
 };

@@ -66,12 +66,16 @@ void freeing(const void* address) {
   if (!plan().emulated) with_tracer([&](Tracer& tracer) { tracer.freeing(address); });
 }
 
-void ending_context(Handle context, bool is_reset) {
+void ending_context(Handle context, std::optional<int> reset_device) {
   if (plan().emulated) emulator()->wait_until_idle();
   with_tracer([&](Tracer& tracer) {
+    tracer.moving_pages();
     tracer.freeing_all([&](const Buffer& buffer) {
+      if (plan().emulated && buffer.is_variable)
+        return emulator()->ends_with(buffer.address, context);
       const Handle own = context_of(buffer.address);
-      return own == context || (own == Handle::none && is_reset);
+      return own != Handle::none ? own == context
+                                 : !plan().emulated && device_of(buffer.address) == reset_device;
     });
   });
 }

@@ -17,7 +17,7 @@ cudaError allocated(cudaError result, void** address, std::size_t size, Buffer::
 /// Before an allocation. The emulator's addresses are otherwise the same on every run.
 void move_addresses();
 void freeing(const void* address);
-/// A reset takes the memory of no context with it too.
-void ending_context(Handle context, bool is_reset);
+/// A reset takes that device's memory of no context with it too.
+void ending_context(Handle context, std::optional<int> reset_device = std::nullopt);
 
 }  // namespace samebrot::tracer

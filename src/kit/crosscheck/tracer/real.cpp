@@ -48,6 +48,13 @@ bool try_driver(const char* function, Arguments... arguments) {
   return found != nullptr && reinterpret_cast<int (*)(Arguments...)>(found)(arguments...) == 0;
 }
 
+template <class Value, int attribute>
+Value attribute_of(std::uint64_t address) {
+  Value value{};
+  try_driver("cuPointerGetAttribute", &value, attribute, address);
+  return value;
+}
+
 // For a call whose twin in the driver takes the same arguments.
 struct Twins {
   const char *runtime, *driver;
@@ -188,12 +195,9 @@ Handle primary_context(int device) {
   return context;
 }
 
-Handle context_of(std::uint64_t address) {
-  constexpr int its_context = 1;
-  Handle context = Handle::none;
-  try_driver("cuPointerGetAttribute", &context, its_context, address);
-  return context;
-}
+Handle context_of(std::uint64_t address) { return attribute_of<Handle, 1>(address); }
+int device_of(std::uint64_t address) { return attribute_of<int, 9>(address); }
+bool is_managed(std::uint64_t address) { return attribute_of<int, 8>(address) != 0; }
 
 bool is_capturing(Handle stream) {
   static const auto ask = reinterpret_cast<cudaError (*)(Handle, int*)>(

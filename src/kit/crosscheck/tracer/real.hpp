@@ -46,6 +46,8 @@ int current_device();
 /// These two are none where there is no such context.
 Handle primary_context(int device);
 Handle context_of(std::uint64_t address);
+int device_of(std::uint64_t address);
+bool is_managed(std::uint64_t address);
 
 /// Work on such a stream goes into a graph, and is not done yet.
 bool is_capturing(Handle stream);

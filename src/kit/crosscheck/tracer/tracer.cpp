@@ -77,6 +77,14 @@ void Tracer::add_loaded_variable(const Variable& variable, Buffer::Kind kind) {
   if (buffers_.find(variable.address) != nullptr) return;
   loaded_variables_.push_back(variable);
   add_buffer_of(variable, kind, ptx::readable_name(variable.symbol));
+  // An earlier launch may have written it unseen.
+  if (!has_launched_loaded_kernel_) return;
+  if (plan().survey) buffers_.find(variable.address)->written.add(0, variable.size);
+  if (kind == Buffer::Kind::managed) {
+    record({Event::Kind::unfollowed,
+            name("looks up the managed variable " + ptx::readable_name(variable.symbol) +
+                 " only after a launch")});
+  }
 }
 
 void Tracer::add_buffer_of(const Variable& variable, Buffer::Kind kind, const std::string& symbol) {
@@ -252,6 +260,7 @@ std::unique_ptr<TracedLaunch> Tracer::begin_launch(const void* kernel, api::dim3
                                                    api::dim3 block, const Pack& pack) {
   Kernel& known = kernel_at(kernel);
   const auto [event, is_last] = record_launch(known, grid, block);
+  if (known.host_function == nullptr) has_launched_loaded_kernel_ = true;
   locate_variables(plan().survey);
   waits_.launching();
   if (!known.parameters && known.host_function != nullptr)

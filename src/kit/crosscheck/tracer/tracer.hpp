@@ -141,7 +141,7 @@ class Tracer {
   std::map<std::string, unsigned> namesakes_;
   /// The one that has launched. Its forked children have a copy of this, but no device.
   int process_ = 0;
-  bool has_failed_ = false;
+  bool has_failed_ = false, has_launched_loaded_kernel_ = false;
 };
 
 /// Calls work(tracer) under its lock.

@@ -1,5 +1,6 @@
 # The stand-ins for CUDA's libraries. The launcher says where they go.
-set(calls allocations.cpp arrays.cpp blas_handles.cpp blas_matrices.cpp blas_vectors.cpp captures.cpp
+set(calls allocations.cpp arrays.cpp blas_handles.cpp blas_matrices.cpp blas_systems.cpp
+  blas_vectors.cpp captures.cpp
   contexts.cpp copies.cpp devices.cpp entry_points.cpp errors.cpp executables.cpp functions.cpp
   graphs.cpp launches.cpp listeners.cpp managed.cpp mappings.cpp modules.cpp nodes.cpp peers.cpp
   pointers.cpp pools.cpp processes.cpp refusals.cpp registration.cpp shaped_copies.cpp

@@ -7,13 +7,27 @@ namespace {
 
 constexpr std::size_t pitch_granule = 512;
 
+void wait_for_users(Device& device, machine::Reach reach) {
+  const auto is_user = [&](const auto& entry) {
+    return reach.admits(entry.second.gpu, entry.second.peers, false);
+  };
+  if (std::ranges::all_of(device.contexts.all, is_user)) return device.wait_for_all();
+  for (auto& entry : device.contexts.all) {
+    if (is_user(entry)) device.wait_for_all(entry.second);
+  }
+}
+
 void wait_and_free(Call& call, const void* pointer, std::initializer_list<MemoryKind> kinds) {
   forbid_unsafe_call(call.device);
   if (pointer == nullptr) return;
   // CUDA leaves it to the program to wait for the last use of a pool's memory.
   const auto& holdings = call.device.allocations.holdings;
   const auto holding = holdings.find(address_of(pointer));
-  if (holding == holdings.end() || holding->second.pool == Handle::none) call.device.wait_for_all();
+  if (holding == holdings.end()) {
+    call.device.wait_for_all();
+  } else if (holding->second.pool == Handle::none) {
+    wait_for_users(call.device, call.device.memory.find(holding->first)->reach);
+  }
   call.device.allocations.free_now(call.device, address_of(pointer), kinds);
 }
 

@@ -34,6 +34,8 @@ class BlasCall {
   DataType type;
   /// Whether it is a routine's form for conjugates, or for the least element.
   const bool is_variant;
+  /// Those of its arguments that choose a GPU's precision, as in ", algorithm 5".
+  std::string choices;
 
  private:
   TaskId submit_work(std::function<void(Work&)> work, Count batch) const;

@@ -76,15 +76,23 @@ TaskId BlasCall::submit_work(std::function<void(Work&)> work, Count batch) const
   if (!std::exchange(has_told, true))
     print_notice(
         "cuBLAS's results are the emulator's own: the same on every machine, but not a GPU's bits");
+  if (call_.context().gpu != handle_.context->gpu)
+    stop(Cause::fault,
+         call_.caller.name + (" is called on GPU " + std::to_string(call_.context().gpu)) +
+             " with a handle that was made on GPU " + std::to_string(handle_.context->gpu));
   Stream& stream = call_.use(handle_.stream);
-  return submit(call_.device, stream,
-                LibraryCall{call_.caller.name, stream.context,
-                            [each = std::move(work), batch](Operands& memory) {
-                              for (Count index = 0; index < batch; ++index) {
-                                Work member(memory, index);
-                                each(member);
-                              }
-                            }});
+  return submit(
+      call_.device, stream,
+      LibraryCall{call_.caller.name, stream.context,
+                  [each = std::move(work), batch](Operands& memory) {
+                    for (Count index = 0; index < batch; ++index) {
+                      Work member(memory, index);
+                      each(member);
+                    }
+                  },
+                  call_.caller.name + (" with math mode " + std::to_string(handle_.settings[2])) +
+                      ", atomics mode " + std::to_string(handle_.settings[1]) + ", SM count " +
+                      std::to_string(handle_.settings[3]) + choices});
 }
 
 void BlasCall::run(std::function<void(Work&)> work, Count batch) const {
@@ -113,11 +121,16 @@ void accumulate(Work& work, const Operand& c, Scalar alpha, const std::function<
 
 void cublasCreate(Call& call, Handle* handle) {
   require(handle != nullptr, cudaErrorInvalidResourceHandle);
-  call.device.blas_handles[*handle = call.device.new_handle()] = {};
+  call.device.blas_handles[*handle = call.device.new_handle()] = {&call.context()};
 }
 
 void cublasDestroy(Query& query, Handle handle) {
-  require(query.device.blas_handles.erase(handle) != 0, cudaErrorInvalidResourceHandle);
+  Device& device = query.device;
+  Context& context = *look_up(device.blas_handles, handle).context;
+  device.blas_handles.erase(handle);
+  // It waits, since it frees memory.
+  if (device.captures.empty() && device.unreported == cudaSuccess && !Queue::is_in_host_function())
+    device.wait_for_all(context);
 }
 
 cudaError cublasGetVersion(Caller caller, Handle /*handle*/, int* version) {

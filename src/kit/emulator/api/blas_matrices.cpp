@@ -1,6 +1,7 @@
 // cuBLAS's routines of levels 2 and 3. A vector is a matrix of one row, so those of level 2 are
 // worked out as their transposes.
 #include "api/blas_call.hpp"
+#include "device/stop.hpp"
 
 namespace samebrot::device::api {
 namespace {
@@ -101,6 +102,9 @@ struct GemmShape {
 
 Product gemm(const BlasCall& blas, const GemmShape& shape, const void* alpha, const void* a,
              const void* b, const void* beta, void* c) {
+  if (c != nullptr && (c == a || c == b) && shape.m > 0 && shape.n > 0 && shape.k > 0)
+    stop(Cause::fault,
+         "a product of cuBLAS's is stored over one of its factors, which gives no defined result");
   return {term(blas, a, shape.a_operation, shape.m, shape.k, shape.a_step),
           term(blas, b, shape.b_operation, shape.k, shape.n, shape.b_step),
           blas.matrix(c, shape.m, shape.n, shape.c_step), blas.factor(alpha), blas.factor(beta)};
@@ -110,12 +114,20 @@ Product gemm(const BlasCall& blas, const GemmShape& shape, const void* alpha, co
 DataType type_of_factors(int compute_type, int c_type) {
   constexpr int first_compute_type = 64, doubles = 70, integers = 72, emulated_doubles = 79;
   if (compute_type < first_compute_type) return data_type(compute_type);
+  require(compute_type <= emulated_doubles, cudaErrorNotSupported);
   const int pair = compute_type & ~1;
   return {pair == first_compute_type                            ? ptx::Type::f16
           : pair == doubles || compute_type == emulated_doubles ? ptx::Type::f64
           : pair == integers                                    ? ptx::Type::s32
                                                                 : ptx::Type::f32,
           data_type(c_type).is_complex};
+}
+
+BlasCall with_choices(BlasCall blas, int compute_type, int algorithm, int c_type) {
+  blas.type = type_of_factors(compute_type, c_type);
+  blas.choices =
+      ", compute type " + std::to_string(compute_type) + ", algorithm " + std::to_string(algorithm);
+  return blas;
 }
 
 Product with_types(Product product, DataType of_factors, int a_type, int b_type, int c_type) {
@@ -219,9 +231,8 @@ void cublasGemmStridedBatchedEx(Call& call, Handle handle, int a_operation, int 
                                 int a_type, Count a_step, long long a_stride, const void* b,
                                 int b_type, Count b_step, long long b_stride, const void* beta,
                                 void* c, int c_type, Count c_step, long long c_stride, Count batch,
-                                int compute_type) {
-  BlasCall blas(call, handle);
-  blas.type = type_of_factors(compute_type, c_type);
+                                int compute_type, int algorithm) {
+  const BlasCall blas = with_choices({call, handle}, compute_type, algorithm, c_type);
   with_types(
       gemm(blas, {a_operation, b_operation, m, n, k, a_step, b_step, c_step}, alpha, a, b, beta, c),
       blas.type, a_type, b_type, c_type)
@@ -232,9 +243,9 @@ void cublasGemmStridedBatchedEx(Call& call, Handle handle, int a_operation, int 
 void cublasGemmBatchedEx(Call& call, Handle handle, int a_operation, int b_operation, Count m,
                          Count n, Count k, const void* alpha, const void* a, int a_type,
                          Count a_step, const void* b, int b_type, Count b_step, const void* beta,
-                         void* c, int c_type, Count c_step, Count batch, int compute_type) {
-  BlasCall blas(call, handle);
-  blas.type = type_of_factors(compute_type, c_type);
+                         void* c, int c_type, Count c_step, Count batch, int compute_type,
+                         int algorithm) {
+  const BlasCall blas = with_choices({call, handle}, compute_type, algorithm, c_type);
   with_types(
       gemm(blas, {a_operation, b_operation, m, n, k, a_step, b_step, c_step}, alpha, a, b, beta, c),
       blas.type, a_type, b_type, c_type)
@@ -245,19 +256,19 @@ void cublasGemmBatchedEx(Call& call, Handle handle, int a_operation, int b_opera
 void cublasGemmEx(Call& call, Handle handle, int a_operation, int b_operation, Count m, Count n,
                   Count k, const void* alpha, const void* a, int a_type, Count a_step,
                   const void* b, int b_type, Count b_step, const void* beta, void* c, int c_type,
-                  Count c_step, int compute_type) {
+                  Count c_step, int compute_type, int algorithm) {
   cublasGemmStridedBatchedEx(call, handle, a_operation, b_operation, m, n, k, alpha, a, a_type,
                              a_step, 0, b, b_type, b_step, 0, beta, c, c_type, c_step, 0, 1,
-                             compute_type);
+                             compute_type, algorithm);
 }
 
 void cublasXgemmEx(Call& call, Handle handle, int a_operation, int b_operation, Count m, Count n,
                    Count k, const void* alpha, const void* a, int a_type, Count a_step,
                    const void* b, int b_type, Count b_step, const void* beta, void* c, int c_type,
                    Count c_step) {
-  constexpr int floats = 68;
+  constexpr int floats = 68, any_algorithm = -1;
   cublasGemmEx(call, handle, a_operation, b_operation, m, n, k, alpha, a, a_type, a_step, b, b_type,
-               b_step, beta, c, c_type, c_step, floats);
+               b_step, beta, c, c_type, c_step, floats, any_algorithm);
 }
 
 void cublasXgemvStridedBatched(Call& call, Handle handle, int operation, Count m, Count n,
@@ -362,8 +373,10 @@ void cublasXsyr2k(Call& call, Handle handle, int fill_mode, int operation, Count
                   const void* alpha, const void* a, Count a_step, const void* b, Count b_step,
                   const void* beta, void* c, Count c_step) {
   const BlasCall blas(call, handle);
+  // syrkx and herkx take only the first product.
+  const bool is_pair = std::string_view(call.caller.name).find("2k") != std::string_view::npos;
   update_triangle(blas, term(blas, a, operation, n, k, a_step),
-                  term(blas, b, operation, n, k, b_step), true, blas.factor(alpha),
+                  term(blas, b, operation, n, k, b_step), is_pair, blas.factor(alpha),
                   blas.factor(beta, blas.is_variant ? blas.type.real() : blas.type),
                   blas.triangle(c, n, c_step, fill_mode));
 }
@@ -419,6 +432,8 @@ void cublasXgeam(Call& call, Handle handle, int a_operation, int b_operation, Co
                  const void* alpha, const void* a, Count a_step, const void* beta, const void* b,
                  Count b_step, void* c, Count c_step) {
   const BlasCall blas(call, handle);
+  require((a != c || (a_operation == as_it_is && a_step == c_step)) &&
+          (b != c || (b_operation == as_it_is && b_step == c_step)));
   blas.run(
       [terms = std::array{std::pair(blas.factor(alpha), term(blas, a, a_operation, m, n, a_step)),
                           std::pair(blas.factor(beta), term(blas, b, b_operation, m, n, b_step))},
@@ -447,25 +462,6 @@ void cublasXdgmm(Call& call, Handle handle, int side, Count m, Count n, const vo
     });
     work.store(result, matrix);
   });
-}
-
-void cublasXgetrfBatched(Call& call, Handle handle, Count n, void* a, Count step, void* pivots,
-                         void* singular, Count batch) {
-  const BlasCall blas(call, handle);
-  Operand matrices = blas.matrix(a, n, n, step);
-  matrices.is_listed = true;
-  const Operand exchanges{
-      .start = address_of(pivots), .type = {ptx::Type::s32}, .columns = n, .stride = n};
-  const Operand outcomes{.start = address_of(singular), .type = {ptx::Type::s32}, .stride = 1};
-  blas.run(
-      [=](Work& work) {
-        Matrix matrix = work.load(matrices), rows(1, matrix.rows, false);
-        const int outcome = factorise(matrix, exchanges.start == 0 ? nullptr : &rows);
-        work.store(matrices, matrix);
-        if (exchanges.start != 0) work.store(exchanges, rows);
-        if (outcomes.start != 0) work.store(outcomes, Scalar{static_cast<double>(outcome)});
-      },
-      batch);
 }
 
 }  // namespace samebrot::device::api

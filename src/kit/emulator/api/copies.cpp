@@ -13,11 +13,12 @@ Box box_at(const void* start, std::size_t pitch = 0) { return {address_of(start)
 
 Size size_of(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
 
-Copy::Side checked(const Device& device, const Box& box, Size size, bool on_device) {
+Copy::Side checked(const Device& device, const Box& box, Size size, bool on_device, bool writes) {
   const auto allocation = find_allocation(device, box.start);
   require(box.start != 0 && (allocation || !on_device));
   if (!allocation) return {box, true};
-  require(allocation->kind != MemoryKind::heap);
+  require(allocation->kind != MemoryKind::heap &&
+          (writes ? allocation->reach.writers : allocation->reach.readers) != 0);
   // Step by step, so that nothing overflows.
   std::size_t span = size.width;
   for (const auto& [count, pitch] :
@@ -70,6 +71,23 @@ void stage(Device& device, TaskId task) {
   copy.from = {staged, true};
 }
 
+/// A synchronous copy from one GPU to another takes its turn in the legacy streams of both.
+std::vector<Stream*> streams_of_peers(Device& device, const Copy& copy) {
+  std::vector<Stream*> streams;
+  for (const Box& box : {copy.to, copy.from}) {
+    const auto found = device.memory.find(box.start);
+    if (!found || found->kind != MemoryKind::device) return {};
+    const auto holding = device.allocations.holdings.find(found->address);
+    Context& context =
+        holding != device.allocations.holdings.end() && holding->second.context != nullptr
+            ? device.contexts.all.at(holding->second.context->handle)
+            : device.contexts.primary(device, found->reach.gpu);
+    streams.push_back(&context.legacy);
+  }
+  if (streams[0] == streams[1]) streams.clear();
+  return streams;
+}
+
 bool is_asynchronous(const Call& call) { return std::strstr(call.caller.name, "Async") != nullptr; }
 
 void set(Call& call, Box to, Size size, int value, Handle stream, unsigned value_bytes = 1) {
@@ -98,8 +116,9 @@ Copy copy_between(const Device& device, Box to, Box from, Size size, cudaMemcpyK
     require(pitch == 0 || size.width <= pitch);
   }
   const bool within_device = kind == cudaMemcpyDeviceToDevice;
-  return {checked(device, to, size, within_device || kind == cudaMemcpyHostToDevice),
-          checked(device, from, size, within_device || kind == cudaMemcpyDeviceToHost), size, kind};
+  return {checked(device, to, size, within_device || kind == cudaMemcpyHostToDevice, true),
+          checked(device, from, size, within_device || kind == cudaMemcpyDeviceToHost, false), size,
+          kind};
 }
 
 // Which calls wait for their copy is in CUDA's "API synchronization behavior".
@@ -115,8 +134,12 @@ void send(Call& call, const Copy& copy, Handle stream) {
   const bool waits = is_async ? copy.to.is_pageable ||
                                     (is_on_host(device, copy.to) && is_on_host(device, copy.from))
                               : !is_plain(copy.to) || !is_plain(copy.from);
+  const std::vector<Stream*> peers =
+      is_async ? std::vector<Stream*>() : streams_of_peers(device, copy);
+  for (const Stream* peer : peers) follow(device, used, *peer);
   const TaskId task = submit(device, used, copy);
   if (task == 0) return;
+  for (Stream* peer : peers) follow(device, *peer, used);
   if (waits) {
     device.wait(task);
   } else if (copy.from.is_pageable) {
@@ -145,7 +168,7 @@ Copy copy_from_symbol(Device& device, void* to, const void* symbol, std::size_t 
 Fill fill_of(Device& device, Box to, Size size, unsigned value, unsigned value_bytes) {
   if (is_empty(size)) return {};
   require(size.height == 1 || size.width <= to.pitch);
-  return {checked(device, to, size, true), size, value, value_bytes};
+  return {checked(device, to, size, true, true), size, value, value_bytes};
 }
 
 void cudaMemcpyAsync(Call& call, void* to, const void* from, std::size_t size, cudaMemcpyKind kind,

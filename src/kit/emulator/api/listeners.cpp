@@ -38,6 +38,16 @@ class ThisEmulator final : public Emulator {
     return device_.unreported;
   }
 
+  bool ends_with(Address variable, Handle context) override {
+    const std::scoped_lock lock(device_.mutex);
+    const auto found = device_.memory.find(variable);
+    const auto ending = device_.contexts.all.find(context);
+    return !found || (ending != device_.contexts.all.end() &&
+                      std::ranges::any_of(device_.modules, [&](const auto& module) {
+                        return module->loses(ending->second, *found);
+                      }));
+  }
+
   std::array<std::array<Address, 2>, 2> addresses() override { return device_.memory.spans(); }
   std::byte* bytes_at(Address address) override { return device_.memory.bytes_at(address); }
 

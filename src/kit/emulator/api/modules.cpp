@@ -67,6 +67,7 @@ void add_to_link(Call& call, Handle handle, const std::string& image, const std:
   const CardCode code = choose_loaded_code(image, all_options);
   if (code.missing_ptx) refuse("machine code without its PTX in a link");
   require(!code.foreign, cudaErrorNoKernelImageForDevice);
+  require(std::ranges::count(code.ptx, 0U, &fatbin::Image::architecture) == 0, cudaErrorInvalidPtx);
   for (std::size_t index = 0; index < code.ptx.size(); ++index) {
     link.text.append(link_seam).append(code.ptxas_options[index]).append("\n");
     link.text.append(fatbin::ptx_text(code.ptx[index]));
@@ -81,6 +82,9 @@ Handle load_image(Call& call, std::string image, const std::string& options, Con
   const auto module = std::make_shared<Module>(call.device.memory, std::move(image), options);
   try {
     if (module->code().foreign) module->explain_absence("the loaded code");
+    const CardCode& code = module->code();
+    if (code.ptx.empty() && !code.cubin && !code.missing_ptx)
+      throw InputError("the image holds no code");
     module->program(context);
   } catch (const InputError& error) {
     print_notice(std::string(call.caller.name) + " fails: " + error.what());

@@ -37,6 +37,14 @@ void add_product(const std::vector<double>& a, const std::vector<double>& b, dou
   }
 }
 
+void exchange_rows(Matrix& matrix, std::size_t one, std::size_t other) {
+  for (std::size_t column = 0; column < matrix.columns; ++column) {
+    const Scalar kept = matrix.at(one, column);
+    matrix.set(one, column, matrix.at(other, column));
+    matrix.set(other, column, kept);
+  }
+}
+
 }  // namespace
 
 double size_of(Scalar x) { return std::abs(x.real) + std::abs(x.imaginary); }
@@ -124,11 +132,7 @@ int factorise(Matrix& matrix, Matrix* pivots) {
       if (size_of(matrix.at(row, step)) > size_of(matrix.at(best, step))) best = row;
     }
     if (pivots != nullptr) pivots->real[step] = static_cast<double>(best + 1);
-    for (std::size_t column = 0; column < size; ++column) {
-      const Scalar upper = matrix.at(step, column);
-      matrix.set(step, column, matrix.at(best, column));
-      matrix.set(best, column, upper);
-    }
+    exchange_rows(matrix, step, best);
     const Scalar pivot = matrix.at(step, step);
     if (pivot == Scalar{} && singular == 0) singular = static_cast<int>(step + 1);
     for (std::size_t row = step + 1; pivot != Scalar{} && row < size; ++row) {
@@ -139,6 +143,22 @@ int factorise(Matrix& matrix, Matrix* pivots) {
     }
   }
   return singular;
+}
+
+Matrix solve_factorised(const Matrix& factors, const Matrix& pivots, bool transposes, Matrix b) {
+  const auto exchange = [&](std::size_t step) {
+    const double row = std::clamp(pivots.real[step], 1.0, static_cast<double>(b.rows));
+    exchange_rows(b, step, static_cast<std::size_t>(row) - 1);
+  };
+  Matrix lower = factors;
+  for (std::size_t index = 0; index < lower.rows; ++index) lower.set(index, index, {1});
+  if (transposes) {
+    b = solve(transposed(lower), true, solve(transposed(factors), false, std::move(b)));
+    for (std::size_t step = pivots.columns; step-- > 0;) exchange(step);
+    return b;
+  }
+  for (std::size_t step = 0; step < pivots.columns; ++step) exchange(step);
+  return solve(factors, true, solve(lower, false, std::move(b)));
 }
 
 }  // namespace samebrot::blas

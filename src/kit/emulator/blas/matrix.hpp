@@ -62,5 +62,7 @@ double norm(const Matrix& matrix);
 /// Makes it L and U, with rows exchanged if `pivots` is not null. Returns the first step, from 1,
 /// whose pivot is zero, or else 0.
 int factorise(Matrix& matrix, Matrix* pivots);
+/// The x for which a * x = b, or a' * x = b, from what factorise() has made of a.
+Matrix solve_factorised(const Matrix& factors, const Matrix& pivots, bool transposes, Matrix b);
 
 }  // namespace samebrot::blas

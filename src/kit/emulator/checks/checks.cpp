@@ -120,14 +120,15 @@ class DeviceChecks final : public device::Listener {
     if (event.routine != nullptr && from && from->written) check_written(event, *from);
   }
 
-  // A routine is not followed, so all that it reads counts as used.
+  // A routine is not followed, so all that it reads counts as used, unless it only moves it.
   static void check_written(const device::CopyEvent& event, const Buffer& from) {
+    const std::string routine = event.routine;
+    if (routine.find("copy") != routine.npos || routine.find("swap") != routine.npos) return;
     bool is_written = true;
     device::for_each_row(event.to, event.from, event.size, [&](Address, Address source) {
       is_written = is_written && from.written->are(true, source - from.address, event.size.width);
     });
     if (!is_written) {
-      const std::string routine = event.routine;
       report({Hazard::unwritten,
               "use of unwritten " + from.description(),
               routine + " reads bytes that nothing has written",

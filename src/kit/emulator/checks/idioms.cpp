@@ -32,6 +32,12 @@ bool compacts_in_place(const KernelSites& kernel, const Site& earlier) {
                            "11UniqueAgentI", "16UniqueByKeyAgentI", "11CopyIfAgentI"});
 }
 
+// CUB's search for runs sends what it drops to one spare place.
+bool drops_runs(const KernelSites& kernel, const Site& here, const Site& there) {
+  return here.opcode->is(Op::st) && there.opcode->is(Op::st) &&
+         here.opcode->space == ptx::Space::shared && is_named(kernel, {"20DeviceRleSweepKernelI"});
+}
+
 }  // namespace
 
 bool is_harmless(const KernelSites& kernel, const Tally::Key& found) {
@@ -39,7 +45,8 @@ bool is_harmless(const KernelSites& kernel, const Tally::Key& found) {
   if (found.hazard == Hazard::race) {
     const Site& there = *found.there;
     return is_guess(here, there) || is_guess(there, here) || may_be_beside(kernel, here, there) ||
-           may_be_beside(kernel, there, here) || compacts_in_place(kernel, there);
+           may_be_beside(kernel, there, here) || compacts_in_place(kernel, there) ||
+           drops_runs(kernel, here, there);
   }
   if (found.hazard != Hazard::unwritten) return false;
   // A kernel that both sets and clears bits may give each its value.

@@ -122,7 +122,7 @@ machine::Mask find_unknown_results(const machine::Frame& frame, const machine::S
   }
   const Trial given(frame, step, computation);
   const unsigned first = step.results, data = count_bitwise_sources(opcode);
-  machine::Mask computed = data == 0 || opcode.is(Op::bit_xor, Op::bit_not, Op::brev) ? lanes : 0;
+  machine::Mask computed = data == 0 || opcode.is(Op::bit_not, Op::brev) ? lanes : 0;
   unsigned flipped = 0;
   machine::for_each_lane(lanes, [&](unsigned lane) {
     std::uint64_t steering = 0;
@@ -130,6 +130,9 @@ machine::Mask find_unknown_results(const machine::Frame& frame, const machine::S
       operands[index][lane] &= low_bits(computation.widths[index]);
       if (index >= first + data) steering |= operands[index][lane];
       if (index < first + data && operands[index][lane] != 0) flipped |= 1U << index;
+      // clang may work on a small member together with the padding above it.
+      if (opcode.is(Op::bit_xor) && (operands[index][lane] & 0xFF) != 0)
+        computed |= machine::lane_bit(lane);
     }
     // A shift by whole bytes packs or unpacks a struct, and any other multiplies or divides.
     if (steering != 0 || (opcode.is(Op::shl, Op::shr) && given.value(first + 1, lane) % 8 != 0))

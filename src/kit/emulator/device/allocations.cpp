@@ -92,8 +92,10 @@ void Allocations::reset(Device& device, const Context& context) {
 }
 
 std::uint64_t free_bytes(const Device& device, unsigned gpu) {
-  const std::uint64_t used = device.memory.bytes_in_use(machine::Allocation::Kind::device, gpu) -
-                             device.allocations.promised_bytes[gpu];
+  std::uint64_t used = device.memory.bytes_in_use(machine::Allocation::Kind::device, gpu) -
+                       device.allocations.promised_bytes[gpu];
+  for (const auto& [handle, backing] : device.virtual_memory.backings)
+    used += backing->gpu == gpu && !backing->is_mapped ? backing->size : 0;
   return h100.totalGlobalMem - std::min<std::uint64_t>(used, h100.totalGlobalMem);
 }
 

@@ -128,6 +128,8 @@ struct LibraryCall {
   const char* name = "";
   const Context* context = nullptr;
   std::function<void(Operands&)> work;
+  /// As Listener::calling_library() says.
+  std::string manner;
 };
 
 using Command = std::variant<Marker, Launch, Copy, Fill, HostCall, Callback, RecordEvent,

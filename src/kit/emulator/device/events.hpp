@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "device/errors.hpp"
 #include "machine/events.hpp"
 #include "machine/memory.hpp"
 
@@ -115,6 +116,8 @@ class Listener {
   virtual void freeing(const MemoryEvent& /*event*/) {}
   virtual void copying(const CopyEvent& /*event*/) {}
   virtual void copied(const CopyEvent& /*event*/) {}
+  /// `manner` names a library's routine, and all the settings that change its bits on a GPU.
+  virtual void calling_library(const Occasion& /*occasion*/, const char* /*manner*/) {}
   /// On the thread that then calls the program's function.
   virtual void calling_host(TaskId /*task*/) {}
   /// A call that has queued commands is about to return.
@@ -150,6 +153,8 @@ class Emulator {
   virtual void wait_until_idle() = 0;
   /// The error with which a kernel has failed, even if the program has not asked; or 0.
   virtual int failure() = 0;
+  /// Whether the variable that starts there is lost if that context is reset or destroyed.
+  virtual bool ends_with(Address variable, Handle context) = 0;
   /// These are machine::Memory's spans() and bytes_at().
   virtual std::array<std::array<Address, 2>, 2> addresses() = 0;
   virtual std::byte* bytes_at(Address address) = 0;

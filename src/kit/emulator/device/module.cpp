@@ -129,6 +129,17 @@ bool Module::manages(machine::Address address) const {
          });
 }
 
+bool Module::loses(const Context& context, const machine::Allocation& variable) const {
+  const auto is_in = [&](const std::shared_ptr<machine::Program>& program) {
+    const auto found = program ? program->find_variable(variable.name) : std::nullopt;
+    return found && found->address == variable.address;
+  };
+  const auto own = programs_.find(&context);
+  if (programs_.size() == programs_.count(&context) && is_in(first_)) return true;
+  return own != programs_.end() && variable.kind != machine::Allocation::Kind::managed &&
+         is_in(own->second);
+}
+
 void Module::reset(const Context& context) {
   programs_.erase(&context);
   if (!programs_.empty()) return;

@@ -48,6 +48,8 @@ class Module : public std::enable_shared_from_this<Module> {
 
   /// Gives the variables their first values again.
   void reset(const Context& context);
+  /// Whether that would free this one.
+  [[nodiscard]] bool loses(const Context& context, const machine::Allocation& variable) const;
 
   /// Returns only if all of the card's code is there.
   void explain_absence(const std::string& symbol) const;

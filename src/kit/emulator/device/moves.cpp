@@ -36,6 +36,8 @@ void Mover::operator()(const Fill& fill) {
 void Mover::operator()(const LibraryCall& call) {
   const machine::DefaultArithmetic arithmetic;
   call_ = &call;
+  device_.announce(
+      [&](Listener& listener) { listener.calling_library(occasion_, call.manner.c_str()); });
   call.work(*this);
 }
 

@@ -51,6 +51,7 @@ struct Link {
 };
 
 struct BlasHandle {
+  Context* context = nullptr;
   Handle stream = Handle::none;
   /// Its pointer mode, atomics mode, mathematics mode and count of multiprocessors.
   std::array<int, 4> settings{};

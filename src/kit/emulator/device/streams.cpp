@@ -99,6 +99,12 @@ TaskId submit(Device& device, Stream& stream, Command command) {
   return stream.last;
 }
 
+void follow(Device& device, Stream& stream, const Stream& leader) {
+  std::vector<TaskId> after = order_of_next(stream);
+  std::ranges::copy(order_of_next(leader), std::back_inserter(after));
+  note_last(stream, queue_command(device, Marker{}, after));
+}
+
 TaskId queue_command(Device& device, Command command, std::vector<TaskId>& after, TaskId rank) {
   std::map<Handle, Event>& events = device.events;
   // A graph may outlive the events that it names.

@@ -59,6 +59,8 @@ Stream& use_uncaptured_stream(Device& device, Stream& stream);
 
 /// Queues the command, or captures it and returns 0.
 TaskId submit(Device& device, Stream& stream, Command command);
+/// Has the first's later commands wait for all that the second's next one would.
+void follow(Device& device, Stream& stream, const Stream& leader);
 /// With no stream. The events that it names are tied to the queue as they stand now.
 TaskId queue_command(Device& device, Command command, std::vector<TaskId>& after, TaskId rank = 0);
 

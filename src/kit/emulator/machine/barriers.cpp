@@ -86,6 +86,10 @@ void arrive_as_warp(Warp& warp) {
 }
 
 bool arrive(Warp& warp, const Step& step, Mask lanes) {
+  if (static_cast<Mode>(step.detail) == Mode::warpgroup &&
+      (warp.index | 3U) >= warp.block->warps.size())
+    warp.stop(Outcome::Kind::fault, step, first_lane(lanes),
+              "reaches a wgmma in a warpgroup of fewer than four warps");
   warp.groups.push_back({warp.frame, &step, lanes, Group::Wait::barrier});
   warp.at_barrier |= lanes;
   settle_barriers(warp);

@@ -195,7 +195,9 @@ bool decode_memory_barrier(Builder& builder, const ptx::Opcode& opcode) {
   if (!opcode.is(Op::mbarrier_init, Op::mbarrier_arrive, Op::mbarrier_transaction,
                  Op::mbarrier_wait, Op::cp_async_arrive))
     return false;
-  const Place place = builder.place("a");
+  Place place = builder.place("a");
+  // libcu++ gives it a shared address as a generic one, of which a GPU takes only the low half.
+  if (opcode.is(Op::cp_async_arrive)) place.space = Space::shared;
   const Mode mode = mode_of(opcode);
   const bool only_counts_bytes = mode == Mode::expect_bytes || mode == Mode::complete_bytes;
   const Values results{builder.result_if_any("d", b64), builder.result_if_any("p", predicate)};

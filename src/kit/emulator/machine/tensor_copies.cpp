@@ -17,6 +17,10 @@ class TileCopy {
       : copy_(copy), opcode_(*instruction_of(*copy.warp.frame, copy.step).opcode) {
     const Address origin = copy.warp.operand<Address, true>(copy.step, bulk_origin)[copy.lane];
     tile_ = loads() ? target : origin;
+    const Space home = space_at(loads() ? origin : target);
+    require(home != Space::local && home != Space::shared,
+            "has a copy of a tensor map in local or shared memory: declare that parameter const "
+            "__grid_constant__");
     for (const unsigned half : {0U, 64U}) {
       std::memcpy(reinterpret_cast<std::byte*>(&map_) + half,
                   find_bytes(copy.warp, copy.step, copy.lane, (loads() ? origin : target) + half,

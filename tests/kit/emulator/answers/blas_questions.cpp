@@ -44,7 +44,8 @@ int call(const std::string& name, std::vector<Word> words) {
 }
 
 /// A routine's arguments are numbers and these words. A, B and C are arrays, T is one whose
-/// diagonal is 1 and -1, and As, Bs, Cs and Ts list their halves. R is a result on the host.
+/// diagonal is 1 and -1, and As, Bs, Cs and Ts list their halves. R is a result on the host, and P
+/// has pivots.
 template <class Real>
 void ask(const std::string& name, const std::string& arguments, std::size_t parts,
          bool has_device_scalars = false) {
@@ -75,6 +76,9 @@ void ask(const std::string& name, const std::string& arguments, std::size_t part
     DONE(CU(cuMemcpyHtoD)(named[letter + "s"] = address_of(on_device()), halves.data(),
                           sizeof halves));
   }
+
+  const std::array pivots{3, 2, 4, 4, 1, 4, 3, 4};
+  DONE(CU(cuMemcpyHtoD)(named["P"] = address_of(on_device()), pivots.data(), sizeof pivots));
 
   Word handle = 0;
   REQUIRE(call("Create_v2", {address_of(&handle)}) == 0);
@@ -187,6 +191,21 @@ TEST_SUITE("blas") {
     ask_each("S", "XtrsmBatched", "1 1 0 0 5 6 alpha Ts 8 Bs 8 2");
     ask_each("SZ", "Xdgmm", "0 5 6 A 8 B 2 C 8");
     ask_each("D", "Xdgmm", "1 5 6 A 8 B 1 C 8");
+    ask_each("SZ", "Xsyrkx", "0 1 5 6 alpha A 8 A 8 beta C 8");
+    ask_each("C", "Xherkx", "1 0 5 6 zero A 8 B 8 beta C 8");
+    ask_each("S", "Xgeam", "1 0 5 5 alpha C 6 beta B 9 C 6");
+    ask_each("S", "Xgeam", "0 0 5 5 alpha A 6 beta C 6 C 6");
+    ask_each("S", "GemmEx", "1 0 4 4 4 zero A 3 5 B 3 8 zero C 10 8 72 -1");
+    ask_each("S", "GemmEx", "1 0 5 6 7 alpha A 0 8 B 0 8 beta C 0 8 999 -1");
+  }
+
+  TOPIC("linear systems") {
+    for (const std::string pivots : {"0", "P"}) {
+      for (const std::string turn : {"0", "1", "2"})
+        ask_each("SZ", "XgetrsBatched", turn + " 4 3 Ts 8 " + pivots + " Bs 8 R 2");
+      ask_each("DC", "XgetriBatched", "4 Ts 8 " + pivots + " Cs 8 B 2");
+    }
+    ask_each("D", "XmatinvBatched", "1 Ts 8 Cs 8 B 2");
   }
 }
 

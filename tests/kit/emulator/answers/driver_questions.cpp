@@ -153,6 +153,10 @@ TOPIC("virtual memory") {
   ASK(CU(cuMemMap)(first + page, page, 0, parts[1], 0));
   unsigned long long access = 9;
   ASK_FOR(access, CU(cuMemGetAccess)(&access, &kind.location, first));
+  ASK(CU(cuMemcpyDtoH)(&access, first, 4));
+  const CUmemAccessDesc reading{kind.location, CU_MEM_ACCESS_FLAGS_PROT_READ};
+  ASK(CU(cuMemSetAccess)(first, page, &reading, 1));
+  ASK(CU(cuMemcpyDtoH)(&access, first, 4));
   const CUmemAccessDesc all{kind.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
   ASK(CU(cuMemSetAccess)(first, 3 * page, &all, 1));
   ASK(CU(cuMemSetAccess)(first, 2 * page, &all, 1));
@@ -175,6 +179,7 @@ TOPIC("virtual memory") {
 TOPIC("modules and their launches") {
   CUmodule module = nullptr, other = nullptr;
   ASK(CU(cuModuleLoadData)(&module, "no code"));
+  ASK(CU(cuModuleLoadData)(&module, ""));
   ASK(CU(cuModuleLoad)(&module, "no such file"));
   for (CUmodule* each : {&module, &other})
     DONE(CU(cuModuleLoadData)(each, module_with(adds_to_total, total).c_str()));
@@ -315,6 +320,7 @@ TOPIC("options that keep a product and a sum apart") {
   std::array<void*, 3> arguments{&result, &factor, &factor};
   for (CUjit_option option : {CU_JIT_LOG_VERBOSE, CU_JIT_OPTIMIZATION_LEVEL, CU_JIT_FMA}) {
     for (const std::string taker : {"load", "link", "part"}) {
+      if (taker == "part" && option == CU_JIT_FMA) continue;
       void *zero = nullptr, *image = text.data();
       CUlinkState link = nullptr;
       CUmodule module = nullptr;

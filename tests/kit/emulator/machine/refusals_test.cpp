@@ -106,6 +106,21 @@ TEST_CASE("a bulk copy must be aligned and in bounds") {
   CHECK(message_of(fault, start + tensor + " [%array, {%r0}], [s];",
                    {.block = {1, 1, 1}, .words = 32})
             .ends_with("a tensor map that is not one for this instruction"));
+  CHECK(message_of(fault,
+                   start + ".local .align 64 .b8 own[128]; cvta.local.u64 %rd0, own;" + tensor +
+                       " [%rd0, {%r0}], [s];",
+                   setup)
+            .ends_with("__grid_constant__"));
+}
+
+TEST_CASE("tensor cores need aligned rows, and whole warpgroups") {
+  const std::string load = "wmma.load.c.sync.aligned.row.m16n16k16.f16 {%r0, %r1, %r2, %r3}, ";
+  const Setup setup{.block = {32, 1, 1}, .words = 256};
+  words_after(load + "[%array], 24;", setup);
+  for (const char* place : {"[%array], 18;", "[%array+4], 16;"})
+    CHECK(message_of(fault, load + place, setup).ends_with("misaligned"));
+  CHECK(message_of(fault, "wgmma.wait_group.sync.aligned 0;", setup)
+            .ends_with("fewer than four warps"));
 }
 
 TEST_CASE("a block may reach only its cluster's memory, and must keep to its barrier's rules") {

@@ -8,6 +8,12 @@ namespace {
 __device__ int variable = 5;
 __global__ void add_variable(const int* from, int* to) { *to = *from + variable++; }
 
+__global__ void store_after(const volatile int* flag, int* to, int value) {
+  while (*flag == 0) {
+  }
+  *to = value;
+}
+
 int* on_gpu(int gpu, int value) {
   OK(cudaSetDevice(gpu));
   int* const place = zeros<int>(1);
@@ -85,4 +91,28 @@ TEST_CASE_FIXTURE(Resets, "a reset leaves the other GPUs alone") {
   OK(cudaDeviceReset());
   GIVES(cudaErrorInvalidValue, cudaFree(lost));
   CHECK(fetch(kept, 1)[0] == 3);
+}
+
+TEST_CASE_FIXTURE(Resets, "a synchronous copy between two GPUs is ordered with the work of both") {
+  int *const first = on_gpu(0, 0), *const second = on_gpu(1, 0), *flag = nullptr;
+  OK(cudaMallocHost(&flag, sizeof(int)));
+  *flag = 0;
+  OK(cudaSetDevice(0));
+  store_after<<<1, 1>>>(flag, first, 7);
+  OK(cudaSetDevice(2));
+  OK(cudaMemcpyPeer(second, 1, first, 0, sizeof(int)));
+  OK(cudaSetDevice(1));
+  add_variable<<<1, 1>>>(second, second);
+  *static_cast<volatile int*>(flag) = 1;
+  CHECK(fetch(second, 1)[0] == 12);
+}
+
+TEST_CASE_FIXTURE(Resets, "a free waits only for the GPUs that can reach that memory") {
+  int *const unrelated = on_gpu(1, 0), *const first = on_gpu(0, 0), *flag = nullptr;
+  OK(cudaMallocHost(&flag, sizeof(int)));
+  *flag = 0;
+  store_after<<<1, 1>>>(flag, first, 7);
+  OK(cudaFree(unrelated));
+  *static_cast<volatile int*>(flag) = 1;
+  CHECK(fetch(first, 1)[0] == 7);
 }

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cub/device/device_run_length_encode.cuh>
 #include <cub/device/device_scan.cuh>
 #include <numeric>
 #include <random>
@@ -26,6 +27,24 @@ Values random_values() {
   Values values(30000);
   for (unsigned& value : values) value = static_cast<unsigned>(random());
   return values;
+}
+
+struct Padded {
+  char flags;
+  double sum;
+};
+
+struct Join {
+  __device__ Padded operator()(Padded a, Padded b) const {
+    a.flags = static_cast<char>(a.flags ^ b.flags);
+    a.sum += b.sum;
+    return a;
+  }
+};
+
+__global__ void count_tiles(unsigned* count, unsigned* turns) {
+  const auto tile = groups::tiled_partition<32>(groups::this_thread_block());
+  turns[threadIdx.x] = groups::invoke_one_broadcast(tile, [=] { return atomicAdd(count, 1); });
 }
 
 __global__ void sum_ranks(unsigned* sums) {
@@ -71,6 +90,30 @@ TEST_CASE("CUB scans") {
   OK(cub::DeviceScan::InclusiveSum(zeros<char>(bytes), bytes, data, data, count));
   std::partial_sum(values.begin(), values.end(), values.begin());
   CHECK(fetch(data, values.size()) == values);
+}
+
+TEST_CASE("CUB scans a struct with padding, and finds runs, with no hazard") {
+  constexpr int count = 30000;
+  const thrust::device_vector<Padded> given(count, Padded{1, 2});
+  Padded* const sums = zeros<Padded>(count);
+  std::size_t bytes = 1 << 20;
+  OK(cub::DeviceScan::InclusiveScan(zeros<char>(bytes), bytes, given.data().get(), sums, Join(),
+                                    count));
+  CHECK(fetch(sums, count).back().sum == 2 * count);
+
+  Values values(count);
+  for (unsigned index = 0; index < count; ++index) values[index] = index / 3;
+  const thrust::device_vector<unsigned> device(values.begin(), values.end());
+  int* const runs = zeros<int>(1);
+  OK(cub::DeviceRunLengthEncode::NonTrivialRuns(zeros<char>(bytes), bytes, device.data().get(),
+                                                zeros<int>(count), zeros<int>(count), runs, count));
+  CHECK(fetch(runs, 1)[0] == count / 3);
+}
+
+TEST_CASE("one thread of each tile makes a call for all") {
+  unsigned* const count = zeros<unsigned>(1);
+  count_tiles<<<1, 128>>>(count, zeros<unsigned>(128));
+  CHECK(fetch(count, 1)[0] == 4);
 }
 
 TEST_CASE("cooperative groups reduce over tiles, and wait for the grid") {
