@@ -65,6 +65,12 @@ unsigned count_bitwise_sources(const ptx::Opcode& opcode) {
   return opcode.is(Op::mov, Op::bit_and, Op::bit_or, Op::bit_xor, Op::lop3) ? 4 : 0;
 }
 
+// clang writes a shift that widens as a product.
+bool widens_by_bytes(const ptx::Opcode& opcode, std::uint64_t factor) {
+  return opcode.has(ptx::Modifier::wide) && std::has_single_bit(factor) &&
+         std::countr_zero(factor) % 8 == 0;
+}
+
 // A bit is unknown if it changes when unknown bits of one source are flipped, or those of all.
 void try_flips(const Trial& given, const machine::Step& step, machine::Mask lanes, unsigned sources,
                UnknownOperands& operands) {
@@ -122,7 +128,7 @@ machine::Mask find_unknown_results(const machine::Frame& frame, const machine::S
   }
   const Trial given(frame, step, computation);
   const unsigned first = step.results, data = count_bitwise_sources(opcode);
-  machine::Mask computed = data == 0 || opcode.is(Op::bit_not, Op::brev) ? lanes : 0;
+  machine::Mask computed = data == 0 || opcode.is(Op::bit_xor, Op::bit_not, Op::brev) ? lanes : 0;
   unsigned flipped = 0;
   machine::for_each_lane(lanes, [&](unsigned lane) {
     std::uint64_t steering = 0;
@@ -130,9 +136,12 @@ machine::Mask find_unknown_results(const machine::Frame& frame, const machine::S
       operands[index][lane] &= low_bits(computation.widths[index]);
       if (index >= first + data) steering |= operands[index][lane];
       if (index < first + data && operands[index][lane] != 0) flipped |= 1U << index;
-      // clang may work on a small member together with the padding above it.
-      if (opcode.is(Op::bit_xor) && (operands[index][lane] & 0xFF) != 0)
-        computed |= machine::lane_bit(lane);
+    }
+    if (opcode.is(Op::mul) && operands[first + 1][lane] == 0 &&
+        widens_by_bytes(opcode, given.value(first + 1, lane))) {
+      operands[0][lane] = steering * given.value(first + 1, lane);
+      computed &= ~machine::lane_bit(lane);
+      return;
     }
     // A shift by whole bytes packs or unpacks a struct, and any other multiplies or divides.
     if (steering != 0 || (opcode.is(Op::shl, Op::shr) && given.value(first + 1, lane) % 8 != 0))
