@@ -37,8 +37,7 @@ bool chooses_emulator(Backend backend) {
 // With `addition` first.
 void extend(Invocation& invocation, const std::string& variable, const std::string& addition) {
   std::string& list =
-      invocation.variables.try_emplace(variable, environment_variable(variable.c_str()))
-          .first->second;
+      invocation.variables.try_emplace(variable, environment_variable(variable)).first->second;
   list = list.empty() ? addition : addition + ":" + list;
 }
 

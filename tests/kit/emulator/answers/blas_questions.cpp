@@ -202,7 +202,7 @@ TEST_SUITE("blas") {
   TOPIC("linear systems") {
     for (const std::string pivots : {"0", "P"}) {
       for (const std::string turn : {"0", "1", "2"})
-        ask_each("SZ", "XgetrsBatched", turn + " 4 3 Ts 8 " + pivots + " Bs 8 R 2");
+        ask_each("SZ", "XgetrsBatched", fmt::format("{} 4 3 Ts 8 {} Bs 8 R 2", turn, pivots));
       ask_each("DC", "XgetriBatched", "4 Ts 8 " + pivots + " Cs 8 B 2");
     }
     ask_each("D", "XmatinvBatched", "1 Ts 8 Cs 8 B 2");
