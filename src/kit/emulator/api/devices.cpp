@@ -24,9 +24,9 @@ constexpr Attribute device_attributes[] = {
 
 /// The driver's last attribute, as of CUDA 13.5.
 constexpr int last_attribute = 161;
-// Those that only the driver names, and that are not 0: virtual memory, a stream's waits for 64
-// bits and with `nor`, tensor maps, and unified function pointers.
-constexpr std::array driver_features{102, 122, 123, 127, 129};
+// Those that only the driver names, and that are not 0: virtual memory and its compression, a
+// stream's waits for 64 bits and with `nor`, tensor maps, and unified function pointers.
+constexpr std::array driver_features{102, 107, 122, 123, 127, 129};
 
 int bus_of(int device) { return static_cast<int>(visible_gpus()[require_device(device)]); }
 

@@ -44,7 +44,8 @@ void cuMemCreate(Call& call, Handle* backing, std::size_t size, const CUmemAlloc
   require(size <= free_bytes(call.device, gpu), cudaErrorMemoryAllocation);
   *backing = call.device.new_handle();
   call.device.virtual_memory.backings[*backing] =
-      std::make_shared<VirtualMemory::Backing>(VirtualMemory::Backing{*backing, size, gpu});
+      std::make_shared<VirtualMemory::Backing>(VirtualMemory::Backing{
+          *backing, size, gpu, wanted->requestedHandleTypes, wanted->allocFlags});
 }
 
 void cuMemRelease(Call& call, Handle backing) {
@@ -60,11 +61,12 @@ void cuMemRetainAllocationHandle(Call& call, Handle* backing, Address address) {
 
 void cuMemGetAllocationPropertiesFromHandle(Call& call, CUmemAllocationProp* properties,
                                             Handle backing) {
+  const VirtualMemory::Backing& found = backing_of(call, backing);
   at(properties) = {pinned_allocation,
-                    0,
-                    {cudaMemLocationTypeDevice, static_cast<int>(backing_of(call, backing).gpu)},
+                    found.handle_types,
+                    {cudaMemLocationTypeDevice, static_cast<int>(found.gpu)},
                     nullptr,
-                    {}};
+                    found.flags};
 }
 
 void cuMemMap(Call& call, Address first, std::size_t size, std::size_t offset, Handle backing,

@@ -2,6 +2,7 @@
 // mapping is an allocation of its own.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -19,7 +20,11 @@ class VirtualMemory {
   struct Backing {
     Handle handle = Handle::none;
     std::uint64_t size = 0;
-    unsigned gpu = 0, references = 1;
+    unsigned gpu = 0;
+    /// What the program has asked for, such as compression. It changes nothing.
+    int handle_types = 0;
+    std::array<unsigned char, 8> flags{};
+    unsigned references = 1;
     bool is_mapped = false;
     /// While it is not mapped, if it has been.
     std::vector<std::byte> bytes{};

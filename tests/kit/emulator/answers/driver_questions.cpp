@@ -176,6 +176,21 @@ TOPIC("virtual memory") {
   ASK(CU(cuMemAddressFree)(first, 4 * page));
 }
 
+TOPIC("compressible memory") {
+  CUmemAllocationProp kind{}, told{};
+  kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  kind.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+  kind.allocFlags.compressionType = CU_MEM_ALLOCATION_COMP_GENERIC;
+  int has_it = 0;
+  ASK_FOR(has_it,
+          CU(cuDeviceGetAttribute)(&has_it, CU_DEVICE_ATTRIBUTE_GENERIC_COMPRESSION_SUPPORTED, 0));
+  CUmemGenericAllocationHandle memory = 0;
+  DONE(CU(cuMemCreate)(&memory, 2 << 20, &kind, 0));
+  ASK_FOR(told.allocFlags.compressionType,
+          CU(cuMemGetAllocationPropertiesFromHandle)(&told, memory));
+  DONE(CU(cuMemRelease)(memory));
+}
+
 TOPIC("modules and their launches") {
   CUmodule module = nullptr, other = nullptr;
   ASK(CU(cuModuleLoadData)(&module, "no code"));
