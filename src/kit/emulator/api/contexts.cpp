@@ -1,6 +1,5 @@
 // The driver's API for contexts.
 #include "api/call.hpp"
-#include "device/host.hpp"
 
 namespace samebrot::device::api {
 namespace {

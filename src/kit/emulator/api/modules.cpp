@@ -81,8 +81,8 @@ Handle load_image(Call& call, std::string image, const std::string& options, Con
   const bool is_ptx = image.find(".version") != image.npos && image.find('\0') >= image.size() - 1;
   const auto module = std::make_shared<Module>(call.device.memory, std::move(image), options);
   try {
-    if (module->code().foreign) module->explain_absence("the loaded code");
     const CardCode& code = module->code();
+    if (code.foreign) module->explain_absence("the loaded code");
     if (code.ptx.empty() && !code.cubin && !code.missing_ptx)
       throw InputError("the image holds no code");
     module->program(context);

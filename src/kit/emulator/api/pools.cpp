@@ -93,8 +93,8 @@ void cudaMemPoolCreate(Call& call, Handle* pool, const cudaMemPoolProps* propert
   const cudaMemPoolProps& wanted = at(properties);
   const unsigned gpu = require_on_device(wanted.location, wanted.allocType);
   at(pool) = call.device.new_handle();
-  call.device.allocations.pools[*pool] = {
-      wanted.maxSize, {gpu, 1U << gpu, 1U << gpu}, wanted.handleTypes != 0};
+  call.device.allocations.pools[*pool] = {wanted.maxSize, machine::Reach::of_only(gpu),
+                                          wanted.handleTypes != 0};
 }
 
 void cudaMemPoolDestroy(Call& call, Handle pool) {

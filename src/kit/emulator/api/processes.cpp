@@ -48,7 +48,7 @@ void* borrow(Call& call, const IpcHandle& handle, Handle pool) {
           cudaErrorInvalidResourceHandle);
   const Address address = first + lead;
   const unsigned gpu = call.context().gpu;
-  machine::Reach reach{gpu, 1U << gpu, 1U << gpu, true};
+  auto reach = machine::Reach::of_only(gpu, true);
   if (pool != Handle::none) {
     Pool& found = look_up(call.device.allocations.pools, pool, cudaErrorInvalidValue);
     reach = found.reach;
@@ -76,15 +76,16 @@ void cudaIpcOpenMemHandle(Call& call, void** pointer, IpcHandle handle, unsigned
 
 // A record of such an event returns only when it has happened, so no other process need wait.
 void cudaIpcGetEventHandle(Call& call, IpcHandle* handle, Handle event) {
-  const TaskId last = look_up(call.device.events, event).task;
-  look_up(call.device.process_events, event) = true;
-  call.device.queue.wait(last);
+  Event& found = look_up(call.device.events, event);
+  require(found.sharing != Event::Sharing::forbidden, cudaErrorInvalidResourceHandle);
+  found.sharing = Event::Sharing::begun;
+  call.device.queue.wait(found.task);
   at(handle) = {};
 }
 
 void cudaIpcOpenEventHandle(Call& call, Handle* event, IpcHandle /*handle*/) {
-  call.device.events[at(event) = call.device.new_handle()] = {&call.context(), false};
-  call.device.process_events[*event] = true;
+  call.device.events[at(event) = call.device.new_handle()] = {&call.context(), false,
+                                                              Event::Sharing::begun};
 }
 
 // A pool's pointers say all that is needed, so its descriptor only has to be one.
@@ -101,8 +102,8 @@ void cudaMemPoolImportFromShareableHandle(Call& call, Handle* pool, const void* 
   require(type == file_descriptor && place);
   const auto gpu = require_device(
       static_cast<int>(std::ranges::find(visible_gpus(), *place) - visible_gpus().begin()));
-  call.device.allocations.pools[at(pool) = call.device.new_handle()].reach = {gpu, 1U << gpu,
-                                                                              1U << gpu};
+  call.device.allocations.pools[at(pool) = call.device.new_handle()].reach =
+      machine::Reach::of_only(gpu);
 }
 
 void cudaMemPoolExportPointer(Call& call, IpcHandle* handle, const void* pointer) {

@@ -110,11 +110,12 @@ void cudaLaunchHostFunc(Call& call, Handle stream, cudaHostFn_t function, void* 
 
 void cudaEventCreateWithFlags(Call& call, Handle* event, unsigned flags) {
   const bool is_timed = (flags & event_without_timing) == 0;
-  require(flags <= event_flags && !(is_timed && (flags & event_between_processes) != 0));
+  const bool may_be_shared = (flags & event_between_processes) != 0;
+  require(flags <= event_flags && !(is_timed && may_be_shared));
   Context& context = call.context();
   at(event) = call.device.new_handle();
-  call.device.events[*event] = {&context, is_timed};
-  if ((flags & event_between_processes) != 0) call.device.process_events[*event] = false;
+  call.device.events[*event] = {
+      &context, is_timed, may_be_shared ? Event::Sharing::allowed : Event::Sharing::forbidden};
 }
 
 void cudaEventCreate(Call& call, Handle* event) { cudaEventCreateWithFlags(call, event, 0); }
@@ -125,9 +126,8 @@ void cudaEventDestroy(Call& call, Handle event) {
 
 void cudaEventRecordWithFlags(Call& call, Handle event, Handle stream, unsigned flags) {
   record_event(call.device, call.use(stream), event, is_external(flags));
-  const auto shared = call.device.process_events.find(event);
-  if (shared != call.device.process_events.end() && shared->second)
-    call.device.queue.wait(call.device.events.at(event).task);
+  const Event& recorded = call.device.events.at(event);
+  if (recorded.sharing == Event::Sharing::begun) call.device.queue.wait(recorded.task);
 }
 
 void cudaEventRecord(Call& call, Handle event, Handle stream) {

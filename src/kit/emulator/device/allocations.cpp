@@ -13,7 +13,7 @@ void Pool::shrink_to(std::uint64_t bytes) {
 
 Allocations::Allocations() {
   for (unsigned gpu = 0; gpu < most_gpus; ++gpu)
-    pools[current_pools[gpu] = default_pool(gpu)].reach = {gpu, 1U << gpu, 1U << gpu};
+    pools[current_pools[gpu] = default_pool(gpu)].reach = machine::Reach::of_only(gpu);
 }
 
 Address Allocations::allocate(Device& device, std::uint64_t size, Kind kind, Holding holding) {
@@ -21,10 +21,9 @@ Address Allocations::allocate(Device& device, std::uint64_t size, Kind kind, Hol
       holding.pool == Handle::none ? nullptr : &look_up(pools, holding.pool, cudaErrorInvalidValue);
   if (size == 0) return 0;
   const unsigned gpu = holding.context->gpu;
-  const machine::Reach reach = pool != nullptr ? pool->reach
-                               : kind == Kind::device
-                                   ? machine::Reach{gpu, 1U << gpu, 1U << gpu, true}
-                                   : machine::Reach{gpu};
+  const machine::Reach reach = pool != nullptr        ? pool->reach
+                               : kind == Kind::device ? machine::Reach::of_only(gpu, true)
+                                                      : machine::Reach{gpu};
   require(size <= (kind == Kind::device ? free_bytes(device, reach.gpu) : std::size_t{1} << 40U) &&
               (pool == nullptr || pool->limit == 0 ||
                pool->used + size <= machine::round_up(pool->limit, reserve_granule)),

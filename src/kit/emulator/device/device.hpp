@@ -39,8 +39,6 @@ struct Device {
   Contexts contexts;
   Streams streams;
   std::map<Handle, Event> events;
-  /// Those that another process may have, and whether it does.
-  std::map<Handle, bool> process_events;
   std::vector<std::shared_ptr<Capture>> captures;
   Allocations allocations;
   VirtualMemory virtual_memory;

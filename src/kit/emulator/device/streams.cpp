@@ -113,7 +113,7 @@ TaskId queue_command(Device& device, Command command, std::vector<TaskId>& after
   if (auto* record = std::get_if<RecordEvent>(&command); record && events.contains(record->event)) {
     Event& event = events[record->event];
     record->time = std::make_shared<Time>();
-    event = {event.context, event.is_timed, device.queue.last() + 1, record->time};
+    event = {event.context, event.is_timed, event.sharing, device.queue.last() + 1, record->time};
   }
   return device.queue.add(std::move(command), after, rank);
 }
@@ -123,7 +123,7 @@ void record_event(Device& device, Stream& stream, Handle event, bool external) {
   require(recorded.context == stream.context, cudaErrorInvalidResourceHandle);
   require(stream.capture || !external, cudaErrorIllegalState);
   if (stream.capture && !external) {
-    recorded = {recorded.context, recorded.is_timed, 0, nullptr, true,
+    recorded = {recorded.context, recorded.is_timed, recorded.sharing, 0, nullptr, true,
                 stream.capture,   stream.last_nodes};
   } else {
     submit(device, stream, RecordEvent{event});

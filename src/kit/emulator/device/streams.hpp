@@ -26,8 +26,12 @@ struct Stream {
 
 /// As it was last recorded.
 struct Event {
+  /// With other processes.
+  enum class Sharing : std::uint8_t { forbidden, allowed, begun };
+
   Context* context = nullptr;
   bool is_timed = true;
+  Sharing sharing = Sharing::forbidden;
   TaskId task = 0;
   std::shared_ptr<Time> time{};
   /// If that was in a capture, which may have ended since.

@@ -47,17 +47,21 @@ RegisterPlaces places_in_rows(Builder& builder, const ptx::Opcode& opcode, std::
   return places;
 }
 
-// `detail` is the Tiling, and `displacement` the element.
-template <bool is_by_columns>
-bool locate_in_matrix(Warp& warp, const Step& step, Mask /*lanes*/) {
-  const auto tiling = std::bit_cast<Tiling>(step.detail);
-  const unsigned line_bytes =
-      (is_by_columns != tiling.has_columns ? tiling.lines : tiling.length) * tiling.bits / 8U;
+void check_alignment(Warp& warp, const Step& step, const Tiling& tiling, bool is_across) {
+  const unsigned line_bytes = (is_across ? tiling.lines : tiling.length) * tiling.bits / 8U;
   const Address pitch = Address{*warp.operand<std::uint32_t>(step, 2)} * tiling.bits / 8;
   if ((*warp.operand<Address>(step, 1) | pitch) % std::min(line_bytes, 16U) != 0)
     warp.stop(
         Outcome::Kind::fault, step, 0,
         "names a matrix whose start or leading dimension is no multiple of 16 bytes: misaligned");
+}
+
+// `detail` is the Tiling, and `displacement` the element.
+template <bool is_by_columns>
+bool locate_in_matrix(Warp& warp, const Step& step, Mask /*lanes*/) {
+  const auto tiling = std::bit_cast<Tiling>(step.detail);
+  if (step.displacement == 0)
+    check_alignment(warp, step, tiling, is_by_columns != tiling.has_columns);
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     const auto [row, column] = tiling.spot(lane, static_cast<unsigned>(step.displacement));
     const Address stride = warp.operand<std::uint32_t>(step, 2)[lane];

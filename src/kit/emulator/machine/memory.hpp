@@ -26,6 +26,11 @@ constexpr std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
 
 /// Whose memory it is, and which GPUs' kernels may touch it, a bit each.
 struct Reach {
+  /// That of a GPU's device memory, which no other has been given.
+  static Reach of_only(unsigned owner, bool lets_peers_in = false) {
+    return {owner, 1U << owner, 1U << owner, lets_peers_in};
+  }
+
   [[nodiscard]] bool admits(unsigned other, std::uint32_t its_peers, bool writes) const {
     return ((writes ? writers : readers) >> other & 1) != 0 ||
            (is_open_to_peers && (its_peers >> gpu & 1) != 0);
