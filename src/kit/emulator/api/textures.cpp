@@ -137,6 +137,7 @@ std::uint64_t add_object(Call& call, const Description& given, bool is_surface) 
   if (given.view) narrow_to_view(*given.view, texture.shape == Texture::Shape::flat, texture);
   take_sampling(given.sampling, type == cudaResourceTypeMipmappedArray, texture);
   Context& context = call.context();
+  texture.gpu = context.gpu;
   const std::uint64_t object = call.device.textures.add(std::move(texture));
   call.device.texture_objects[object] = {&context, given};
   return object;

@@ -100,27 +100,37 @@ Term from_srgb(std::int64_t code) {
   return terms.at(static_cast<std::size_t>(code));
 }
 
-// A quad's texels are cut below its largest. The quads' sums are added in turn, at an exponent that
-// rises in steps of four, and the total is rounded once.
+// A quad's texels are cut below its largest.
+template <class TermOf>
+Term sum_of(const Quad& quad, const TermOf& term_of) {
+  std::array<Term, 4> terms;
+  for (unsigned corner = 0; corner < quad.size(); ++corner) {
+    const Term term = quad[corner].is_used ? term_of(quad[corner]) : Term();
+    if (quad[corner].weight != 0) terms[corner] = term;
+  }
+  Term sum{0, std::ranges::max(terms, {}, &Term::exponent).exponent};
+  for (unsigned corner = 0; corner < quad.size(); ++corner) {
+    const auto [digits, exponent] = terms[corner];
+    const std::int64_t part = std::abs(digits) >> std::min(sum.exponent - exponent, 63);
+    sum.digits += (digits < 0 ? -part : part) * quad[corner].weight;
+  }
+  return sum;
+}
+
+// The quads are added level by level, at an exponent that rises in steps of four, and the total is
+// rounded once.
 template <class TermOf>
 std::uint32_t blend(const Taps& taps, int kept_bits, ptx::Type type, const TermOf& term_of) {
   std::int64_t total = 0;
   int top = Term().exponent;
-  for (const Quad& quad : std::span(taps.quads).first(taps.count)) {
-    std::array<Term, 4> terms;
-    for (unsigned corner = 0; corner < quad.size(); ++corner) {
-      const Term term = quad[corner].is_used ? term_of(quad[corner]) : Term();
-      if (quad[corner].weight != 0) terms[corner] = term;
-    }
-    Term sum{0, std::ranges::max(terms, {}, &Term::exponent).exponent};
-    for (unsigned corner = 0; corner < quad.size(); ++corner) {
-      const auto [digits, exponent] = terms[corner];
-      const std::int64_t part = std::abs(digits) >> std::min(sum.exponent - exponent, 63);
-      sum.digits += (digits < 0 ? -part : part) * quad[corner].weight;
-    }
-    const int earlier = std::exchange(top, std::max(top, ((sum.exponent + 3) & ~3) - 3));
-    total = (total >> std::min(top - earlier, 63)) +
-            (sum.digits * 8 >> std::min(top + 3 - sum.exponent, 63));
+  for (unsigned first = 0, end = taps.of_first_level; first < taps.count;
+       first = std::exchange(end, taps.count)) {
+    const std::array sums{sum_of(taps.quads[first], term_of),
+                          end - first == 2 ? sum_of(taps.quads[first + 1], term_of) : Term()};
+    const int highest = std::max(sums[0].exponent, sums[1].exponent);
+    const int earlier = std::exchange(top, std::max(top, ((highest + 3) & ~3) - 3));
+    total >>= std::min(top - earlier, 63);
+    for (const Term& sum : sums) total += sum.digits * 8 >> std::min(top + 3 - sum.exponent, 63);
   }
   const isa::Unrounded exact{total < 0, static_cast<isa::Bits>(std::abs(total)),
                              top - kept_bits - 8};
@@ -131,20 +141,21 @@ std::uint32_t blend(const Taps& taps, int kept_bits, ptx::Type type, const TermO
 template <class Format>
 std::uint32_t filter_floats(const Texture& texture, const Taps& taps, unsigned channel) {
   constexpr bool is_half = std::is_same_v<Format, Half>;
-  std::uint32_t special = 0, common_sign = Format::sign;
+  std::uint32_t special = 0;
+  bool are_negative_zeros = true;
   const std::uint32_t bits =
       blend(taps, Format::fraction_bits + 4, is_half ? ptx::Type::f16 : ptx::Type::f32,
             [&](const Tap& tap) {
               auto x = static_cast<std::uint32_t>(channel_of(texture, tap, channel));
               if (!is_half) x = Format::flush(x);
-              common_sign &= x;
+              are_negative_zeros &= x == Format::sign;
               if (!Format::is_finite(x))
                 special = Format::is_nan(x) || (special != 0 && special != x) ? Format::nan : x;
               if (Format::magnitude(x) == 0) return Term();
               return Term{Format::significand(x) * (Format::is_negative(x) ? -16 : 16),
                           Format::exponent(x)};
             });
-  return special != 0 ? special : bits | common_sign;
+  return special != 0 ? special : are_negative_zeros ? Format::sign : bits;
 }
 
 // Integers are filtered as fractions of sixteen bits.

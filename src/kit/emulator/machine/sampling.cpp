@@ -184,6 +184,14 @@ double short_sum(double a, double b, int bits) {
   return cut(cut_to(a, unit) + cut_to(b, unit));
 }
 
+// For three dimensions, ptxas gives the unit the neighbouring places instead of the gradients.
+double step_to_neighbour(float place, float slope) {
+  constexpr float too_far = 0x1p97F;
+  const float neighbour = place + slope;
+  if (std::abs(place) >= too_far || std::abs(neighbour) >= too_far) return too_far;
+  return short_sum(tamed(neighbour), -tamed(place), 24);
+}
+
 double rough_length(std::array<double, 3> parts, const std::array<double, 3>& factors) {
   for (double& part : parts) part = std::abs(part);
   std::ranges::sort(parts);
@@ -201,13 +209,20 @@ int fixed_level(float level) {
 }
 
 // The longest of the two gradients and of the two diagonals between them.
-int level_of_gradients(const Texture& texture, Coordinates along_x, Coordinates along_y) {
+int level_of_gradients(const Texture& texture, Coordinates place, Coordinates along_x,
+                       Coordinates along_y) {
   constexpr double far = 1e30;
   std::array<double, 3> x{}, y{}, sum{}, difference{};
   for (unsigned axis = 0; axis < x.size(); ++axis) {
     const double size = texture.levels.front().size[axis];
-    x[axis] = cut(std::clamp(tamed(along_x[axis]), -far, far)) * size;
-    y[axis] = cut(std::clamp(tamed(along_y[axis]), -far, far)) * size;
+    const auto in_texels = [&](float slope) {
+      const double step = texture.shape == Texture::Shape::solid
+                              ? step_to_neighbour(place[axis], slope)
+                              : tamed(slope);
+      return cut(std::clamp(step, -far, far)) * size;
+    };
+    x[axis] = in_texels(along_x[axis]);
+    y[axis] = in_texels(along_y[axis]);
     sum[axis] = short_sum(x[axis], y[axis], 10);
     difference[axis] = short_sum(x[axis], -y[axis], 10);
   }
@@ -234,6 +249,7 @@ Taps taps_at(const Texture& texture, Coordinates place, std::uint32_t layer, int
   const auto first = static_cast<unsigned>(level / texel_parts);
   const int coarse = level % texel_parts;
   sampling.add_level(first, texel_parts - coarse, texture.filters, taps);
+  taps.of_first_level = taps.count;
   if (coarse != 0) sampling.add_level(first + 1, coarse, texture.filters, taps);
   return taps;
 }

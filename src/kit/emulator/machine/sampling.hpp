@@ -31,7 +31,7 @@ using Quad = std::array<Tap, 4>;
 struct Taps {
   /// Two slices of two levels at most.
   std::array<Quad, 4> quads{};
-  unsigned count = 0;
+  unsigned count = 0, of_first_level = 1;
 };
 
 /// `level` is before the texture's bounds.
@@ -41,7 +41,8 @@ Quad quad_around(const Texture& texture, Coordinates place, std::uint32_t layer)
 
 int fixed_level(float level);
 /// Exact only where each size is a power of two.
-int level_of_gradients(const Texture& texture, Coordinates along_x, Coordinates along_y);
+int level_of_gradients(const Texture& texture, Coordinates place, Coordinates along_x,
+                       Coordinates along_y);
 
 /// The register that a channel gives. A texel that is not filtered keeps its NaN or its subnormal.
 std::uint32_t filtered(const Texture& texture, const Taps& taps, unsigned channel);

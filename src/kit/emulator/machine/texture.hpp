@@ -44,6 +44,8 @@ struct Texture {
   /// What a kernel that asks is told.
   std::array<std::uint32_t, 3> told_size{};
   bool is_surface = false;
+  /// Only its kernels know the object.
+  unsigned gpu = 0;
 
   std::array<Edge, 3> edges{};
   bool filters = false, filters_levels = false, is_anisotropic = false, is_seamless = false;

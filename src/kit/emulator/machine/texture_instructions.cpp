@@ -25,6 +25,11 @@ class ObjectFinder {
                  "uses " + std::to_string(handle) + ", which is no " +
                      (is_surface_ ? "surface" : "texture") + " object, or has been destroyed");
     }
+    if (found_->gpu != warp_.block->grid.launch.gpu) {
+      warp_.stop(Outcome::Kind::fault, step_, lane,
+                 "uses an object that was made on GPU " + std::to_string(found_->gpu) +
+                     ": textures and surfaces are not shared with peers");
+    }
     return *found_;
   }
 
@@ -132,7 +137,8 @@ class Fetch {
         !std::has_single_bit(y) ||
         (texture_.shape == Texture::Shape::solid && !std::has_single_bit(z)))
       refuse("gradients in a mipmap that is a cube, or has a size that is no power of two");
-    return bias + level_of_gradients(texture_, floats(level_source), floats(slope_source));
+    return bias + level_of_gradients(texture_, floats(place_source), floats(level_source),
+                                     floats(slope_source));
   }
 
   // What lies outside gives zeros, whatever the edges are. So does an array that is taken for a

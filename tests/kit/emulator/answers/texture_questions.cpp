@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "driver.hpp"
 
@@ -197,6 +198,55 @@ TOPIC("samples of arrays") {
     for (int round = 0; round < 6; ++round)
       ask_samples(dice, geometries[1], std::string("tld4.") + channel, "", 0,
                   cudaArrayTextureGather);
+  }
+}
+
+// A sample has sixteen texels, and its gradients lose bits as its place grows.
+TOPIC("the last bits of samples between solid levels") {
+  Dice dice(14);
+  for (const int bits : {16, 32}) {
+    const cudaChannelFormatDesc format{bits, bits, bits, bits, cudaChannelFormatKindFloat};
+    const cudaResourceDesc resource = draw_resource(dice, format, {16, 16, 16}, 0, 4);
+    cudaTextureDesc sampling = draw_sampling(dice, format, true);
+    sampling.filterMode = sampling.mipmapFilterMode = cudaFilterModeLinear;
+    std::ranges::fill(sampling.addressMode, cudaAddressModeWrap);
+    cudaTextureObject_t texture = 0;
+    OK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    for (int power = 0; power < 120; power += power < 24 ? 2 : 12) {
+      std::vector<std::uint32_t> places = draw_places(dice, false);
+      const std::string at_level = results_of(
+          "tex.level.3d.v4.f32.f32 {%f12, %f13, %f14, %f15}, [%a, {%f0, %f1, %f2, %f2}], %f4;",
+          texture, places);
+      for (std::size_t x = 0; x < places.size(); x += 12)
+        places[x] =
+            std::bit_cast<std::uint32_t>(std::ldexp(std::bit_cast<float>(places[x]), power));
+      answer(fmt::format("{} bits, up to 2^{}", bits, power),
+             at_level + " " +
+                 results_of("tex.grad.3d.v4.f32.f32 {%f12, %f13, %f14, %f15}, [%a, {%f0, %f1, %f2, "
+                            "%f2}], {%f5, %f6, %f7, %f7}, {%f8, %f9, %f10, %f10};",
+                            texture, places));
+    }
+  }
+}
+
+TOPIC("the sign of a filtered zero") {
+  Dice dice(15);
+  const cudaChannelFormatDesc format{32, 0, 0, 0, cudaChannelFormatKindFloat};
+  const cudaResourceDesc resource = draw_resource(dice, format, {2, 2, 0}, 0, 0);
+  cudaTextureDesc sampling{};
+  sampling.filterMode = cudaFilterModeLinear;
+  cudaTextureObject_t texture = 0;
+  OK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+  // So near the first texel, the last one's weight is often rounded to 0.
+  std::vector<std::uint32_t> places(std::size_t{samples} * 12);
+  for (std::uint32_t& word : places)
+    word = std::bit_cast<std::uint32_t>(0.5F + draw_float(dice, 0, 1) / 16);
+  for (const float last : {-0.0F, 0.0F, -1e-40F, -1.0F, 1.0F}) {
+    std::array texels{-0.0F, -0.0F, -1e-40F, last};
+    copy_array(resource.res.array.array, texels.data(), true);
+    answer(fmt::format("beside {}", last),
+           results_of("tex.2d.v4.f32.f32 {%f12, %f13, %f14, %f15}, [%a, {%f0, %f1}];", texture,
+                      places));
   }
 }
 

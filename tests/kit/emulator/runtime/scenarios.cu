@@ -32,6 +32,18 @@ __global__ void sample(unsigned long long texture, int* values) {
       : "l"(texture), "r"(0));
 }
 
+void sample_on_other_gpu(void* memory) {
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear = {memory, cudaCreateChannelDesc<int>(), 400};
+  const cudaTextureDesc sampling{};
+  cudaTextureObject_t texture = 0;
+  cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+  cudaSetDevice(1);
+  cudaDeviceEnablePeerAccess(0, 0);
+  sample<<<1, 1>>>(texture, static_cast<int*>(memory));
+}
+
 int main(int argc, char** argv) {
   const auto asked = [&](const char* word) { return argc > 1 && std::strcmp(argv[1], word) == 0; };
   if (asked("echo")) {
@@ -49,6 +61,7 @@ int main(int argc, char** argv) {
   if (asked("texture")) sample<<<1, 1>>>(0, static_cast<int*>(memory));
   if (asked("other-gpu") && cudaSetDevice(1) == cudaSuccess)
     store<<<1, 1>>>(static_cast<int*>(memory), 0);
+  if (asked("other-texture")) sample_on_other_gpu(memory);
   if (asked("wait")) await<<<1, 1>>>(static_cast<int*>(memory));
   if (asked("graphics")) cudaGraphicsUnregisterResource(nullptr);
   if (asked("stale-graph")) launch_graph_after_free(memory);
