@@ -3,6 +3,6 @@
 
 namespace samebrot::isa {
 
-VectorSet best_vector_set() { return baseline_kernel; }
+const VectorSet& best_vector_set() { return baseline_set; }
 
 }  // namespace samebrot::isa

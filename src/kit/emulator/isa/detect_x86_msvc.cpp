@@ -5,8 +5,8 @@
 
 namespace samebrot::isa {
 
-VectorSet best_vector_set() {
-  return xsimd::available_architectures().fma3_avx2 != 0 ? avx2_kernel : baseline_kernel;
+const VectorSet& best_vector_set() {
+  return xsimd::available_architectures().fma3_avx2 != 0 ? avx2_set : baseline_set;
 }
 
 }  // namespace samebrot::isa

@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "isa/each_lane.hpp"
+#include "isa/vector_sets.hpp"
 
 namespace samebrot::isa {
 
@@ -44,6 +44,6 @@ struct Matrices {
   std::array<Bits, most_sums> sums;
 };
 
-void multiply(const MatrixProduct& product, Matrices& matrices);
+void multiply(const MatrixProduct& product, Matrices& matrices, const VectorSet& set);
 
 }  // namespace samebrot::isa

@@ -75,7 +75,7 @@ std::optional<Operation> operands_of(const ptx::Opcode& opcode, unsigned results
 bool computes(Op op) { return family_of(op) != nullptr || is_video(op); }
 
 std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned results,
-                                        unsigned sources, VectorSet vector_set) {
+                                        unsigned sources, const VectorSet& vector_set) {
   // No bank holds 128 bits.
   if (!computes(opcode.op) || opcode.type() == Type::b128) return std::nullopt;
   std::optional<Operation> operation = operands_of(opcode, results, sources);
@@ -88,7 +88,7 @@ std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned resu
   } else {
     operation->run = family_of(opcode.op)(opcode, form);
     operation->detail = std::bit_cast<Detail>(form);
-    if (const Kernel kernel = vector_set(form)) operation->run = kernel;
+    if (const Kernel kernel = vector_set.kernel_for(form)) operation->run = kernel;
   }
   operation->writes_carry = opcode.has(Modifier::cc);
   operation->reads_carry = opcode.is(Op::addc, Op::subc, Op::madc);
@@ -97,7 +97,7 @@ std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned resu
 
 std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned results,
                                         unsigned sources) {
-  static const VectorSet best = best_vector_set();
+  static const VectorSet& best = best_vector_set();
   return find_operation(opcode, results, sources, best);
 }
 

@@ -1,4 +1,5 @@
 // Compiled for AVX2 with FMA.
+#include "isa/vector_blocks.hpp"
 #include "isa/vector_kernels.hpp"
 #include "isa/vector_sets.hpp"
 
@@ -14,6 +15,6 @@ struct Avx2 {
 
 }  // namespace
 
-Kernel avx2_kernel(Form form) { return vector_kernel<Avx2>(form); }
+const VectorSet avx2_set{vector_kernel<Avx2>, add_blocks};
 
 }  // namespace samebrot::isa

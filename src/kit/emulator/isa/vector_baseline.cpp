@@ -1,4 +1,5 @@
 // Compiled for any processor of the architecture.
+#include "isa/vector_blocks.hpp"
 #include "isa/vector_kernels.hpp"
 #include "isa/vector_sets.hpp"
 #include "samebrot/math/basic.hpp"
@@ -15,6 +16,6 @@ struct Baseline {
 
 }  // namespace
 
-Kernel baseline_kernel(Form form) { return vector_kernel<Baseline>(form); }
+const VectorSet baseline_set{vector_kernel<Baseline>, add_blocks};
 
 }  // namespace samebrot::isa

@@ -224,7 +224,14 @@ Kernel to_float_kernel(Form form) {
                            []<class From>(From) { return vectorized<cast<Real, From>>; });
 }
 
+// Leaves infinities and NaNs to the scalar kernel.
+inline Tentative<std::uint32_t> nearest_tf32(std::uint32_t a) {
+  return {(a + 0x1000) & ~0x1fffU, all_if<std::uint32_t>((a & 0x7f80'0000) == 0x7f80'0000)};
+}
+
 inline Kernel conversion_kernel(Form form) {
+  if (form.type == Type::tf32)
+    return form.rounding == Rounding::nearest_away ? vectorized<nearest_tf32> : nullptr;
   // A subnormal number becomes a zero anyway, unless it is rounded up or down.
   if (form.ftz != 0 && form.rounding > Rounding::toward_zero) return nullptr;
   if (!is_float(form.type) && !is_float(form.source)) return integer_conversion_kernel(form);

@@ -12,11 +12,11 @@ Tiling::Tiling(Role role, const ptx::Shape& shape, Type type)
   length = role != Role::c ? shape.k : has_columns ? shape.m : shape.n;
 }
 
-Tiling::Spot Tiling::spot(unsigned lane, unsigned element) const {
+Tiling::Spot Tiling::first_spot(unsigned element) const {
   const unsigned tile = element / run, along = length / (4U * run);
   const unsigned together = finishes_lines || lines == 8 ? 1 : 2;
-  const unsigned line = lane / 4 + 8 * (tile % together + tile / (together * along) * together);
-  const unsigned place = (tile / together % along * 4 + lane % 4) * run + element % run;
+  const unsigned line = 8 * (tile % together + tile / (together * along) * together);
+  const unsigned place = tile / together % along * 4 * run + element % run;
   return has_columns ? Spot{place, line} : Spot{line, place};
 }
 
@@ -24,7 +24,7 @@ Fragment::Fragment(const Tiling& tiling) : registers(tiling.registers()), bits(t
   const unsigned columns = tiling.has_columns ? tiling.lines : tiling.length;
   for (unsigned element = 0; element < tiling.elements(); ++element) {
     for (unsigned lane = 0; lane < warp_size; ++lane) {
-      const auto [row, column] = tiling.spot(lane, element);
+      const auto [row, column] = tiling.spot(tiling.first_spot(element), lane);
       indices.push_back(static_cast<std::uint16_t>(row * columns + column));
     }
   }

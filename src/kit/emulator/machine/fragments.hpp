@@ -19,8 +19,13 @@ struct Tiling {
 
   Tiling(Role role, const ptx::Shape& shape, Type type);
 
-  /// Of a lane's elements, which are numbered through its registers.
-  [[nodiscard]] Spot spot(unsigned lane, unsigned element) const;
+  /// Of lane 0's elements, which are numbered through its registers.
+  [[nodiscard]] Spot first_spot(unsigned element) const;
+  /// Of the same element of another lane.
+  [[nodiscard]] Spot spot(Spot first, unsigned lane) const {
+    const unsigned line = lane / 4, place = lane % 4 * run;
+    return {first.row + (has_columns ? place : line), first.column + (has_columns ? line : place)};
+  }
   [[nodiscard]] unsigned elements() const { return unsigned{lines} * length / warp_size; }
   [[nodiscard]] unsigned in_a_register() const { return std::max(32U / bits, 1U); }
   [[nodiscard]] unsigned registers() const { return elements() / in_a_register(); }

@@ -62,12 +62,15 @@ bool locate_in_matrix(Warp& warp, const Step& step, Mask /*lanes*/) {
   const auto tiling = std::bit_cast<Tiling>(step.detail);
   if (step.displacement == 0)
     check_alignment(warp, step, tiling, is_by_columns != tiling.has_columns);
+  const Tiling::Spot first = tiling.first_spot(static_cast<unsigned>(step.displacement));
+  const Address* const starts = warp.operand<Address>(step, 1);
+  const std::uint32_t* const strides = warp.operand<std::uint32_t>(step, 2);
+  Address* const places = warp.operand<Address>(step, 0);
   for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const auto [row, column] = tiling.spot(lane, static_cast<unsigned>(step.displacement));
-    const Address stride = warp.operand<std::uint32_t>(step, 2)[lane];
+    const auto [row, column] = tiling.spot(first, lane);
+    const Address stride = strides[lane];
     const Address index = is_by_columns ? column * stride + row : row * stride + column;
-    warp.operand<Address>(step, 0)[lane] =
-        warp.operand<Address>(step, 1)[lane] + index * tiling.bits / 8;
+    places[lane] = starts[lane] + index * tiling.bits / 8;
   }
   return true;
 }

@@ -14,14 +14,14 @@ namespace {
 Address described_place(std::uint64_t descriptor, unsigned line, unsigned depth, bool is_across) {
   const auto field = [&](unsigned first) { return (descriptor >> first & 0x3FFF) << 4U; };
   const Address leading = field(16), stride = field(32);
-  const unsigned span = std::array{16U, 128U, 64U, 32U}[descriptor >> 62U];
+  const unsigned span_bits = std::array{4U, 7U, 6U, 5U}[descriptor >> 62U], span = 1U << span_bits;
   // Spans of bytes lie in tiles of eight. In a transposed matrix they run across the lines.
   const unsigned spans = is_across ? depth / 2 : line, bytes = is_across ? 2 * line : depth;
   const bool swaps = is_across && span == 16;
   const Address place = field(0) + spans / 8 * (swaps ? leading : stride) +
-                        Address{spans % 8} * span + bytes / span * (swaps ? stride : leading) +
-                        bytes % span;
-  return place ^ (place / 128 - (descriptor >> 49U & 7)) % (span / 16) * 16;
+                        Address{spans % 8} * span +
+                        (bytes >> span_bits) * (swaps ? stride : leading) + (bytes & (span - 1));
+  return place ^ ((place / 128 - (descriptor >> 49U & 7)) * 16 & (span - 1));
 }
 
 // `detail` is the Tiling. `displacement` holds the element, and above that B's first column.
@@ -31,12 +31,13 @@ bool locate_described(Warp& warp, const Step& step, Mask /*lanes*/) {
   const std::uint64_t descriptor = *warp.operand<std::uint64_t>(step, 1);
   const auto which = static_cast<unsigned>(step.displacement);
   const unsigned first = tiling.has_columns ? which >> 16U : warp.index % 4 * 16;
+  const Tiling::Spot first_spot = tiling.first_spot(which & 0xFFFF);
+  Address* const places = warp.operand<Address>(step, 0);
   for (unsigned lane = 0; lane < warp_size; ++lane) {
-    auto [line, depth] = tiling.spot(lane, which & 0xFFFF);
+    auto [line, depth] = tiling.spot(first_spot, lane);
     if (tiling.has_columns) std::swap(line, depth);
-    warp.operand<Address>(step, 0)[lane] =
-        shared_of_rank(warp.block->rank) +
-        described_place(descriptor, first + line, depth * tiling.bits / 8, is_across);
+    places[lane] = shared_of_rank(warp.block->rank) +
+                   described_place(descriptor, first + line, depth * tiling.bits / 8, is_across);
   }
   return true;
 }

@@ -3,7 +3,7 @@ samebrot_configure_target(isa_samples)
 target_include_directories(isa_samples PUBLIC .)
 target_link_libraries(isa_samples PUBLIC samebrot_isa fmt::fmt)
 
-samebrot_add_doctest(isa SOURCES instruction_test.cpp LIBRARIES isa_samples)
+samebrot_add_doctest(isa SOURCES instruction_test.cpp matrix_test.cpp LIBRARIES isa_samples)
 target_compile_definitions(isa_tests PRIVATE
   SAMEBROT_GPU_DIGESTS="${CMAKE_CURRENT_SOURCE_DIR}/gpu_digests.txt")
 

@@ -36,7 +36,7 @@ TEST_CASE("every form gives the GPU's bits, with either set of kernels and under
     INFO(form.opcode, " ", form.results, " ", form.sources);
     const auto best = find_operation(opcode_of(form.opcode), form.results, form.sources);
     const auto baseline =
-        find_operation(opcode_of(form.opcode), form.results, form.sources, baseline_kernel);
+        find_operation(opcode_of(form.opcode), form.results, form.sources, baseline_set);
     REQUIRE(best.has_value());
     REQUIRE(baseline.has_value());
     const Columns sources = make_sources(form.opcode, *best, recorded_samples);
