@@ -85,10 +85,7 @@ TaskId BlasCall::submit_work(std::function<void(Work&)> work, Count batch) const
       call_.device, stream,
       LibraryCall{call_.caller.name, stream.context,
                   [each = std::move(work), batch](Operands& memory) {
-                    for (Count index = 0; index < batch; ++index) {
-                      Work member(memory, index);
-                      each(member);
-                    }
+                    blas::run_batch(memory, batch, each);
                   },
                   call_.caller.name + (" with math mode " + std::to_string(handle_.settings[2])) +
                       ", atomics mode " + std::to_string(handle_.settings[1]) + ", SM count " +

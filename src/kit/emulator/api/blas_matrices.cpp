@@ -178,21 +178,31 @@ bool is_on_right(int side) {
   return side == 1;
 }
 
-void solve_triangle(const BlasCall& blas, const Term& a, const Operand& b, bool on_right,
-                    const Factor& alpha, Count batch = 1) {
+// c = a (alpha b), or the same with a's inverse, or with a on the right.
+template <auto apply>
+void use_triangle(const BlasCall& blas, const Term& a, const Operand& b, const Operand& c,
+                  bool on_right, const Factor& alpha, Count batch = 1) {
   blas.run(
       [=](Work& work) {
         const Scalar factor = work.load(alpha);
-        accumulate(work, b, factor == Scalar{} ? factor : Scalar{1},
+        accumulate(work, c, factor == Scalar{} ? factor : Scalar{1},
                    [&] {
                      const Matrix given = factor * work.load(b), triangle = a.load(work);
-                     return on_right ? transposed(solve(transposed(triangle), !a.is_upper(),
+                     return on_right ? transposed(apply(transposed(triangle), !a.is_upper(),
                                                         transposed(given)))
-                                     : solve(triangle, a.is_upper(), given);
+                                     : apply(triangle, a.is_upper(), given);
                    },
                    {});
       },
       batch);
+}
+
+template <auto apply>
+void use_triangle_on_vector(const BlasCall& blas, const Term& triangle, const Operand& vector) {
+  blas.run([=](Work& work) {
+    work.store(vector,
+               apply(triangle.load(work), triangle.is_upper(), transposed(work.load(vector))));
+  });
 }
 
 }  // namespace
@@ -307,24 +317,17 @@ void cublasXsymv(Call& call, Handle handle, int fill_mode, Count n, const void* 
 void cublasXtrmv(Call& call, Handle handle, int fill_mode, int operation, int is_unit, Count n,
                  const void* a, Count step, void* x, Count x_step) {
   const BlasCall blas(call, handle);
-  const Operand vector = level_two_vector(blas, x, n, x_step);
-  Product{triangular(blas, a, n, step, fill_mode, operation, is_unit),
-          {vector, transposes},
-          vector,
-          {Scalar{1}},
-          {Scalar{}},
-          true}
-      .run(blas);
+  use_triangle_on_vector<blas::triangle_times>(
+      blas, triangular(blas, a, n, step, fill_mode, operation, is_unit),
+      level_two_vector(blas, x, n, x_step));
 }
 
 void cublasXtrsv(Call& call, Handle handle, int fill_mode, int operation, int is_unit, Count n,
                  const void* a, Count step, void* x, Count x_step) {
   const BlasCall blas(call, handle);
-  blas.run([triangle = triangular(blas, a, n, step, fill_mode, operation, is_unit),
-            vector = level_two_vector(blas, x, n, x_step)](Work& work) {
-    work.store(vector,
-               solve(triangle.load(work), triangle.is_upper(), transposed(work.load(vector))));
-  });
+  use_triangle_on_vector<blas::solve>(blas,
+                                      triangular(blas, a, n, step, fill_mode, operation, is_unit),
+                                      level_two_vector(blas, x, n, x_step));
 }
 
 void cublasXger(Call& call, Handle handle, Count m, Count n, const void* alpha, const void* x,
@@ -398,23 +401,20 @@ void cublasXtrmm(Call& call, Handle handle, int side, int fill_mode, int operati
                  Count m, Count n, const void* alpha, const void* a, Count a_step, const void* b,
                  Count b_step, void* c, Count c_step) {
   const BlasCall blas(call, handle);
-  Product product{
-      triangular(blas, a, is_on_right(side) ? n : m, a_step, fill_mode, operation, is_unit),
-      {blas.matrix(b, m, n, b_step)},
-      blas.matrix(c, m, n, c_step),
-      blas.factor(alpha),
-      {Scalar{}}};
-  if (is_on_right(side)) std::swap(product.a, product.b);
-  product.run(blas);
+  use_triangle<blas::triangle_times>(
+      blas, triangular(blas, a, is_on_right(side) ? n : m, a_step, fill_mode, operation, is_unit),
+      blas.matrix(b, m, n, b_step), blas.matrix(c, m, n, c_step), is_on_right(side),
+      blas.factor(alpha));
 }
 
 void cublasXtrsm(Call& call, Handle handle, int side, int fill_mode, int operation, int is_unit,
                  Count m, Count n, const void* alpha, const void* a, Count a_step, void* b,
                  Count b_step) {
   const BlasCall blas(call, handle);
-  solve_triangle(
+  const Operand given = blas.matrix(b, m, n, b_step);
+  use_triangle<blas::solve>(
       blas, triangular(blas, a, is_on_right(side) ? n : m, a_step, fill_mode, operation, is_unit),
-      blas.matrix(b, m, n, b_step), is_on_right(side), blas.factor(alpha));
+      given, given, is_on_right(side), blas.factor(alpha));
 }
 
 void cublasXtrsmBatched(Call& call, Handle handle, int side, int fill_mode, int operation,
@@ -425,7 +425,8 @@ void cublasXtrsmBatched(Call& call, Handle handle, int side, int fill_mode, int 
       triangular(blas, a, is_on_right(side) ? n : m, a_step, fill_mode, operation, is_unit);
   Operand given = blas.matrix(b, m, n, b_step);
   triangles.operand.is_listed = given.is_listed = true;
-  solve_triangle(blas, triangles, given, is_on_right(side), blas.factor(alpha), batch);
+  use_triangle<blas::solve>(blas, triangles, given, given, is_on_right(side), blas.factor(alpha),
+                            batch);
 }
 
 void cublasXgeam(Call& call, Handle handle, int a_operation, int b_operation, Count m, Count n,

@@ -96,6 +96,18 @@ Matrix operator+(Matrix a, const Matrix& b) {
   return a;
 }
 
+Matrix triangle_times(const Matrix& triangle, bool is_upper, const Matrix& b) {
+  Matrix result(b.rows, b.columns, b.is_complex());
+  for (std::size_t column = 0; column < b.columns; ++column) {
+    for (std::size_t depth = 0; depth < b.rows; ++depth) {
+      const Scalar x = b.at(depth, column);
+      for (std::size_t row = is_upper ? 0 : depth; row < (is_upper ? depth + 1 : b.rows); ++row)
+        result.set(row, column, result.at(row, column) + x * triangle.at(row, depth));
+    }
+  }
+  return result;
+}
+
 Matrix solve(const Matrix& triangle, bool is_upper, Matrix b) {
   const std::size_t size = b.rows;
   for (std::size_t column = 0; column < b.columns; ++column) {

@@ -55,6 +55,8 @@ Matrix transposed(const Matrix& matrix, bool conjugates = false);
 Matrix operator*(const Matrix& a, const Matrix& b);
 Matrix operator*(Scalar factor, Matrix matrix);
 Matrix operator+(Matrix a, const Matrix& b);
+/// triangle * b. The other half takes no part, where its zeros would make NaNs of infinities.
+Matrix triangle_times(const Matrix& triangle, bool is_upper, const Matrix& b);
 /// The x for which triangle * x = b.
 Matrix solve(const Matrix& triangle, bool is_upper, Matrix b);
 /// The root of the sum of all the squares.

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "device/stop.hpp"
 #include "isa/float_format.hpp"
 
 namespace samebrot::blas {
@@ -97,6 +98,10 @@ void Work::write(const Operand& operand, std::vector<std::byte> bytes) {
   put_in_order(operand, bytes);
   for_each_piece(operand, [&](const device::Box& box, const device::Size& size, std::size_t first) {
     memory_.write(box, size, &bytes[first], operand.is_hosts);
+    for (std::size_t row = 0; written_ != nullptr && row < size.height; ++row) {
+      const device::Address start = box.start + row * box.pitch;
+      written_->push_back({start, start + size.width, index_});
+    }
   });
 }
 
@@ -125,6 +130,23 @@ void Work::store(const Operand& operand, Scalar value) {
   Matrix one(1, 1, true);
   one.set(0, 0, value);
   store(operand, one);
+}
+
+void run_batch(device::Operands& memory, std::int64_t count,
+               const std::function<void(Work&)>& work) {
+  std::vector<Written> written;
+  for (std::int64_t index = 0; index < count; ++index) {
+    Work member(memory, index, count > 1 ? &written : nullptr);
+    work(member);
+  }
+  std::ranges::stable_sort(written, {}, &Written::first);
+  const auto one = std::ranges::adjacent_find(written, [](const Written& low, const Written& high) {
+    return high.first < low.end && high.member != low.member;
+  });
+  if (one != written.end())
+    stop(device::Cause::fault,
+         "members " + std::to_string(one[0].member) + " and " + std::to_string(one[1].member) +
+             " of a batch of cuBLAS's write the same memory, which gives no defined result");
 }
 
 }  // namespace samebrot::blas

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -50,10 +51,18 @@ struct Factor {
 Matrix decode(std::span<const std::byte> bytes, DataType type, std::size_t rows,
               std::size_t columns);
 
+/// Bytes that a member of a batch has written.
+struct Written {
+  device::Address first = 0, end = 0;
+  std::int64_t member = 0;
+};
+
 /// One member of a batch.
 class Work {
  public:
-  Work(device::Operands& memory, std::int64_t index) : memory_(memory), index_(index) {}
+  /// `written` is null for the only one.
+  Work(device::Operands& memory, std::int64_t index, std::vector<Written>* written)
+      : memory_(memory), index_(index), written_(written) {}
 
   /// These two keep every bit.
   std::vector<std::byte> read(const Operand& operand);
@@ -73,6 +82,11 @@ class Work {
 
   device::Operands& memory_;
   std::int64_t index_;
+  std::vector<Written>* written_;
 };
+
+/// Stops the program if two members write the same bytes, since a GPU runs them at once.
+void run_batch(device::Operands& memory, std::int64_t count,
+               const std::function<void(Work&)>& work);
 
 }  // namespace samebrot::blas
