@@ -172,9 +172,12 @@ def test_a_stop_keeps_the_output_and_names_the_cause(emulate, scenarios, scenari
 
 
 @pytest.mark.cuda
-def test_another_gpus_memory_needs_peer_access(samebrot, scenarios):
-    words = [*samebrot.command, "emulate", "--gpus", "2", "--", str(scenarios), "other-gpu"]
-    assert "peer access" in execute(words, 1).stderr.decode()
+@pytest.mark.parametrize(
+    ("scenario", "phrase"), [("other-gpu", "peer access"), ("other-texture", "made on GPU 0")]
+)
+def test_a_kernel_cannot_use_what_is_another_gpus(samebrot, scenarios, scenario, phrase):
+    words = [*samebrot.command, "emulate", "--gpus", "2", "--", str(scenarios), scenario]
+    assert phrase in execute(words, 1).stderr.decode()
 
 
 @pytest.mark.cuda
@@ -293,3 +296,71 @@ def test_cublas_is_checked_too(emulate, compile_with, before, count, status, phr
         cublasSasum(handle, {count}, x, 1, &sum);"""
     program = compile_with("cublas", "cublas_v2.h", body, "-include", "cuda_runtime.h", "-lcudart")
     assert phrase in emulate(program, status=status)[1]
+
+
+ON_A_MATRIX = """
+    float *a, one = 1;
+    cublasHandle_t handle;
+    cudaMallocManaged((void**)&a, 64 * sizeof *a);
+    std::fill_n(a, 64, 1);
+    a[9] = INFINITY;
+    cublasCreate(&handle);
+    ROUTINE;
+    cudaDeviceSynchronize();
+    std::printf("%g %g", a[8], a[9]);"""
+LOWER = "CUBLAS_FILL_MODE_LOWER, CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT"
+BATCH = "SgemvStridedBatched(handle, CUBLAS_OP_N, 2, 2, &one, a, 2, 0, a, 1, 0, &one, a + 8,"
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.needs("c++")
+@pytest.mark.parametrize(
+    ("routine", "status", "phrase"),
+    [
+        (f"Strmv(handle, {LOWER}, 2, a, 2, a + 8, 1)", 0, "1 inf"),
+        (
+            f"Strmm(handle, CUBLAS_SIDE_LEFT, {LOWER}, 2, 1, &one, a, 2, a + 8, 2, a + 8, 2)",
+            0,
+            "1 inf",
+        ),
+        (f"{BATCH} 2, 1, 2)", 0, "3 inf"),
+        (f"{BATCH} 1, 1, 2)", 1, "members 0 and 1"),
+    ],
+    ids=["trmv", "trmm", "interleaved", "overlapping"],
+)
+def test_cublas_touches_only_what_is_its_own(emulate, compile_with, routine, status, phrase):
+    body = ON_A_MATRIX.replace("ROUTINE", f"cublas{routine}")
+    headers = [f"-include{name}" for name in ["cuda_runtime.h", "algorithm", "cmath", "cstdio"]]
+    program = compile_with("cublas", "cublas_v2.h", body, *headers, "-lcudart")
+    output, errors = emulate(program, status=status)
+    assert phrase in "".join(output) + errors
+
+
+@pytest.mark.cuda
+@pytest.mark.linux
+@pytest.mark.project
+@pytest.mark.needs("c++")
+@pytest.mark.parametrize(("wait", "status"), [("cuCtxSynchronize();", 0), ("", 1)])
+def test_an_unmap_waits_for_nothing(emulate, compile_with, wait, status):
+    body = f"""
+        const size_t size = 2 << 20;
+        CUmemAllocationProp wanted{{CU_MEM_ALLOCATION_TYPE_PINNED}};
+        wanted.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+        const CUmemAccessDesc access{{wanted.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE}};
+        CUcontext context;
+        CUmemGenericAllocationHandle backing;
+        CUdeviceptr first;
+        cuInit(0);
+        cuDevicePrimaryCtxRetain(&context, 0);
+        cuCtxSetCurrent(context);
+        cuMemCreate(&backing, size, &wanted, 0);
+        cuMemAddressReserve(&first, size, 0, 0, 0);
+        cuMemMap(first, size, 0, backing, 0);
+        cuMemSetAccess(first, size, &access, 1);
+        cuMemsetD8Async(first, 1, 64, nullptr);
+        {wait}
+        return cuMemUnmap(first, size);"""
+    _, errors = emulate(compile_with("cuda", "cuda.h", body), status=status)
+    assert ("the host frees" in errors) == (status == 1)

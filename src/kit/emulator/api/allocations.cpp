@@ -20,15 +20,17 @@ void wait_for_users(Device& device, machine::Reach reach) {
 void wait_and_free(Call& call, const void* pointer, std::initializer_list<MemoryKind> kinds) {
   forbid_unsafe_call(call.device);
   if (pointer == nullptr) return;
-  // CUDA leaves it to the program to wait for the last use of a pool's memory.
-  const auto& holdings = call.device.allocations.holdings;
-  const auto holding = holdings.find(address_of(pointer));
-  if (holding == holdings.end()) {
+  Allocations& allocations = call.device.allocations;
+  const auto holding = allocations.holdings.find(address_of(pointer));
+  const bool is_held = holding != allocations.holdings.end();
+  const bool is_of_pool = is_held && holding->second.pool != Handle::none;
+  if (!is_held) {
     call.device.wait_for_all();
-  } else if (holding->second.pool == Handle::none) {
+  } else if (!is_of_pool) {
     wait_for_users(call.device, call.device.memory.find(holding->first)->reach);
   }
-  call.device.allocations.free_now(call.device, address_of(pointer), kinds);
+  allocations.release(call.device, allocations.give_up(call.device, address_of(pointer), kinds),
+                      {.skips_wait = is_of_pool});
 }
 
 }  // namespace

@@ -77,7 +77,8 @@ void cuMemMap(Call& call, Address first, std::size_t size, std::size_t offset, H
 }
 
 void cuMemUnmap(Call& call, Address first, std::size_t size) {
-  call.device.wait_for_all();
+  // Only so that no kernel loses its memory: a GPU does not wait here.
+  call.device.queue.wait_for_all();
   call.device.virtual_memory.unmap(call.device, first, size);
 }
 

@@ -4,8 +4,8 @@ samebrot_add_layer(checks EMULATOR TOGETHER
     clock.cpp findings.cpp footprint.cpp happens_before.cpp host_access.cpp
     host_access_${system}.cpp host_races.cpp idioms.cpp launch_checks.cpp origins.cpp overruns.cpp
     polls.cpp race_pardons.cpp race_reports.cpp race_shortcuts.cpp races.cpp shared_races.cpp
-    sites.cpp stream_flags.cpp stream_races.cpp tally.cpp task_order.cpp unknown_bits.cpp
-    unknown_values.cpp unwritten.cpp visits.cpp written_bytes.cpp
+    sites.cpp stale_texels.cpp stream_flags.cpp stream_races.cpp tally.cpp task_order.cpp
+    unknown_bits.cpp unknown_values.cpp unwritten.cpp visits.cpp written_bytes.cpp
   USES device)
 target_include_directories(samebrot_checks PRIVATE
   $<TARGET_PROPERTY:samebrot_launcher,INCLUDE_DIRECTORIES>)

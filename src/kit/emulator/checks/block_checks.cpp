@@ -4,6 +4,7 @@
 
 #include "checks/launch_checks.hpp"
 #include "checks/overruns.hpp"
+#include "checks/stale_texels.hpp"
 
 namespace samebrot::checks {
 namespace {
@@ -138,6 +139,7 @@ void BlockChecks::access_region(const AccessEvent& event, const Site& site,
     if (reads) return;
     region.may_be_written = launch_->sites->is_unpredictable = true;
   }
+  if (site.is_fetch) check_fetch(tally, event, site, runs, launch_->footprint, footprint_arena);
   races_.begin(event, site, order_.stamp());
   races_.check_global(runs, region.first, region.bytes);
 }

@@ -86,6 +86,7 @@ class DeviceChecks final : public device::Listener {
   void freeing(const device::MemoryEvent& event) override {
     const std::scoped_lock lock(mutex_);
     host_.suspend(event.address, event.size);
+    if (event.skips_wait) host_.check_free(event.address, event.size);
     std::vector<PageUse> uses;
     for (const Address page : claims_.pages_in(event.address, event.task == 0 ? 0 : event.size)) {
       const Address first = std::max(page, event.address);

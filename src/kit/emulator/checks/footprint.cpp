@@ -88,6 +88,22 @@ void Footprint::add(Touch touch, std::span<const Run> runs, const Site& site, Ar
   });
 }
 
+bool Footprint::Use::has(std::size_t offset) {
+  Words* const all = words;
+  return std::atomic_ref(sectors[offset / sector_bytes]) != 0 ||
+         (all != nullptr && (std::atomic_ref((*all)[offset / 4]) >> offset % 4 & 1) != 0);
+}
+
+bool Footprint::has_written(const Run& run, Arena& arena) {
+  for (const Touch touch : {Touch::writes, Touch::writes_strongly}) {
+    Use* const use = pages_.at(run.first, arena).uses[static_cast<std::size_t>(touch)];
+    for (std::size_t byte = 0; use != nullptr && byte < run.bytes; ++byte) {
+      if (use->has(run.first % page_bytes + byte)) return true;
+    }
+  }
+  return false;
+}
+
 std::shared_ptr<PageBits> Footprint::Use::bits() const {
   if (std::reduce(sectors.begin(), sectors.end(), std::uint8_t{1}, std::bit_and<std::uint8_t>()) !=
       0)

@@ -58,6 +58,9 @@ class Footprint {
   /// A plain store is added before it is made.
   void add(Touch touch, std::span<const Run> runs, const Site& site, Arena& arena);
 
+  /// Any of its bytes.
+  bool has_written(const Run& run, Arena& arena);
+
   /// Leaves it empty. It comes before the arenas are cleared.
   std::vector<PageUse> take();
 
@@ -68,6 +71,7 @@ class Footprint {
 
   struct Use {
     void add(std::size_t first, std::size_t count, Arena& arena);
+    bool has(std::size_t offset);
     std::uint8_t& word_at(std::size_t index, Arena& arena);
     [[nodiscard]] std::shared_ptr<PageBits> bits() const;
 

@@ -23,6 +23,16 @@ bool cover(const std::vector<Claim>& claims, const Buffer& buffer, Address page)
 
 }  // namespace
 
+void HostRaces::check_free(Address first, std::uint64_t size) {
+  for (const Address page : claims_.pages_in(first, size)) {
+    for (const Claim& claim : claims_.at(page)) {
+      const auto offset = first_common(claim.bytes.get(), nullptr);
+      if (offset && page + *offset - first < size && order_.is_open(claim.doer->task))
+        report_touch(claim, page + *offset, "frees");
+    }
+  }
+}
+
 void HostRaces::report_touch(const Claim& claim, Address address, const char* deed) {
   const std::shared_ptr<Buffer> buffer = buffers_.find(address);
   if (!buffer) return;

@@ -22,6 +22,8 @@ class HostRaces {
   void suspend(Address first, std::uint64_t size);
   /// The same for memory that a command has touched, where nothing can be told any more.
   void note_use(Address page);
+  /// Reports the open commands that use this memory, of whatever kind, which the host frees.
+  void check_free(Address first, std::uint64_t size);
   /// After commands have been closed.
   void look_at_closed();
   void resume();

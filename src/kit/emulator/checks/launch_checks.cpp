@@ -5,6 +5,7 @@
 #include <map>
 
 #include "checks/idioms.hpp"
+#include "checks/stale_texels.hpp"
 
 namespace samebrot::checks {
 
@@ -61,7 +62,7 @@ std::vector<Finding> LaunchChecks::take_findings() {
   for (BlockChecks* checks : blocks_) {
     for (auto& [key, entry] : std::exchange(checks->tally.entries, {})) {
       if (is_harmless(*sites, key)) continue;
-      if (key.hazard == Hazard::race) {
+      if (key.hazard == Hazard::race && !is_stale_fetch(key)) {
         racing.insert({key.here, key.there});
       } else if (key.hazard == Hazard::overrun) {
         racing.insert(key.here);
@@ -76,7 +77,8 @@ std::vector<Finding> LaunchChecks::take_findings() {
   std::map<std::string, std::size_t> by_key;
   for (auto& [key, entry] : all) {
     // A read that has come too early, or strayed, has been reported as that.
-    if (key.hazard == Hazard::unwritten && racing.contains(key.here)) continue;
+    if ((key.hazard == Hazard::unwritten || is_stale_fetch(key)) && racing.contains(key.here))
+      continue;
     Finding& finding = entry.finding;
     finding.kernel = sites->name;
     finding.launch = number;

@@ -86,6 +86,9 @@ class Flow {
     if (is_new) {
       origins_.push_back({{static_cast<std::uint32_t>(roots_.size())}});
       roots_.push_back(std::move(root));
+    } else if (Root& known = roots_[origins_[entry->second].roots.front()];
+               known.name != root.name) {
+      known.has_aliases = true;
     }
     return entry->second;
   }

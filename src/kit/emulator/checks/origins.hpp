@@ -15,6 +15,8 @@ struct Root : machine::Placed {
   std::string name{};
   /// For a local array.
   const machine::Routine* routine = nullptr;
+  /// As where a kernel has several extern __shared__ arrays.
+  bool has_aliases = false;
 };
 
 struct Origin {

@@ -81,6 +81,7 @@ const Site& KernelSites::add(const machine::Frame& frame, const machine::Step& s
   site.size = opcode.is(Op::wgmma) ? 2 : width(opcode.type()) / 8 * opcode.vector;
   site.is_atomic = opcode.is(Op::atom, Op::red) || (opcode.is(Op::sured) && step.results == 1);
   site.is_copy = opcode.is(Op::cp_async, Op::bulk_load, Op::bulk_store);
+  site.is_fetch = opcode.is(Op::tex, Op::tld4);
   site.is_async = opcode.has(ptx::Modifier::async) || opcode.is(Op::wgmma);
   site.stores = (step.is_transfer != 0 && step.results == 0) || opcode.has(ptx::Modifier::exch) ||
                 (site.is_copy && !opcode.has(ptx::Modifier::reduce));

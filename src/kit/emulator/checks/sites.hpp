@@ -33,7 +33,7 @@ struct Site {
   ptx::ThreadScope scope = ptx::ThreadScope::none;
   /// Of a plain load or store, for each lane.
   std::uint32_t size = 0;
-  bool is_atomic = false, is_copy = false;
+  bool is_atomic = false, is_copy = false, is_fetch = false;
   /// A copy, st.async, red.async or wgmma, which may take until it is waited for.
   bool is_async = false;
   /// Whether what it may write does not depend on what was there.

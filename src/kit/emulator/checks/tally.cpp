@@ -47,6 +47,7 @@ std::string name_thread(const WarpEvent& event, unsigned thread, std::uint64_t b
 
 // A kernel's own variable has the kernel's whole signature before its name.
 std::string name_variable(const Root& variable) {
+  if (variable.has_aliases) return "`extern __shared__`";
   const std::string symbol = variable.name.substr(0, variable.name.find("_$_"));
   std::string name = ptx::demangle(ptx::without_file_mark(symbol)).value_or(symbol);
   if (!symbol.starts_with("_Z")) name = symbol;

@@ -41,6 +41,8 @@ struct Occasion {
   TaskId task = 0;
   /// Whether the program may be running meanwhile, with none of its threads in a call that waits.
   bool is_beside_host = false;
+  /// Whether the call frees memory, and CUDA leaves it to the program to wait for the last use.
+  bool skips_wait = false;
 };
 
 struct QueueEvent {

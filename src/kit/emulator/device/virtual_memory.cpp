@@ -56,7 +56,7 @@ void VirtualMemory::unmap(Device& device, Address first, std::uint64_t size) {
     const std::byte* const bytes = device.memory.bytes_at(start);
     if (backing->references != 0) backing->bytes.assign(bytes, bytes + backing->size);
     backing->is_mapped = false;
-    announce_memory(device, &Listener::freeing, start);
+    announce_memory(device, &Listener::freeing, start, {.skips_wait = true});
     device.memory.release(start);
   }
 }

@@ -5,6 +5,9 @@
 
 #include "scenario.cuh"
 
+extern __shared__ int as_numbers[];
+extern __shared__ unsigned as_bits[];
+
 namespace {
 
 template <bool fixed>
@@ -13,6 +16,21 @@ __global__ void reverse(int* out) {
   tile[rank_in_block()] = rank_in_block();  // race: missing_barrier
   if (fixed) __syncthreads();
   out[rank_in_block()] = tile[63 - rank_in_block()];  // race: missing_barrier
+}
+
+template <bool fixed>
+__global__ void reverse_through_alias(unsigned* out) {
+  as_numbers[rank_in_block()] = rank_in_block();  // race: aliases
+  if (fixed) __syncthreads();
+  out[rank_in_block()] = as_bits[63 - rank_in_block()];  // race: aliases
+}
+
+template <bool fixed>
+__global__ void update_texels(cudaTextureObject_t texture, int* texels, int* out) {
+  const int rank = rank_in_block();
+  texels[rank] = tex1Dfetch<int>(texture, rank) + 1;
+  __syncthreads();
+  out[rank] = fixed ? texels[63 - rank] : tex1Dfetch<int>(texture, 63 - rank);  // race: stale_texel
 }
 
 template <bool names_the_hazard>
@@ -183,6 +201,24 @@ TWINS(missing_barrier) {
   int* const out = unwritten(64);
   reverse<fixed><<<1, 64>>>(out);
   return value_at(out) == 63;
+}
+
+TWINS(aliases) {
+  auto* const out = zeros<unsigned>(64);
+  reverse_through_alias<fixed><<<1, 64, 64 * sizeof(int)>>>(out);
+  return value_at(out) == 63;
+}
+
+TWINS(stale_texel) {
+  int *const texels = counting(64), *const out = zeros(64);
+  cudaResourceDesc resource{};
+  resource.resType = cudaResourceTypeLinear;
+  resource.res.linear = {texels, cudaCreateChannelDesc<int>(), 64 * sizeof(int)};
+  const cudaTextureDesc sampling{};
+  cudaTextureObject_t texture = 0;
+  cudaCreateTextureObject(&texture, &resource, &sampling, nullptr);
+  update_texels<fixed><<<1, 64>>>(texture, texels, out);
+  return value_at(out) == 64;
 }
 
 TWINS(write_after_read) {

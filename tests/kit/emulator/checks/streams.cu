@@ -7,7 +7,7 @@ namespace {
 
 __global__ void fill(int* values, int value) {
   // race: two_streams, copy_beside_kernel, free_beside_kernel, graph_branches, read_of_managed
-  values[rank_in_grid()] = value;
+  values[rank_in_grid()] = value;  // race: early_free
 }
 
 __global__ void add_to(const int* from, int* to) {
@@ -48,6 +48,14 @@ TWINS(free_beside_kernel) {
   cudaMallocAsync(&values, 64 * sizeof(int), first);
   fill<<<1, 64, 0, first>>>(values, 7);
   return cudaFreeAsync(values, fixed ? first : second) == cudaSuccess;
+}
+
+TWINS(early_free) {
+  int* values = nullptr;
+  cudaMallocAsync(&values, 64 * sizeof(int), nullptr);
+  fill<<<1, 64>>>(values, 7);
+  if (fixed) cudaDeviceSynchronize();
+  return cudaFree(values) == cudaSuccess;
 }
 
 TWINS(graph_branches) {

@@ -56,3 +56,10 @@ def test_a_bug_is_reported_at_its_lines(build, scenarios, name):
 def test_correct_code_is_silent(build, scenarios, name):
     result = run(*build.command, "emulate", "--threads", "4", "--", scenarios, name)
     assert (result.returncode, result.stdout) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("name", "memory"), [("missing_barrier", "`tile`"), ("aliases", "`extern __shared__`")]
+)
+def test_memory_is_named_only_if_it_has_one_name(build, scenarios, name, memory):
+    assert f"memory {memory}" in run(*build.command, "emulate", "--", scenarios, name, "bug").stdout
