@@ -184,6 +184,15 @@ double short_sum(double a, double b, int bits) {
   return cut(cut_to(a, unit) + cut_to(b, unit));
 }
 
+// The multiplier lacks its six lowest columns, and rounds up the rest.
+double short_product(double x, double y) {
+  const auto digits_of = [](double z) { return static_cast<unsigned>(std::abs(z) / unit_of(z)); };
+  const unsigned a = digits_of(x), b = digits_of(y);
+  unsigned product = 7U << 6U;
+  for (unsigned bit = 1; bit <= b; bit *= 2) product += a * (b & bit) & ~63U;
+  return std::copysign(cut((product & ~511U) * unit_of(x) * unit_of(y)), x);
+}
+
 // For three dimensions, ptxas gives the unit the neighbouring places instead of the gradients.
 double step_to_neighbour(float place, float slope) {
   constexpr float too_far = 0x1p97F;
@@ -219,7 +228,7 @@ int level_of_gradients(const Texture& texture, Coordinates place, Coordinates al
       const double step = texture.shape == Texture::Shape::solid
                               ? step_to_neighbour(place[axis], slope)
                               : tamed(slope);
-      return cut(std::clamp(step, -far, far)) * size;
+      return short_product(std::clamp(step, -far, far), size);
     };
     x[axis] = in_texels(along_x[axis]);
     y[axis] = in_texels(along_y[axis]);

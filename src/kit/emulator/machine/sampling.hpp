@@ -40,7 +40,7 @@ Taps taps_at(const Texture& texture, Coordinates place, std::uint32_t layer, int
 Quad quad_around(const Texture& texture, Coordinates place, std::uint32_t layer);
 
 int fixed_level(float level);
-/// Exact only where each size is a power of two.
+/// Not for a cube.
 int level_of_gradients(const Texture& texture, Coordinates place, Coordinates along_x,
                        Coordinates along_y);
 

@@ -132,11 +132,7 @@ class Fetch {
     const int bias = fixed_level(texture_.level_bias);
     if (opcode_.has(Modifier::level))
       return bias + fixed_level(std::bit_cast<float>(source(level_source)));
-    const auto& [x, y, z] = texture_.levels.front().size;
-    if (texture_.shape == Texture::Shape::cube || !std::has_single_bit(x) ||
-        !std::has_single_bit(y) ||
-        (texture_.shape == Texture::Shape::solid && !std::has_single_bit(z)))
-      refuse("gradients in a mipmap that is a cube, or has a size that is no power of two");
+    if (texture_.shape == Texture::Shape::cube) refuse("gradients in a mipmap that is a cube");
     return bias + level_of_gradients(texture_, floats(place_source), floats(level_source),
                                      floats(slope_source));
   }

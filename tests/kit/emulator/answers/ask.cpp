@@ -5,6 +5,7 @@
 #include <deque>
 #include <fstream>
 #include <thread>
+#include <utility>
 
 #include "kernels.hpp"
 
@@ -49,6 +50,7 @@ Topic::Topic(const char* name) {
 
 Topic::~Topic() {
   CHECK(expected.empty());
+  for (cudaMipmappedArray_t mipmap : std::exchange(mipmaps, {})) cudaFreeMipmappedArray(mipmap);
   cudaDeviceReset();
   cudaGetLastError();
 }

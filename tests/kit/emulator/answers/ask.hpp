@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <vector>
 
 /// Compares with gpu_answers.txt, or adds to the file that SAMEBROT_RECORD_ANSWERS names.
 void answer(const std::string& question, const std::string& text);
@@ -38,6 +39,9 @@ struct Topic {
   Topic(const Topic&) = delete;
   Topic& operator=(const Topic&) = delete;
   ~Topic();
+
+  /// They are freed first, since driver 580 corrupts the heap once a reset has met one.
+  static inline std::vector<cudaMipmappedArray_t> mipmaps;
 };
 
 #define TOPIC_IN(function, name) \

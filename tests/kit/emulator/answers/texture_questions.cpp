@@ -9,6 +9,9 @@
 namespace {
 
 constexpr unsigned samples = 256;
+constexpr const char* solid_gradients =
+    "tex.grad.3d.v4.f32.f32 {%f12, %f13, %f14, %f15}, [%a, {%f0, %f1, %f2, %f2}], "
+    "{%f5, %f6, %f7, %f7}, {%f8, %f9, %f10, %f10};";
 
 struct Geometry {
   std::string name;
@@ -94,6 +97,7 @@ cudaResourceDesc draw_resource(Dice& dice, const cudaChannelFormatDesc& format,
   }
   resource.resType = cudaResourceTypeMipmappedArray;
   OK(cudaMallocMipmappedArray(&resource.res.mipmap.mipmap, &format, extent, levels, flags));
+  Topic::mipmaps.push_back(resource.res.mipmap.mipmap);
   for (unsigned level = 0; level < levels; ++level) {
     cudaArray_t array = nullptr;
     OK(cudaGetMipmappedArrayLevel(&array, resource.res.mipmap.mipmap, level));
@@ -221,11 +225,33 @@ TOPIC("the last bits of samples between solid levels") {
         places[x] =
             std::bit_cast<std::uint32_t>(std::ldexp(std::bit_cast<float>(places[x]), power));
       answer(fmt::format("{} bits, up to 2^{}", bits, power),
-             at_level + " " +
-                 results_of("tex.grad.3d.v4.f32.f32 {%f12, %f13, %f14, %f15}, [%a, {%f0, %f1, %f2, "
-                            "%f2}], {%f5, %f6, %f7, %f7}, {%f8, %f9, %f10, %f10};",
-                            texture, places));
+             at_level + " " + results_of(solid_gradients, texture, places));
     }
+  }
+}
+
+TOPIC("gradients in mipmaps of any size") {
+  Dice dice(16);
+  const cudaChannelFormatDesc format{32, 0, 0, 0, cudaChannelFormatKindFloat};
+  for (const cudaExtent extent :
+       {cudaExtent{200, 77, 0}, {1921, 9, 0}, {9, 4099, 0}, {13, 37, 21}}) {
+    const cudaResourceDesc resource = draw_resource(dice, format, extent, 0, 4);
+    cudaTextureDesc sampling = draw_sampling(dice, format, true);
+    sampling.mipmapFilterMode = cudaFilterModeLinear;
+    cudaTextureObject_t texture = 0;
+    OK(cudaCreateTextureObject(&texture, &resource, &sampling, nullptr));
+    const std::array sides{extent.width, extent.height, extent.depth + 1};
+    std::vector<std::uint32_t> places = draw_places(dice, false);
+    for (std::size_t at = 0; at < places.size(); ++at) {
+      if (at % 12 < 5) continue;
+      places[at] = std::bit_cast<std::uint32_t>(draw_float(dice, -5, 5) /
+                                                static_cast<float>(sides.at((at + 1) % 3)));
+    }
+    answer(fmt::format("{} by {}", extent.width, extent.height),
+           results_of(extent.depth == 0 ? "tex.grad.2d.v4.f32.f32 {%f12, %f13, %f14, %f15}, [%a, "
+                                          "{%f0, %f1}], {%f5, %f6}, {%f8, %f9};"
+                                        : solid_gradients,
+                      texture, places));
   }
 }
 
