@@ -326,9 +326,11 @@ BATCH = "SgemvStridedBatched(handle, CUBLAS_OP_N, 2, 2, &one, a, 2, 0, a, 1, 0, 
             "1 inf",
         ),
         (f"{BATCH} 2, 1, 2)", 0, "3 inf"),
-        (f"{BATCH} 1, 1, 2)", 1, "members 0 and 1"),
+        (f"{BATCH} 1, 1, 2)", 1, "member 0 of a batch"),
+        (f"{BATCH} 1, -8, 2)", 1, "stored over one of its factors"),
+        (f"{BATCH} 1, -6, 2)", 1, "member 1 of a batch"),
     ],
-    ids=["trmv", "trmm", "interleaved", "overlapping"],
+    ids=["trmv", "trmm", "interleaved", "overlapping", "over-its-factor", "over-anothers"],
 )
 def test_cublas_touches_only_what_is_its_own(emulate, compile_with, routine, status, phrase):
     body = ON_A_MATRIX.replace("ROUTINE", f"cublas{routine}")

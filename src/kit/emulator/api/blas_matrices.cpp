@@ -75,12 +75,21 @@ struct Product {
     std::tie(a.operand.stride, b.operand.stride, c.stride) = std::tie(of_a, of_b, of_c);
     return *this;
   }
+  void check_apart(Work& work) const {
+    if (a.operand.rows * a.operand.columns == 0 || c.rows * c.columns == 0) return;
+    const Address result = work.start_of(c);
+    if (result != 0 && (result == work.start_of(a.operand) || result == work.start_of(b.operand)))
+      stop(
+          Cause::fault,
+          "a product of cuBLAS's is stored over one of its factors, which gives no defined result");
+  }
   void run(const BlasCall& blas, Count batch = 1) const {
     blas.run(
         [*this](Work& work) {
           accumulate(
               work, c, work.load(alpha),
               [&] {
+                check_apart(work);
                 Matrix product = a.load(work) * b.load(work);
                 return is_of_vector ? transposed(product) : std::move(product);
               },
@@ -102,9 +111,6 @@ struct GemmShape {
 
 Product gemm(const BlasCall& blas, const GemmShape& shape, const void* alpha, const void* a,
              const void* b, const void* beta, void* c) {
-  if (c != nullptr && (c == a || c == b) && shape.m > 0 && shape.n > 0 && shape.k > 0)
-    stop(Cause::fault,
-         "a product of cuBLAS's is stored over one of its factors, which gives no defined result");
   return {term(blas, a, shape.a_operation, shape.m, shape.k, shape.a_step),
           term(blas, b, shape.b_operation, shape.k, shape.n, shape.b_step),
           blas.matrix(c, shape.m, shape.n, shape.c_step), blas.factor(alpha), blas.factor(beta)};

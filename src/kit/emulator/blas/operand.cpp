@@ -56,6 +56,23 @@ Matrix decode(std::span<const std::byte> bytes, DataType type, std::size_t rows,
   return matrix;
 }
 
+device::Address Work::start_of(const Operand& operand) {
+  device::Address start =
+      operand.start + static_cast<device::Address>(index_ * operand.stride) * operand.type.bytes();
+  if (operand.is_listed)
+    memory_.read({operand.start + static_cast<device::Address>(index_) * sizeof start},
+                 {sizeof start}, reinterpret_cast<std::byte*>(&start));
+  return start;
+}
+
+void Work::note(std::vector<BatchUses::Use> BatchUses::* kind, const device::Box& box,
+                const device::Size& size) {
+  for (std::size_t row = 0; uses_ != nullptr && row < size.height; ++row) {
+    const device::Address start = box.start + row * box.pitch;
+    (uses_->*kind).push_back({start, start + size.width, index_});
+  }
+}
+
 template <class Move>
 void Work::for_each_piece(const Operand& operand, const Move& move) {
   const std::size_t each = operand.type.bytes(),
@@ -63,11 +80,7 @@ void Work::for_each_piece(const Operand& operand, const Move& move) {
   const auto rows = static_cast<std::size_t>(operand.rows),
              columns = static_cast<std::size_t>(operand.columns);
   if (rows == 0 || columns == 0) return;
-  device::Address start =
-      operand.start + static_cast<device::Address>(index_ * operand.stride) * each;
-  if (operand.is_listed)
-    memory_.read({operand.start + static_cast<device::Address>(index_) * sizeof start},
-                 {sizeof start}, reinterpret_cast<std::byte*>(&start));
+  const device::Address start = start_of(operand);
   if (operand.part == Operand::Part::all) {
     const bool is_dense = pitch == rows * each;
     return move({start, is_dense ? 0 : pitch},
@@ -89,6 +102,7 @@ std::vector<std::byte> Work::read(const Operand& operand) {
                                operand.type.bytes());
   for_each_piece(operand, [&](const device::Box& box, const device::Size& size, std::size_t first) {
     memory_.read(box, size, &bytes[first]);
+    note(&BatchUses::reads, box, size);
   });
   put_in_order(operand, bytes);
   return bytes;
@@ -98,10 +112,7 @@ void Work::write(const Operand& operand, std::vector<std::byte> bytes) {
   put_in_order(operand, bytes);
   for_each_piece(operand, [&](const device::Box& box, const device::Size& size, std::size_t first) {
     memory_.write(box, size, &bytes[first], operand.is_hosts);
-    for (std::size_t row = 0; written_ != nullptr && row < size.height; ++row) {
-      const device::Address start = box.start + row * box.pitch;
-      written_->push_back({start, start + size.width, index_});
-    }
+    note(&BatchUses::writes, box, size);
   });
 }
 
@@ -134,19 +145,25 @@ void Work::store(const Operand& operand, Scalar value) {
 
 void run_batch(device::Operands& memory, std::int64_t count,
                const std::function<void(Work&)>& work) {
-  std::vector<Written> written;
+  using Use = BatchUses::Use;
+  BatchUses uses;
   for (std::int64_t index = 0; index < count; ++index) {
-    Work member(memory, index, count > 1 ? &written : nullptr);
+    Work member(memory, index, count > 1 ? &uses : nullptr);
     work(member);
   }
-  std::ranges::stable_sort(written, {}, &Written::first);
-  const auto one = std::ranges::adjacent_find(written, [](const Written& low, const Written& high) {
-    return high.first < low.end && high.member != low.member;
-  });
-  if (one != written.end())
+  const auto check = [](const Use& write, const Use& other) {
+    if (write.member == other.member || write.end <= other.first) return;
     stop(device::Cause::fault,
-         "members " + std::to_string(one[0].member) + " and " + std::to_string(one[1].member) +
-             " of a batch of cuBLAS's write the same memory, which gives no defined result");
+         "member " + std::to_string(write.member) + " of a batch of cuBLAS's writes what member " +
+             std::to_string(other.member) + " uses, which gives no defined result");
+  };
+  std::ranges::sort(uses.writes);
+  for (std::size_t next = 1; next < uses.writes.size(); ++next)
+    check(uses.writes[next - 1], uses.writes[next]);
+  for (const Use& read : uses.reads) {
+    auto write = std::ranges::upper_bound(uses.writes, read.first, {}, &Use::end);
+    for (; write != uses.writes.end() && write->first < read.end; ++write) check(*write, read);
+  }
 }
 
 }  // namespace samebrot::blas

@@ -1,6 +1,7 @@
 // The matrices and vectors of a routine, as the program's memory holds them.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -51,18 +52,26 @@ struct Factor {
 Matrix decode(std::span<const std::byte> bytes, DataType type, std::size_t rows,
               std::size_t columns);
 
-/// Bytes that a member of a batch has written.
-struct Written {
-  device::Address first = 0, end = 0;
-  std::int64_t member = 0;
+/// The bytes that the members of a batch have touched.
+struct BatchUses {
+  struct Use {
+    device::Address first = 0, end = 0;
+    std::int64_t member = 0;
+
+    auto operator<=>(const Use&) const = default;
+  };
+
+  std::vector<Use> reads, writes;
 };
 
 /// One member of a batch.
 class Work {
  public:
-  /// `written` is null for the only one.
-  Work(device::Operands& memory, std::int64_t index, std::vector<Written>* written)
-      : memory_(memory), index_(index), written_(written) {}
+  /// `uses` is null for the only one.
+  Work(device::Operands& memory, std::int64_t index, BatchUses* uses)
+      : memory_(memory), index_(index), uses_(uses) {}
+
+  device::Address start_of(const Operand& operand);
 
   /// These two keep every bit.
   std::vector<std::byte> read(const Operand& operand);
@@ -79,13 +88,15 @@ class Work {
   /// Calls move(box, size, first byte in a copy without gaps).
   template <class Move>
   void for_each_piece(const Operand& operand, const Move& move);
+  void note(std::vector<BatchUses::Use> BatchUses::* kind, const device::Box& box,
+            const device::Size& size);
 
   device::Operands& memory_;
   std::int64_t index_;
-  std::vector<Written>* written_;
+  BatchUses* uses_;
 };
 
-/// Stops the program if two members write the same bytes, since a GPU runs them at once.
+/// Stops the program if a member writes bytes that another touches, since a GPU runs them at once.
 void run_batch(device::Operands& memory, std::int64_t count,
                const std::function<void(Work&)>& work);
 
