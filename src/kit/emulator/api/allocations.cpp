@@ -23,14 +23,10 @@ void wait_and_free(Call& call, const void* pointer, std::initializer_list<Memory
   Allocations& allocations = call.device.allocations;
   const auto holding = allocations.holdings.find(address_of(pointer));
   const bool is_held = holding != allocations.holdings.end();
-  const bool skips_wait = is_held ? holding->second.pool != Handle::none
-                                  : call.device.graph_memory.find(address_of(pointer)) != nullptr;
-  if (!is_held) {
-    // Only so that no kernel of a graph loses its memory.
-    call.device.queue.wait_for_all();
-  } else if (!skips_wait) {
-    wait_for_users(call.device, call.device.memory.find(holding->first)->reach);
-  }
+  const bool skips_wait = !is_held || holding->second.pool != Handle::none;
+  // Only so that no kernel of a graph loses its memory.
+  if (!is_held) call.device.queue.wait_for_all();
+  if (!skips_wait) wait_for_users(call.device, call.device.memory.find(holding->first)->reach);
   allocations.release(call.device, allocations.give_up(call.device, address_of(pointer), kinds),
                       {.skips_wait = skips_wait});
 }

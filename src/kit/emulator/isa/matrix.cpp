@@ -4,7 +4,6 @@
 #include <span>
 
 #include "isa/float_format.hpp"
-#include "isa/vector_sets.hpp"
 
 namespace samebrot::isa {
 namespace {
@@ -38,21 +37,21 @@ void convert(std::span<Bits> values, Type from, Type to) {
   for (Bits& x : values) x = rounded(value_of(x, from), to);
 }
 
-void add_blocks(const MatrixProduct& product, Matrices& matrices, const VectorSet& set) {
+void add_blocks(const MatrixProduct& product, Matrices& matrices) {
   const std::span sums(matrices.sums.data(), std::size_t{product.m} * product.n);
   const Type type = product.c == product.d ? product.d : Type::f32;
   convert(sums, product.c, type);
-  set.add_blocks({factors_of(matrices.a.data(), product.m * product.k, product.a, product.negates),
-                  factors_of(matrices.b.data(), matrices.rows_of_b * product.n, product.b, false),
-                  matrices.partners.data(), sums.data(), product.m, product.n, product.k,
-                  product.block, product.rule == Rule::blocks && width(product.a) == 8 ? 13 : 25,
-                  type == Type::f16});
+  product.vector_set->add_blocks(
+      {factors_of(matrices.a.data(), product.m * product.k, product.a, product.negates),
+       factors_of(matrices.b.data(), matrices.rows_of_b * product.n, product.b, false),
+       matrices.partners.data(), sums.data(), product.m, product.n, product.k, product.block,
+       product.rule == Rule::blocks && width(product.a) == 8 ? 13 : 25, type == Type::f16});
   convert(sums, type, product.d);
 }
 
 // Of the four elements in a register, the first two make one product of halves, and the others the
 // next. C is added last.
-void add_through_halves(MatrixProduct product, Matrices& matrices, const VectorSet& set) {
+void add_through_halves(MatrixProduct product, Matrices& matrices) {
   const std::size_t factors = std::size_t{product.m} * product.k;
   convert({matrices.a.data(), factors}, std::exchange(product.a, Type::f16), Type::f16);
   convert({matrices.b.data(), std::size_t{matrices.rows_of_b} * product.n},
@@ -72,7 +71,7 @@ void add_through_halves(MatrixProduct product, Matrices& matrices, const VectorS
   std::array<Bits, 128> given{};
   std::swap_ranges(given.begin(), given.end(), matrices.sums.begin());
   product.block = product.k / 2;
-  add_blocks(product, matrices, set);
+  add_blocks(product, matrices);
   for (std::size_t index = 0; index < given.size(); ++index) {
     Bits& sum = matrices.sums[index];
     sum = rounded(value_of(sum, product.d) + value_of(given[index], product.c), product.d);
@@ -146,12 +145,12 @@ void add_doubles(const MatrixProduct& product, Matrices& matrices) {
 
 }  // namespace
 
-void multiply(const MatrixProduct& product, Matrices& matrices, const VectorSet& set) {
+void multiply(const MatrixProduct& product, Matrices& matrices) {
   switch (product.rule) {
     case Rule::blocks:
-      return add_blocks(product, matrices, set);
+      return add_blocks(product, matrices);
     case Rule::through_halves:
-      return add_through_halves(product, matrices, set);
+      return add_through_halves(product, matrices);
     case Rule::one_by_one:
       return add_one_by_one(product, matrices);
     case Rule::doubles:

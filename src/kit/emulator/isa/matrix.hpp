@@ -30,6 +30,7 @@ struct MatrixProduct {
   bool negates = false, saturates = false;
   /// For doubles.
   Operation fma{};
+  const VectorSet* vector_set = &best_vector_set();
 };
 
 /// Each is stored row after row.
@@ -44,6 +45,6 @@ struct Matrices {
   std::array<Bits, most_sums> sums;
 };
 
-void multiply(const MatrixProduct& product, Matrices& matrices, const VectorSet& set);
+void multiply(const MatrixProduct& product, Matrices& matrices);
 
 }  // namespace samebrot::isa

@@ -60,8 +60,8 @@ struct FloatSum {
   static std::uint32_t narrow(float a) { return with_gpu_nan(a); }
   static std::uint32_t round(double a, int kept_bits) {
     const std::uint32_t too_large = all_if<std::uint32_t>(std::abs(a) >= 0x1p128) & 1;
-    const std::uint32_t bits = (truncated(a).bits + (too_large & truncated(a).is_inexact)) &
-                               ~0U << most(23 - kept_bits, 0);
+    const auto [cut, is_inexact] = truncated(a);
+    const std::uint32_t bits = (cut + (too_large & is_inexact)) & ~0U << most(23 - kept_bits, 0);
     return bits & all_if<std::uint32_t>(bits != sign_bit<float>);
   }
 };
@@ -70,8 +70,7 @@ struct HalfSum : Half {
   static constexpr std::int32_t least_exponent = -14, exponent_of_zero = -21;
 
   static std::uint32_t round(double a, int /*kept_bits*/) {
-    const auto [wide, is_inexact] = truncated(a);
-    const std::uint32_t bits = narrow(std::bit_cast<float>(wide | is_inexact));
+    const std::uint32_t bits = narrow(odd_float(a));
     return bits & all_if<std::uint32_t>(bits != 0x8000);
   }
 };

@@ -86,9 +86,13 @@ struct Half {
   }
 };
 
-SAMEBROT_MATH_INLINE float odd_fma(float a, float b, float c) {
-  const auto [bits, is_inexact] = truncated(odd_sum(a, b, c));
+SAMEBROT_MATH_INLINE float odd_float(double a) {
+  const auto [bits, is_inexact] = truncated(a);
   return std::bit_cast<float>(bits | is_inexact);
+}
+
+SAMEBROT_MATH_INLINE float odd_fma(float a, float b, float c) {
+  return odd_float(odd_sum(a, b, c));
 }
 
 // A float has more than twice their bits, so rounding a sum or product twice does no harm.

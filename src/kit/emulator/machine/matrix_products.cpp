@@ -70,8 +70,7 @@ bool multiply_fragments(Warp& warp, const Step& step, Mask /*lanes*/) {
     for (unsigned index = 0; index < product.m * product.k; ++index)
       matrices.partners[index] = static_cast<std::uint8_t>(index & (product.k - 1));
   }
-  static const isa::VectorSet& vector_set = isa::best_vector_set();
-  if (product.k != 0) isa::multiply(product, matrices, vector_set);
+  if (product.k != 0) isa::multiply(product, matrices);
   (is_wide ? scatter<std::uint64_t> : scatter<std::uint32_t>)(product.of_d, frame, results,
                                                               matrices.sums.data());
   return true;

@@ -31,6 +31,8 @@ TEST_CASE("the tensor cores' sums are the same with either set of kernels") {
     const unsigned depth = 256 / width(factor);
     const MatrixProduct product{
         MatrixProduct::Rule::blocks, 16, 8, depth, factor, factor, sum, sum, depth};
+    MatrixProduct on_baseline = product;
+    on_baseline.vector_set = &baseline_set;
     for (unsigned round = 0; round < 200; ++round) {
       best->rows_of_b = depth;
       for (unsigned index = 0; index < product.m * depth; ++index) {
@@ -40,8 +42,8 @@ TEST_CASE("the tensor cores' sums are the same with either set of kernels") {
         best->sums[index] = draw(random, sum, round % 32);
       }
       *baseline = *best;
-      multiply(product, *best, best_vector_set());
-      multiply(product, *baseline, baseline_set);
+      multiply(product, *best);
+      multiply(on_baseline, *baseline);
       REQUIRE(best->sums == baseline->sums);
     }
   }
