@@ -7,7 +7,7 @@ namespace {
 
 __global__ void fill(int* values, int value) {
   // race: two_streams, copy_beside_kernel, free_beside_kernel, graph_branches, read_of_managed
-  values[rank_in_grid()] = value;  // race: early_free
+  values[rank_in_grid()] = value;  // race: early_free, early_free_after_graph
 }
 
 __global__ void add_to(const int* from, int* to) {
@@ -55,6 +55,21 @@ TWINS(early_free) {
   cudaMallocAsync(&values, 64 * sizeof(int), nullptr);
   fill<<<1, 64>>>(values, 7);
   if (fixed) cudaDeviceSynchronize();
+  return cudaFree(values) == cudaSuccess;
+}
+
+TWINS(early_free_after_graph) {
+  cudaStream_t stream = new_stream();
+  cudaGraph_t graph = nullptr;
+  cudaGraphExec_t executable = nullptr;
+  int* values = nullptr;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  cudaMallocAsync(&values, 64 * sizeof(int), stream);
+  fill<<<1, 64, 0, stream>>>(values, 7);
+  cudaStreamEndCapture(stream, &graph);
+  cudaGraphInstantiate(&executable, graph, 0);
+  cudaGraphLaunch(executable, stream);
+  if (fixed) cudaStreamSynchronize(stream);
   return cudaFree(values) == cudaSuccess;
 }
 
