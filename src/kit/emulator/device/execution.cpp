@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "device/compiling.hpp"
 #include "device/device.hpp"
 #include "device/executable.hpp"
 #include "device/moves.hpp"
@@ -162,6 +163,7 @@ class Execution {
     settled.number = launch.number;
     settled.cluster = launch.cluster ? launch.cluster : function.required_cluster();
     settled.textures = &device_.textures;
+    settled.compiler = kernel_compiler();
     settled.gpu = function.context->gpu;
     settled.peers = function.context->peers;
     if (function.kernel->may_overflow) {

@@ -44,6 +44,9 @@ struct Form {
 };
 static_assert(sizeof(Form) == sizeof(Detail));
 
+/// Whether the `detail` of its Operation is one.
+bool has_form(const ptx::Opcode& opcode);
+
 /// The position in `choices` of the one that the opcode has, or else 0.
 inline std::uint8_t mode_among(const ptx::Opcode& opcode, std::initializer_list<Modifier> choices) {
   return static_cast<std::uint8_t>(opcode.which(choices).value_or(0));

@@ -74,6 +74,8 @@ std::optional<Operation> operands_of(const ptx::Opcode& opcode, unsigned results
 
 bool computes(Op op) { return family_of(op) != nullptr || is_video(op); }
 
+bool has_form(const ptx::Opcode& opcode) { return !opcode.is_approximate() && !is_video(opcode.op); }
+
 std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned results,
                                         unsigned sources, const VectorSet& vector_set) {
   // No bank holds 128 bits.

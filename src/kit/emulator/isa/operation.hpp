@@ -20,6 +20,11 @@ using Mask = std::uint32_t;
 /// Registers of 8 and 16 bits are narrow ones whose upper bits mean nothing.
 enum class Bank : std::uint8_t { predicate, narrow, wide };
 
+constexpr std::size_t bytes_of(Bank bank) {
+  return bank == Bank::predicate ? sizeof(Mask)
+                                 : std::size_t{warp_size} * (bank == Bank::wide ? 8 : 4);
+}
+
 /// Where the operands are, in bytes from a base: the results first, then the sources, in the order
 /// written, with vectors and pairs taken apart. A result may share its place with a source.
 using Offsets = std::array<std::int32_t, 6>;

@@ -7,6 +7,8 @@ namespace samebrot::launcher {
 inline constexpr const char* emulated_variable = "SAMEBROT_EMULATED";
 /// How many host threads run kernels; 0 for one on each core.
 inline constexpr const char* threads_variable = "SAMEBROT_EMULATOR_THREADS";
+/// For users to set: "never" or "always" has kernels compiled so, and not once they are busy.
+inline constexpr const char* compile_variable = "SAMEBROT_EMULATOR_COMPILE";
 /// How many GPUs the machine has.
 inline constexpr const char* gpus_variable = "SAMEBROT_EMULATOR_GPUS";
 /// A file that takes the emulator's messages in place of standard error. Each is a digit, which is

@@ -29,7 +29,8 @@ Window global_window(Block& block, const Step& step, Address address) {
       (constant != block.code.constant_variables.end() && constant->second.is_used) ||
       !allocation->reach.admits(launch.gpu, launch.peers, true);
   // Only this kind can be freed while the kernel runs.
-  if (allocation->kind != Allocation::Kind::heap) recent = window;
+  window.is_fleeting = allocation->kind == Allocation::Kind::heap;
+  if (!window.is_fleeting) recent = window;
   return window;
 }
 
@@ -80,7 +81,7 @@ Window window_of(Warp& warp, const Step& step, Address address, Space space) {
     }
     case Space::local:
       return {origin + LocalMemory::start, warp.frame->local_end - LocalMemory::start,
-              warp.local.at(0, LocalMemory::start), warp.local.stride(), Space::local};
+              warp.local.at(0, LocalMemory::start), warp.local.stride(), Space::local, false, true};
     case Space::parameter: {
       const std::span<const std::byte> parameters = block.grid.launch.parameters;
       return {origin, parameters.size(), const_cast<std::byte*>(parameters.data()),

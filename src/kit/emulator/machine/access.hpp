@@ -46,9 +46,9 @@ void note_access(const Warp& warp, const Step& step, unsigned lane, Address addr
 std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address address, Access access);
 
 /// Calls visit(lane, bytes) for the addresses in a register plus the step's displacement. Returns
-/// the space of the last.
+/// the window of the last.
 template <std::uint32_t size, class Register, class Visit>
-Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* bases, Space space,
+Window for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* bases, Space space,
                      bool writes, const Visit& visit) {
   const Access access{space, size, writes};
   const auto displacement = static_cast<Register>(step.displacement);
@@ -65,7 +65,7 @@ Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* b
       std::byte* const bytes = window.bytes + (lowest - window.first);
       for (unsigned lane = 0; lane < warp_size; ++lane)
         visit(lane, bytes + std::size_t{lane} * size);
-      return window.space;
+      return window;
     }
   }
 
@@ -78,7 +78,7 @@ Space for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* b
         break;
       visit(lane, known.bytes + (address - known.first) + lane * known.lane_stride);
     }
-    if (lanes == 0) return known.space;
+    if (lanes == 0) return known;
     const Register address = bases[first_lane(lanes)] + displacement;
     window = find_window(warp, step, first_lane(lanes), address, access);
   }

@@ -131,7 +131,7 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
     const Mask some =
         order.is_own() ? lanes : lanes & lane_bit(static_cast<unsigned>(order.at(turn, warp_size)));
     if (some == 0) continue;
-    space = for_each_place<sizeof(Word)>(warp, step, some, addresses, atomic.space, true, visit);
+    space = for_each_place<sizeof(Word)>(warp, step, some, addresses, atomic.space, true, visit).space;
   }
   if (heard && !lane_by_lane) report_access(warp, step, lanes, places, access, ~changed);
   if (changed != 0) {

@@ -10,8 +10,9 @@ Block::Block(const Grid& of, Cluster& within, unsigned rank_in_cluster)
       code(*of.kernel.code),
       cluster(within),
       rank(rank_in_cluster),
-      frames(code, of.launch.parameters, rank),
-      shared(std::size_t{code.dynamic_shared_start} + of.launch.dynamic_shared_bytes) {
+      frames(code, of.launch, rank),
+      shared(std::size_t{code.dynamic_shared_start} + of.launch.dynamic_shared_bytes),
+      tiers(code.routines.size()) {
   const Extent& size = of.launch.block;
   const unsigned threads = size[0] * size[1] * size[2];
   warps.resize((threads + warp_size - 1) / warp_size);
@@ -20,11 +21,27 @@ Block::Block(const Grid& of, Cluster& within, unsigned rank_in_cluster)
     Warp& warp = warps[count / warp_size];
     const unsigned lane = count % warp_size;
     warp.block = this;
+    warp.link.thread_index = warp.thread_index[0].data();
+    warp.link.block_index = index.data();
     warp.index = count / warp_size;
     warp.lanes_in_block |= lane_bit(lane);
     for (unsigned axis = 0; axis < 3; ++axis) warp.thread_index[axis][lane] = thread[axis];
     for (unsigned axis = 0; axis < 3 && ++thread[axis] == size[axis]; ++axis) thread[axis] = 0;
   }
+}
+
+Block::~Block() {
+  for (const Routine& routine : code.routines) tiers[routine.index].hand_in(routine);
+}
+
+void Block::open_windows() {
+  windows.resize(code.transfers);
+  for (Warp& warp : warps) warp.link.windows = windows.data();
+}
+
+void Block::forget_windows() {
+  recent = {};
+  std::ranges::fill(windows, OpenWindow{});
 }
 
 Extent index_of_block(const Grid& grid, std::uint64_t number) {
@@ -45,6 +62,7 @@ Extent index_of_block(const Grid& grid, std::uint64_t number) {
 
 void Block::start(std::uint64_t place_in_grid) {
   number = place_in_grid;
+  ++starts;
   index = index_of_block(grid, number);
   // A GPU leaves here what another block wrote. That would depend on the number of host threads.
   std::ranges::fill(shared, std::byte{});

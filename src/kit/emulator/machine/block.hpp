@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "machine/atomic_order.hpp"
+#include "machine/tiers.hpp"
 #include "machine/warp.hpp"
 
 namespace samebrot::machine {
@@ -32,6 +33,8 @@ struct Grid {
   Order order{0};
   /// How many blocks a cluster has.
   unsigned cluster_blocks = 1;
+  /// The host's, that work on it.
+  unsigned threads = 1;
   /// Set once a cluster has polled its shared memory in vain for long. The rest are likely to.
   mutable std::atomic<bool> has_long_wait = false;
 };
@@ -48,6 +51,8 @@ struct Window {
   std::size_t lane_stride = 0;
   Space space = Space::global;
   bool read_only = false;
+  /// Whether it may be freed, or belong to another thread, by the next access.
+  bool is_fleeting = false;
 };
 
 struct Barrier {
@@ -64,12 +69,17 @@ struct Block {
   Block(const Grid& of, Cluster& within, unsigned rank_in_cluster);
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
+  ~Block();
 
   void start(std::uint64_t place_in_grid);
   /// Lets each warp run for a while, and returns false if none could. Throws Stop.
   bool run_round();
   /// Once all of its cluster's threads have exited.
   void end() const;
+  /// Before the host's code first runs.
+  void open_windows();
+  /// When memory may have been freed.
+  void forget_windows();
 
   const Grid& grid;
   const KernelCode& code;
@@ -86,6 +96,14 @@ struct Block {
   std::vector<std::byte> shared;
   /// The allocations that were touched last, by a hash of the step.
   std::array<Window, 32> recent;
+  /// One for each load and store, or none while only the interpreter runs.
+  std::vector<OpenWindow> windows;
+  /// One for each routine.
+  std::vector<Tier> tiers;
+  /// All 0, except while a frame is being packed.
+  std::vector<Mask> readers;
+  /// How many of the launch's blocks it has stood for.
+  std::uint64_t starts = 0;
   std::uint64_t clock = 0;
   /// Counted only if a listener wants that.
   std::uint64_t instructions = 0;

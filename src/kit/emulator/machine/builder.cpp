@@ -38,19 +38,19 @@ void Builder::begin(std::size_t index) {
 }
 
 void Builder::bind() {
-  using Shape = ptx::Parameter::Shape;
+  using Notation = ptx::Parameter::Shape;
   const ptx::Opcode& opcode = *instruction_->opcode;
   if (opcode.signatures.empty() || opcode.is_sketch) throw Unsupported{};
   written_.clear();
   for (const ptx::Operand& operand : instruction_->operands) {
     if (operand.kind == Kind::pair) {
-      written_.push_back({&operand.items.front(), Shape::value, length_of(operand.items.front())});
-      written_.push_back({&operand.items.back(), Shape::second_of_pair});
+      written_.push_back({&operand.items.front(), Notation::value, length_of(operand.items.front())});
+      written_.push_back({&operand.items.back(), Notation::second_of_pair});
     } else if (operand.kind == Kind::address || operand.kind == Kind::list) {
-      written_.push_back({&operand, operand.kind == Kind::list ? Shape::list : Shape::address});
+      written_.push_back({&operand, operand.kind == Kind::list ? Notation::list : Notation::address});
     } else {
       const ptx::Operand& bare = operand.items.size() == 1 ? operand.items.front() : operand;
-      written_.push_back({&bare, Shape::value, length_of(bare)});
+      written_.push_back({&bare, Notation::value, length_of(bare)});
     }
   }
   const auto fits = [](const ptx::Parameter& parameter, const Written& written) {

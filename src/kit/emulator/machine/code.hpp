@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -72,6 +73,21 @@ struct Step {
 };
 static_assert(sizeof(Step) == 64, "a step fills one cache line");
 
+/// The `detail` of a plain load or store.
+struct Transfer {
+  Space space = Space::generic;
+  /// Of each part.
+  std::uint8_t bytes = 0;
+  bool is_signed = false, has_wide_address = false;
+  /// Among all those of its kernel.
+  std::uint32_t number = 0;
+};
+
+constexpr Transfer transfer_of(const Step& step) { return std::bit_cast<Transfer>(step.detail); }
+
+/// Of those that take it. Other actions may leave a result as it was.
+constexpr bool writes_all_lanes(const Step& step) { return step.kind == Step::Kind::compute || step.is_transfer != 0; }
+
 constexpr bool are_long(std::size_t operands) { return operands > std::tuple_size_v<isa::Offsets>; }
 
 /// A generic address in one of these ranges is an offset in that space. No host has such addresses.
@@ -102,6 +118,9 @@ struct Constant {
     /// `bits` is an offset in the block's shared memory, or in the dynamic part of that.
     shared,
     dynamic_shared,
+    /// `bits` is an axis.
+    block_size,
+    grid_size,
   };
 
   Kind kind = Kind::literal;
@@ -115,6 +134,7 @@ struct Slice {
   std::uint32_t offset = 0, size = 0;
 };
 
+struct Careers;
 struct Routine;
 
 struct Call {
@@ -167,6 +187,8 @@ struct Placed {
 
 /// A kernel's body, or a function that it can reach.
 struct Routine {
+  [[nodiscard]] isa::Bank bank_at(std::int32_t place) const { return banks[place / sizeof(Mask)]; }
+
   const ptx::Module* module = nullptr;
   const ptx::Function* function = nullptr;
   /// Its place in KernelCode::routines.
@@ -176,6 +198,7 @@ struct Routine {
   /// A frame's registers. Those that may be read before they are written come first, and start at
   /// 0.
   std::size_t frame_bytes = 0, zeroed_bytes = 0;
+  std::vector<isa::Bank> banks;
   std::vector<Constant> constants;
   std::uint32_t local_bytes = 0;
   bool calls_pointers = false;
@@ -188,6 +211,7 @@ struct Routine {
   std::vector<Call> calls;
   std::vector<std::string> messages;
   std::vector<Atomic> atomics;
+  std::shared_ptr<Careers> careers;
 };
 
 /// However many the step has. Both arguments are const, or neither is.
@@ -208,6 +232,7 @@ struct KernelCode {
   std::map<Address, const Routine*> by_address;
   /// All those of its program.
   std::map<Address, ConstantVariable> constant_variables;
+  std::uint32_t transfers = 0;
   /// Whether it has alloca.
   bool allocates = false;
   bool prints = false, uses_heap = false;

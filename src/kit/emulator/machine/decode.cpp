@@ -7,6 +7,7 @@
 #include "machine/directives.hpp"
 #include "machine/families.hpp"
 #include "machine/position.hpp"
+#include "machine/tiers.hpp"
 
 namespace samebrot::machine {
 namespace {
@@ -65,6 +66,7 @@ void decode_routine(KernelLayout& layout, Routine& routine) {
     }
   }
   builder.finish();
+  routine.careers = std::make_shared<Careers>();
 }
 
 }  // namespace

@@ -20,8 +20,10 @@ std::uint64_t FramePool::value_of(const Constant& constant) const {
   if (constant.kind == Constant::Kind::dynamic_shared) {
     return own_shared_ + code_.dynamic_shared_start + constant.bits;
   }
+  if (constant.kind == Constant::Kind::block_size) return launch_.block[constant.bits];
+  if (constant.kind == Constant::Kind::grid_size) return launch_.grid[constant.bits];
   std::uint64_t bits = 0;
-  std::memcpy(&bits, parameters_.data() + constant.bits, width(constant.type) / 8);
+  std::memcpy(&bits, launch_.parameters.data() + constant.bits, width(constant.type) / 8);
   if (!is_signed(constant.type)) return bits;
   const unsigned unused = 64 - width(constant.type);
   return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused) >> unused);
@@ -32,7 +34,8 @@ Frame& FramePool::take(const Routine& routine) {
   if (!spare.empty()) {
     Frame& frame = *spare.back();
     spare.pop_back();
-    std::memset(frame.registers(), 0, routine.zeroed_bytes);
+    frame.is_new = true;
+    frame.native = nullptr;
     return frame;
   }
   Frame& frame = frames_.emplace_back();

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <span>
 #include <vector>
 
-#include "machine/code.hpp"
+#include "machine/launch.hpp"
+#include "machine/native.hpp"
 
 namespace samebrot::machine {
 
@@ -40,6 +40,18 @@ struct Frame {
   std::uint32_t stack_bytes = 0;
   /// What each lane has taken by alloca.
   std::array<std::uint32_t, warp_size> allocated{};
+  /// Its registers have yet to be zeroed.
+  bool is_new = true;
+
+  /// Null unless it is packed. The lanes that the code last had were to go on at `packed_at`.
+  const NativeCode* native = nullptr;
+  const Step* packed_at = nullptr;
+  Mask packed_lanes = 0;
+  std::vector<std::uint64_t> packed;
+  /// The code whose slots those are.
+  const NativeCode* packed_for = nullptr;
+  /// Where it has given up, if it has not been packed since.
+  const NativeCode::Exit* last_failure = nullptr;
 };
 
 /// The `size` bytes that a lane gives a plain store, whose operands are its parts and then its
@@ -50,9 +62,9 @@ void copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint3
 /// Keeps frames for reuse within one launch, so that their constants are written once.
 class FramePool {
  public:
-  FramePool(const KernelCode& code, std::span<const std::byte> parameters, unsigned rank)
+  FramePool(const KernelCode& code, const Launch& launch, unsigned rank)
       : code_(code),
-        parameters_(parameters),
+        launch_(launch),
         own_shared_(shared_of_rank(rank)),
         spare_(code.routines.size()) {}
 
@@ -63,7 +75,7 @@ class FramePool {
   [[nodiscard]] std::uint64_t value_of(const Constant& constant) const;
 
   const KernelCode& code_;
-  std::span<const std::byte> parameters_;
+  const Launch& launch_;
   Address own_shared_;
   std::deque<Frame> frames_;
   std::vector<std::vector<Frame*>> spare_;

@@ -113,9 +113,10 @@ Processor::~Processor() = default;
 
 Pause Processor::resume(Run& run) {
   const DefaultArithmetic arithmetic;
-  const Grid& grid = run.state_->grid;
+  Grid& grid = run.state_->grid;
   std::optional<Schedule>& schedule = run.state_->schedule;
-  if (!schedule) schedule.emplace(grid, grid.wants.one_thread ? 1 : workers_->count());
+  if (!schedule)
+    grid.threads = schedule.emplace(grid, grid.wants.one_thread ? 1 : workers_->count()).threads();
   return schedule->resume([&] { workers_->work_through(*schedule); });
 }
 

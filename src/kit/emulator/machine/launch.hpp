@@ -18,6 +18,8 @@
 
 namespace samebrot::machine {
 
+class Compiler;
+
 /// The caller has checked these against the device's limits.
 struct Launch {
   Extent grid{1, 1, 1}, block{1, 1, 1};
@@ -46,6 +48,8 @@ struct Launch {
   /// As Reach says.
   unsigned gpu = 0;
   std::uint32_t peers = 0;
+  /// Without one, every step is interpreted.
+  Compiler* compiler = nullptr;
 };
 
 struct Outcome {

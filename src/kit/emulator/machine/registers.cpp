@@ -10,12 +10,13 @@ constexpr std::size_t line_bytes = 64;
 
 class FrameLayout {
  public:
+  explicit FrameLayout(std::vector<isa::Bank>& banks) : banks_(banks) {}
+
   std::int32_t take(isa::Bank bank) {
     std::vector<std::int32_t>& spare = spare_[static_cast<std::size_t>(bank)];
     if (spare.empty()) {
-      if (bank != isa::Bank::predicate)
-        return grow(std::size_t{warp_size} * (bank == isa::Bank::wide ? 8 : 4));
-      const std::int32_t line = grow(line_bytes);
+      if (bank != isa::Bank::predicate) return grow(isa::bytes_of(bank), bank);
+      const std::int32_t line = grow(line_bytes, bank);
       for (std::int32_t offset = 0; offset < std::int32_t{line_bytes}; offset += sizeof(Mask)) {
         spare.push_back(line + offset);
       }
@@ -36,18 +37,21 @@ class FrameLayout {
   }
 
  private:
-  std::int32_t grow(std::size_t bytes) {
+  std::int32_t grow(std::size_t bytes, isa::Bank bank) {
     size_ += bytes;
+    banks_.resize(size_ / sizeof(Mask), bank);
     return static_cast<std::int32_t>(size_ - bytes);
   }
 
+  std::vector<isa::Bank>& banks_;
   std::size_t size_ = 0;
   std::array<std::vector<std::int32_t>, 3> spare_;
 };
 
 struct Life {
   bool used = false;
-  /// Its value passes from one run of steps to another, or it may be read unwritten.
+  /// Its value passes from one run of steps to another, or past a step that may leave it as it was,
+  /// or it may be read unwritten.
   bool lasting = false;
   std::size_t run = 0, last_step = 0;
   std::optional<std::int32_t> place;
@@ -71,7 +75,10 @@ std::vector<Life> find_lives(const Routine& routine, const std::vector<Value>& v
     note(step.guard, false);
     const std::span operands = operands_of(routine, step);
     for (std::size_t operand = step.operands; operand-- > 0;) {
-      note(operands[operand], operand < step.results && step.guard == always && step.flip == 0);
+      Life& life = lives[operands[operand]];
+      const bool is_result = operand < step.results, is_certain = step.guard == always && step.flip == 0;
+      if (is_result && life.used && !(is_certain && writes_all_lanes(step))) life.lasting = true;
+      note(operands[operand], is_result && is_certain);
     }
   }
   return lives;
@@ -82,7 +89,7 @@ std::vector<Life> find_lives(const Routine& routine, const std::vector<Value>& v
 void place_values(Routine& routine, const std::vector<Value>& values,
                   const std::vector<std::size_t>& starts, ValueIndex always) {
   std::vector<Life> lives = find_lives(routine, values, starts, always);
-  FrameLayout layout;
+  FrameLayout layout(routine.banks);
   for (std::size_t value = 0; value < values.size(); ++value) {
     if (!lives[value].lasting || values[value].constant) continue;
     lives[value].place = layout.take(bank_of(values[value].type));

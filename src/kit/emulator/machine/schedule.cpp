@@ -29,7 +29,7 @@ Schedule::Schedule(const Grid& grid, unsigned threads) : grid_(grid) {
 Pause Schedule::resume(const std::function<void()>& work_on_all_threads) {
   for (const std::unique_ptr<Cluster>& cluster : stalled_) {
     // Its memory may have been freed meanwhile.
-    for (Block& block : cluster->blocks) block.recent = {};
+    for (Block& block : cluster->blocks) block.forget_windows();
     cluster->polls_of_a_busy_stall = polls_of_a_later_turn;
   }
   while (true) {

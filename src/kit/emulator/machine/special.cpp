@@ -56,8 +56,6 @@ constexpr Mask lanes_up_to(unsigned lane) { return lanes_below(lane) | lane_bit(
 constexpr Mask lanes_above(unsigned lane) { return ~lanes_up_to(lane); }
 constexpr Mask lanes_from(unsigned lane) { return ~lanes_below(lane); }
 
-std::uint32_t block_size(Warp& warp, unsigned axis) { return warp.block->grid.launch.block[axis]; }
-std::uint32_t grid_size(Warp& warp, unsigned axis) { return warp.block->grid.launch.grid[axis]; }
 std::uint32_t block_index(Warp& warp, unsigned axis) { return warp.block->index[axis]; }
 std::uint64_t grid_number(Warp& warp, unsigned) { return warp.block->grid.launch.number; }
 bool has_other_schedule(const Warp& warp) { return warp.block->grid.launch.has_other_schedule; }
@@ -110,7 +108,7 @@ std::uint32_t cluster_index(Warp& warp, unsigned axis) {
   return block_index(warp, axis) / cluster_size(warp, axis);
 }
 std::uint32_t clusters(Warp& warp, unsigned axis) {
-  return grid_size(warp, axis) / cluster_size(warp, axis);
+  return warp.block->grid.launch.grid[axis] / cluster_size(warp, axis);
 }
 std::uint32_t index_in_cluster(Warp& warp, unsigned axis) {
   return block_index(warp, axis) % cluster_size(warp, axis);
@@ -131,9 +129,7 @@ struct Special {
 };
 
 constexpr Special specials[] = {{"%tid", thread_index},
-                                {"%ntid", same_for_all<block_size>},
                                 {"%ctaid", same_for_all<block_index>},
-                                {"%nctaid", same_for_all<grid_size>},
                                 {"%gridid", same_for_all<grid_number>, 0, b64},
                                 {"%laneid", by_lane<lane_number>},
                                 {"%warpid", same_for_all<warp_number>},
@@ -178,6 +174,8 @@ std::optional<ValueIndex> read_special(Builder& builder, std::string_view name) 
     axis = static_cast<std::uint32_t>(name.back() - 'x');
     name.remove_suffix(2);
   }
+  if (name == "%ntid") return builder.constant({Constant::Kind::block_size, b32, axis});
+  if (name == "%nctaid") return builder.constant({Constant::Kind::grid_size, b32, axis});
   const auto* special = std::ranges::find(specials, name, &Special::name);
   if (special == std::end(specials)) return std::nullopt;
   if (name.starts_with("%reserved_smem")) builder.layout.code.uses_reserved_shared = true;
@@ -188,6 +186,13 @@ std::optional<ValueIndex> read_special(Builder& builder, std::string_view name) 
   const ValueIndex value = builder.temporary(special->type);
   builder.act(special->read, {value}, {}, axis);
   return value;
+}
+
+std::optional<IndexRegister> index_read_by(const Step& step) {
+  if (step.kind != Step::Kind::act) return std::nullopt;
+  if (step.act == thread_index) return IndexRegister::thread;
+  if (step.act == &same_for_all<block_index>) return IndexRegister::block;
+  return step.act == &by_lane<lane_number> ? std::optional(IndexRegister::lane) : std::nullopt;
 }
 
 ValueIndex read_frame_start(Builder& builder) {

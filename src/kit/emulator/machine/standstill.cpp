@@ -25,7 +25,8 @@ std::size_t with_state_of(Block& block, std::size_t state) {
     for (const Group& group : warp.groups) {
       add(group.step, group.lanes, group.wait);
       for (Frame* frame = group.frame; frame != nullptr; frame = frame->caller) {
-        add(frame->call);
+        add(frame->call, frame->native);
+        add_bytes(frame->packed.data(), frame->packed.size() * sizeof frame->packed[0]);
         add_bytes(frame->registers(), frame->routine->frame_bytes);
       }
     }

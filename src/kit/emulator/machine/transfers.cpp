@@ -13,17 +13,24 @@ namespace {
 template <class Element>
 using RegisterFor = std::conditional_t<sizeof(Element) == 8, std::uint64_t, std::uint32_t>;
 
+void keep_open(Block& block, const Step& step, const Window& window, std::uint32_t size) {
+  if (block.windows.empty()) return;
+  block.windows[transfer_of(step).number] = {
+      window.first, window.is_fleeting ? 0 : window.size - size + 1, window.bytes,
+      std::uint64_t{1} << static_cast<unsigned>(window.space)};
+}
+
 template <class Element, unsigned count, class Pointer>
 bool load(Warp& warp, const Step& step, Mask lanes) {
   const Pointer* bases = warp.operand<Pointer, are_long(count + 1)>(step, count);
-  const auto space = static_cast<Space>(step.detail);
+  const Space space = transfer_of(step).space;
   if (warp.block->reports_loads) [[unlikely]]
     return take_and_report(warp, step, lanes, bases, {space, count * sizeof(Element), false});
   std::array<RegisterFor<Element>*, count> results{};
   for (unsigned part = 0; part < count; ++part) {
     results[part] = warp.operand<RegisterFor<Element>, are_long(count + 1)>(step, part);
   }
-  for_each_place<count * sizeof(Element)>(
+  const Window last = for_each_place<count * sizeof(Element)>(
       warp, step, lanes, bases, space, false, [results](unsigned lane, const std::byte* bytes) {
         for (unsigned part = 0; part < count; ++part) {
           Element element;
@@ -32,32 +39,34 @@ bool load(Warp& warp, const Step& step, Mask lanes) {
           results[part][lane] = static_cast<RegisterFor<Element>>(element);
         }
       });
+  keep_open(*warp.block, step, last, count * sizeof(Element));
   return true;
 }
 
 template <class Element, unsigned count, class Pointer>
 bool store(Warp& warp, const Step& step, Mask lanes) {
   const Pointer* bases = warp.operand<Pointer, are_long(count + 1)>(step, count);
-  const auto space = static_cast<Space>(step.detail);
+  const Space space = transfer_of(step).space;
   if (warp.block->reports_stores) [[unlikely]]
     return take_and_report(warp, step, lanes, bases, {space, count * sizeof(Element), true});
   std::array<const RegisterFor<Element>*, count> sources{};
   for (unsigned part = 0; part < count; ++part) {
     sources[part] = warp.operand<RegisterFor<Element>, are_long(count + 1)>(step, part);
   }
-  const Space last = for_each_place<count * sizeof(Element)>(
+  const Window last = for_each_place<count * sizeof(Element)>(
       warp, step, lanes, bases, space, true, [sources](unsigned lane, std::byte* bytes) {
         for (unsigned part = 0; part < count; ++part) {
           const auto element = static_cast<Element>(sources[part][lane]);
           std::memcpy(bytes + part * sizeof element, &element, sizeof element);
         }
       });
-  warp.block->cluster.note_store(warp, last);
+  keep_open(*warp.block, step, last, count * sizeof(Element));
+  warp.block->cluster.note_store(warp, last.space);
   return true;
 }
 
 template <class Element, class Pointer>
-Action transfer_of(bool loads, std::size_t count) {
+Action action_for(bool loads, std::size_t count) {
   using Stored = std::make_unsigned_t<Element>;
   if (count == 1) return loads ? load<Element, 1, Pointer> : store<Stored, 1, Pointer>;
   if (count == 2) return loads ? load<Element, 2, Pointer> : store<Stored, 2, Pointer>;
@@ -69,18 +78,18 @@ Action transfer_of(bool loads, std::size_t count) {
 }
 
 template <class Pointer>
-Action transfer_of(bool loads, std::size_t count, Type type) {
+Action action_for(bool loads, std::size_t count, Type type) {
   const bool extends = is_signed(type);
   if (width(type) == 8) {
-    return extends ? transfer_of<std::int8_t, Pointer>(loads, count)
-                   : transfer_of<std::uint8_t, Pointer>(loads, count);
+    return extends ? action_for<std::int8_t, Pointer>(loads, count)
+                   : action_for<std::uint8_t, Pointer>(loads, count);
   }
   if (width(type) == 16) {
-    return extends ? transfer_of<std::int16_t, Pointer>(loads, count)
-                   : transfer_of<std::uint16_t, Pointer>(loads, count);
+    return extends ? action_for<std::int16_t, Pointer>(loads, count)
+                   : action_for<std::uint16_t, Pointer>(loads, count);
   }
-  return width(type) == 32 ? transfer_of<std::uint32_t, Pointer>(loads, count)
-                           : transfer_of<std::uint64_t, Pointer>(loads, count);
+  return width(type) == 32 ? action_for<std::uint32_t, Pointer>(loads, count)
+                           : action_for<std::uint64_t, Pointer>(loads, count);
 }
 
 // A kernel's parameters are the same for all its threads, so they are read once, as constants.
@@ -242,11 +251,12 @@ bool fence(Warp& warp, const Step& step, Mask lanes) {
 void add_transfer(Builder& builder, const Values& results, Values sources, const Place& place,
                   Type type) {
   const std::size_t count = results.size() + sources.size();
-  const Action action = place.wide ? transfer_of<std::uint64_t>(!results.empty(), count, type)
-                                   : transfer_of<std::uint32_t>(!results.empty(), count, type);
+  const Action action = place.wide ? action_for<std::uint64_t>(!results.empty(), count, type)
+                                   : action_for<std::uint32_t>(!results.empty(), count, type);
   sources.push_back(place.base);
-  Step& step =
-      builder.act_in_order(action, results, sources, static_cast<isa::Detail>(place.space));
+  const Transfer transfer{place.space, static_cast<std::uint8_t>(width(type) / 8), is_signed(type),
+                          place.wide, builder.layout.code.transfers++};
+  Step& step = builder.act_in_order(action, results, sources, std::bit_cast<isa::Detail>(transfer));
   step.displacement = place.displacement;
   step.is_transfer = 1;
 }

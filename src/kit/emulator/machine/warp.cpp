@@ -14,7 +14,6 @@ namespace {
 
 // Turns are counted in loops, never in time, so that every run takes the same ones.
 constexpr std::int32_t repeats_in_a_turn = 16384;
-constexpr std::uint32_t polls_of_a_spin = 64;
 
 bool can_run(const Group& group) { return group.wait == Group::Wait::none; }
 
@@ -55,15 +54,17 @@ bool begins_instruction(const Routine& routine, const Step* step) {
                              step[-1].instruction != step->instruction);
 }
 
-// Only a warp that is `watched` can be followed.
+// Only a warp that is `watched` can be followed. Given an `entry` to the host's code, it stops there
+// or at a loop's head.
 template <bool watched>
-void execute(Warp& warp, const Pick& chosen, bool followed) {
+void execute(Warp& warp, const Pick& chosen, bool followed, const Step* entry) {
   Frame* const frame = warp.frame = chosen.group.frame;
   std::byte* const registers = frame->registers();
   const Step* step = chosen.group.step;
-  const Step* meeting = chosen.meeting;
+  const Step* meeting = entry != nullptr ? std::min(entry, chosen.meeting) : chosen.meeting;
   Mask active = chosen.group.lanes;
-  while (step < meeting) {
+  std::uint64_t taken = 0;
+  for (; step < meeting; ++taken) {
     const Mask lanes = active & (*reinterpret_cast<Mask*>(registers + step->guard) ^ step->flip);
     if constexpr (watched) {
       warp.block->instructions += begins_instruction(*frame->routine, step);
@@ -86,12 +87,16 @@ void execute(Warp& warp, const Pick& chosen, bool followed) {
       break;
     } else if (step->kind == Step::Kind::repeat) {
       step += step->displacement;
-      if (--warp.repeats_left > 0 && warp.idle_polls < polls_of_a_spin) continue;
+      if (--warp.repeats_left > 0 && warp.idle_polls < polls_of_a_spin) {
+        if (entry == nullptr) continue;
+        break;
+      }
       if (warp.repeats_left <= 0) warp.block->cluster.failed_waits = 0;
       warp.idle_polls = 0;
       warp.groups.push_back(
           {frame, step, active, warp.polled ? Group::Wait::politely : Group::Wait::none});
-      return;
+      active = 0;
+      break;
     } else {
       if (step->leads_out) tell_of_order(warp, *frame, *step, lanes, &KernelListener::leaving);
       if (lanes == active) {
@@ -105,6 +110,7 @@ void execute(Warp& warp, const Pick& chosen, bool followed) {
     }
   }
   if (active != 0) warp.groups.push_back({frame, step, active});
+  warp.block->tiers[frame->routine->index].note_interpreted(taken + 1);
 }
 
 }  // namespace
@@ -158,11 +164,21 @@ bool Warp::run() {
   const bool followed = block->grid.wants.computations && block->grid.reporter->follows(*block);
   const bool watched = followed || block->grid.wants.counts;
   bool ran = false;
+  Attempt attempt = Attempt::declined;
   while (repeats_left > 0) {
     const Pick chosen = pick(groups);
     if (chosen.group.lanes == 0) break;
-    (watched || is_traced ? execute<true> : execute<false>)(*this, chosen, followed);
     ran = true;
+    const bool is_watched = watched || is_traced;
+    attempt = is_watched || attempt == Attempt::gave_up ? Attempt::declined
+                                                        : run_natively(*this, chosen.group);
+    if (attempt != Attempt::declined) continue;
+    unpack(*this, chosen.group);
+    if (is_watched) {
+      execute<true>(*this, chosen, followed, nullptr);
+    } else {
+      execute<false>(*this, chosen, false, next_entry(*this, chosen.group));
+    }
   }
   return ran;
 }

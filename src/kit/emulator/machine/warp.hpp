@@ -14,6 +14,9 @@ namespace samebrot::machine {
 
 struct Block;
 
+/// After so many with no store, a loop is taken for a wait.
+constexpr std::uint32_t polls_of_a_spin = 64;
+
 /// Thrown to end the launch.
 struct Stop {
   Outcome::Kind kind = Outcome::Kind::fault;
@@ -107,6 +110,7 @@ struct Warp {
   /// The running group's.
   Frame* frame = nullptr;
   LocalMemory local;
+  NativeLink link;
   std::int32_t repeats_left = 0;
   std::uint32_t idle_polls = 0;
   bool polled = false;

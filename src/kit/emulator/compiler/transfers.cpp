@@ -1,0 +1,200 @@
+#include "compiler/transfers.hpp"
+
+#include <algorithm>
+
+namespace samebrot::compiler {
+namespace {
+
+using machine::NativeLink, machine::OpenWindow;
+
+Term lanes_of_row(const Term& lanes, unsigned row, std::size_t rows) {
+  const auto width = static_cast<unsigned>(warp_size / rows);
+  return (lanes >> std::uint64_t{row} * width).resized(width);
+}
+
+// A truth for each part of each lane.
+Term mask_of_row(const Term& lanes, unsigned row, std::size_t rows, unsigned parts) {
+  const Term truths = lanes_of_row(lanes, row, rows).as(i1);
+  return truths.spread(truths.count * parts);
+}
+
+}  // namespace
+
+Transfers::Manner Transfers::manner_of(std::size_t step) const {
+  const Step& transfer = plan_.routine.steps[step];
+  const Shape address = plan_.steps[step].operands.back();
+  if (address.varies()) return Manner::scattered;
+  if (address.stride == 0) return Manner::one_for_a_row;
+  return address.stride == size_of_transfer(transfer) &&
+                 has_masks(plan_.target, transfer_of(transfer).bytes)
+             ? Manner::adjacent
+             : Manner::scattered;
+}
+
+// The loads that follow at once from the same address register, as in an unrolled loop.
+std::vector<std::size_t> Transfers::neighbours_of(std::size_t step) const {
+  const Step& first = plan_.routine.steps[step];
+  const Place address = plan_.operands(step).back();
+  std::vector<std::size_t> found{step};
+  if (first.results == 0 || !plan_.is_certain(first)) return found;
+  const unsigned size = size_of_transfer(first);
+  for (std::size_t next = step + 1;; ++next) {
+    const Planned& planned = plan_.steps[next];
+    const auto results = plan_.operands(next - 1).first(plan_.routine.steps[next - 1].results);
+    if (std::ranges::count(results, address) != 0 || planned.is_target ||
+        ptx::is_one_of(planned.method, Method::jump, Method::action, Method::store))
+      return found;
+    const Step& other = plan_.routine.steps[next];
+    if (planned.method == Method::load && plan_.operands(next).back() == address &&
+        plan_.is_certain(other) && size_of_transfer(other) == size &&
+        transfer_of(other).bytes == transfer_of(first).bytes &&
+        transfer_of(other).space == transfer_of(first).space &&
+        (other.displacement - first.displacement) % size == 0 &&
+        static_cast<std::int32_t>(other.displacement) == other.displacement &&
+        static_cast<std::int32_t>(first.displacement) == first.displacement)
+      found.push_back(next);
+  }
+}
+
+Term Transfers::field(std::size_t step, Element element, std::size_t offset) const {
+  const Term windows = ir_.load(pointer, 1, link_field(ir_, offsetof(NativeLink, windows)));
+  const std::size_t start = transfer_of(plan_.routine.steps[step]).number * sizeof(OpenWindow);
+  return ir_.load(element, 1, ir_.offset(windows, start + offset));
+}
+
+std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
+  if (located_.contains(step)) return std::nullopt;
+  const Step& transfer = plan_.routine.steps[step];
+  const std::uint64_t size = size_of_transfer(transfer);
+  const std::vector<std::size_t> group = neighbours_of(step);
+  std::int64_t lowest = transfer.displacement, highest = lowest;
+  for (const std::size_t other : group) {
+    lowest = std::min(lowest, plan_.routine.steps[other].displacement);
+    highest = std::max(highest, plan_.routine.steps[other].displacement);
+  }
+  const Term bytes = field(step, pointer, offsetof(OpenWindow, bytes));
+  const Term starts = field(step, i64, offsetof(OpenWindow, starts));
+  const Term limit = starts.through("usub.sat", {starts.like(static_cast<std::uint64_t>(highest - lowest))});
+
+  const Manner manner = manner_of(step);
+  const Place place = plan_.operands(step).back();
+  Term addresses = (manner == Manner::scattered ? registers_.read(place, varying) : registers_.bases(place)).bits;
+  if (manner == Manner::adjacent) addresses = addresses.spread(plan_.rows());
+  const unsigned bits = addresses.element.bits;
+  const Term first = field(step, i64, offsetof(OpenWindow, first)).resized(bits);
+  const auto is_aligned = [&](const Term& address) {
+    return ((address + static_cast<std::uint64_t>(lowest)) & (size - 1)).is("eq", 0);
+  };
+  const Term shift = first.like(static_cast<std::uint64_t>(lowest)) - first;
+
+  Located located{{}, lowest};
+  Term holds = ir_.constant(i1, 1);
+  if (manner == Manner::scattered) {
+    // No window that 32 bits reach has 2 GiB, so a sign never shows.
+    const Term offsets = addresses + shift.spread(warp_size);
+    const Term is_inside = offsets.is("ult", limit.resized(bits).spread(warp_size));
+    holds = (lanes & ~(is_inside & is_aligned(addresses)).as(i32)).is("eq", 0);
+    located.addresses.push_back(offsets);
+    located.addresses.push_back(bytes);
+  }
+  for (unsigned row = 0; manner != Manner::scattered && row < addresses.count; ++row) {
+    const Term address = addresses.at(row), some = lanes_of_row(lanes, row, addresses.count);
+    const Term is_idle = addresses.count == 1 && plan_.is_certain(transfer) ? ir_.constant(i1, 0) : some.is("eq", 0);
+    const auto bytes_of_idle = [&](std::string_view end) {
+      return some.through(end, {ir_.constant(i1, 0)}).resized(64) * limit.like(size);
+    };
+    const Term skipped = manner == Manner::adjacent ? bytes_of_idle("cttz") : limit.like(0);
+    const Term offset = (address + shift + skipped.resized(bits)).resized(64);
+    Term is_inside = offset.is("ult", limit) & is_aligned(address);
+    Term start = ir_.offset(bytes, offset - skipped);
+    if (manner == Manner::adjacent) {
+      const Term last = offset - skipped + (plan_.variant.width - 1) * size - bytes_of_idle("ctlz");
+      is_inside = is_inside & last.is("ult", limit);
+    } else {
+      static_assert(sizeof(NativeLink) >= 32, "it is read in place of the widest load's bytes");
+      start = choose(is_idle, plan_.is_certain(transfer) ? bytes : ir_.named("%link"), start);
+    }
+    holds = holds & (is_idle | is_inside);
+    located.addresses.push_back(start);
+  }
+  for (const std::size_t other : group) located_[other] = located;
+  return holds;
+}
+
+std::vector<Term> Transfers::addresses_of(std::size_t step) {
+  Located located = located_.extract(step).mapped();
+  const auto further = static_cast<std::uint64_t>(plan_.routine.steps[step].displacement - located.from);
+  if (manner_of(step) == Manner::scattered)
+    return {ir_.offset(located.addresses[1], further), located.addresses[0]};
+  for (Term& address : located.addresses) address = ir_.offset(address, further);
+  return located.addresses;
+}
+
+Term Transfers::gather(const Term& addresses, Element element, const Term& lanes) {
+  const auto fetch = [&](const Term& from, Element word) {
+    const Term zeros = ir_.constant(word, 0, warp_size);
+    return ir_.value(word, warp_size, "call {} @llvm.masked.gather({}, {}, {})", zeros.type(),
+                     from.typed(), lanes.as(i1).typed(), zeros.typed());
+  };
+  if (element.bits >= 32) return fetch(addresses, element);
+  // No processor gathers less than a word, and the word round a byte is on its page.
+  const Term numbers = addresses.converted("ptrtoint", i64);
+  const Term words = fetch((numbers & ~std::uint64_t{3}).converted("inttoptr", pointer), i32);
+  return words.with("lshr", (numbers.resized(32) & 3) << 3).resized(element.bits);
+}
+
+std::vector<Term> Transfers::load(std::size_t step, const Term& lanes) {
+  const Step& transfer = plan_.routine.steps[step];
+  const unsigned bytes = transfer_of(transfer).bytes, parts = transfer.results;
+  const Element element{8 * bytes};
+  const std::vector<Term> addresses = addresses_of(step);
+  const Manner manner = manner_of(step);
+  std::vector<Term> rows, results;
+  for (unsigned row = 0; manner == Manner::adjacent && row < addresses.size(); ++row) {
+    const Term mask = mask_of_row(lanes, row, addresses.size(), parts);
+    const Term zeros = ir_.constant(element, 0, mask.count);
+    rows.push_back(ir_.value(element, mask.count, "call {} @llvm.masked.load({}, {}, {})", zeros.type(),
+                             addresses[row].typed(), mask.typed(), zeros.typed()));
+  }
+  for (unsigned part = 0; part < parts; ++part) {
+    Term result;
+    const std::uint64_t offset = std::uint64_t{part} * bytes;
+    if (manner == Manner::adjacent) {
+      std::vector<unsigned> places(warp_size);
+      for (unsigned lane = 0; lane < warp_size; ++lane) places[lane] = lane * parts + part;
+      result = joined(rows).shuffled(places);
+    } else if (manner == Manner::scattered) {
+      result = gather(ir_.offset(ir_.offset(addresses[0], offset), addresses[1]), element, lanes);
+    } else {
+      std::vector<Term> values;
+      values.reserve(addresses.size());
+      for (const Term& address : addresses) values.push_back(ir_.load(element, 1, ir_.offset(address, offset)));
+      result = joined(values);
+    }
+    results.push_back(result.resized(std::max(element.bits, 32U), transfer_of(transfer).is_signed));
+  }
+  return results;
+}
+
+void Transfers::store(std::size_t step, const Term& lanes) {
+  const Step& transfer = plan_.routine.steps[step];
+  const unsigned parts = transfer.operands - 1U, width = plan_.variant.width;
+  std::vector<Term> sources;
+  for (const Place place : plan_.operands(step).first(parts))
+    sources.push_back(registers_.read(place, varying).bits.resized(8 * transfer_of(transfer).bytes));
+  const Term all = joined(sources);
+  const std::vector<Term> addresses = addresses_of(step);
+  for (unsigned row = 0; row < addresses.size(); ++row) {
+    std::vector<unsigned> places(std::size_t{width} * parts);
+    for (unsigned place = 0; place < places.size(); ++place)
+      places[place] = place % parts * warp_size + row * width + place / parts;
+    ir_.line("call void @llvm.masked.store({}, {}, {})", all.shuffled(places).typed(),
+             addresses[row].typed(), mask_of_row(lanes, row, addresses.size(), parts).typed());
+  }
+  Term bit = field(step, i32, offsetof(OpenWindow, space_bit));
+  if (!plan_.is_certain(transfer)) bit = choose(lanes.is("ne", 0), bit, bit.like(0));
+  const Term stored = link_field(ir_, offsetof(NativeLink, stored));
+  ir_.store(ir_.load(i32, 1, stored) | bit, stored);
+}
+
+}  // namespace samebrot::compiler

@@ -1,0 +1,47 @@
+// Loads and stores within the window that the interpreter last found for each.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <vector>
+
+#include "compiler/registers.hpp"
+
+namespace samebrot::compiler {
+
+class Transfers {
+ public:
+  Transfers(Ir& ir, const Plan& plan, Registers& registers)
+      : ir_(ir), plan_(plan), registers_(registers) {}
+
+  /// Whether all of the `lanes` are inside and aligned. Nothing if an earlier step has seen to that.
+  std::optional<Term> check(std::size_t step, const Term& lanes);
+  /// These two come once that is known to hold. The first returns each result's bases.
+  std::vector<Term> load(std::size_t step, const Term& lanes);
+  void store(std::size_t step, const Term& lanes);
+
+ private:
+  enum class Manner : std::uint8_t { one_for_a_row, adjacent, scattered };
+
+  /// The host's addresses for a displacement of `from`: each row's first lane's, or one vector.
+  struct Located {
+    std::vector<Term> addresses;
+    std::int64_t from = 0;
+  };
+
+  [[nodiscard]] Manner manner_of(std::size_t step) const;
+  [[nodiscard]] std::vector<std::size_t> neighbours_of(std::size_t step) const;
+  [[nodiscard]] Term field(std::size_t step, Element element, std::size_t offset) const;
+  std::vector<Term> addresses_of(std::size_t step);
+  Term gather(const Term& addresses, Element element, const Term& lanes);
+
+  Ir& ir_;
+  const Plan& plan_;
+  Registers& registers_;
+  std::map<std::size_t, Located> located_;
+};
+
+/// Of the warp's NativeLink.
+inline Term link_field(Ir& ir, std::size_t offset) { return ir.offset(ir.named("%link"), offset); }
+
+}  // namespace samebrot::compiler

@@ -1,0 +1,145 @@
+// A routine as the host's own code, and how a warp goes into that and comes out.
+//
+// It takes the interpreter's steps, in the interpreter's order, but only their common cases. It
+// returns for every action, and wherever a case is not the common one, with nothing half done.
+// While it has a frame, the registers whose lanes are alike are packed into a number or a few.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "machine/code.hpp"
+
+namespace samebrot::machine {
+
+struct Group;
+
+/// What a launch fixes for the code that is made for it.
+struct Variant {
+  bool operator==(const Variant&) const = default;
+
+  /// A warp's lanes are in rows of this many, along which %tid.x counts up.
+  unsigned width = warp_size;
+  /// False for a block whose rows end just anywhere in a warp.
+  bool has_rows = true;
+  bool is_heard = false;
+};
+
+/// A register as `count` bases: one for the warp, for each row, or for each lane. A lane's value is
+/// its base plus `stride` times its column.
+struct Shape {
+  bool operator==(const Shape&) const = default;
+  [[nodiscard]] bool varies() const { return count == warp_size; }
+
+  unsigned count = warp_size;
+  std::int64_t stride = 0;
+};
+
+struct PackedRegister {
+  std::int32_t at = 0;
+  /// Where its bases start in Frame::packed.
+  std::uint32_t slot = 0;
+  isa::Bank bank = isa::Bank::narrow;
+  Shape shape{};
+};
+
+/// The addresses that a load or a store may use unchecked, as the interpreter last found them.
+struct OpenWindow {
+  Address first = 0;
+  /// How many bytes an access may start at.
+  std::uint64_t starts = 0;
+  std::byte* bytes = nullptr;
+  /// A bit at the number of its Space, or 0 until the step has been taken.
+  std::uint64_t space_bit = 0;
+};
+
+/// What the host's code has of a warp, apart from its registers.
+struct NativeLink {
+  std::int32_t repeats_left = 0;
+  /// The spaces that it has stored to, a bit each.
+  std::uint32_t stored = 0;
+  /// At an exit of the kind `leaves`, those that have branched.
+  Mask leaving = 0;
+  const OpenWindow* windows = nullptr;
+  const std::uint32_t *thread_index = nullptr, *block_index = nullptr;
+};
+
+struct NativeCode {
+  /// Returns the number of an exit, above the lanes that were running.
+  using Function = std::uint64_t (*)(std::byte* registers, std::uint64_t* packed, NativeLink* link,
+                                     std::uint32_t entry, Mask lanes);
+  static constexpr std::uint32_t no_entry = UINT32_MAX;
+
+  /// A step before which the frame is whole. Most other steps have empty lists.
+  struct Checkpoint {
+    std::uint32_t entry = no_entry;
+    /// The number of the next step that has an entry.
+    std::uint32_t next_entry = 0;
+    /// Where Frame::packed has the lanes that wait here, if any can.
+    std::uint32_t slot = 0;
+    /// Those that are still to be read.
+    std::vector<PackedRegister> registers;
+    /// The numbers of the later steps at which other lanes may be waiting.
+    std::vector<std::uint32_t> meetings;
+  };
+
+  struct Exit {
+    enum class Kind : std::uint8_t {
+      /// The step is an action, whose operands are in the frame.
+      acts,
+      /// The step is a branch that has been taken, and that listeners are to hear of.
+      leaves,
+      /// The interpreter is to go on from the step.
+      gives_up,
+    };
+
+    Kind kind = Kind::acts;
+    const Step* step = nullptr;
+    /// The steps that may have made it give up.
+    std::vector<const Step*> culprits{};
+  };
+
+  Function run = nullptr;
+  /// Keeps `run` in memory.
+  std::shared_ptr<void> owner;
+  unsigned width = warp_size;
+  std::size_t slots = 0;
+  /// One for each step, and one for the end.
+  std::vector<Checkpoint> checkpoints;
+  std::vector<Exit> exits;
+  /// Those that may be read before they are written.
+  std::vector<std::int32_t> unwritten;
+};
+
+enum class IndexRegister : std::uint8_t { thread, block, lane };
+
+/// For a step that reads %tid, %ctaid or %laneid. Its `detail` is the axis.
+std::optional<IndexRegister> index_read_by(const Step& step);
+
+class Compiler {
+ public:
+  /// Null if it cannot. The `uncommon` steps get no code that may give up. Any thread may call it.
+  virtual std::unique_ptr<NativeCode> compile(const Routine& routine, const Variant& variant,
+                                              const std::vector<bool>& uncommon) = 0;
+
+  /// Whether routines are compiled before they first run, and not once that pays.
+  bool is_eager = false;
+
+ protected:
+  ~Compiler() = default;
+};
+
+enum class Attempt : std::uint8_t { declined, ran, gave_up };
+
+/// For lanes that have been taken out of the warp's groups. Unless it declines, it puts them back.
+/// If it has given up, the interpreter must take the next step.
+Attempt run_natively(Warp& warp, Group group);
+/// Makes their frame ready for the interpreter.
+void unpack(Warp& warp, const Group& group);
+/// The next step at which the host's code may take them, or null.
+const Step* next_entry(Warp& warp, const Group& group);
+
+}  // namespace samebrot::machine
