@@ -73,8 +73,8 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
     highest = std::max(highest, plan_.routine.steps[other].displacement);
   }
   const Term bytes = field(step, pointer, offsetof(OpenWindow, bytes));
-  const Term starts = field(step, i64, offsetof(OpenWindow, starts));
-  const Term limit = starts.through("usub.sat", {starts.like(static_cast<std::uint64_t>(highest - lowest))});
+  const Term room = field(step, i64, offsetof(OpenWindow, room));
+  const Term reach = room.like(static_cast<std::uint64_t>(highest - lowest) / size);
 
   const Manner manner = manner_of(step);
   const Place place = plan_.operands(step).back();
@@ -82,40 +82,36 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
   if (manner == Manner::adjacent) addresses = addresses.spread(plan_.rows());
   const unsigned bits = addresses.element.bits;
   const Term first = field(step, i64, offsetof(OpenWindow, first)).resized(bits);
-  const auto is_aligned = [&](const Term& address) {
-    return ((address + static_cast<std::uint64_t>(lowest)) & (size - 1)).is("eq", 0);
-  };
   const Term shift = first.like(static_cast<std::uint64_t>(lowest)) - first;
+  // No window that 32 bits reach has 128 MiB. So an offset that is not aligned turns into one that
+  // is too high, and a sign never shows.
+  const auto fits = [&](const Term& offset, const Term& further) {
+    const Term turned = offset.through("fshr", {offset, offset.like(std::countr_zero(size))});
+    return turned.is("ult", room.through("usub.sat", {further}).resized(bits).spread(offset.count));
+  };
 
   Located located{{}, lowest};
   Term holds = ir_.constant(i1, 1);
   if (manner == Manner::scattered) {
-    // No window that 32 bits reach has 2 GiB, so a sign never shows.
     const Term offsets = addresses + shift.spread(warp_size);
-    const Term is_inside = offsets.is("ult", limit.resized(bits).spread(warp_size));
-    holds = (lanes & ~(is_inside & is_aligned(addresses)).as(i32)).is("eq", 0);
-    located.addresses.push_back(offsets);
-    located.addresses.push_back(bytes);
+    holds = (lanes & ~fits(offsets, reach).as(i32)).is("eq", 0);
+    located.addresses = {offsets, bytes};
   }
   for (unsigned row = 0; manner != Manner::scattered && row < addresses.count; ++row) {
-    const Term address = addresses.at(row), some = lanes_of_row(lanes, row, addresses.count);
-    const Term is_idle = addresses.count == 1 && plan_.is_certain(transfer) ? ir_.constant(i1, 0) : some.is("eq", 0);
-    const auto bytes_of_idle = [&](std::string_view end) {
-      return some.through(end, {ir_.constant(i1, 0)}).resized(64) * limit.like(size);
-    };
-    const Term skipped = manner == Manner::adjacent ? bytes_of_idle("cttz") : limit.like(0);
-    const Term offset = (address + shift + skipped.resized(bits)).resized(64);
-    Term is_inside = offset.is("ult", limit) & is_aligned(address);
-    Term start = ir_.offset(bytes, offset - skipped);
+    const Term some = lanes_of_row(lanes, row, addresses.count), no = ir_.constant(i1, 0);
+    const Term is_idle = addresses.count == 1 && plan_.is_certain(transfer) ? no : some.is("eq", 0);
+    const Term offset = addresses.at(row) + shift;
     if (manner == Manner::adjacent) {
-      const Term last = offset - skipped + (plan_.variant.width - 1) * size - bytes_of_idle("ctlz");
-      is_inside = is_inside & last.is("ult", limit);
+      const Term before = some.through("cttz", {no}).resized(64), after = some.through("ctlz", {no}).resized(64);
+      const Term skipped = before * before.like(size), of_first = offset + skipped.resized(bits);
+      holds = holds & (is_idle | fits(of_first, reach + (plan_.variant.width - 1) - before - after));
+      located.addresses.push_back(ir_.offset(bytes, of_first.resized(64) - skipped));
     } else {
       static_assert(sizeof(NativeLink) >= 32, "it is read in place of the widest load's bytes");
-      start = choose(is_idle, plan_.is_certain(transfer) ? bytes : ir_.named("%link"), start);
+      holds = holds & (is_idle | fits(offset, reach));
+      located.addresses.push_back(choose(is_idle, plan_.is_certain(transfer) ? bytes : ir_.named("%link"),
+                                         ir_.offset(bytes, offset.resized(64))));
     }
-    holds = holds & (is_idle | is_inside);
-    located.addresses.push_back(start);
   }
   for (const std::size_t other : group) located_[other] = located;
   return holds;

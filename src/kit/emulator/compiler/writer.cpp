@@ -86,7 +86,7 @@ class Writer {
   }
 
   std::string add_exit(Exit::Kind kind, std::size_t at, std::vector<const Step*> culprits = {}) {
-    code_.exits.push_back({kind, &plan_.routine.steps[at], std::move(culprits)});
+    code_.exits.push_back({kind, &plan_.routine.steps[at], entries_, std::move(culprits)});
     return fmt::format("exit{}", code_.exits.size() - 1);
   }
 

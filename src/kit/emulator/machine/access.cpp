@@ -73,8 +73,7 @@ Window window_of(Warp& warp, const Step& step, Address address, Space space) {
   const Address origin = address / window_bytes * window_bytes;
   switch (generic ? space_at(address) : space) {
     case Space::shared: {
-      const std::uint32_t first =
-          block.code.uses_reserved_shared ? reserved_shared_start : reserved_shared_bytes;
+      const std::uint32_t first = block.shared_start();
       Block& owner = owner_at(warp, step, address);
       return {origin + shared_of_rank(owner.rank) + first, owner.shared.size() - first,
               owner.shared.data() + first, 0, Space::shared};

@@ -220,7 +220,7 @@ bool take_turn(Warp& warp, const Step& step, Mask lanes) {
   if (block.cluster.has_turn || !block.code.order_matters) return true;
   // The whole warp is held, so that its lanes stay together.
   block.cluster.wants_turn = true;
-  warp.groups.push_back({warp.frame, &step, lanes});
+  warp.groups.emplace_back(warp.frame, &step, lanes);
   warp.give_way();
   return false;
 }

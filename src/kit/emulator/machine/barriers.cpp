@@ -25,7 +25,7 @@ void release(Warp& warp, const Barrier& barrier) {
       auto* counts = operand_in<std::uint32_t>(*group.frame, *group.step, count_result);
       for_each_lane(group.lanes, [&](unsigned lane) { counts[lane] = barrier.trues; });
     } else if (mode == Mode::all || mode == Mode::any) {
-      const bool holds = mode == Mode::all ? barrier.trues == barrier.threads : barrier.trues != 0;
+      const bool holds = mode == Mode::all ? !barrier.has_false : barrier.trues != 0;
       set_lanes(*operand_in<Mask>(*group.frame, *group.step, predicate_result), group.lanes,
                 holds ? all_lanes : 0);
     }
@@ -40,12 +40,11 @@ void release_if_complete(Block& block, Barrier& barrier) {
   const bool complete = expected == 0 ? barrier.warps_arrived >= block.warps_alive
                                       : barrier.warps_arrived >= expected;
   // What is missing then can only be warps that have exited.
-  const bool all_wait = static_cast<unsigned>(std::popcount(barrier.waiting)) == block.warps_alive;
+  const bool all_wait = barrier.warps_waiting == block.warps_alive;
   if (!complete && !all_wait) return;
-  tell(block, &Wants::order, [&](KernelListener& listener) {
-    listener.barrier_opens(static_cast<std::uint32_t>(&barrier - block.barriers.data()),
-                           barrier.waiting, all_wait);
-  });
+  const auto opened = static_cast<std::uint32_t>(&barrier - block.barriers.data());
+  tell(block, &Wants::order,
+       [&](KernelListener& listener) { listener.barrier_opens(opened, barrier.waiting, all_wait); });
   bool are_at_work = true;
   for_each_lane(barrier.waiting, [&](unsigned index) {
     release(block.warps[index], barrier);
@@ -53,6 +52,14 @@ void release_if_complete(Block& block, Barrier& barrier) {
   });
   if (are_at_work) block.cluster.failed_waits = 0;
   barrier = {};
+  block.barriers_in_use &= ~(1U << opened);
+}
+
+void wait_at(Warp& warp, Barrier& barrier) {
+  barrier.waiting |= 1U << warp.index;
+  ++barrier.warps_waiting;
+  // The first warp, and not the last to come, is then the first to go on.
+  warp.give_way();
 }
 
 void arrive_as_warp(Warp& warp) {
@@ -72,15 +79,14 @@ void arrive_as_warp(Warp& warp) {
                   BarrierEvent::Kind::block, BarrierEvent::Deed::arrives, chosen);
   }
   ++barrier.warps_arrived;
+  block.barriers_in_use |= 1U << chosen;
   barrier.threads_expected = uniform(first, threads);
-  barrier.threads += static_cast<unsigned>(std::popcount(warp.alive));
+  barrier.has_false = barrier.has_false || trues != warp.alive;
   barrier.trues += static_cast<unsigned>(std::popcount(trues));
   if (static_cast<Mode>(first.step->detail) == Mode::arrive) {
     release(warp, barrier);
   } else {
-    barrier.waiting |= 1U << warp.index;
-    // The first warp, and not the last to come, is then the first to go on.
-    warp.give_way();
+    wait_at(warp, barrier);
   }
   release_if_complete(block, barrier);
 }
@@ -90,9 +96,26 @@ bool arrive(Warp& warp, const Step& step, Mask lanes) {
       (warp.index | 3U) >= warp.block->warps.size())
     warp.stop(Outcome::Kind::fault, step, first_lane(lanes),
               "reaches a wgmma in a warpgroup of fewer than four warps");
-  warp.groups.push_back({warp.frame, &step, lanes, Group::Wait::barrier});
+  warp.groups.emplace_back(warp.frame, &step, lanes, Group::Wait::barrier);
   warp.at_barrier |= lanes;
   settle_barriers(warp);
+  return false;
+}
+
+// __syncthreads(), whose commonest case is quick.
+bool synchronise(Warp& warp, const Step& step, Mask lanes) {
+  if (lanes != warp.alive) return arrive(warp, step, lanes);
+  Block& block = *warp.block;
+  Barrier& barrier = block.barriers.front();
+  warp.groups.emplace_back(warp.frame, &step, lanes, Group::Wait::barrier);
+  warp.at_barrier = lanes;
+  tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::met_barrier,
+                BarrierEvent::Kind::block, BarrierEvent::Deed::arrives, 0U);
+  block.barriers_in_use |= 1U;
+  barrier.threads_expected = 0;
+  barrier.has_false = true;
+  wait_at(warp, barrier);
+  if (++barrier.warps_arrived >= block.warps_alive) release_if_complete(block, barrier);
   return false;
 }
 
@@ -100,9 +123,10 @@ bool arrive(Warp& warp, const Step& step, Mask lanes) {
 
 void settle_barriers(Warp& warp) {
   if (warp.alive == 0) {
-    for (Barrier& barrier : warp.block->barriers) {
+    for_each_lane(warp.block->barriers_in_use, [&](unsigned used) {
+      Barrier& barrier = warp.block->barriers[used];
       if (barrier.waiting != 0) release_if_complete(*warp.block, barrier);
-    }
+    });
   } else if (warp.at_barrier == warp.alive) {
     arrive_as_warp(warp);
   }
@@ -122,7 +146,9 @@ bool decode_barrier(Builder& builder, const ptx::Opcode& opcode) {
   const Values results{builder.result_if_any("d", b32), builder.result_if_any("p", predicate)};
   const Values sources{builder.value("a"), builder.source_or("b", b32, 0),
                        builder.source_or("c", predicate, 0)};
-  builder.act_in_order(arrive, results, sources, mode.value());
+  const bool is_plain = static_cast<Mode>(mode.value()) == Mode::wait && !builder.has("b") &&
+                        sources.front() == builder.constant(b32, 0);
+  builder.act_in_order(is_plain ? synchronise : arrive, results, sources, mode.value());
   return true;
 }
 

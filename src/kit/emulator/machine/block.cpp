@@ -8,8 +8,10 @@ namespace samebrot::machine {
 Block::Block(const Grid& of, Cluster& within, unsigned rank_in_cluster)
     : grid(of),
       code(*of.kernel.code),
+      body(code.routines.front()),
       cluster(within),
       rank(rank_in_cluster),
+      has_stack(body.local_bytes != 0 || code.allocates || !of.launch.frame_bytes.empty()),
       frames(code, of.launch, rank),
       shared(std::size_t{code.dynamic_shared_start} + of.launch.dynamic_shared_bytes),
       tiers(code.routines.size()) {
@@ -61,14 +63,15 @@ Extent index_of_block(const Grid& grid, std::uint64_t number) {
 }
 
 void Block::start(std::uint64_t place_in_grid) {
+  const bool is_next = starts++ != 0 && place_in_grid == number + 1 && grid.cluster_blocks == 1 &&
+                       grid.order.is_own();
   number = place_in_grid;
-  ++starts;
-  index = index_of_block(grid, number);
+  if (!is_next || ++index[0] == grid.launch.grid[0]) index = index_of_block(grid, number);
   // A GPU leaves here what another block wrote. That would depend on the number of host threads.
-  std::ranges::fill(shared, std::byte{});
+  std::fill(shared.begin() + shared_start(), shared.end(), std::byte{});
   for (Warp& warp : warps) warp.started = false;
   warps_alive = static_cast<unsigned>(warps.size());
-  barriers = {};
+  for_each_lane(std::exchange(barriers_in_use, 0), [&](unsigned used) { barriers[used] = {}; });
   clock = instructions = 0;
   reports_loads = grid.wants.reads;
   reports_stores = grid.wants.writes;
@@ -77,6 +80,8 @@ void Block::start(std::uint64_t place_in_grid) {
 }
 
 bool Block::run_round() {
+  is_followed = grid.wants.computations && grid.reporter->follows(*this);
+  is_watched = is_followed || grid.wants.counts;
   bool any_ran = false;
   for (std::size_t turn = 0; turn < warps.size(); ++turn) {
     Warp& warp = warps[grid.order.at(turn, warps.size())];

@@ -56,13 +56,14 @@ struct Window {
 };
 
 struct Barrier {
-  unsigned warps_arrived = 0;
+  unsigned warps_arrived = 0, warps_waiting = 0;
   /// 0 means all that have not exited.
   unsigned threads_expected = 0;
   /// One bit a warp.
   std::uint32_t waiting = 0;
   /// For a barrier that counts a predicate.
-  unsigned threads = 0, trues = 0;
+  unsigned trues = 0;
+  bool has_false = false;
 };
 
 struct Block {
@@ -76,6 +77,10 @@ struct Block {
   bool run_round();
   /// Once all of its cluster's threads have exited.
   void end() const;
+  /// The first byte of shared memory that it may touch.
+  [[nodiscard]] std::uint32_t shared_start() const {
+    return code.uses_reserved_shared ? reserved_shared_start : reserved_shared_bytes;
+  }
   /// Before the host's code first runs.
   void open_windows();
   /// When memory may have been freed.
@@ -83,8 +88,13 @@ struct Block {
 
   const Grid& grid;
   const KernelCode& code;
+  const Routine& body;
   Cluster& cluster;
   const unsigned rank;
+  /// Whether a thread's start takes local memory, or is held to a limit.
+  const bool has_stack;
+  /// Whether a listener wants its results, and whether one wants anything of each step.
+  bool is_followed = false, is_watched = false;
   std::vector<KernelListener*> listeners;
   std::uint64_t number = 0;
   Extent index{};
@@ -92,6 +102,8 @@ struct Block {
   std::vector<Warp> warps;
   unsigned warps_alive = 0;
   std::array<Barrier, all_barriers> barriers;
+  /// A bit for each at which a warp has arrived.
+  std::uint32_t barriers_in_use = 0;
   /// From offset 0.
   std::vector<std::byte> shared;
   /// The allocations that were touched last, by a hash of the step.
@@ -104,6 +116,8 @@ struct Block {
   std::vector<Mask> readers;
   /// How many of the launch's blocks it has stood for.
   std::uint64_t starts = 0;
+  /// How often the host's code has been entered, or has gone round a loop.
+  std::uint64_t native_work = 0;
   std::uint64_t clock = 0;
   /// Counted only if a listener wants that.
   std::uint64_t instructions = 0;

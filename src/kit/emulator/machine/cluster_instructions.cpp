@@ -16,8 +16,8 @@ void tell_of_cluster_barrier(const Warp& warp, const Step& step, Mask lanes,
 bool hold_until_open(Warp& warp, const Step& step, Mask lanes) {
   const Mask held = lanes & warp.at_cluster_barrier;
   if (held == 0) return false;
-  warp.groups.push_back({warp.frame, &step, held, Group::Wait::cluster});
-  if (held != lanes) warp.groups.push_back({warp.frame, &step, lanes & ~held});
+  warp.groups.emplace_back(warp.frame, &step, held, Group::Wait::cluster);
+  if (held != lanes) warp.groups.emplace_back(warp.frame, &step, lanes & ~held);
   return true;
 }
 

@@ -165,7 +165,7 @@ bool arrive(Warp& warp, const Step& step, Mask lanes) {
             perform(static_cast<Collective>(step.detail), in, lanes));
     return true;
   }
-  warp.groups.push_back({warp.frame, &step, lanes, Group::Wait::lanes});
+  warp.groups.emplace_back(warp.frame, &step, lanes, Group::Wait::lanes);
   warp.waiting_for_lanes |= lanes;
   settle_collectives(warp);
   return false;

@@ -60,7 +60,7 @@ void enter(Warp& warp, const Step& step, Mask lanes, const Routine& callee) {
   tell_of_order(warp, *frame, callee.steps.front(), lanes, &KernelListener::entered);
   copy_slices(warp, step, lanes, caller, caller.routine->calls[step.detail].arguments, *frame,
               callee.parameters);
-  warp.groups.push_back({frame, callee.steps.data(), lanes});
+  warp.groups.emplace_back(frame, callee.steps.data(), lanes);
 }
 
 void leave(Warp& warp, Frame& frame, Mask lanes) {
@@ -98,7 +98,7 @@ bool return_to_caller(Warp& warp, const Step& step, Mask lanes) {
   Frame& frame = *warp.frame;
   const Call& call = frame.caller->routine->calls[frame.call->detail];
   copy_slices(warp, step, lanes, frame, frame.routine->results, *frame.caller, call.results);
-  warp.groups.push_back({frame.caller, frame.call + 1, lanes});
+  warp.groups.emplace_back(frame.caller, frame.call + 1, lanes);
   leave(warp, frame, lanes);
   return false;
 }
@@ -109,8 +109,8 @@ bool exit_thread(Warp& warp, const Step& step, Mask lanes) {
     leave(warp, *frame, lanes);
   warp.alive &= ~lanes;
   if (warp.alive == 0) --warp.block->warps_alive;
-  settle_collectives(warp);
-  settle_barriers(warp);
+  if (warp.waiting_for_lanes != 0) settle_collectives(warp);
+  if (warp.alive != 0 || warp.block->barriers_in_use != 0) settle_barriers(warp);
   return false;
 }
 

@@ -29,15 +29,7 @@ std::uint64_t FramePool::value_of(const Constant& constant) const {
   return static_cast<std::uint64_t>(static_cast<std::int64_t>(bits << unused) >> unused);
 }
 
-Frame& FramePool::take(const Routine& routine) {
-  std::vector<Frame*>& spare = spare_[routine.index];
-  if (!spare.empty()) {
-    Frame& frame = *spare.back();
-    spare.pop_back();
-    frame.is_new = true;
-    frame.native = nullptr;
-    return frame;
-  }
+Frame& FramePool::make(const Routine& routine) {
   Frame& frame = frames_.emplace_back();
   frame.routine = &routine;
   frame.lines.resize(routine.frame_bytes / sizeof(Frame::Line));

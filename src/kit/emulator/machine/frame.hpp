@@ -47,6 +47,7 @@ struct Frame {
   const NativeCode* native = nullptr;
   const Step* packed_at = nullptr;
   Mask packed_lanes = 0;
+  std::uint32_t packed_entry = 0;
   std::vector<std::uint64_t> packed;
   /// The code whose slots those are.
   const NativeCode* packed_for = nullptr;
@@ -68,10 +69,19 @@ class FramePool {
         own_shared_(shared_of_rank(rank)),
         spare_(code.routines.size()) {}
 
-  Frame& take(const Routine& routine);
+  Frame& take(const Routine& routine) {
+    std::vector<Frame*>& spare = spare_[routine.index];
+    if (spare.empty()) return make(routine);
+    Frame& frame = *spare.back();
+    spare.pop_back();
+    frame.is_new = true;
+    frame.native = nullptr;
+    return frame;
+  }
   void give_back(Frame& frame) { spare_[frame.routine->index].push_back(&frame); }
 
  private:
+  Frame& make(const Routine& routine);
   [[nodiscard]] std::uint64_t value_of(const Constant& constant) const;
 
   const KernelCode& code_;

@@ -73,6 +73,22 @@ bool pack_register(Frame& frame, const PackedRegister& packed, unsigned width, M
   return trues == 0 || trues == lanes;
 }
 
+void give_slots(Frame& frame, const NativeCode& code) {
+  if (std::exchange(frame.packed_for, &code) != &code) frame.packed.assign(code.slots, 0);
+}
+
+void adopt(Frame& frame, const NativeCode& code, const Step* step, std::uint32_t entry, Mask lanes) {
+  if (std::exchange(frame.is_new, false)) {
+    for (const std::int32_t at : code.unwritten)
+      std::memset(frame.registers() + at, 0, isa::bytes_of(frame.routine->bank_at(at)));
+  }
+  frame.native = &code;
+  frame.packed_at = step;
+  frame.packed_entry = entry;
+  frame.packed_lanes = lanes;
+  frame.last_failure = nullptr;
+}
+
 // False unless the lanes are where the code expects them, and their registers have its shapes.
 bool pack(const Warp& warp, const Group& group, const NativeCode& code) {
   Frame& frame = *group.frame;
@@ -84,7 +100,7 @@ bool pack(const Warp& warp, const Group& group, const NativeCode& code) {
             std::ranges::count(here.meetings, other.step - frame.routine->steps.data()) != 0);
   };
   if (!std::ranges::all_of(warp.groups, is_expected)) return false;
-  if (std::exchange(frame.packed_for, &code) != &code) frame.packed.assign(code.slots, 0);
+  give_slots(frame, code);
 
   const auto for_each_register = [&](const auto& visit) {
     for (const PackedRegister& packed : here.registers) visit(packed, group.lanes);
@@ -102,14 +118,8 @@ bool pack(const Warp& warp, const Group& group, const NativeCode& code) {
     const Mask lanes = std::exchange(readers[packed.slot], 0);
     fits = fits && (lanes == 0 || pack_register(frame, packed, code.width, lanes));
   });
-  if (!fits) return false;
-
-  if (std::exchange(frame.is_new, false)) {
-    for (const std::int32_t at : code.unwritten)
-      std::memset(frame.registers() + at, 0, isa::bytes_of(frame.routine->bank_at(at)));
-  }
-  frame.native = &code;
-  return true;
+  if (fits) adopt(frame, code, group.step, here.entry, group.lanes);
+  return fits;
 }
 
 // The interpreter takes turns among calls of one depth, each time that it picks lanes.
@@ -132,7 +142,7 @@ void give_back_waiting_lanes(Warp& warp, Frame& frame, const Step* step) {
   const NativeCode& code = *frame.native;
   for (const std::uint32_t meeting : checkpoint_at(code, frame, step).meetings) {
     if (const auto lanes = std::exchange(frame.packed[code.checkpoints[meeting].slot], 0))
-      warp.groups.push_back({&frame, &frame.routine->steps[meeting], static_cast<Mask>(lanes)});
+      warp.groups.emplace_back(&frame, &frame.routine->steps[meeting], static_cast<Mask>(lanes));
   }
 }
 
@@ -143,67 +153,101 @@ bool is_telling(const NativeCode::Exit& exit, const Block& block) {
   return step.is_transfer == 0 || block.windows[transfer_of(step).number].space_bit != 0;
 }
 
-Attempt run_packed(Warp& warp, Group group, Tier& tier) {
+Attempt give_up(Warp& warp, Frame& frame, const NativeCode::Exit& exit, Mask active) {
+  frame.packed_at = exit.step;
+  frame.packed_lanes = 0;
+  if (is_telling(exit, *warp.block))
+    warp.block->tiers[frame.routine->index].note_giving_up(*(frame.last_failure = &exit), warp.block->native_work);
+  give_back_waiting_lanes(warp, frame, exit.step);
+  warp.groups.emplace_back(&frame, exit.step, active);
+  return Attempt::gave_up;
+}
+
+Attempt run_packed(Warp& warp, Frame& frame) {
   using enum NativeCode::Exit::Kind;
-  Frame& frame = *(warp.frame = group.frame);
+  warp.frame = &frame;
   const NativeCode& code = *frame.native;
+  Block& block = *warp.block;
   NativeLink& link = warp.link;
   std::byte* const registers = frame.registers();
-  while (true) {
+  std::uint32_t entry = frame.packed_entry;
+  for (Mask active = frame.packed_lanes;;) {
     const std::int32_t repeats = warp.idle_polls < polls_of_a_spin ? warp.repeats_left : 0;
     link.repeats_left = repeats;
-    const std::uint64_t ending = code.run(registers, frame.packed.data(), &link,
-                                          checkpoint_at(code, frame, group.step).entry, group.lanes);
+    const std::uint64_t ending = code.run(registers, frame.packed.data(), &link, entry, active);
     warp.repeats_left -= repeats - link.repeats_left;
-    tier.note_native(1U + static_cast<std::uint32_t>(repeats - link.repeats_left));
-    for_each_lane(std::exchange(link.stored, 0), [&](unsigned space) {
-      warp.block->cluster.note_store(warp, static_cast<Space>(space));
-    });
+    block.native_work += 1U + static_cast<std::uint32_t>(repeats - link.repeats_left);
+    if (const std::uint32_t spaces = std::exchange(link.stored, 0)) {
+      const bool is_global = (spaces >> static_cast<unsigned>(Space::global) & 1U) != 0;
+      block.cluster.note_store(warp, is_global ? Space::global : Space::shared);
+    }
 
     const NativeCode::Exit& exit = code.exits[ending >> warp_size];
     const Step& step = *exit.step;
-    group.lanes = frame.packed_lanes = static_cast<Mask>(ending);
-    group.step = frame.packed_at = exit.kind == gives_up ? &step : &step + 1;
-    if (exit.kind == gives_up) {
-      if (is_telling(exit, *warp.block)) tier.note_giving_up(*(frame.last_failure = &exit));
-      give_back_waiting_lanes(warp, frame, &step);
-      warp.groups.push_back(group);
-      return Attempt::gave_up;
-    }
+    active = static_cast<Mask>(ending);
+    entry = exit.entry;
+    if (exit.kind == gives_up) [[unlikely]]
+      return give_up(warp, frame, exit, active);
+    const Mask elsewhere = frame.lanes & ~active;
+    Mask going_on = active;
     if (exit.kind == leaves) {
       tell_of_order(warp, frame, step, link.leaving, &KernelListener::leaving);
       if (!warp.is_traced) continue;
     } else {
-      const Mask lanes = group.lanes & (*reinterpret_cast<Mask*>(registers + step.guard) ^ step.flip);
+      const Mask lanes = active & (*reinterpret_cast<Mask*>(registers + step.guard) ^ step.flip);
       const bool goes_on = lanes == 0 || step.act(warp, step, lanes);
       if (goes_on && !warp.is_traced) continue;
-      if (!goes_on) group.lanes &= ~lanes;
+      if (!goes_on) going_on &= ~lanes;
     }
-    give_back_waiting_lanes(warp, frame, &step);
-    if (group.lanes != 0) warp.groups.push_back(group);
+    frame.packed_at = &step + 1;
+    frame.packed_lanes = active;
+    frame.packed_entry = entry;
+    if (elsewhere != 0) give_back_waiting_lanes(warp, frame, &step);
+    if (going_on != 0) warp.groups.emplace_back(&frame, &step + 1, going_on);
     return Attempt::ran;
   }
 }
 
+bool is_back(const Group& group) {
+  const Frame& frame = *group.frame;
+  return frame.native != nullptr && group.step == frame.packed_at && group.lanes == frame.packed_lanes;
+}
+
 }  // namespace
 
-Attempt run_natively(Warp& warp, Group group) {
+void start_natively(Warp& warp) {
+  Block& block = *warp.block;
+  if (const NativeCode* code = block.tiers.front().code(block, block.body)) {
+    give_slots(*warp.frame, *code);
+    adopt(*warp.frame, *code, block.body.steps.data(), 0, warp.alive);
+  }
+}
+
+Attempt resume_natively(Warp& warp) {
+  if (warp.groups.size() != 1 || warp.is_traced || warp.block->is_watched) return Attempt::declined;
+  const Group& only = warp.groups.front();
+  if (only.wait != Group::Wait::none || !is_back(only)) return Attempt::declined;
+  Frame& frame = *only.frame;
+  warp.groups.clear();
+  return run_packed(warp, frame);
+}
+
+Attempt run_natively(Warp& warp, const Group& group) {
   Frame& frame = *group.frame;
   Block& block = *warp.block;
   Tier& tier = block.tiers[frame.routine->index];
   const NativeCode* const code = tier.code(block, *frame.routine);
   if (code == nullptr || has_rival(warp, frame)) return Attempt::declined;
-  if (frame.native != code || group.step != frame.packed_at || group.lanes != frame.packed_lanes) {
+  if (frame.native != code || !is_back(group)) {
     if (frame.native != nullptr) unpack(warp, group);
     if (!pack(warp, group, *code)) {
       // A guess that has failed may leave a register out of shape for long.
-      if (frame.last_failure != nullptr) tier.note_giving_up(*frame.last_failure);
+      if (frame.last_failure != nullptr) tier.note_giving_up(*frame.last_failure, block.native_work);
       return Attempt::declined;
     }
-    frame.last_failure = nullptr;
   }
   if (!warp.groups.empty()) take_waiting_lanes(warp, frame);
-  return run_packed(warp, group, tier);
+  return run_packed(warp, frame);
 }
 
 const Step* next_entry(Warp& warp, const Group& group) {

@@ -48,9 +48,10 @@ struct PackedRegister {
 
 /// The addresses that a load or a store may use unchecked, as the interpreter last found them.
 struct OpenWindow {
+  /// It is aligned for the access.
   Address first = 0;
-  /// How many bytes an access may start at.
-  std::uint64_t starts = 0;
+  /// How many such accesses fit.
+  std::uint64_t room = 0;
   std::byte* bytes = nullptr;
   /// A bit at the number of its Space, or 0 until the step has been taken.
   std::uint64_t space_bit = 0;
@@ -98,6 +99,8 @@ struct NativeCode {
 
     Kind kind = Kind::acts;
     const Step* step = nullptr;
+    /// Of the next step, unless it gives up.
+    std::uint32_t entry = 0;
     /// The steps that may have made it give up.
     std::vector<const Step*> culprits{};
   };
@@ -136,7 +139,11 @@ enum class Attempt : std::uint8_t { declined, ran, gave_up };
 
 /// For lanes that have been taken out of the warp's groups. Unless it declines, it puts them back.
 /// If it has given up, the interpreter must take the next step.
-Attempt run_natively(Warp& warp, Group group);
+Attempt run_natively(Warp& warp, const Group& group);
+/// The same for a warp whose lanes are all where the host's code has left them, which is quicker.
+Attempt resume_natively(Warp& warp);
+/// Lets that work for a warp that has just started, if there is code.
+void start_natively(Warp& warp);
 /// Makes their frame ready for the interpreter.
 void unpack(Warp& warp, const Group& group);
 /// The next step at which the host's code may take them, or null.

@@ -17,7 +17,9 @@ std::size_t with_state_of(Block& block, std::size_t state) {
     // NOLINTNEXTLINE(bugprone-sizeof-expression)
     (add_bytes(static_cast<const void*>(&values), sizeof values), ...);
   };
-  add(block.clock, block.barriers);
+  add(block.clock);
+  for (const Barrier& each : block.barriers)
+    add(each.warps_arrived, each.threads_expected, each.waiting, each.trues, each.has_false);
   add_bytes(block.shared.data(), block.shared.size());
   for (Warp& warp : block.warps) {
     add(warp.idle_polls, warp.at_cluster_barrier);

@@ -39,8 +39,8 @@ bool find_uncommon(Career& career) {
 
 }  // namespace
 
-void Tier::note_giving_up(const NativeCode::Exit& exit) {
-  const std::uint64_t forgiven = std::exchange(credit_, 0) / cost_of_failure;
+void Tier::note_giving_up(const NativeCode::Exit& exit, std::uint64_t work) {
+  const std::uint64_t forgiven = (work - std::exchange(work_, work)) / cost_of_failure;
   failures_.resize(failures_.size() - std::min<std::size_t>(forgiven, failures_.size()));
   failures_.push_back(&exit);
   if (failures_.size() >= failures_of_a_habit) due_ = 0;

@@ -43,8 +43,8 @@ class Tier {
   }
 
   void note_interpreted(std::uint64_t steps) { steps_ += steps; }
-  void note_native(std::uint64_t stretches) { credit_ += stretches; }
-  void note_giving_up(const NativeCode::Exit& exit);
+  /// `work` is Block::native_work.
+  void note_giving_up(const NativeCode::Exit& exit, std::uint64_t work);
   /// As its launch ends.
   void hand_in(const Routine& routine);
 
@@ -56,9 +56,9 @@ class Tier {
   Career* career_ = nullptr;
   /// Since the last review, and in all of this launch with the same code.
   std::uint64_t steps_ = 0, due_ = 0, steps_in_launch_ = 0;
-  /// The latest run of exits that came too often, and the work since the last of them.
+  /// The latest run of exits that came too often, and the work at the last of them.
   std::vector<const NativeCode::Exit*> failures_;
-  std::uint64_t credit_ = 0;
+  std::uint64_t work_ = 0;
 };
 
 }  // namespace samebrot::machine

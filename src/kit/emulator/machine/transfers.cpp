@@ -13,11 +13,13 @@ namespace {
 template <class Element>
 using RegisterFor = std::conditional_t<sizeof(Element) == 8, std::uint64_t, std::uint32_t>;
 
-void keep_open(Block& block, const Step& step, const Window& window, std::uint32_t size) {
+template <std::uint32_t size>
+void keep_open(Block& block, const Step& step, const Window& window) {
   if (block.windows.empty()) return;
+  const std::uint64_t skipped = round_up(window.first, size) - window.first;
   block.windows[transfer_of(step).number] = {
-      window.first, window.is_fleeting ? 0 : window.size - size + 1, window.bytes,
-      std::uint64_t{1} << static_cast<unsigned>(window.space)};
+      window.first + skipped, window.is_fleeting ? 0 : (window.size - skipped) / size,
+      window.bytes + skipped, std::uint64_t{1} << static_cast<unsigned>(window.space)};
 }
 
 template <class Element, unsigned count, class Pointer>
@@ -39,7 +41,7 @@ bool load(Warp& warp, const Step& step, Mask lanes) {
           results[part][lane] = static_cast<RegisterFor<Element>>(element);
         }
       });
-  keep_open(*warp.block, step, last, count * sizeof(Element));
+  keep_open<count * sizeof(Element)>(*warp.block, step, last);
   return true;
 }
 
@@ -60,7 +62,7 @@ bool store(Warp& warp, const Step& step, Mask lanes) {
           std::memcpy(bytes + part * sizeof element, &element, sizeof element);
         }
       });
-  keep_open(*warp.block, step, last, count * sizeof(Element));
+  keep_open<count * sizeof(Element)>(*warp.block, step, last);
   warp.block->cluster.note_store(warp, last.space);
   return true;
 }

@@ -27,6 +27,13 @@ struct Pick {
 Pick pick(std::vector<Group>& groups) {
   Pick chosen;
   Group& best = chosen.group;
+  if (groups.size() == 1 && can_run(groups.front())) {
+    const Group& only = groups.front();
+    best = {only.frame, only.step, only.lanes};
+    chosen.meeting = std::to_address(only.frame->routine->steps.end());
+    groups.clear();
+    return chosen;
+  }
   for (const Group& group : groups) {
     if (!can_run(group)) continue;
     if (best.frame == nullptr || group.frame->depth > best.frame->depth ||
@@ -57,7 +64,7 @@ bool begins_instruction(const Routine& routine, const Step* step) {
 // Only a warp that is `watched` can be followed. Given an `entry` to the host's code, it stops there
 // or at a loop's head.
 template <bool watched>
-void execute(Warp& warp, const Pick& chosen, bool followed, const Step* entry) {
+void execute(Warp& warp, const Pick& chosen, const Step* entry) {
   Frame* const frame = warp.frame = chosen.group.frame;
   std::byte* const registers = frame->registers();
   const Step* step = chosen.group.step;
@@ -73,7 +80,7 @@ void execute(Warp& warp, const Pick& chosen, bool followed, const Step* entry) {
     if (lanes == 0) {
       ++step;
     } else if (step->kind == Step::Kind::compute) [[likely]] {
-      if (watched && followed) {
+      if (watched && warp.block->is_followed) {
         warp.block->grid.reporter->compute(warp, *step, lanes);
       } else {
         step->compute(registers, step->at, lanes, step->detail);
@@ -93,8 +100,7 @@ void execute(Warp& warp, const Pick& chosen, bool followed, const Step* entry) {
       }
       if (warp.repeats_left <= 0) warp.block->cluster.failed_waits = 0;
       warp.idle_polls = 0;
-      warp.groups.push_back(
-          {frame, step, active, warp.polled ? Group::Wait::politely : Group::Wait::none});
+      warp.groups.emplace_back(frame, step, active, warp.polled ? Group::Wait::politely : Group::Wait::none);
       active = 0;
       break;
     } else {
@@ -103,20 +109,41 @@ void execute(Warp& warp, const Pick& chosen, bool followed, const Step* entry) {
         step += step->displacement;
         continue;
       }
-      warp.groups.push_back({frame, step + step->displacement, lanes});
+      warp.groups.emplace_back(frame, step + step->displacement, lanes);
       meeting = std::min(meeting, step + step->displacement);
       active &= ~lanes;
       ++step;
     }
   }
-  if (active != 0) warp.groups.push_back({frame, step, active});
+  if (active != 0) warp.groups.emplace_back(frame, step, active);
   warp.block->tiers[frame->routine->index].note_interpreted(taken + 1);
+}
+
+bool take_turns(Warp& warp, Attempt attempt) {
+  const Block& block = *warp.block;
+  bool ran = attempt != Attempt::declined;
+  while (warp.repeats_left > 0) {
+    const Pick chosen = pick(warp.groups);
+    if (chosen.group.lanes == 0) break;
+    ran = true;
+    const bool is_watched = block.is_watched || warp.is_traced;
+    attempt = is_watched || attempt == Attempt::gave_up ? Attempt::declined
+                                                        : run_natively(warp, chosen.group);
+    if (attempt != Attempt::declined) continue;
+    unpack(warp, chosen.group);
+    if (is_watched) {
+      execute<true>(warp, chosen, nullptr);
+    } else {
+      execute<false>(warp, chosen, next_entry(warp, chosen.group));
+    }
+  }
+  return ran;
 }
 
 }  // namespace
 
-void LocalMemory::clear() {
-  for (unsigned lane = 0; used_ != 0 && lane < warp_size; ++lane) {
+void LocalMemory::clear_used() {
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
     std::memset(at(lane, start), 0, used_);
   }
   used_ = 0;
@@ -138,7 +165,7 @@ void LocalMemory::extend_to(std::uint32_t end) {
 }
 
 void Warp::start() {
-  const Routine& body = block->code.routines.front();
+  const Routine& body = block->body;
   frame = &block->frames.take(body);
   frame->caller = nullptr;
   frame->call = nullptr;
@@ -146,41 +173,31 @@ void Warp::start() {
   alive = lanes_in_block;
   frame->local_start = LocalMemory::start;
   local.clear();
-  grow_stack(*this, body.steps.front(), alive, *frame);
-  groups.assign(1, {frame, body.steps.data(), alive});
+  if (block->has_stack) {
+    grow_stack(*this, body.steps.front(), alive, *frame);
+  } else {
+    frame->local_end = LocalMemory::start;
+    frame->lanes = alive;
+  }
+  groups.clear();
+  groups.emplace_back(frame, body.steps.data(), alive);
+  if (!block->is_watched) start_natively(*this);
   idle_polls = at_cluster_barrier = owes_cluster_wait = 0;
   is_traced = has_failed_wait = false;
   started = true;
 }
 
 bool Warp::run() {
-  if (std::ranges::none_of(groups, can_run)) {
+  repeats_left = repeats_in_a_turn;
+  polled = false;
+  Attempt attempt = resume_natively(*this);
+  if (attempt == Attempt::ran && (repeats_left <= 0 || alive == 0)) return true;
+  if (attempt == Attempt::declined && std::ranges::none_of(groups, can_run)) {
     for (Group& group : groups) {
       if (group.wait == Group::Wait::politely) group.wait = Group::Wait::none;
     }
   }
-  repeats_left = repeats_in_a_turn;
-  polled = false;
-  const bool followed = block->grid.wants.computations && block->grid.reporter->follows(*block);
-  const bool watched = followed || block->grid.wants.counts;
-  bool ran = false;
-  Attempt attempt = Attempt::declined;
-  while (repeats_left > 0) {
-    const Pick chosen = pick(groups);
-    if (chosen.group.lanes == 0) break;
-    ran = true;
-    const bool is_watched = watched || is_traced;
-    attempt = is_watched || attempt == Attempt::gave_up ? Attempt::declined
-                                                        : run_natively(*this, chosen.group);
-    if (attempt != Attempt::declined) continue;
-    unpack(*this, chosen.group);
-    if (is_watched) {
-      execute<true>(*this, chosen, followed, nullptr);
-    } else {
-      execute<false>(*this, chosen, false, next_entry(*this, chosen.group));
-    }
-  }
-  return ran;
+  return take_turns(*this, attempt);
 }
 
 void Warp::stop(Outcome::Kind kind, const Step& step, unsigned lane,

@@ -35,6 +35,10 @@ struct Group {
     cluster,
   };
 
+  Group() = default;
+  Group(Frame* in, const Step* at, Mask those, Wait for_what = Wait::none)
+      : frame(in), step(at), lanes(those), wait(for_what) {}
+
   Frame* frame = nullptr;
   const Step* step = nullptr;
   Mask lanes = 0;
@@ -56,7 +60,9 @@ class LocalMemory {
   /// No variable has a lower address, so that a null pointer is caught.
   static constexpr std::uint32_t start = 64;
 
-  void clear();
+  void clear() {
+    if (used_ != 0) clear_used();
+  }
   void extend_to(std::uint32_t end);
   [[nodiscard]] std::byte* at(unsigned lane, std::uint32_t address) {
     return bytes_.data() + lane * stride_ + (address - start);
@@ -64,6 +70,8 @@ class LocalMemory {
   [[nodiscard]] std::size_t stride() const { return stride_; }
 
  private:
+  void clear_used();
+
   std::vector<std::byte> bytes_;
   std::size_t stride_ = 0, used_ = 0;
 };
