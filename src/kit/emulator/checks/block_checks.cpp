@@ -14,14 +14,9 @@ bool is_valid_own_store(const AccessEvent& event) {
   const std::uint64_t end =
       event.space == Space::shared ? event.state->block->shared.size() : event.frame->local_end;
   constexpr Address sign = Address{1} << 63U;
-  const Address faults = (event.size - 1) | sign;
   Address bits = 0;
-  const auto take = [&](unsigned lane) {
-    bits |= event.addresses[lane] | ((end - event.size - event.addresses[lane]) & sign);
-  };
-  if (event.lanes != all_lanes) for_each_lane(event.lanes, take);
-  for (unsigned lane = 0; event.lanes == all_lanes && lane < warp_size; ++lane) take(lane);
-  return (bits & faults) == 0;
+  for_each_range(event, [&](Address first, std::uint32_t bytes) { bits |= first | ((end - bytes - first) & sign); });
+  return (bits & ((event.size - 1) | sign)) == 0;
 }
 
 }  // namespace
@@ -44,7 +39,9 @@ void BlockChecks::start_launch(LaunchChecks& launch) {
 
 void BlockChecks::end_launch() {
   if (is_in_block_) forget_block();
-  regions_ = {};
+  for (const Region& region : std::exchange(regions_, {})) {
+    if (region.buffer && region.buffer->written) region.buffer->written->simplify();
+  }
   arena_.clear();
 }
 
@@ -56,7 +53,7 @@ void BlockChecks::block_starts(std::uint64_t block, std::array<std::uint32_t, 3>
   const bool has_cluster = cluster.checks.size() > 1;
   order_.start(*launch_->order, sites, block, launch_->threads, has_cluster);
   races_.start(sites, *launch_->order, launch_->stamps, launch_->shared_bytes, has_cluster);
-  shared_.start_block(launch_->shared_bytes);
+  shared_.start_block(*launch_->sites, launch_->shared_bytes);
   if (sites.has_barrier) barriers_.start_block();
   values_.start_block();
   unwritten_.start_block(*sites.code, launch_->shared_bytes,
@@ -82,8 +79,8 @@ void BlockChecks::forget_block() {
   order_.end();
 }
 
-inline BlockChecks::Region* BlockChecks::region_of(const Site& site, Address address) {
-  Region& recent = regions_[site.number % regions_.size()];
+inline BlockChecks::Region* BlockChecks::region_of(const machine::Step& step, Address address) {
+  Region& recent = regions_[reinterpret_cast<std::uintptr_t>(&step) / sizeof step % regions_.size()];
   if (address - recent.first < recent.size) [[likely]]
     return &recent;
   for (Region& other : regions_) {
@@ -99,7 +96,7 @@ inline BlockChecks::Region* BlockChecks::region_of(const Site& site, Address add
 void BlockChecks::access_global(const AccessEvent& event, const Site& site) {
   const Address misaligned = event.kind == AccessEvent::Kind::store ? event.size - 1 : 0;
   for (std::span runs = find_runs(event, runs_); !runs.empty();) {
-    Region* const region = region_of(site, runs.front().first);
+    Region* const region = region_of(*event.step, runs.front().first);
     if (region == nullptr) return;
     const auto is_inside = [&](const Run& run) {
       const std::uint64_t offset = run.first - region->first;
@@ -126,20 +123,20 @@ void BlockChecks::access_region(const AccessEvent& event, const Site& site,
   // A kernel's malloc may have been freed since it was looked up.
   if (!reads && region.buffer->kind == Buffer::Kind::heap && !launch_->memory.find(region.first))
     return;
-  if (site.observes) launch_->footprint.add(Touch::observes, runs, site, footprint_arena);
+  if (site.observes) launch_->footprint.add(Touch::observes, runs, site, footprint_notes);
   // An atomic that changes nothing is a poll.
   if (!site.observes || (!reads && event.unchanged != event.lanes)) {
     launch_->footprint.add(reads              ? Touch::reads
                            : site.is_strong() ? Touch::writes_strongly
                                               : Touch::writes,
-                           runs, site, footprint_arena);
+                           runs, site, footprint_notes);
   }
   unwritten_.access_global(event, site, runs, *region.buffer);
   if (!region.may_be_written) {
     if (reads) return;
     region.may_be_written = launch_->sites->is_unpredictable = true;
   }
-  if (site.is_fetch) check_fetch(tally, event, site, runs, launch_->footprint, footprint_arena);
+  if (site.is_fetch) check_fetch(tally, event, site, runs, launch_->footprint, footprint_notes);
   races_.begin(event, site, order_.stamp());
   races_.check_global(runs, region.first, region.bytes);
 }
@@ -172,6 +169,37 @@ void BlockChecks::accessed(const AccessEvent& event) {
   if (!site.is_strong()) return;
   if (site.observes || event.ordering > ptx::Ordering::relaxed) shared_.catch_up();
   order_.synchronise(event, site);
+}
+
+inline bool BlockChecks::are_known(const machine::LoadsEvent& loads) {
+  if (loads.space == Space::parameter) return true;
+  if (loads.space == Space::shared) return unwritten_.are_known_in_shared(loads);
+  const Region* const region = region_of(*loads.step, loads.addresses[first_lane(loads.lanes)]);
+  return region != nullptr && UnwrittenMemory::are_known(loads, *region->buffer);
+}
+
+inline void BlockChecks::take_loads(const machine::LoadsEvent& loads) {
+  if (loads.space == Space::global &&
+      !region_of(*loads.step, loads.addresses[first_lane(loads.lanes)])->may_be_written) {
+    return for_each_load(loads, [&](const AccessEvent& event) {
+      launch_->footprint.add(Touch::reads, event, launch_->sites->at(event), footprint_notes);
+    });
+  }
+  if (loads.space == Space::shared) {
+    Spread spread(loads);
+    spread.highest += static_cast<std::int32_t>(loads.reach);
+    if (is_within_bounds(loads, launch_->sites->at(loads), spread) && shared_.put_off(loads, spread)) return;
+  }
+  for_each_load(loads, [&](const AccessEvent& event) { accessed(event); });
+}
+
+bool BlockChecks::loaded(const machine::LoadsEvent* events, std::size_t count) {
+  const std::span all(events, count);
+  for (const machine::LoadsEvent& loads : all) {
+    if (!are_known(loads)) return false;
+  }
+  for (const machine::LoadsEvent& loads : all) take_loads(loads);
+  return true;
 }
 
 void BlockChecks::fenced(const WarpEvent& event) {

@@ -20,7 +20,7 @@ class LaunchChecks;
 struct ClusterShadow {
   ClusterOrder order;
   std::vector<SharedStamps> stamps;
-  std::vector<std::vector<Cause>> causes;
+  std::vector<SharedCauses> causes;
   AsyncCopies::Barriers copies;
   Visits::Record visits;
   /// Those that the launch uses.
@@ -30,7 +30,7 @@ struct ClusterShadow {
 class BlockChecks final : public machine::KernelListener {
  public:
   static constexpr machine::Wants all_wants{
-      .reads = true, .writes = true, .early_stores = true, .order = true};
+      .reads = true, .writes = true, .early_stores = true, .loads_together = true, .order = true};
 
   BlockChecks(ClusterShadow& of, unsigned rank);
 
@@ -39,7 +39,7 @@ class BlockChecks final : public machine::KernelListener {
 
   ClusterShadow& cluster;
   Tally tally;
-  Arena footprint_arena;
+  Footprint::Notes footprint_notes;
 
  private:
   struct Region {
@@ -54,6 +54,7 @@ class BlockChecks final : public machine::KernelListener {
   void block_starts(std::uint64_t block, std::array<std::uint32_t, 3> index) override;
   void block_ends(std::uint64_t block) override;
   void accessed(const AccessEvent& event) override;
+  bool loaded(const machine::LoadsEvent* events, std::size_t count) override;
   void fenced(const WarpEvent& event) override;
   void met_barrier(const machine::BarrierEvent& event) override;
   void barrier_opens(std::uint32_t number, std::uint32_t warps, bool all) override;
@@ -70,16 +71,19 @@ class BlockChecks final : public machine::KernelListener {
   void freeing(const WarpEvent& event, Address first) override;
 
   void forget_block();
+  /// Whether all that they have read is defined.
+  bool are_known(const machine::LoadsEvent& loads);
+  void take_loads(const machine::LoadsEvent& loads);
   void access_global(const AccessEvent& event, const Site& site);
   void access_region(const AccessEvent& event, const Site& site, std::span<const Run> runs,
                      Region& region);
   /// Null for an address that the machine is about to stop at.
-  Region* region_of(const Site& site, Address address);
+  Region* region_of(const machine::Step& step, Address address);
 
   unsigned rank_;
   LaunchChecks* launch_ = nullptr;
   bool is_in_block_ = false;
-  /// By a hash of the site that used each last.
+  /// By a hash of the step that used each last.
   std::array<Region, 16> regions_;
   Runs runs_;
   Arena arena_;

@@ -24,22 +24,38 @@ void add_uses(std::vector<PageUse>& uses, Touch touch, const device::Box& box,
   });
 }
 
+void Footprint::Notes::clear() {
+  if (std::exchange(has_recent_, false)) recent_ = {};
+  arena_.clear();
+}
+
 // Most bytes have been added before, and other threads can then keep them in their caches.
 inline void Footprint::Use::add(std::size_t first, std::size_t count, Arena& arena) {
-  for (const std::size_t end = first + count; first < end; first += count) {
-    if (first % sector_bytes == 0 && end - first >= sector_bytes) {
-      count = sector_bytes;
-      const std::atomic_ref sector(sectors[first / sector_bytes]);
-      if (sector.load(std::memory_order_relaxed) == 0) sector.store(1, std::memory_order_relaxed);
-      continue;
+  for (const std::size_t end = first + count; first < end;) {
+    const std::size_t start = first / sector_bytes * sector_bytes, stop = std::min(start + sector_bytes, end);
+    const std::atomic_ref sector(sectors[first / sector_bytes]);
+    if (sector.load(std::memory_order_relaxed) != 0) {
+      first = stop;
+    } else if (stop - first == sector_bytes) {
+      sector.store(1, std::memory_order_relaxed);
+      first = stop;
+    } else if ((first | stop) % 4 == 0) {
+      for (std::uint8_t* word = &word_at(first / 4, arena); first < stop; first += 4)
+        std::atomic_ref(*word++).store(whole_word, std::memory_order_relaxed);
     }
-    count = std::min(4 - first % 4, end - first);
-    const auto bits = static_cast<std::uint8_t>(whole_word >> (4 - count) << first % 4);
-    const std::atomic_ref word(word_at(first / 4, arena));
-    if ((word.load(std::memory_order_relaxed) & bits) == bits) continue;
-    count == 4 ? word.store(bits, std::memory_order_relaxed)
-               : static_cast<void>(word.fetch_or(bits));
+    for (; first < stop; first += count) {
+      count = std::min(4 - first % 4, stop - first);
+      const auto bits = static_cast<std::uint8_t>(whole_word >> (4 - count) << first % 4);
+      const std::atomic_ref word(word_at(first / 4, arena));
+      if ((word.load(std::memory_order_relaxed) & bits) == bits) continue;
+      count == 4 ? word.store(bits, std::memory_order_relaxed) : static_cast<void>(word.fetch_or(bits));
+    }
   }
+}
+
+inline void Footprint::Use::add_word(std::size_t index, Arena& arena) {
+  const std::atomic_ref word(word_at(index, arena));
+  if (word.load(std::memory_order_relaxed) != whole_word) word.store(whole_word, std::memory_order_relaxed);
 }
 
 inline std::uint8_t& Footprint::Use::word_at(std::size_t index, Arena& arena) {
@@ -51,11 +67,17 @@ inline std::uint8_t& Footprint::Use::word_at(std::size_t index, Arena& arena) {
   return (*all)[index];
 }
 
-inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Site& site,
-                                         Arena& arena) {
-  std::atomic<Use*>& slot = pages_.at(address, arena).uses[static_cast<std::size_t>(touch)];
-  Use* const found = slot.load(std::memory_order_acquire);
-  Use& use = found != nullptr ? *found : add_use(slot, touch, address, site, arena);
+inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Site& site, Notes& notes) {
+  constexpr std::uint64_t scrambler = 0x9E37'79B9'7F4A'7C15;
+  const Address key = address / page_bytes * page_bytes + static_cast<Address>(touch);
+  Notes::Recent& recent = notes.recent_[(key * scrambler >> 48U) % notes.recent_.size()];
+  if (recent.key != key) [[unlikely]] {
+    std::atomic<Use*>& slot = pages_.at(address, notes.arena_).uses[static_cast<std::size_t>(touch)];
+    Use* const found = slot.load(std::memory_order_acquire);
+    recent = {key, found != nullptr ? found : &add_use(slot, touch, address, site, notes.arena_)};
+    notes.has_recent_ = true;
+  }
+  Use& use = *recent.use;
   if (use.site == &site) return use;
   const Site* const other = use.other_site.load(std::memory_order_relaxed);
   if (other == nullptr || site.scope > other->scope || (site.guesses && !other->guesses))
@@ -63,28 +85,28 @@ inline Footprint::Use& Footprint::use_of(Touch touch, Address address, const Sit
   return use;
 }
 
-void Footprint::add(Touch touch, std::span<const Run> runs, const Site& site, Arena& arena) {
-  // Scattered words miss the cache. In a loop of their own, those misses overlap.
-  std::array<std::uint8_t*, warp_size> words;
-  std::size_t count = 0;
-  Address page = 0;
-  Use* use = nullptr;
+void Footprint::add(Touch touch, std::span<const Run> runs, const Site& site, Notes& notes) {
   for (const Run& run : runs) {
-    if (std::exchange(page, run.first / page_bytes) != run.first / page_bytes || use == nullptr)
-      use = &use_of(touch, run.first, site, arena);
+    Use& use = use_of(touch, run.first, site, notes);
     if (run.bytes == 4 && run.first % 4 == 0) {
-      words[count++] = &use->word_at(run.first % page_bytes / 4, arena);
+      use.add_word(run.first % page_bytes / 4, notes.arena_);
     } else {
-      use->add(run.first % page_bytes, run.bytes, arena);
+      use.add(run.first % page_bytes, run.bytes, notes.arena_);
     }
   }
-  Mask new_words = 0;
-  for (unsigned index = 0; index < count; ++index) {
-    const std::uint8_t bits = std::atomic_ref(*words[index]).load(std::memory_order_relaxed);
-    new_words |= static_cast<Mask>(bits != whole_word) << index;
+}
+
+void Footprint::add(Touch touch, const AccessEvent& event, const Site& site, Notes& notes) {
+  if (event.size == 4 && event.addresses.stride != 4) {
+    return for_each_range(event, [&](Address first, std::uint32_t) {
+      use_of(touch, first, site, notes).add_word(first % page_bytes / 4, notes.arena_);
+    });
   }
-  for_each_lane(new_words, [&](unsigned index) {
-    std::atomic_ref(*words[index]).store(whole_word, std::memory_order_relaxed);
+  for_each_range(event, [&](Address first, std::uint64_t bytes) {
+    for (std::uint64_t count = 0; bytes != 0; first += count, bytes -= count) {
+      count = std::min(bytes, page_bytes - first % page_bytes);
+      use_of(touch, first, site, notes).add(first % page_bytes, count, notes.arena_);
+    }
   });
 }
 
@@ -94,9 +116,9 @@ bool Footprint::Use::has(std::size_t offset) {
          (all != nullptr && (std::atomic_ref((*all)[offset / 4]) >> offset % 4 & 1) != 0);
 }
 
-bool Footprint::has_written(const Run& run, Arena& arena) {
+bool Footprint::has_written(const Run& run, Notes& notes) {
   for (const Touch touch : {Touch::writes, Touch::writes_strongly}) {
-    Use* const use = pages_.at(run.first, arena).uses[static_cast<std::size_t>(touch)];
+    Use* const use = pages_.at(run.first, notes.arena_).uses[static_cast<std::size_t>(touch)];
     for (std::size_t byte = 0; use != nullptr && byte < run.bytes; ++byte) {
       if (use->has(run.first % page_bytes + byte)) return true;
     }

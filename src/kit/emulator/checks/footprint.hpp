@@ -52,16 +52,39 @@ void add_uses(std::vector<PageUse>& uses, Touch touch, const device::Box& box,
 
 /// A kernel's threads may all add to it at once.
 class Footprint {
+  struct Use;
+
  public:
+  /// What one of the host's threads needs to add to it.
+  class Notes {
+   public:
+    /// After take().
+    void clear();
+
+   private:
+    friend Footprint;
+
+    struct Recent {
+      /// The page's address plus the Touch.
+      Address key = 0;
+      Use* use = nullptr;
+    };
+
+    Arena arena_;
+    std::array<Recent, 512> recent_{};
+    bool has_recent_ = false;
+  };
+
   void start(const machine::Memory& memory, Contested is_contested);
 
   /// A plain store is added before it is made.
-  void add(Touch touch, std::span<const Run> runs, const Site& site, Arena& arena);
+  void add(Touch touch, std::span<const Run> runs, const Site& site, Notes& notes);
+  void add(Touch touch, const AccessEvent& event, const Site& site, Notes& notes);
 
   /// Any of its bytes.
-  bool has_written(const Run& run, Arena& arena);
+  bool has_written(const Run& run, Notes& notes);
 
-  /// Leaves it empty. It comes before the arenas are cleared.
+  /// Leaves it empty.
   std::vector<PageUse> take();
 
  private:
@@ -71,6 +94,7 @@ class Footprint {
 
   struct Use {
     void add(std::size_t first, std::size_t count, Arena& arena);
+    void add_word(std::size_t index, Arena& arena);
     bool has(std::size_t offset);
     std::uint8_t& word_at(std::size_t index, Arena& arena);
     [[nodiscard]] std::shared_ptr<PageBits> bits() const;
@@ -88,7 +112,7 @@ class Footprint {
     std::array<std::atomic<Use*>, 4> uses{};
   };
 
-  Use& use_of(Touch touch, Address address, const Site& site, Arena& arena);
+  Use& use_of(Touch touch, Address address, const Site& site, Notes& notes);
   Use& add_use(std::atomic<Use*>& slot, Touch touch, Address address, const Site& site,
                Arena& arena) const;
 

@@ -19,10 +19,10 @@ bool releases(Ordering ordering) {
 }
 
 /// Calls visit(value, the lanes in a row that have it).
-template <class Value, class Visit>
-void for_each_value(Mask lanes, const Value* values, const Visit& visit) {
+template <class Values, class Visit>
+void for_each_value(Mask lanes, const Values& values, const Visit& visit) {
   while (lanes != 0) {
-    const Value value = values[first_lane(lanes)];
+    const auto value = values[first_lane(lanes)];
     Mask rest = lanes;
     while (rest != 0 && values[first_lane(rest)] == value) rest &= rest - 1;
     visit(value, lanes & ~rest);

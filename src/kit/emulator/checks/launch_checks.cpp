@@ -94,7 +94,7 @@ std::vector<Finding> LaunchChecks::take_findings() {
 
 std::vector<PageUse> LaunchChecks::take_uses() {
   std::vector<PageUse> uses = footprint.take();
-  for (BlockChecks* checks : blocks_) checks->footprint_arena.clear();
+  for (BlockChecks* checks : blocks_) checks->footprint_notes.clear();
   return uses;
 }
 

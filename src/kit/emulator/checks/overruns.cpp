@@ -27,24 +27,33 @@ std::optional<Bounds> bounds_of(const Root& variable, const WarpEvent& event) {
   return bounds;
 }
 
+const Root* variable_of(const AccessEvent& event, const Site& site) {
+  return event.space == Space::shared ? site.shared_variable : site.local_variable;
+}
+
+// A compiler may widen a load to take in the padding after an array.
+bool is_inside(const AccessEvent& event, const Bounds& bounds, Address address) {
+  const bool reads = event.kind == AccessEvent::Kind::load;
+  return address >= bounds.first && address + (reads ? 1 : event.size) <= bounds.first + bounds.size;
+}
+
 }  // namespace
 
-void check_overrun(Tally& tally, const AccessEvent& event, const Site& site, Spread spread) {
-  const Root* variable = event.space == Space::shared ? site.shared_variable : site.local_variable;
+bool is_within_bounds(const AccessEvent& event, const Site& site, Spread spread) {
+  const Root* variable = variable_of(event, site);
   const std::optional<Bounds> bounds = variable ? bounds_of(*variable, event) : std::nullopt;
-  if (!bounds) return;
-  // A compiler may widen a load to take in the padding after an array.
+  return !bounds || (is_inside(event, *bounds, static_cast<Address>(spread.lowest)) &&
+                     is_inside(event, *bounds, static_cast<Address>(spread.highest)));
+}
+
+void check_overrun(Tally& tally, const AccessEvent& event, const Site& site, Spread spread) {
+  if (is_within_bounds(event, site, spread)) return;
+  const Root* variable = variable_of(event, site);
+  const std::optional<Bounds> bounds = bounds_of(*variable, event);
   const bool reads = event.kind == AccessEvent::Kind::load;
-  const auto is_inside = [&](Address address) {
-    return address >= bounds->first &&
-           address + (reads ? 1 : event.size) <= bounds->first + bounds->size;
-  };
-  if (is_inside(static_cast<Address>(spread.lowest)) &&
-      is_inside(static_cast<Address>(spread.highest)))
-    return;
   Mask outside = 0;
   for_each_lane(event.lanes, [&](unsigned lane) {
-    if (!is_inside(event.addresses[lane])) outside |= lane_bit(lane);
+    if (!is_inside(event, *bounds, event.addresses[lane])) outside |= lane_bit(lane);
   });
 
   tally.note({Hazard::overrun, &site}, event.block, std::popcount(outside), [&] {

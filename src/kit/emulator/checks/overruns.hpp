@@ -7,6 +7,8 @@
 namespace samebrot::checks {
 
 /// For an access to shared or local memory.
+/// If so, check_overrun() would find nothing.
+bool is_within_bounds(const AccessEvent& event, const Site& site, Spread spread);
 void check_overrun(Tally& tally, const AccessEvent& event, const Site& site, Spread spread);
 
 }  // namespace samebrot::checks

@@ -71,7 +71,7 @@ void BlockRaces::note_guesses() {
     Load& kept = loads[site_->number % loads.size()];
     kept.site = site_;
     kept.lanes = event.lanes;
-    std::copy_n(event.addresses, warp_size, kept.addresses.begin());
+    for_each_lane(event.lanes, [&](unsigned lane) { kept.addresses[lane] = event.addresses[lane]; });
   }
   if (!site_->opcode->has(ptx::Modifier::cas)) return;
   failed_ = event.unchanged;

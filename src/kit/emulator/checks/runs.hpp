@@ -42,31 +42,70 @@ struct Run {
 
 using Runs = std::array<Run, warp_size>;
 
+/// Calls visit(first lane, how many) for those that are side by side in one row.
+template <class Visit>
+void for_each_stretch(const machine::LaneAddresses& addresses, Mask lanes, const Visit& visit) {
+  const unsigned last_column = addresses.last_column();
+  if (lanes == all_lanes) {
+    for (unsigned lane = 0; lane < warp_size; lane += last_column + 1) visit(lane, last_column + 1);
+    return;
+  }
+  while (lanes != 0) {
+    const unsigned lane = first_lane(lanes);
+    const unsigned count = std::min<unsigned>(std::countr_one(lanes >> lane), (lane | last_column) + 1 - lane);
+    visit(lane, count);
+    lanes &= ~(all_lanes >> (warp_size - count) << lane);
+  }
+}
+
+/// Calls visit(first, bytes) for ranges that together are all the bytes of an access.
+template <class Visit>
+void for_each_range(const AccessEvent& event, const Visit& visit) {
+  const machine::LaneAddresses addresses = event.addresses;
+  const std::uint32_t size = event.size;
+  if (addresses.row_bits == 0) {
+    for_each_lane(event.lanes, [&](unsigned lane) { visit(addresses.bases[lane] + addresses.offset, size); });
+  } else if (addresses.stride > size) {
+    for_each_lane(event.lanes, [&](unsigned lane) { visit(addresses[lane], size); });
+  } else {
+    for_each_stretch(addresses, event.lanes, [&](unsigned lane, unsigned count) {
+      visit(addresses[lane], static_cast<std::uint32_t>(size + (count - 1) * addresses.stride));
+    });
+  }
+}
+
+/// Calls visit(event) for each of the loads.
+template <class Visit>
+void for_each_load(const machine::LoadsEvent& loads, const Visit& visit) {
+  if (loads.count == 1) return visit(loads);
+  AccessEvent event = loads;
+  for (const machine::Step* step : std::span(loads.steps, loads.count)) {
+    event.step = step;
+    event.addresses.offset = loads.addresses.offset + static_cast<Address>(step->displacement - loads.step->displacement);
+    visit(event);
+  }
+}
+
 /// The lowest and the highest address of an access to shared or local memory.
 struct Spread {
   explicit Spread(const AccessEvent& event) {
-    const auto take = [&](unsigned lane) {
-      const auto address = static_cast<std::int32_t>(event.addresses[lane]);
-      lowest = std::min(lowest, address);
-      highest = std::max(highest, address);
+    const machine::LaneAddresses addresses = event.addresses;
+    const auto take = [&](Address first, Address last) {
+      lowest = std::min(lowest, static_cast<std::int32_t>(first));
+      highest = std::max(highest, static_cast<std::int32_t>(last));
     };
-    if (event.lanes != all_lanes) {
-      for_each_lane(event.lanes, take);
+    if (addresses.row_bits == 0 && event.lanes == all_lanes) {
+      for (unsigned lane = 0; lane < warp_size; ++lane)
+        take(addresses.bases[lane] + addresses.offset, addresses.bases[lane] + addresses.offset);
       return;
     }
-    for (unsigned lane = 0; lane < warp_size; ++lane) take(lane);
+    for_each_stretch(addresses, event.lanes, [&](unsigned lane, unsigned count) {
+      take(addresses[lane], addresses[lane] + (count - 1) * addresses.stride);
+    });
   }
 
   std::int32_t lowest = INT32_MAX, highest = INT32_MIN;
 };
-
-/// Whether each lane of the whole warp is so many bytes past the last.
-inline bool has_stride(const Address* addresses, std::uint64_t stride) {
-  std::uint64_t uneven = 0;
-  for (unsigned lane = 0; lane + 1 < warp_size; ++lane)
-    uneven |= addresses[lane + 1] - addresses[lane] - stride;
-  return uneven == 0;
-}
 
 /// Whether no lane of the whole warp is at the last one's bytes, or just past them.
 inline bool is_scattered(const Address* addresses, std::uint32_t size) {
@@ -76,35 +115,32 @@ inline bool is_scattered(const Address* addresses, std::uint32_t size) {
   return near == 0;
 }
 
+/// They are the same however the addresses are given.
 inline std::span<Run> find_runs(const AccessEvent& event, Runs& runs) {
   std::size_t found = 0;
-  const Address* const addresses = event.addresses;
+  const machine::LaneAddresses addresses = event.addresses;
   const std::uint32_t size = event.size;
   if (event.lanes == all_lanes && addresses[1] - addresses[0] > size &&
-      is_scattered(addresses, size)) {
+      (addresses.row_bits == 0 ? is_scattered(addresses.bases, size) : addresses.last_column() == warp_size - 1)) {
     for (unsigned lane = 0; lane < warp_size; ++lane) runs[lane] = {addresses[lane], size, lane};
     return runs;
   }
   for (Mask left = event.lanes; left != 0;) {
     const unsigned lane = first_lane(left);
     const auto in_a_row = static_cast<unsigned>(std::countr_one(left >> lane));
-    Run run{addresses[lane], size, lane};
-    const std::uint64_t stride = in_a_row > 1 ? addresses[lane + 1] - run.first : 1;
+    const Address first = addresses[lane];
+    const std::uint64_t stride = in_a_row > 1 ? addresses[lane + 1] - first : 1;
+    unsigned count = 1;
     if (in_a_row > 1 && (stride == size || stride == 0)) {
-      if (in_a_row == warp_size &&
-          addresses[warp_size - 1] - run.first == (warp_size - 1) * stride &&
-          has_stride(addresses, stride)) {
-        run.count = warp_size;
-      }
-      while (run.count < in_a_row && addresses[lane + run.count] == run.first + run.count * stride)
-        ++run.count;
-      run.is_broadcast = stride == 0;
-      if (const auto room = static_cast<unsigned>(page_bytes - run.first % page_bytes);
-          !run.is_broadcast && run.count * size > room)
-        run.count = std::max(room / size, 1U);
-      if (!run.is_broadcast) run.bytes = run.count * size;
+      const unsigned alike = stride == addresses.stride ? addresses.last_column() : 0;
+      while (count < in_a_row && addresses[lane + count] == first + count * stride)
+        count = std::min(in_a_row, ((lane + count) | alike) + 1 - lane);
+      if (const auto room = static_cast<unsigned>(page_bytes - first % page_bytes);
+          stride != 0 && count * size > room)
+        count = std::max(room / size, 1U);
     }
-    runs[found++] = run;
+    Run& run = runs[found++];
+    run = {first, stride == 0 ? size : count * size, lane, count, stride == 0};
     left &= ~run.lanes();
   }
   return std::span(runs).first(found);

@@ -7,7 +7,7 @@
 namespace samebrot::checks {
 
 void check_fetch(Tally& tally, const AccessEvent& event, const Site& site,
-                 std::span<const Run> runs, Footprint& footprint, Arena& arena);
+                 std::span<const Run> runs, Footprint& footprint, Footprint::Notes& notes);
 
 /// Whether check_fetch has made it.
 inline bool is_stale_fetch(const Tally::Key& key) {

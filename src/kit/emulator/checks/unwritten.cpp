@@ -18,14 +18,23 @@ bool is_unknown(Cause cause) { return cause != is_known; }
 
 }  // namespace
 
+void SharedCauses::start(std::size_t bytes, std::size_t known) {
+  known_.assign(bytes / 64 + 1, 0);
+  make_known(0, known);
+  causes_.clear();
+}
+
+void SharedCauses::set(Address byte, Cause cause) {
+  if (cause == is_known) return make_known(byte, 1);
+  known_[byte / 64] &= ~(std::uint64_t{1} << byte % 64);
+  causes_.resize(known_.size() * 64, never_written);
+  causes_[byte] = cause;
+}
+
 void UnwrittenMemory::start_block(const machine::KernelCode& code, std::size_t shared_bytes,
                                   unsigned warps) {
   // CUDA's headers rely on what the card puts in its own part.
-  std::vector<Cause>& shared = shared_[rank_];
-  shared.resize(shared_bytes + word_bytes);
-  std::fill(shared.begin() + machine::reserved_shared_bytes, shared.end(), never_written);
-  if (code.uses_reserved_shared)
-    std::fill_n(shared.begin(), machine::reserved_shared_bytes, is_known);
+  shared_[rank_].start(shared_bytes, machine::reserved_shared_bytes);
   const machine::Routine& body = code.routines.front();
   for (unsigned warp = 0; body.local_bytes != 0 && warp < warps; ++warp)
     clear_frame(warp, all_lanes, body, machine::LocalMemory::start);
@@ -156,67 +165,83 @@ void UnwrittenMemory::access_global(const AccessEvent& event, const Site& site,
   }
 }
 
-inline Cause& UnwrittenMemory::cause_at(const AccessEvent& event, unsigned lane, Address address) {
-  return event.space == Space::shared ? shared_[event.owner][address]
-                                      : local_[event.warp][local_index(lane, address)];
+bool UnwrittenMemory::are_written(const machine::LoadsEvent& loads, const Buffer& buffer) {
+  bool are_all = true;
+  for_each_load(loads, [&](const AccessEvent& event) {
+    for_each_range(event, [&](Address first, std::uint32_t bytes) {
+      are_all = are_all && buffer.written->are(true, first - buffer.address, bytes);
+    });
+  });
+  return are_all;
+}
+
+bool UnwrittenMemory::are_known_in_shared(const machine::LoadsEvent& loads) const {
+  const SharedCauses& causes = shared_[loads.owner];
+  const Spread spread(loads);
+  const auto first = static_cast<Address>(spread.lowest);
+  if (causes.are_known(first, static_cast<Address>(spread.highest) - first + loads.reach + loads.size)) return true;
+  bool are_all = true;
+  for_each_load(loads, [&](const AccessEvent& event) {
+    for_each_range(event, [&](Address start, std::uint32_t bytes) { are_all &= causes.are_known(start, bytes); });
+  });
+  return are_all;
+}
+
+inline bool UnwrittenMemory::settle_in_shared(const AccessEvent& event) {
+  SharedCauses& causes = shared_[event.owner];
+  bool are_all = true;
+  if (event.kind == AccessEvent::Kind::store) {
+    for_each_range(event, [&](Address first, std::uint32_t bytes) { causes.make_known(first, bytes); });
+  } else {
+    for_each_range(event, [&](Address first, std::uint32_t bytes) { are_all &= causes.are_known(first, bytes); });
+  }
+  return are_all;
 }
 
 bool UnwrittenMemory::settle_quickly(const AccessEvent& event) {
   const bool stores = event.kind == AccessEvent::Kind::store;
   if (stores && stores_unknown_) return false;
+  if (event.space == Space::shared) return settle_in_shared(event);
   std::uint64_t found = 0;
-  const auto visit_all = [&](auto piece, const auto& locate) {
-    constexpr std::uint32_t bytes = std::is_same_v<decltype(piece), Cause> ? 1 : word_bytes;
-    const auto visit = [&](unsigned lane, Address address) {
-      Cause* const causes = locate(lane, address);
-      decltype(piece) some = 0;
-      stores ? std::memcpy(causes, &some, sizeof some) : std::memcpy(&some, causes, sizeof some);
-      found |= some;
-    };
-    const std::uint32_t size = event.size;
-    if (event.lanes != all_lanes) {
-      return for_each_lane(event.lanes, [&](unsigned lane) {
-        const Address first = event.addresses[lane];
-        for (std::uint32_t at = 0; at < size; at += bytes) visit(lane, first + at);
+  Cause* const causes = local_[event.warp].data();
+  const auto visit_all = [&](auto piece) {
+    constexpr std::uint32_t bytes = sizeof piece / sizeof(Cause);
+    for (std::uint32_t at = 0; at < event.size; at += bytes) {
+      for_each_lane(event.lanes, [&](unsigned lane) {
+        Cause* const own = causes + local_index(lane, event.addresses[lane] + at);
+        decltype(piece) some = 0;
+        stores ? std::memcpy(own, &some, sizeof some) : std::memcpy(&some, own, sizeof some);
+        found |= some;
       });
     }
-    for (std::uint32_t at = 0; at < size; at += bytes) {
-      for (unsigned lane = 0; lane < warp_size; ++lane) visit(lane, event.addresses[lane] + at);
-    }
   };
-  const auto visit_in = [&](const auto& locate) {
-    if (event.size >= word_bytes) return visit_all(std::uint64_t{}, locate);
-    visit_all(Cause{}, locate);
-  };
-  if (event.space == Space::shared) {
-    visit_in([causes = shared_[event.owner].data()](unsigned, Address address) {
-      return causes + address;
-    });
-  } else {
-    visit_in([causes = local_[event.warp].data()](unsigned lane, Address address) {
-      return causes + local_index(lane, address);
-    });
-  }
+  event.size >= word_bytes ? visit_all(std::uint64_t{}) : visit_all(Cause{});
   return found == 0;
 }
 
 void UnwrittenMemory::access_own(const AccessEvent& event, const Site& site) {
   if (event.space == Space::local) fit_local(event.warp, event.frame->local_end);
   if (settle_quickly(event)) return;
+  const bool is_shared = event.space == Space::shared;
   // Each block numbers its causes itself.
   const auto crossing = [&](Cause cause) {
-    const bool is_others = event.space == Space::shared && event.owner != rank_;
-    return is_others && is_unknown(cause) ? never_written : cause;
+    return event.owner != rank_ && is_unknown(cause) ? never_written : cause;
   };
   for_each_lane(event.lanes, [&](unsigned lane) {
     Bytes room;
     const std::span bytes = std::span(room).first(event.size);
     const Address address = event.addresses[lane];
+    const auto local = [&](std::size_t byte) -> Cause& { return local_[event.warp][local_index(lane, address + byte)]; };
     for (std::size_t byte = 0; byte < bytes.size(); ++byte)
-      bytes[byte] = crossing(cause_at(event, lane, address + byte));
+      bytes[byte] = is_shared ? crossing(shared_[event.owner].at(address + byte)) : local(byte);
     access(event, site, lane, bytes);
-    for (std::size_t byte = 0; event.kind != AccessEvent::Kind::load && byte < bytes.size(); ++byte)
-      cause_at(event, lane, address + byte) = crossing(bytes[byte]);
+    for (std::size_t byte = 0; event.kind != AccessEvent::Kind::load && byte < bytes.size(); ++byte) {
+      if (is_shared) {
+        shared_[event.owner].set(address + byte, crossing(bytes[byte]));
+      } else {
+        local(byte) = bytes[byte];
+      }
+    }
   });
 }
 

@@ -32,6 +32,7 @@ void WrittenBytes::release() {
 }
 
 void WrittenBytes::set(bool written, std::uint64_t first, std::uint64_t count) {
+  if (!written) sure_.store(0, std::memory_order_relaxed);
   const bool is_exception = written != are_written_;
   if (!has_exceptions_.load(std::memory_order_relaxed)) {
     if (!is_exception) return;
@@ -48,9 +49,19 @@ void WrittenBytes::set(bool written, std::uint64_t first, std::uint64_t count) {
   });
 }
 
+void WrittenBytes::simplify() {
+  constexpr std::uint64_t stretch = 4096;
+  if (!has_exceptions_) return;
+  std::uint64_t sure = sure_;
+  while (sure < size_ && are(true, sure, std::min(stretch, size_ - sure))) sure += stretch;
+  sure_ = sure;
+  if (sure >= size_) fill(true, 0, size_);
+}
+
 void WrittenBytes::fill(bool written, std::uint64_t first, std::uint64_t count) {
   if (count != size_) return set(written, first, count);
   are_written_ = written;
+  sure_ = 0;
   if (!has_exceptions_.exchange(false)) return;
   release();
   allocate();

@@ -41,7 +41,9 @@ class WrittenBytes {
   }
 
   void set(bool written, std::uint64_t first, std::uint64_t count);
-  /// These two are for a command, which has the device to itself.
+  /// These three are for a command, which has the device to itself. The first lets
+  /// are_all_written() know, and looks at each bit only once.
+  void simplify();
   void fill(bool written, std::uint64_t first, std::uint64_t count);
   void copy(std::uint64_t first, const WrittenBytes& from, std::uint64_t from_first,
             std::uint64_t count);
@@ -55,6 +57,8 @@ class WrittenBytes {
   /// All but the exceptions, so that a page of their bits costs nothing until it has one.
   bool are_written_;
   std::atomic<bool> has_exceptions_ = false;
+  /// So many of the first bytes are written.
+  std::atomic<std::uint64_t> sure_ = 0;
   std::uint64_t* exceptions_ = nullptr;
 };
 

@@ -8,7 +8,7 @@
 namespace samebrot::compiler {
 namespace {
 
-using machine::Space;
+using machine::Hearing, machine::Space;
 
 bool is_jump(const Step& step) {
   return step.kind == Step::Kind::branch || step.kind == Step::Kind::repeat;
@@ -121,7 +121,7 @@ bool Plan::follow_shapes() {
     choose_method(index);
     const bool has_uniform_guard = shape_at(step.guard) == uniform;
     if (step.kind == Step::Kind::branch &&
-        (!has_uniform_guard || (variant.is_heard && step.leads_out != 0) ||
+        (!has_uniform_guard || (variant.tells_of_order && step.leads_out != 0) ||
          (!planned.meetings.empty() && planned.meetings.front() < target_of(index)))) {
       has_news = part_at(index) || has_news;
     }
@@ -185,7 +185,10 @@ void Plan::choose_transfer(std::size_t index) {
   const Step& step = routine.steps[index];
   const machine::Transfer transfer = transfer_of(step);
   Planned& planned = steps[index];
-  if (variant.is_heard || uncommon_[index] || transfer.space == Space::local) return;
+  const Hearing hearing = step.results != 0 ? variant.of_loads : variant.of_stores;
+  const bool is_told_apart = hearing == Hearing::by_the_interpreter ||
+                             (hearing == Hearing::natively && step.ordering != ptx::Ordering::weak);
+  if (is_told_apart || uncommon_[index] || transfer.space == Space::local) return;
   const Shape address = planned.operands.back();
   if (step.results != 0) {
     planned.method = Method::load;

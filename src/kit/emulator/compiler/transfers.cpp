@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "machine/hearing.hpp"
+
 namespace samebrot::compiler {
 namespace {
 
@@ -42,7 +44,7 @@ std::vector<std::size_t> Transfers::neighbours_of(std::size_t step) const {
     const Planned& planned = plan_.steps[next];
     const auto results = plan_.operands(next - 1).first(plan_.routine.steps[next - 1].results);
     if (std::ranges::count(results, address) != 0 || planned.is_target ||
-        ptx::is_one_of(planned.method, Method::jump, Method::action, Method::store))
+        ptx::is_one_of(planned.method, Method::jump, Method::action, Method::kernel, Method::store))
       return found;
     const Step& other = plan_.routine.steps[next];
     if (planned.method == Method::load && plan_.operands(next).back() == address &&
@@ -52,7 +54,7 @@ std::vector<std::size_t> Transfers::neighbours_of(std::size_t step) const {
         (other.displacement - first.displacement) % size == 0 &&
         static_cast<std::int32_t>(other.displacement) == other.displacement &&
         static_cast<std::int32_t>(first.displacement) == first.displacement)
-      found.push_back(next);
+      found.insert(std::ranges::upper_bound(found, other.displacement, {}, [&](std::size_t each) { return plan_.routine.steps[each].displacement; }), next);
   }
 }
 
@@ -67,13 +69,10 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
   const Step& transfer = plan_.routine.steps[step];
   const std::uint64_t size = size_of_transfer(transfer);
   const std::vector<std::size_t> group = neighbours_of(step);
-  std::int64_t lowest = transfer.displacement, highest = lowest;
-  for (const std::size_t other : group) {
-    lowest = std::min(lowest, plan_.routine.steps[other].displacement);
-    highest = std::max(highest, plan_.routine.steps[other].displacement);
-  }
-  const Term bytes = field(step, pointer, offsetof(OpenWindow, bytes));
-  const Term room = field(step, i64, offsetof(OpenWindow, room));
+  const std::int64_t lowest = plan_.routine.steps[group.front()].displacement,
+                     highest = plan_.routine.steps[group.back()].displacement;
+  const Term bytes = field(group.front(), pointer, offsetof(OpenWindow, bytes));
+  const Term room = field(group.front(), i64, offsetof(OpenWindow, room));
   const Term reach = room.like(static_cast<std::uint64_t>(highest - lowest) / size);
 
   const Manner manner = manner_of(step);
@@ -81,7 +80,7 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
   Term addresses = (manner == Manner::scattered ? registers_.read(place, varying) : registers_.bases(place)).bits;
   if (manner == Manner::adjacent) addresses = addresses.spread(plan_.rows());
   const unsigned bits = addresses.element.bits;
-  const Term first = field(step, i64, offsetof(OpenWindow, first)).resized(bits);
+  const Term first = field(group.front(), i64, offsetof(OpenWindow, first)).resized(bits);
   const Term shift = first.like(static_cast<std::uint64_t>(lowest)) - first;
   // No window that 32 bits reach has 128 MiB. So an offset that is not aligned turns into one that
   // is too high, and a sign never shows.
@@ -103,9 +102,9 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
     const Term offset = addresses.at(row) + shift;
     if (manner == Manner::adjacent) {
       const Term before = some.through("cttz", {no}).resized(64), after = some.through("ctlz", {no}).resized(64);
-      const Term skipped = before * before.like(size), of_first = offset + skipped.resized(bits);
+      const Term of_first = offset + (before * before.like(size)).resized(bits);
       holds = holds & (is_idle | fits(of_first, reach + (plan_.variant.width - 1) - before - after));
-      located.addresses.push_back(ir_.offset(bytes, of_first.resized(64) - skipped));
+      located.addresses.push_back(ir_.offset(bytes, offset.resized(64, true)));
     } else {
       static_assert(sizeof(NativeLink) >= 32, "it is read in place of the widest load's bytes");
       holds = holds & (is_idle | fits(offset, reach));
@@ -114,7 +113,54 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
     }
   }
   for (const std::size_t other : group) located_[other] = located;
+  if ((transfer.results != 0 ? plan_.variant.of_loads : plan_.variant.of_stores) != machine::Hearing::none)
+    note_for_listeners(group, lanes, shift);
   return holds;
+}
+
+void Transfers::note_for_listeners(std::vector<std::size_t> group, const Term& lanes, const Term& shift) {
+  machine::NativeCode::Heard heard{.steps{}, .first_word = heard_words_};
+  for (const std::size_t step : group) heard.steps.push_back(&plan_.routine.steps[step]);
+  heard.reach = static_cast<std::uint64_t>(heard.steps.back()->displacement - heard.steps.front()->displacement);
+  heard.size = size_of_transfer(*heard.steps.front());
+
+  // A row of short steps cannot wrap round between its base and a window.
+  constexpr std::int64_t longest_stride = 1 << 20;
+  Shape shape = plan_.steps[group.front()].operands.back();
+  if (shape.stride != 0)
+    shape = shape.stride > 0 && shape.stride < longest_stride ? Shape{plan_.rows(), shape.stride} : varying;
+  heard.stride = static_cast<std::uint64_t>(shape.stride);
+  heard.row_bits = static_cast<std::uint32_t>(std::countr_zero(warp_size / shape.count));
+  const Term bases = registers_.read(plan_.operands(group.front()).back(), shape).bits;
+  const Term words = ir_.offset(ir_.load(pointer, 1, link_field(ir_, offsetof(NativeLink, heard))), 8ULL * heard_words_);
+  ir_.store(lanes.resized(64), words);
+  ir_.store((bases + shift.spread(shape.count)).resized(64, true), ir_.offset(words, 8));
+  heard_words_ += 1 + shape.count;
+  code_.heard_words = std::max(code_.heard_words, heard_words_);
+  (heard.steps.front()->results != 0 ? loads_ : store_).push_back(std::move(heard));
+}
+
+std::optional<std::pair<Term, std::vector<const Step*>>> Transfers::tell(bool of_store) {
+  std::vector<machine::NativeCode::Heard>& untold = of_store ? store_ : loads_;
+  if (untold.empty()) return std::nullopt;
+  const auto& batch = code_.batches.emplace_back(std::exchange(untold, {}));
+  if (store_.empty()) heard_words_ = 0;
+  std::vector<const Step*> steps;
+  for (const auto& heard : batch) steps.insert(steps.end(), heard.steps.begin(), heard.steps.end());
+  const Term is_taken = ir_.value(i1, 1, "call zeroext i1 inttoptr (i64 {} to ptr)(ptr %link, i64 {})",
+                reinterpret_cast<std::uintptr_t>(of_store ? machine::hear_store : machine::hear_loads),
+                reinterpret_cast<std::uintptr_t>(&batch));
+  return std::pair(is_taken, steps);
+}
+
+// AMD's processors do not see a stream in masked loads, and so fetch nothing ahead of them.
+void Transfers::prefetch(std::size_t step, const Term& address, unsigned bytes) {
+  constexpr unsigned line = 64, lines_ahead = 8;
+  const Step& transfer = plan_.routine.steps[step];
+  if (!ptx::is_one_of(transfer_of(transfer).space, machine::Space::global, machine::Space::generic)) return;
+  for (std::uint64_t offset = 0; offset < bytes; offset += line) {
+    ir_.line("call void @llvm.prefetch({}, i32 0, i32 3, i32 1)", ir_.offset(address, offset + line * lines_ahead).typed());
+  }
 }
 
 std::vector<Term> Transfers::addresses_of(std::size_t step) {
@@ -149,6 +195,7 @@ std::vector<Term> Transfers::load(std::size_t step, const Term& lanes) {
   for (unsigned row = 0; manner == Manner::adjacent && row < addresses.size(); ++row) {
     const Term mask = mask_of_row(lanes, row, addresses.size(), parts);
     const Term zeros = ir_.constant(element, 0, mask.count);
+    prefetch(step, addresses[row], mask.count * bytes);
     rows.push_back(ir_.value(element, mask.count, "call {} @llvm.masked.load({}, {}, {})", zeros.type(),
                              addresses[row].typed(), mask.typed(), zeros.typed()));
   }
@@ -184,6 +231,7 @@ void Transfers::store(std::size_t step, const Term& lanes) {
     std::vector<unsigned> places(std::size_t{width} * parts);
     for (unsigned place = 0; place < places.size(); ++place)
       places[place] = place % parts * warp_size + row * width + place / parts;
+    prefetch(step, addresses[row], width * size_of_transfer(transfer));
     ir_.line("call void @llvm.masked.store({}, {}, {})", all.shuffled(places).typed(),
              addresses[row].typed(), mask_of_row(lanes, row, addresses.size(), parts).typed());
   }

@@ -11,14 +11,17 @@ namespace samebrot::compiler {
 
 class Transfers {
  public:
-  Transfers(Ir& ir, const Plan& plan, Registers& registers)
-      : ir_(ir), plan_(plan), registers_(registers) {}
+  Transfers(Ir& ir, const Plan& plan, Registers& registers, machine::NativeCode& code)
+      : ir_(ir), plan_(plan), registers_(registers), code_(code) {}
 
   /// Whether all of the `lanes` are inside and aligned. Nothing if an earlier step has seen to that.
   std::optional<Term> check(std::size_t step, const Term& lanes);
   /// These two come once that is known to hold. The first returns each result's bases.
   std::vector<Term> load(std::size_t step, const Term& lanes);
   void store(std::size_t step, const Term& lanes);
+  /// Tells listeners of the loads since the last call, or of the store that has been checked.
+  /// Gives whether they have taken that, and the steps. Nothing if there is nothing to tell.
+  std::optional<std::pair<Term, std::vector<const Step*>>> tell(bool of_store);
 
  private:
   enum class Manner : std::uint8_t { one_for_a_row, adjacent, scattered };
@@ -30,15 +33,22 @@ class Transfers {
   };
 
   [[nodiscard]] Manner manner_of(std::size_t step) const;
+  /// In the order of their displacements.
   [[nodiscard]] std::vector<std::size_t> neighbours_of(std::size_t step) const;
   [[nodiscard]] Term field(std::size_t step, Element element, std::size_t offset) const;
+  void note_for_listeners(std::vector<std::size_t> group, const Term& lanes, const Term& shift);
+  void prefetch(std::size_t step, const Term& address, unsigned bytes);
   std::vector<Term> addresses_of(std::size_t step);
   Term gather(const Term& addresses, Element element, const Term& lanes);
 
   Ir& ir_;
   const Plan& plan_;
   Registers& registers_;
+  machine::NativeCode& code_;
   std::map<std::size_t, Located> located_;
+  /// What has yet to be told, and the words that it takes.
+  std::vector<machine::NativeCode::Heard> loads_, store_;
+  std::uint32_t heard_words_ = 0;
 };
 
 /// Of the warp's NativeLink.

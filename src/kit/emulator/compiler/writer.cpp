@@ -37,7 +37,7 @@ class Writer {
     code_.slots = registers_.slots();
     code_.unwritten = plan_.steps.front().live;
     return fmt::format(
-        "define i64 @run(ptr noalias align 64 %registers, ptr noalias %packed, ptr noalias %link, "
+        "define i64 @run(ptr noalias align 64 %registers, ptr noalias %packed, ptr %link, "
         "i32 %entry, i32 %lanes) nounwind \"target-cpu\"=\"x86-64-v{}\" \"tune-cpu\"=\"generic\" "
         "\"target-features\"=\"+fast-gather\" {{\n"
         "%active = alloca i32\nstore i32 %lanes, ptr %active\n"
@@ -60,7 +60,7 @@ class Writer {
   [[nodiscard]] std::span<const Place> sources() const { return plan_.operands(index_).subspan(step().results); }
 
   [[nodiscard]] bool tells_of_leaving(const Step& branch) const {
-    return plan_.variant.is_heard && branch.leads_out != 0;
+    return plan_.variant.tells_of_order && branch.leads_out != 0;
   }
 
   [[nodiscard]] bool is_entry(std::size_t index) const {
@@ -110,9 +110,14 @@ class Writer {
     give_up_if(doubted.is("ne", 0), std::move(culprits));
   }
 
+  void tell_listeners(bool of_store) {
+    if (auto told = transfers_.tell(of_store)) give_up_if(~told->first, std::move(told->second));
+  }
+
   /// Makes the frame whole for the step `at`, which is this one or the next.
   void checkpoint(std::size_t at) {
     settle_doubts();
+    tell_listeners(false);
     registers_.commit(plan_.steps[at].live, index_, active());
     checkpoint_ = at;
     code_.checkpoints[at].registers = registers_.packed_among(plan_.steps[at].live);
@@ -236,6 +241,12 @@ class Writer {
     if (const std::optional<Term> holds = transfers_.check(index_, lanes)) give_up_if(~*holds, {&step()});
     if (planned().method == Method::store) {
       settle_doubts();
+      tell_listeners(false);
+      if (plan_.variant.of_stores != machine::Hearing::none) {
+        hand_over_operands();
+        tell_listeners(true);
+        registers_.forget_vectors();
+      }
       transfers_.store(index_, lanes);
       return checkpoint(index_ + 1);
     }
@@ -288,7 +299,7 @@ class Writer {
   NativeCode& code_;
   Ir ir_;
   Registers registers_{ir_, plan_};
-  Transfers transfers_{ir_, plan_, registers_};
+  Transfers transfers_{ir_, plan_, registers_, code_};
   /// The step that is being written, and the last at which the frame was whole.
   std::size_t index_ = 0, checkpoint_ = 0;
   /// As it was before the step's results were written.

@@ -76,7 +76,7 @@ Window window_of(Warp& warp, const Step& step, Address address, Space space) {
       const std::uint32_t first = block.shared_start();
       Block& owner = owner_at(warp, step, address);
       return {origin + shared_of_rank(owner.rank) + first, owner.shared.size() - first,
-              owner.shared.data() + first, 0, Space::shared};
+              owner.shared.data() + first, 0, Space::shared, false, false, static_cast<std::uint8_t>(owner.rank), first};
     }
     case Space::local:
       return {origin + LocalMemory::start, warp.frame->local_end - LocalMemory::start,
@@ -88,7 +88,7 @@ Window window_of(Warp& warp, const Step& step, Address address, Space space) {
     }
     case Space::constant: {
       const auto [variable, size, offset] = constant_at(block.code, address);
-      return {address - offset, size, block.grid.memory.bytes_at(variable), 0, Space::global, true};
+      return {address - offset, size, block.grid.memory.bytes_at(variable), 0, Space::global, true, false, 0, variable};
     }
     default:
       return global_window(block, step, address);
@@ -149,6 +149,22 @@ Mask lanes_like_first(const std::array<Address, warp_size>& addresses, Mask lane
   return there;
 }
 
+// Listeners take less time over rows. Those of 16 lanes are as common as whole warps.
+void find_rows(AccessEvent& event, std::array<Address, 2>& rows) {
+  constexpr unsigned half = warp_size / 2;
+  const Address* const each = event.addresses.bases;
+  const std::uint64_t stride = each[1] - each[0];
+  if ((stride != 0 && stride != event.size) || each[half - 1] - each[0] != (half - 1) * stride) return;
+  std::uint64_t uneven = 0;
+  for (unsigned lane = 0; lane + 1 < half; ++lane)
+    uneven |= (each[lane + 1] - each[lane] - stride) | (each[half + lane + 1] - each[half + lane] - stride);
+  if (uneven != 0) return;
+  rows = {each[0], each[half]};
+  event.addresses.bases = rows.data();
+  event.addresses.stride = stride;
+  event.addresses.row_bits = std::countr_zero(rows[1] - rows[0] == half * stride ? warp_size : half);
+}
+
 }  // namespace
 
 Window find_window(Warp& warp, const Step& step, unsigned lane, Address address, Access access) {
@@ -196,7 +212,7 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
       for (unsigned lane = 0; lane < warp_size; ++lane)
         places[lane] = (addresses[lane] - shared_of_rank(owner)) % window_bytes;
     }
-    const AccessEvent event{block.grid.reporter->event_at(warp, *warp.frame, step, there),
+    AccessEvent event{block.grid.reporter->event_at(warp, *warp.frame, step, there),
                             is_atomic       ? atomic
                             : access.writes ? store
                                             : load,
@@ -205,6 +221,8 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
                             (space == Space::global ? addresses : places).data(),
                             unchanged & there,
                             owner};
+    std::array<Address, 2> rows;
+    if (there == all_lanes) find_rows(event, rows);
     tell(block, access.writes ? &Wants::writes : &Wants::reads, [&](KernelListener& listener) {
       const Wants& wants = listener.wants;
       const bool is_due =

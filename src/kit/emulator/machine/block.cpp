@@ -24,6 +24,7 @@ Block::Block(const Grid& of, Cluster& within, unsigned rank_in_cluster)
     const unsigned lane = count % warp_size;
     warp.block = this;
     warp.link.thread_index = warp.thread_index[0].data();
+    warp.link.warp = &warp;
     warp.link.block_index = index.data();
     warp.index = count / warp_size;
     warp.lanes_in_block |= lane_bit(lane);
@@ -36,9 +37,14 @@ Block::~Block() {
   for (const Routine& routine : code.routines) tiers[routine.index].hand_in(routine);
 }
 
-void Block::open_windows() {
+void Block::make_room_for(const NativeCode& native) {
   windows.resize(code.transfers);
-  for (Warp& warp : warps) warp.link.windows = windows.data();
+  heard.resize(std::max<std::size_t>(heard.size(), native.heard_words));
+  loads.resize(heard.size() / 2);
+  for (Warp& warp : warps) {
+    warp.link.windows = windows.data();
+    warp.link.heard = heard.data();
+  }
 }
 
 void Block::forget_windows() {

@@ -53,6 +53,9 @@ struct Window {
   bool read_only = false;
   /// Whether it may be freed, or belong to another thread, by the next access.
   bool is_fleeting = false;
+  /// As an AccessEvent has them, for `first`.
+  std::uint8_t owner = 0;
+  Address told = first;
 };
 
 struct Barrier {
@@ -81,8 +84,8 @@ struct Block {
   [[nodiscard]] std::uint32_t shared_start() const {
     return code.uses_reserved_shared ? reserved_shared_start : reserved_shared_bytes;
   }
-  /// Before the host's code first runs.
-  void open_windows();
+  /// Before that first runs.
+  void make_room_for(const NativeCode& native);
   /// When memory may have been freed.
   void forget_windows();
 
@@ -96,6 +99,8 @@ struct Block {
   /// Whether a listener wants its results, and whether one wants anything of each step.
   bool is_followed = false, is_watched = false;
   std::vector<KernelListener*> listeners;
+  /// The only one that wants to hear of loads, if it takes them together.
+  KernelListener* reader = nullptr;
   std::uint64_t number = 0;
   Extent index{};
   FramePool frames;
@@ -110,6 +115,9 @@ struct Block {
   std::array<Window, 32> recent;
   /// One for each load and store, or none while only the interpreter runs.
   std::vector<OpenWindow> windows;
+  /// For the host's code to tell of its accesses.
+  std::vector<Address> heard;
+  std::vector<LoadsEvent> loads;
   /// One for each routine.
   std::vector<Tier> tiers;
   /// All 0, except while a frame is being packed.

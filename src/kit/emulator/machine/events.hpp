@@ -72,6 +72,22 @@ struct WarpEvent {
   const Warp* state = nullptr;
 };
 
+/// One for each lane. They are in rows, each of which has a base, and mostly a row is one lane.
+struct LaneAddresses {
+  LaneAddresses(const Address* each = nullptr) : bases(each) {}
+
+  Address operator[](unsigned lane) const {
+    return bases[lane >> row_bits] + offset + (lane & last_column()) * stride;
+  }
+  [[nodiscard]] unsigned last_column() const { return (1U << row_bits) - 1; }
+
+  const Address* bases;
+  Address offset = 0;
+  /// From one lane of a row to the next.
+  std::uint64_t stride = 0;
+  unsigned row_bits = 0;
+};
+
 /// It comes once the access has been checked and made. A kernel's parameters are mostly read as
 /// constants, with no event.
 struct AccessEvent : WarpEvent {
@@ -90,11 +106,20 @@ struct AccessEvent : WarpEvent {
   Space space = Space::global;
   std::uint32_t size = 0;
   /// In any space but the global, an offset.
-  const Address* addresses = nullptr;
+  LaneAddresses addresses;
   /// For an atomic or a copy, the lanes that have left the bytes as they were.
   std::uint32_t unchanged = 0;
   /// In shared memory, the rank of the block that has it.
   std::uint32_t owner = 0;
+};
+
+/// Weak loads from one address register. It is the event of the one with the least displacement.
+struct LoadsEvent : AccessEvent {
+  /// In the order of their displacements.
+  const Step* const* steps = nullptr;
+  std::uint32_t count = 0;
+  /// From the least displacement to the greatest.
+  std::uint64_t reach = 0;
 };
 
 struct BarrierEvent : WarpEvent {
@@ -156,6 +181,8 @@ struct Wants {
   bool reads = false, writes = false, only_global = false;
   /// A plain store is heard before it is checked or made, and not after.
   bool early_stores = false;
+  /// It has loaded(), through which weak loads may then come.
+  bool loads_together = false;
   /// Fences, barriers, calls, exits, a kernel's malloc and free, and each block's start and end.
   bool order = false;
   /// For the blocks that follows() chooses.
@@ -181,6 +208,9 @@ class KernelListener {
   /// Once for each warp that reaches one, and not for those that the decoder has folded away.
   virtual void counted(std::uint64_t /*block*/, std::uint64_t /*instructions*/) {}
   virtual void accessed(const AccessEvent& /*event*/) {}
+  /// Loads that a warp has made with no other event between. If it is to be traced for one of them,
+  /// this must take note of none and return false: they are then made again, one by one.
+  virtual bool loaded(const LoadsEvent* /*events*/, std::size_t /*count*/) { return false; }
   virtual void fenced(const WarpEvent& /*event*/) {}
   virtual void met_barrier(const BarrierEvent& /*event*/) {}
   /// The warps that go on, a bit each, and whether those are all that have not exited.

@@ -149,8 +149,9 @@ void give_back_waiting_lanes(Warp& warp, Frame& frame, const Step* step) {
 // A step's first turn in a launch tells nothing, since its window is not yet open.
 bool is_telling(const NativeCode::Exit& exit, const Block& block) {
   if (exit.culprits.empty()) return false;
-  const Step& step = *exit.culprits.front();
-  return step.is_transfer == 0 || block.windows[transfer_of(step).number].space_bit != 0;
+  return std::ranges::all_of(exit.culprits, [&](const Step* step) {
+    return step->is_transfer == 0 || block.windows[transfer_of(*step).number].space_bit != 0;
+  });
 }
 
 Attempt give_up(Warp& warp, Frame& frame, const NativeCode::Exit& exit, Mask active) {

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -17,6 +18,9 @@ namespace samebrot::machine {
 
 struct Group;
 
+/// Who tells listeners of a kind of access.
+enum class Hearing : std::uint8_t { none, natively, by_the_interpreter };
+
 /// What a launch fixes for the code that is made for it.
 struct Variant {
   bool operator==(const Variant&) const = default;
@@ -25,7 +29,8 @@ struct Variant {
   unsigned width = warp_size;
   /// False for a block whose rows end just anywhere in a warp.
   bool has_rows = true;
-  bool is_heard = false;
+  Hearing of_loads = Hearing::none, of_stores = Hearing::none;
+  bool tells_of_order = false;
 };
 
 /// A register as `count` bases: one for the warp, for each row, or for each lane. A lane's value is
@@ -54,7 +59,10 @@ struct OpenWindow {
   std::uint64_t room = 0;
   std::byte* bytes = nullptr;
   /// A bit at the number of its Space, or 0 until the step has been taken.
-  std::uint64_t space_bit = 0;
+  std::uint32_t space_bit = 0;
+  /// As an AccessEvent has them, for `first`.
+  std::uint32_t owner = 0;
+  Address told = 0;
 };
 
 /// What the host's code has of a warp, apart from its registers.
@@ -66,6 +74,9 @@ struct NativeLink {
   Mask leaving = 0;
   const OpenWindow* windows = nullptr;
   const std::uint32_t *thread_index = nullptr, *block_index = nullptr;
+  /// Room for what NativeCode::Heard describes.
+  Address* heard = nullptr;
+  const Warp* warp = nullptr;
 };
 
 struct NativeCode {
@@ -105,6 +116,14 @@ struct NativeCode {
     std::vector<const Step*> culprits{};
   };
 
+  /// A store, or the loads of a LoadsEvent. From `first_word` on, NativeLink::heard has its lanes,
+  /// and then the bases of its LaneAddresses, as offsets in the window of its first step.
+  struct Heard {
+    std::vector<const Step*> steps;
+    std::uint64_t reach = 0, stride = 0;
+    std::uint32_t size = 0, row_bits = 0, first_word = 0;
+  };
+
   Function run = nullptr;
   /// Keeps `run` in memory.
   std::shared_ptr<void> owner;
@@ -113,6 +132,9 @@ struct NativeCode {
   /// One for each step, and one for the end.
   std::vector<Checkpoint> checkpoints;
   std::vector<Exit> exits;
+  /// What is told in one call, and the most words that that takes.
+  std::deque<std::vector<Heard>> batches;
+  std::uint32_t heard_words = 0;
   /// Those that may be read before they are written.
   std::vector<std::int32_t> unwritten;
 };

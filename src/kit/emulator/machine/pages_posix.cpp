@@ -45,6 +45,11 @@ void unreserve(Address address, std::uint64_t bytes) { munmap(pointer_to(address
 // The system supplies a page when it is first touched.
 bool commit(Address, std::uint64_t) { return true; }
 
+void expect_dense_use(Address address, std::uint64_t bytes) {
+  const Address first = round_up(address, size);
+  madvise(pointer_to(first), (address + bytes - first) / size * size, MADV_HUGEPAGE);
+}
+
 // Unlike madvise, a new mapping frees the page tables too.
 void discard(Address address, std::uint64_t bytes) {
   map(address, bytes, MAP_FIXED);

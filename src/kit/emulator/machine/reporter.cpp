@@ -31,11 +31,16 @@ Wants Reporter::wants() const {
 }
 
 void Reporter::give_listeners(Block& block, const Block& first) const {
+  unsigned readers = 0;
   for (std::size_t index = 0; index < listeners_.size(); ++index) {
     KernelListener& listener =
         listeners_[index]->for_blocks(block.rank == 0 ? nullptr : first.listeners[index]);
     block.listeners.push_back(&listener);
     if (listener.wants.writes && !listener.wants.early_stores) block.has_late_listener = true;
+    if (listener.wants.reads) {
+      const bool is_first = readers++ == 0;
+      block.reader = is_first && listener.wants.loads_together ? &listener : nullptr;
+    }
   }
 }
 

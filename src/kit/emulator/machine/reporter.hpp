@@ -14,7 +14,7 @@
 
 namespace samebrot::machine {
 
-class Reporter final : private Inspector {
+class Reporter final : public Inspector {
  public:
   explicit Reporter(std::span<KernelListener* const> listeners) : listeners_(listeners) {}
 

@@ -13,9 +13,16 @@ constexpr std::uint64_t steps_between_reviews = 4096;
 constexpr std::uint64_t cost_of_failure = 16;
 constexpr std::size_t failures_of_a_habit = 64;
 
-Variant variant_of(const Grid& grid) {
-  const Extent& size = grid.launch.block;
-  Variant variant{.is_heard = grid.reporter != nullptr};
+Variant variant_of(const Block& block) {
+  const Extent& size = block.grid.launch.block;
+  const Wants& wants = block.grid.wants;
+  const auto hearing = [&](bool is_wanted, bool can_be_native) {
+    return !is_wanted ? Hearing::none
+           : can_be_native && !wants.lane_by_lane ? Hearing::natively : Hearing::by_the_interpreter;
+  };
+  Variant variant{.of_loads = hearing(wants.reads, block.reader != nullptr),
+                  .of_stores = hearing(wants.writes, !block.has_late_listener),
+                  .tells_of_order = wants.order};
   if (size[0] % warp_size == 0 || size[1] * size[2] == 1) return variant;
   variant.has_rows = size[0] == 8 || size[0] == 16;
   if (variant.has_rows) variant.width = size[0];
@@ -72,7 +79,7 @@ void Tier::review(Block& block, const Routine& routine) {
   std::unique_lock lock(routine.careers->mutex);
   if (career_ == nullptr) {
     std::deque<Career>& all = routine.careers->of_variants;
-    const Variant variant = variant_of(grid);
+    const Variant variant = variant_of(block);
     const auto found = std::ranges::find(all, variant, &Career::variant);
     career_ = found != all.end() ? &*found : &all.emplace_back(Career{variant});
   }
@@ -103,7 +110,7 @@ void Tier::review(Block& block, const Routine& routine) {
   code_ = career.codes.back().get();
   steps_in_launch_ = 0;
   failures_.clear();
-  block.open_windows();
+  block.make_room_for(*code_);
 }
 
 }  // namespace samebrot::machine
