@@ -2,6 +2,7 @@
 add_subdirectory(approx)
 add_subdirectory(isa)
 add_subdirectory(machine)
+add_subdirectory(compiler)
 add_subdirectory(checks)
 add_subdirectory(ptxas)
 add_subdirectory(runtime)

@@ -16,7 +16,3 @@ if(TARGET gpu_runner)
   samebrot_configure_target(record_machine)
   target_link_libraries(record_machine PRIVATE machine_rig gpu_runner)
 endif()
-
-add_executable(emulator_benchmark EXCLUDE_FROM_ALL benchmark.cpp)
-samebrot_configure_target(emulator_benchmark)
-target_link_libraries(emulator_benchmark PRIVATE samebrot_machine)

@@ -23,6 +23,7 @@ Result run(const std::string& body, const Setup& setup) {
   Launch launch{setup.grid, setup.block, setup.dynamic_shared_bytes,
                 std::as_bytes(std::span(&array, 1)), &heap};
   launch.listeners = setup.listeners;
+  launch.compiler = setup.compiler;
   launch.cluster = setup.cluster;
   Outcome outcome = Processor(setup.threads).complete(memory, *program.find_kernel("test"), launch);
   std::memcpy(words.data(), pointer_to(array), bytes);

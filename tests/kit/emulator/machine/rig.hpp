@@ -13,6 +13,9 @@ using Words = std::vector<std::uint32_t>;
 
 inline constexpr auto fault = Outcome::Kind::fault, unsupported = Outcome::Kind::unsupported;
 
+/// Null unless every kernel is to be compiled.
+inline Compiler* default_compiler = nullptr;
+
 struct Setup {
   Extent grid{1, 1, 1}, block{32, 1, 1};
   unsigned threads = 1;
@@ -29,6 +32,7 @@ struct Setup {
   /// Is given the kernel before it is loaded.
   void (*edit)(ptx::Function& kernel) = nullptr;
   std::optional<Extent> cluster{};
+  Compiler* compiler = default_compiler;
 };
 
 struct Result {
