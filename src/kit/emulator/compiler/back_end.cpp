@@ -4,9 +4,10 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>
 #include <llvm-c/LLJIT.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <cstdlib>
+#include <iterator>
 
 namespace {
 
@@ -17,6 +18,9 @@ using samebrot::compiler::BackEnd;
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
+  // These take a fifth of the time, and gain the code nothing.
+  const char* const options[] = {"samebrot", "-enable-tail-merge=0", "-enable-misched=0", "-combiner-store-merging=0"};
+  LLVMParseCommandLineOptions(static_cast<int>(std::size(options)), options, nullptr);
 }
 
 void discard(void* handle) { LLVMConsumeError(LLVMOrcDisposeLLJIT(static_cast<LLVMOrcLLJITRef>(handle))); }
@@ -45,7 +49,7 @@ BackEnd::Compiled compile(const char* text, std::size_t size, void (*fail)(void*
     LLVMSetDataLayout(module, LLVMOrcLLJITGetDataLayoutStr(jit));
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
     const bool is_added =
-        !has_failed(LLVMRunPasses(module, getenv("PASSES") ? getenv("PASSES") : "mem2reg,instsimplify,early-cse,simplifycfg,adce", nullptr, options)) &&
+        !has_failed(LLVMRunPasses(module, "mem2reg,instsimplify,early-cse,simplifycfg,adce", nullptr, options)) &&
         !has_failed(LLVMOrcLLJITAddLLVMIRModule(jit, LLVMOrcLLJITGetMainJITDylib(jit),
                                                 LLVMOrcCreateNewThreadSafeModule(module, owner)));
     LLVMDisposePassBuilderOptions(options);

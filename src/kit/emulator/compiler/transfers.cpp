@@ -112,7 +112,12 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
                                          ir_.offset(bytes, offset.resized(64))));
     }
   }
-  for (const std::size_t other : group) located_[other] = located;
+  for (const std::size_t other : group) {
+    for (std::int64_t word = 0; word < std::int64_t{size_of_transfer(transfer)}; word += 4)
+      located.words[plan_.routine.steps[other].displacement + word];
+  }
+  const auto kept = std::make_shared<Located>(std::move(located));
+  for (const std::size_t other : group) located_[other] = kept;
   if ((transfer.results != 0 ? plan_.variant.of_loads : plan_.variant.of_stores) != machine::Hearing::none)
     note_for_listeners(group, lanes, shift);
   return holds;
@@ -164,20 +169,29 @@ void Transfers::prefetch(std::size_t step, const Term& address, unsigned bytes) 
 }
 
 std::vector<Term> Transfers::addresses_of(std::size_t step) {
-  Located located = located_.extract(step).mapped();
+  Located located = *located_.at(step);
   const auto further = static_cast<std::uint64_t>(plan_.routine.steps[step].displacement - located.from);
-  if (manner_of(step) == Manner::scattered)
-    return {ir_.offset(located.addresses[1], further), located.addresses[0]};
   for (Term& address : located.addresses) address = ir_.offset(address, further);
   return located.addresses;
 }
 
-Term Transfers::gather(const Term& addresses, Element element, const Term& lanes) {
+Term Transfers::gather(Located& located, std::int64_t displacement, Element element, const Term& lanes) {
+  const auto further = static_cast<std::uint64_t>(displacement - located.from);
+  const Term addresses = ir_.offset(ir_.offset(located.addresses[1], further), located.addresses[0]);
   const auto fetch = [&](const Term& from, Element word) {
     const Term zeros = ir_.constant(word, 0, warp_size);
     return ir_.value(word, warp_size, "call {} @llvm.masked.gather({}, {}, {})", zeros.type(),
                      from.typed(), lanes.as(i1).typed(), zeros.typed());
   };
+  if (element == i32) {
+    if (const std::optional<Term>& known = located.words.at(displacement)) return *known;
+    // A gather costs as much for two words as for one.
+    if (const auto next = located.words.find(displacement + 4); next != located.words.end() && !next->second) {
+      const Term pairs = fetch(addresses, i64);
+      next->second = (pairs >> 32).resized(32);
+      return pairs.resized(32);
+    }
+  }
   if (element.bits >= 32) return fetch(addresses, element);
   // No processor gathers less than a word, and the word round a byte is on its page.
   const Term numbers = addresses.converted("ptrtoint", i64);
@@ -189,8 +203,8 @@ std::vector<Term> Transfers::load(std::size_t step, const Term& lanes) {
   const Step& transfer = plan_.routine.steps[step];
   const unsigned bytes = transfer_of(transfer).bytes, parts = transfer.results;
   const Element element{8 * bytes};
-  const std::vector<Term> addresses = addresses_of(step);
   const Manner manner = manner_of(step);
+  const std::vector<Term> addresses = manner == Manner::scattered ? std::vector<Term>() : addresses_of(step);
   std::vector<Term> rows, results;
   for (unsigned row = 0; manner == Manner::adjacent && row < addresses.size(); ++row) {
     const Term mask = mask_of_row(lanes, row, addresses.size(), parts);
@@ -207,7 +221,7 @@ std::vector<Term> Transfers::load(std::size_t step, const Term& lanes) {
       for (unsigned lane = 0; lane < warp_size; ++lane) places[lane] = lane * parts + part;
       result = joined(rows).shuffled(places);
     } else if (manner == Manner::scattered) {
-      result = gather(ir_.offset(ir_.offset(addresses[0], offset), addresses[1]), element, lanes);
+      result = gather(*located_.at(step), transfer.displacement + static_cast<std::int64_t>(offset), element, lanes);
     } else {
       std::vector<Term> values;
       values.reserve(addresses.size());

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "compiler/registers.hpp"
@@ -30,6 +31,8 @@ class Transfers {
   struct Located {
     std::vector<Term> addresses;
     std::int64_t from = 0;
+    /// For scattered words: those that are wanted, by their displacements, and gathered by now.
+    std::map<std::int64_t, std::optional<Term>> words{};
   };
 
   [[nodiscard]] Manner manner_of(std::size_t step) const;
@@ -39,13 +42,13 @@ class Transfers {
   void note_for_listeners(std::vector<std::size_t> group, const Term& lanes, const Term& shift);
   void prefetch(std::size_t step, const Term& address, unsigned bytes);
   std::vector<Term> addresses_of(std::size_t step);
-  Term gather(const Term& addresses, Element element, const Term& lanes);
+  Term gather(Located& located, std::int64_t displacement, Element element, const Term& lanes);
 
   Ir& ir_;
   const Plan& plan_;
   Registers& registers_;
   machine::NativeCode& code_;
-  std::map<std::size_t, Located> located_;
+  std::map<std::size_t, std::shared_ptr<Located>> located_;
   /// What has yet to be told, and the words that it takes.
   std::vector<machine::NativeCode::Heard> loads_, store_;
   std::uint32_t heard_words_ = 0;

@@ -2,6 +2,7 @@
 #include "approx/instruction.hpp"
 #include "isa/each_lane.hpp"
 #include "isa/families.hpp"
+#include "isa/scalar_kernels.hpp"
 
 namespace samebrot::isa {
 namespace {
@@ -12,6 +13,11 @@ Bits of_two(Model model, Bits a, Bits b) { return model(a, b); }
 Bits of_one(Model model, Bits a) { return model(a, 0); }
 
 }  // namespace
+
+void run_model(std::byte* base, const Offsets& offsets, Mask active, Detail detail, bool divides) {
+  (divides ? each_lane_with<Model, of_two, Narrow, Narrow, Narrow>
+           : each_lane_with<Model, of_one, Narrow, Narrow>)(base, offsets, active, detail);
+}
 
 void choose_approximation(const ptx::Opcode& opcode, Operation& operation) {
   const approx::Instruction found = approx::find_instruction(opcode).value();

@@ -85,6 +85,8 @@ std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned resu
   Form form = form_of(opcode, results, sources);
   if (opcode.is_approximate()) {
     choose_approximation(opcode, *operation);
+    const Kernel kernel = form.type == Type::f32 ? vector_set.approximate_kernel(opcode.op) : nullptr;
+    if (kernel != nullptr) operation->run = kernel;
   } else if (is_video(opcode.op)) {
     choose_video(opcode, *operation);
   } else {

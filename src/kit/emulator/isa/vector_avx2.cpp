@@ -1,4 +1,5 @@
 // Compiled for AVX2 with FMA.
+#include "isa/vector_approx.hpp"
 #include "isa/vector_blocks.hpp"
 #include "isa/vector_kernels.hpp"
 #include "isa/vector_sets.hpp"
@@ -15,6 +16,6 @@ struct Avx2 {
 
 }  // namespace
 
-const VectorSet avx2_set{vector_kernel<Avx2>, add_blocks};
+const VectorSet avx2_set{vector_kernel<Avx2>, approximate_kernel, add_blocks};
 
 }  // namespace samebrot::isa

@@ -1,4 +1,5 @@
 // Compiled for any processor of the architecture.
+#include "isa/vector_approx.hpp"
 #include "isa/vector_blocks.hpp"
 #include "isa/vector_kernels.hpp"
 #include "isa/vector_sets.hpp"
@@ -16,6 +17,6 @@ struct Baseline {
 
 }  // namespace
 
-const VectorSet baseline_set{vector_kernel<Baseline>, add_blocks};
+const VectorSet baseline_set{vector_kernel<Baseline>, approximate_kernel, add_blocks};
 
 }  // namespace samebrot::isa

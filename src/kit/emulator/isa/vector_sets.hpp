@@ -34,6 +34,8 @@ struct BlockProduct {
 struct VectorSet {
   /// The kernel for a valid form, or null where the scalar one serves.
   Kernel (*kernel_for)(Form form);
+  /// The same for an approximate instruction on floats.
+  Kernel (*approximate_kernel)(Op op);
   void (*add_blocks)(const BlockProduct& product);
 };
 

@@ -96,10 +96,73 @@ Word combine(const Atomic& atomic, Space space, Word old, Word operand, Word rep
   }
 }
 
-// The operands are the result, the address, the operand and the replacement.
+// A sum of ordinary floats is the host's.
+template <class Word>
+std::optional<Word> ordinary_sum(Word first, Word second) {
+  if constexpr (sizeof(Word) >= sizeof(float)) {
+    using Real = std::conditional_t<sizeof(Word) == sizeof(float), float, double>;
+    const Real a = std::bit_cast<Real>(first), b = std::bit_cast<Real>(second);
+    const auto is_ordinary = [](Real value) { return std::isnormal(value) || std::bit_cast<Word>(value) == 0; };
+    if (is_ordinary(a) && is_ordinary(b) && is_ordinary(a + b)) return std::bit_cast<Word>(a + b);
+  }
+  return std::nullopt;
+}
+
+// Lanes in a row that update one word do so in one go. Returns those that have changed it.
+template <class Word, class Register, class Update>
+Mask update_words(const std::array<Word*, warp_size>& targets, Mask lanes, Register* results, Space space,
+                  const Update& update) {
+  Mask changed = 0;
+  while (lanes != 0) {
+    Word* const target = targets[first_lane(lanes)];
+    const std::atomic_ref<Word> word(*target);
+    Word before = word.load(std::memory_order_relaxed), after = 0;
+    Mask left = 0, changing = 0;
+    // Only in global memory can another host thread, or the program's own, be at work.
+    do {
+      after = before;
+      changing = 0;
+      for (left = lanes; left != 0 && targets[first_lane(left)] == target; left &= left - 1) {
+        const unsigned lane = first_lane(left);
+        const Word old = std::exchange(after, update(after, lane));
+        results[lane] = old;
+        changing |= Mask{after != old} << lane;
+      }
+    } while (space == Space::global && after != before && !word.compare_exchange_weak(before, after));
+    if (space != Space::global) word.store(after, std::memory_order_relaxed);
+    changed |= changing;
+    lanes = left;
+  }
+  return changed;
+}
+
+// For lanes whose addresses are all in one space. The operands are the result, the address, the
+// operand and the replacement.
+template <class Word>
+Mask apply_in(Space space, Warp& warp, const Step& step, Mask lanes) {
+  using Register = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
+  const Atomic& atomic = warp.frame->routine->atomics[step.detail];
+  std::array<Word*, warp_size> targets;
+  for_each_place<sizeof(Word)>(warp, step, lanes, warp.operand<Address>(step, 1), atomic.space, true,
+                               [&](unsigned lane, std::byte* bytes) { targets[lane] = reinterpret_cast<Word*>(bytes); });
+  // A result may overwrite them before the last try.
+  std::array<Register, warp_size> operands, replacements;
+  std::copy_n(warp.operand<Register>(step, 2), warp_size, operands.begin());
+  std::copy_n(warp.operand<Register>(step, 3), warp_size, replacements.begin());
+  Register* const results = warp.operand<Register>(step, 0);
+  if (atomic.rule == Rule::add) {
+    return update_words(targets, lanes, results, space,
+                        [&](Word old, unsigned lane) { return static_cast<Word>(old + operands[lane]); });
+  }
+  return update_words(targets, lanes, results, space, [&](Word old, unsigned lane) {
+    const auto operand = static_cast<Word>(operands[lane]);
+    if (const auto sum = atomic.adds_reals ? ordinary_sum(old, operand) : std::nullopt) return *sum;
+    return combine(atomic, space, old, operand, static_cast<Word>(replacements[lane]));
+  });
+}
+
 template <class Word>
 bool apply(Warp& warp, const Step& step, Mask lanes) {
-  using Register = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
   const Atomic& atomic = warp.frame->routine->atomics[step.detail];
   const Address* addresses = warp.operand<Address>(step, 1);
   const Access access{atomic.space, sizeof(Word), true};
@@ -109,29 +172,20 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
   std::array<Address, warp_size> places;
   for (unsigned lane = 0; heard && lane < warp_size; ++lane)
     places[lane] = addresses[lane] + static_cast<Address>(step.displacement);
-  Mask changed = 0;
-  const auto visit = [&](unsigned lane, std::byte* bytes) {
-    const Space space = atomic.space == Space::generic ? space_at(addresses[lane]) : atomic.space;
-    const auto operand = static_cast<Word>(warp.operand<Register>(step, 2)[lane]);
-    const auto replacement = static_cast<Word>(warp.operand<Register>(step, 3)[lane]);
-    const std::atomic_ref<Word> word(*reinterpret_cast<Word*>(bytes));
-    Word old = word.load(std::memory_order_relaxed), updated = 0;
-    // Only in global memory can another host thread, or the program's own, be at work.
-    do {
-      updated = combine(atomic, space, old, operand, replacement);
-    } while (space == Space::global && updated != old && !word.compare_exchange_weak(old, updated));
-    if (space != Space::global) word.store(updated, std::memory_order_relaxed);
-    if (updated != old) changed |= lane_bit(lane);
-    warp.operand<Register>(step, 0)[lane] = old;
-    if (lane_by_lane) report_access(warp, step, lane_bit(lane), places, access, ~changed);
-  };
   const Order& order = warp.block->grid.order;
-  Space space = atomic.space;
-  for (unsigned turn = 0; turn < (order.is_own() ? 1 : warp_size); ++turn) {
-    const Mask some =
-        order.is_own() ? lanes : lanes & lane_bit(static_cast<unsigned>(order.at(turn, warp_size)));
-    if (some == 0) continue;
-    space = for_each_place<sizeof(Word)>(warp, step, some, addresses, atomic.space, true, visit).space;
+  const bool is_generic = atomic.space == Space::generic;
+  Space space = is_generic ? space_at(addresses[first_lane(lanes)]) : atomic.space;
+  bool are_together = order.is_own() && !lane_by_lane;
+  if (is_generic)
+    for_each_lane(lanes, [&](unsigned lane) { are_together = are_together && space_at(addresses[lane]) == space; });
+
+  Mask changed = are_together ? apply_in<Word>(space, warp, step, lanes) : 0;
+  for (unsigned turn = 0; !are_together && turn < warp_size; ++turn) {
+    const Mask one = lanes & lane_bit(static_cast<unsigned>(order.at(turn, warp_size)));
+    if (one == 0) continue;
+    if (is_generic) space = space_at(addresses[first_lane(one)]);
+    changed |= apply_in<Word>(space, warp, step, one);
+    if (lane_by_lane) report_access(warp, step, one, places, access, ~changed);
   }
   if (heard && !lane_by_lane) report_access(warp, step, lanes, places, access, ~changed);
   if (changed != 0) {
@@ -202,6 +256,7 @@ Atomic describe_atomic(const ptx::Opcode& opcode, Type type) {
   };
   atomic.in_shared = find(false);
   atomic.in_global = find(atomic.type == Type::f32 && !opcode.has(noftz, reduce));
+  atomic.adds_reals = opcode.has(add) && is_one_of(atomic.type, Type::f32, Type::f64);
   atomic.rule = Rule::floating;
   return atomic;
 }

@@ -162,6 +162,8 @@ struct Atomic {
   Type type = b32;
   Space space = Space::generic;
   bool result_is_read = false;
+  /// Whether it adds one float or one double.
+  bool adds_reals = false;
   const ptx::Instruction* instruction = nullptr;
   /// For the rule `floating`. A float's sum flushes subnormals in global memory alone.
   isa::Operation in_global, in_shared;

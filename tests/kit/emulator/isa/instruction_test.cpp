@@ -2,8 +2,10 @@
 #include <fmt/format.h>
 
 #include <cfenv>
+#include <cstdlib>
 #include <set>
 
+#include "isa/scalar_kernels.hpp"
 #include "isa/vector_sets.hpp"
 #include "samples.hpp"
 
@@ -47,6 +49,31 @@ TEST_CASE("every form gives the GPU's bits, with either set of kernels and under
     }
   }
   CHECK(std::fegetround() == FE_TONEAREST);
+}
+
+TEST_CASE("an approximate instruction's vector kernel has its model's bits in every binade") {
+  const std::uint64_t stride = std::getenv("SAMEBROT_EXHAUSTIVE") != nullptr ? 1 : 4099;
+  for (const RecordedForm& form : read_forms(SAMEBROT_GPU_DIGESTS)) {
+    const ptx::Opcode& opcode = opcode_of(form.opcode);
+    if (!opcode.is_approximate() || opcode.type() != Type::f32) continue;
+    const Operation operation = known(form.opcode, form.sources);
+    alignas(64) std::array<std::array<std::uint32_t, warp_size>, 4> rows{};
+    auto& [expected, found, last, dividends] = rows;
+    constexpr std::int32_t row = sizeof found;
+    const std::int32_t first_source = form.sources == 2 ? 3 * row : 2 * row;
+    std::uint64_t differences = 0;
+    for (std::uint64_t bits = 0; bits <= UINT32_MAX;) {
+      for (unsigned lane = 0; lane < warp_size; ++lane, bits += stride) {
+        last[lane] = static_cast<std::uint32_t>(bits);
+        dividends[lane] = static_cast<std::uint32_t>(bits * 0x9e37'79b9'7f4a'7c15 >> 32);
+      }
+      auto* const base = reinterpret_cast<std::byte*>(&rows);
+      run_model(base, {0, first_source, 2 * row}, ~Mask{0}, operation.detail, form.sources == 2);
+      operation.run(base, {row, first_source, 2 * row}, ~Mask{0}, operation.detail);
+      differences += found != expected ? 1 : 0;
+    }
+    CHECK_MESSAGE(differences == 0, form.opcode);
+  }
 }
 
 TEST_CASE("every family has a recorded form") {
