@@ -73,9 +73,10 @@ void BarrierChecks::start_block() {
 }
 
 void BarrierChecks::arrive(const machine::BarrierEvent& event) {
-  if (!is_for_whole_block(event)) return;
-  const Site& site = tally_.sites->at(event);
   Arrival& first = arrivals_[event.number];
+  // Only in the kernel's own frame is the step its own.
+  if ((first.site != nullptr && first.step == event.step) || !is_for_whole_block(event)) return;
+  const Site& site = tally_.sites->at(event);
   if (first.site == nullptr) {
     first = {event, &site, event.step};
     for (const machine::Frame* frame = event.frame; frame->caller != nullptr; frame = frame->caller)

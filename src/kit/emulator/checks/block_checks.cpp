@@ -31,6 +31,7 @@ void BlockChecks::start_launch(LaunchChecks& launch) {
   cluster.checks.resize(rank_);
   cluster.checks.push_back(this);
   launch_ = &launch;
+  footprint.start(launch.footprint);
   tally.sites = launch.sites.get();
   tally.buffers = &launch.buffers;
   barriers_.start_launch();
@@ -42,6 +43,7 @@ void BlockChecks::end_launch() {
   for (const Region& region : std::exchange(regions_, {})) {
     if (region.buffer && region.buffer->written) region.buffer->written->simplify();
   }
+  regions_found_ = 0;
   arena_.clear();
 }
 
@@ -53,7 +55,7 @@ void BlockChecks::block_starts(std::uint64_t block, std::array<std::uint32_t, 3>
   const bool has_cluster = cluster.checks.size() > 1;
   order_.start(*launch_->order, sites, block, launch_->threads, has_cluster);
   races_.start(sites, *launch_->order, launch_->stamps, launch_->shared_bytes, has_cluster);
-  shared_.start_block(*launch_->sites, launch_->shared_bytes);
+  shared_.start_block(*launch_->sites, launch_->shared_bytes, has_cluster);
   if (sites.has_barrier) barriers_.start_block();
   values_.start_block();
   unwritten_.start_block(*sites.code, launch_->shared_bytes,
@@ -80,17 +82,24 @@ void BlockChecks::forget_block() {
 }
 
 inline BlockChecks::Region* BlockChecks::region_of(const machine::Step& step, Address address) {
-  Region& recent = regions_[reinterpret_cast<std::uintptr_t>(&step) / sizeof step % regions_.size()];
-  if (address - recent.first < recent.size) [[likely]]
-    return &recent;
-  for (Region& other : regions_) {
-    if (address - other.first < other.size) return &other;
+  std::uint8_t& last = last_regions_[reinterpret_cast<std::uintptr_t>(&step) / sizeof step % last_regions_.size()];
+  if (address - regions_[last].first >= regions_[last].size && !find_region(address, last)) [[unlikely]]
+    return nullptr;
+  return &regions_[last];
+}
+
+bool BlockChecks::find_region(Address address, std::uint8_t& number) {
+  for (std::size_t index = 0; index < regions_.size(); ++index) {
+    if (address - regions_[index].first >= regions_[index].size) continue;
+    number = static_cast<std::uint8_t>(index);
+    return true;
   }
   std::shared_ptr<Buffer> buffer = launch_->buffers.find(address);
-  if (!buffer) return nullptr;
-  recent = {buffer, buffer->address, buffer->size, launch_->memory.bytes_at(buffer->address),
+  if (!buffer) return false;
+  number = static_cast<std::uint8_t>(regions_found_++ % regions_.size());
+  regions_[number] = {buffer, buffer->address, buffer->size, launch_->memory.bytes_at(buffer->address),
             launch_->may_write(*buffer)};
-  return &recent;
+  return true;
 }
 
 void BlockChecks::access_global(const AccessEvent& event, const Site& site) {
@@ -123,20 +132,19 @@ void BlockChecks::access_region(const AccessEvent& event, const Site& site,
   // A kernel's malloc may have been freed since it was looked up.
   if (!reads && region.buffer->kind == Buffer::Kind::heap && !launch_->memory.find(region.first))
     return;
-  if (site.observes) launch_->footprint.add(Touch::observes, runs, site, footprint_notes);
+  if (site.observes) footprint.add(Touch::observes, runs, site);
   // An atomic that changes nothing is a poll.
   if (!site.observes || (!reads && event.unchanged != event.lanes)) {
-    launch_->footprint.add(reads              ? Touch::reads
-                           : site.is_strong() ? Touch::writes_strongly
-                                              : Touch::writes,
-                           runs, site, footprint_notes);
+    footprint.add(reads ? Touch::reads : write_of(site),
+                           runs, site);
+    if (!reads && launch_->sites->has_fetch) footprint.show_writes(runs, site);
   }
   unwritten_.access_global(event, site, runs, *region.buffer);
   if (!region.may_be_written) {
     if (reads) return;
     region.may_be_written = launch_->sites->is_unpredictable = true;
   }
-  if (site.is_fetch) check_fetch(tally, event, site, runs, launch_->footprint, footprint_notes);
+  if (site.is_fetch) check_fetch(tally, event, site, runs, footprint);
   races_.begin(event, site, order_.stamp());
   races_.check_global(runs, region.first, region.bytes);
 }
@@ -179,16 +187,22 @@ inline bool BlockChecks::are_known(const machine::LoadsEvent& loads) {
 }
 
 inline void BlockChecks::take_loads(const machine::LoadsEvent& loads) {
-  if (loads.space == Space::global &&
-      !region_of(*loads.step, loads.addresses[first_lane(loads.lanes)])->may_be_written) {
+  if (loads.space == Space::global) {
+    const Region& region = *region_of(*loads.step, loads.addresses[first_lane(loads.lanes)]);
     return for_each_load(loads, [&](const AccessEvent& event) {
-      launch_->footprint.add(Touch::reads, event, launch_->sites->at(event), footprint_notes);
+      const Site& site = launch_->sites->at(event);
+      footprint.add(Touch::reads, event, site);
+      if (!region.may_be_written) return;
+      races_.begin(event, site, order_.stamp());
+      races_.check_global(find_runs(event, runs_), region.first, region.bytes);
     });
   }
   if (loads.space == Space::shared) {
     Spread spread(loads);
     spread.highest += static_cast<std::int32_t>(loads.reach);
-    if (is_within_bounds(loads, launch_->sites->at(loads), spread) && shared_.put_off(loads, spread)) return;
+    // One that a store may repeat has its words marked exactly.
+    const bool is_alone = loads.count == 1 && loads.addresses.stride == loads.size;
+    if (!is_alone && is_within_bounds(loads, launch_->sites->at(loads), spread) && shared_.put_off(loads, spread)) return;
   }
   for_each_load(loads, [&](const AccessEvent& event) { accessed(event); });
 }
@@ -209,15 +223,16 @@ void BlockChecks::fenced(const WarpEvent& event) {
 
 void BlockChecks::met_barrier(const machine::BarrierEvent& event) {
   using enum machine::BarrierEvent::Kind;
-  if (event.kind == block) barriers_.arrive(event);
+  if (event.kind == block) {
+    barriers_.arrive(event);
+    if (event.ordering != ptx::Ordering::release) return;
+  }
   if (event.kind == memory && event.state->block->grid.cluster_blocks > 1) visits_.meet(event);
   if (event.kind == warp) {
     barriers_.check_mask(event);
     values_.exchange(event);
   }
-  const bool is_whole = event.kind == warp
-                            ? event.lanes == all_lanes && event.members[0] == all_lanes
-                            : event.kind == block && event.ordering != ptx::Ordering::release;
+  const bool is_whole = event.kind == warp && event.lanes == all_lanes && event.members[0] == all_lanes;
   if (!is_whole) shared_.catch_up();
   if (event.kind == memory) order_.add_to_phase(event, copies_.meet(event));
   order_.meet(event);

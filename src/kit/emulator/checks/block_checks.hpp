@@ -6,7 +6,7 @@
 
 #include "checks/async_copies.hpp"
 #include "checks/barriers.hpp"
-#include "checks/footprint.hpp"
+#include "checks/footprint_notes.hpp"
 #include "checks/shared_races.hpp"
 #include "checks/unwritten.hpp"
 #include "checks/visits.hpp"
@@ -39,7 +39,7 @@ class BlockChecks final : public machine::KernelListener {
 
   ClusterShadow& cluster;
   Tally tally;
-  Footprint::Notes footprint_notes;
+  FootprintNotes footprint;
 
  private:
   struct Region {
@@ -79,12 +79,15 @@ class BlockChecks final : public machine::KernelListener {
                      Region& region);
   /// Null for an address that the machine is about to stop at.
   Region* region_of(const machine::Step& step, Address address);
+  bool find_region(Address address, std::uint8_t& number);
 
   unsigned rank_;
   LaunchChecks* launch_ = nullptr;
   bool is_in_block_ = false;
-  /// By a hash of the step that used each last.
   std::array<Region, 16> regions_;
+  std::size_t regions_found_ = 0;
+  /// Which of those a step has used last, by a hash of the step.
+  std::array<std::uint8_t, 256> last_regions_{};
   Runs runs_;
   Arena arena_;
   BlockOrder order_{cluster.order};

@@ -20,6 +20,8 @@ constexpr bool is_write(Touch touch) {
   return touch == Touch::writes || touch == Touch::writes_strongly;
 }
 
+inline Touch write_of(const Site& site) { return site.is_strong() ? Touch::writes_strongly : Touch::writes; }
+
 /// A bit for each byte of a page.
 using PageBits = std::array<std::uint64_t, page_bytes / 64>;
 using PageCopy = std::array<std::byte, page_bytes>;
@@ -50,71 +52,35 @@ using Contested = std::function<bool(Address page)>;
 void add_uses(std::vector<PageUse>& uses, Touch touch, const device::Box& box,
               const device::Size& size);
 
-/// A kernel's threads may all add to it at once.
+/// A kernel's threads may all add to it at once, each through its FootprintNotes.
 class Footprint {
-  struct Use;
-
  public:
-  /// What one of the host's threads needs to add to it.
-  class Notes {
-   public:
-    /// After take().
-    void clear();
+  struct Use {
+    /// Of the words of `bytes` that have a bit in `words`.
+    void add(const PageBits& bytes, std::uint64_t words, Arena& arena);
 
-   private:
-    friend Footprint;
-
-    struct Recent {
-      /// The page's address plus the Touch.
-      Address key = 0;
-      Use* use = nullptr;
-    };
-
-    Arena arena_;
-    std::array<Recent, 512> recent_{};
-    bool has_recent_ = false;
+    const Site* site = nullptr;
+    std::atomic<const Site*> other_site = nullptr;
+    std::atomic<bool> is_whole = false;
+    /// Null until it is touched in part.
+    std::atomic<PageBits*> bits = nullptr;
+    std::shared_ptr<PageCopy> before{};
   };
 
   void start(const machine::Memory& memory, Contested is_contested);
 
-  /// A plain store is added before it is made.
-  void add(Touch touch, std::span<const Run> runs, const Site& site, Notes& notes);
-  void add(Touch touch, const AccessEvent& event, const Site& site, Notes& notes);
+  /// For a plain store, it comes before that is made.
+  Use& use_of(Touch touch, Address address, const Site& site, Arena& arena);
+  /// Any of its bytes, as far as that has been handed in.
+  bool has_written(const Run& run, Arena& arena);
 
-  /// Any of its bytes.
-  bool has_written(const Run& run, Notes& notes);
-
-  /// Leaves it empty.
+  /// Leaves it empty. It comes before the arenas are cleared.
   std::vector<PageUse> take();
 
  private:
-  /// Four bits in a byte of their own for each word, so that threads can set them without a lock.
-  using Words = std::array<std::uint8_t, page_bytes / 4>;
-  static constexpr std::uint8_t whole_word = 15;
-
-  struct Use {
-    void add(std::size_t first, std::size_t count, Arena& arena);
-    void add_word(std::size_t index, Arena& arena);
-    bool has(std::size_t offset);
-    std::uint8_t& word_at(std::size_t index, Arena& arena);
-    [[nodiscard]] std::shared_ptr<PageBits> bits() const;
-
-    const Site* site = nullptr;
-    std::atomic<const Site*> other_site = nullptr;
-    /// Null until a sector is touched in part.
-    std::atomic<Words*> words = nullptr;
-    std::shared_ptr<PageCopy> before{};
-    /// 1 for each that has been touched whole.
-    std::array<std::uint8_t, page_bytes / sector_bytes> sectors{};
-  };
-
   struct Page {
     std::array<std::atomic<Use*>, 4> uses{};
   };
-
-  Use& use_of(Touch touch, Address address, const Site& site, Notes& notes);
-  Use& add_use(std::atomic<Use*>& slot, Touch touch, Address address, const Site& site,
-               Arena& arena) const;
 
   PageTable<Page> pages_;
   const machine::Memory* memory_ = nullptr;

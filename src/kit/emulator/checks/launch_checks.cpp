@@ -93,8 +93,9 @@ std::vector<Finding> LaunchChecks::take_findings() {
 }
 
 std::vector<PageUse> LaunchChecks::take_uses() {
+  for (BlockChecks* checks : blocks_) checks->footprint.hand_in();
   std::vector<PageUse> uses = footprint.take();
-  for (BlockChecks* checks : blocks_) checks->footprint_notes.clear();
+  for (BlockChecks* checks : blocks_) checks->footprint.clear();
   return uses;
 }
 

@@ -35,6 +35,16 @@ class SectorStamp {
   [[nodiscard]] Stamp first() const {
     return is_empty() ? 0 : (bits_ & ~shapes) | stamp::all_bytes;
   }
+  /// The same for the sector that is so many lanes further.
+  [[nodiscard]] SectorStamp after(unsigned lanes) const {
+    SectorStamp next = *this;
+    next.bits_ += stamp::for_thread(lanes);
+    return next;
+  }
+  /// The bits in which two differ, if they have one shape. Otherwise all.
+  [[nodiscard]] Stamp difference(SectorStamp other) const {
+    return ((bits_ ^ other.bits_) & shapes) == 0 ? bits_ ^ other.bits_ : ~Stamp{0};
+  }
   /// Null unless each word has its own.
   [[nodiscard]] SectorWords* words() const {
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
@@ -82,6 +92,14 @@ class PageStamps {
     return sector;
   }
 
+  using Row = std::array<std::atomic<SectorStamp>, page_bytes / sector_bytes>;
+
+  /// Those of the sectors from this one on, if no word of the page has more than one. Else null.
+  std::atomic<SectorStamp>* only_stamps(Address address, Arena& arena) {
+    if (has_second_stamps() || rows_[2].load(std::memory_order_relaxed) != nullptr) return nullptr;
+    return &row_of(0, arena)[index_of(address)];
+  }
+
   /// Brings its first stamp into the cache.
   void fetch(Address address) const {
     if (const Row* row = rows_[0].load(std::memory_order_relaxed))
@@ -89,13 +107,15 @@ class PageStamps {
   }
 
   void put(Address address, unsigned slot, SectorStamp stamp, Arena& arena) {
-    Row* row = rows_[slot].load(std::memory_order_relaxed);
-    if (row == nullptr) rows_[slot].store(row = &arena.make<Row>(), std::memory_order_release);
-    (*row)[index_of(address)].store(stamp, std::memory_order_release);
+    row_of(slot, arena)[index_of(address)].store(stamp, std::memory_order_release);
   }
 
  private:
-  using Row = std::array<std::atomic<SectorStamp>, page_bytes / sector_bytes>;
+  Row& row_of(unsigned slot, Arena& arena) {
+    Row* row = rows_[slot].load(std::memory_order_relaxed);
+    if (row == nullptr) rows_[slot].store(row = &arena.make<Row>(), std::memory_order_release);
+    return *row;
+  }
 
   static std::size_t index_of(Address address) { return address % page_bytes / sector_bytes; }
 

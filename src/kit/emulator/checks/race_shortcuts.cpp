@@ -175,17 +175,43 @@ inline bool BlockRaces::touch_sector(const Run& run, const PageStamps::Sector& s
          adds_nothing(old, own);
 }
 
+inline void BlockRaces::touch_own_sectors(Run& run) {
+  const std::uint32_t size = event_->size;
+  if (run.first % sector_bytes != 0 || size > sector_bytes || (common_ & stamp::strong) != 0) return;
+  std::atomic<SectorStamp>* kept = page_->only_stamps(run.first, arena_);
+  if (kept == nullptr) return;
+  const unsigned lanes = sector_bytes >> std::countr_zero(size);
+  const Stamp identity = identity_, writes = common_ & stamp::writes;
+  SectorStamp own(stamp_of(run.lane), size);
+  unsigned done = 0;
+  for (const unsigned all = run.bytes / sector_bytes; done < all; ++done, own = own.after(lanes)) {
+    const SectorStamp old = kept[done].load(std::memory_order_relaxed);
+    const Stamp differing = old.is_empty() ? 0 : old.difference(own);
+    if ((differing & identity) != 0) break;
+    if (writes != 0 || (differing & stamp::writes) == 0) {
+      kept[done].store(own, std::memory_order_release);
+    } else if ((differing & ~stamp::sites) != stamp::writes) {
+      break;
+    }
+  }
+  run.first += done * sector_bytes;
+  run.bytes -= done * sector_bytes;
+  run.lane += done * lanes;
+  run.count -= done * lanes;
+}
+
 inline void BlockRaces::touch_page(Run run, std::byte* bytes) {
-  while (run.bytes != 0) {
+  const Address first = run.first;
+  for (touch_own_sectors(run); run.bytes != 0; touch_own_sectors(run)) {
+    std::byte* const own_bytes = bytes + (run.first - first);
     const Run part = event_->size > sector_bytes
                          ? run.take_sector()
                          : run.take_front(sector_bytes - run.first % sector_bytes, event_->size);
     const PageStamps::Sector sector = page_->at(part.first);
     if (!touch_sector(part, sector)) {
       open_sector(part.first, sector);
-      touch(part, bytes);
+      touch(part, own_bytes);
     }
-    bytes += part.bytes;
   }
 }
 
@@ -204,6 +230,21 @@ inline bool BlockRaces::adds_nothing_to_page(Run run) const {
 }
 
 void BlockRaces::check_global(std::span<const Run> runs, Address first, std::byte* bytes) {
+  for (; !runs.empty() && failed_ == 0; runs = runs.subspan(1)) {
+    const Run& run = runs.front();
+    if (run.is_broadcast || (run.first | run.bytes) % sector_bytes != 0) break;
+    page_ = &pages_->at(run.first, arena_);
+    if (page_->has_second_stamps()) break;
+    const std::scoped_lock lock(*page_);
+    Run rest = run;
+    touch_own_sectors(rest);
+    if (rest.bytes != 0) touch_page(rest, bytes + (rest.first - first));
+    if (stores_early_) store_early(run, bytes + (run.first - first));
+  }
+  if (!runs.empty()) check_runs(runs, first, bytes);
+}
+
+void BlockRaces::check_runs(std::span<const Run> runs, Address first, std::byte* bytes) {
   // Taking a lock waits for the last access to memory, so scattered stamps are fetched beforehand.
   std::array<PageStamps*, warp_size> pages;
   for (std::size_t index = 0; index < runs.size(); ++index) {
@@ -246,6 +287,10 @@ inline void BlockRaces::store_early(const Run& run, std::byte* bytes) const {
                   values + (run.lane + lane) * std::max<std::size_t>(sizeof each, 4), sizeof each);
   };
   if (event_->step->operands == 2) {
+    if (size >= 4 && run.count > 1) {
+      std::memcpy(bytes, values + run.lane * size, run.bytes);
+      return;
+    }
     size == 4   ? copy(std::uint32_t{})
     : size == 8 ? copy(std::uint64_t{})
     : size == 2 ? copy(std::uint16_t{})

@@ -54,9 +54,9 @@ void BlockRaces::begin(const AccessEvent& event, const Site& site, Time time) {
   settled_span_ = is_private_ ? least_ : Stamp{order_.floor()} << stamp::moment_shift;
   warp_span_ = moment_at(order_.floor_of(event.warp), is_private_) - settled_;
   is_plain_ = order_.is_plain(event.warp);
-  // The next lane, or another block, is to compare its value with this one.
-  stores_early_ =
-      event.kind == AccessEvent::Kind::store && !site.is_copy && (is_shared_ || !site.is_strong());
+  // The next lane, or another block, is to compare its value with this one. One that has been put
+  // off has no frame, and is long done.
+  stores_early_ = event.frame != nullptr && event.kind == AccessEvent::Kind::store && !site.is_copy && (is_shared_ || !site.is_strong());
   copied_rows_ = 0;
   failed_ = 0;
   if (sites_->has_swap) note_guesses();

@@ -88,6 +88,8 @@ class BlockRaces {
     std::array<Address, warp_size> addresses{};
   };
 
+  /// For any runs, in one of the ways below.
+  void check_runs(std::span<const Run> runs, Address first, std::byte* bytes);
   void note_guesses();
   template <class Visit>
   void for_each_word(const Run& run, std::byte* bytes, const Visit& visit);
@@ -113,6 +115,9 @@ class BlockRaces {
   [[nodiscard]] bool is_lone_and_whole(const Run& run) const;
   void touch_word(const Word& word, Stamp own);
   void touch(const Run& run, std::byte* bytes);
+  /// Whole sectors that nothing has touched, or nothing but each word's own thread. It takes those
+  /// off the front of the run.
+  void touch_own_sectors(Run& run);
   void touch_page(Run run, std::byte* bytes);
   /// Points `rows_` at its words.
   void open_sector(Address address, const PageStamps::Sector& sector);

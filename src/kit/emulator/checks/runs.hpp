@@ -46,10 +46,6 @@ using Runs = std::array<Run, warp_size>;
 template <class Visit>
 void for_each_stretch(const machine::LaneAddresses& addresses, Mask lanes, const Visit& visit) {
   const unsigned last_column = addresses.last_column();
-  if (lanes == all_lanes) {
-    for (unsigned lane = 0; lane < warp_size; lane += last_column + 1) visit(lane, last_column + 1);
-    return;
-  }
   while (lanes != 0) {
     const unsigned lane = first_lane(lanes);
     const unsigned count = std::min<unsigned>(std::countr_one(lanes >> lane), (lane | last_column) + 1 - lane);
@@ -66,7 +62,9 @@ void for_each_range(const AccessEvent& event, const Visit& visit) {
   if (addresses.row_bits == 0) {
     for_each_lane(event.lanes, [&](unsigned lane) { visit(addresses.bases[lane] + addresses.offset, size); });
   } else if (addresses.stride > size) {
-    for_each_lane(event.lanes, [&](unsigned lane) { visit(addresses[lane], size); });
+    for_each_stretch(addresses, event.lanes, [&](unsigned lane, unsigned count) {
+      for (Address address = addresses[lane]; count-- != 0; address += addresses.stride) visit(address, size);
+    });
   } else {
     for_each_stretch(addresses, event.lanes, [&](unsigned lane, unsigned count) {
       visit(addresses[lane], static_cast<std::uint32_t>(size + (count - 1) * addresses.stride));
@@ -120,6 +118,17 @@ inline std::span<Run> find_runs(const AccessEvent& event, Runs& runs) {
   std::size_t found = 0;
   const machine::LaneAddresses addresses = event.addresses;
   const std::uint32_t size = event.size;
+  if (event.lanes == all_lanes && addresses.stride == size && addresses.row_bits >= 4) {
+    const Address first = addresses[0], second = addresses[warp_size / 2];
+    const std::uint32_t half = warp_size / 2 * size;
+    if (std::max(first % page_bytes, second % page_bytes) + half <= page_bytes &&
+        (second != first + half || second % page_bytes != 0 )) {
+      const bool are_one = second == first + half;
+      runs[0] = {first, are_one ? 2 * half : half, 0, are_one ? warp_size : warp_size / 2};
+      runs[1] = {second, half, warp_size / 2, warp_size / 2};
+      return std::span(runs).first(are_one ? 1 : 2);
+    }
+  }
   if (event.lanes == all_lanes && addresses[1] - addresses[0] > size &&
       (addresses.row_bits == 0 ? is_scattered(addresses.bases, size) : addresses.last_column() == warp_size - 1)) {
     for (unsigned lane = 0; lane < warp_size; ++lane) runs[lane] = {addresses[lane], size, lane};

@@ -1,15 +1,33 @@
 #include "checks/shared_races.hpp"
 
+#include <algorithm>
 #include <bit>
 
-namespace samebrot::checks {
+#include "checks/written_bytes.hpp"
 
-void SharedRaces::start_block(KernelSites& sites, std::size_t shared_bytes) {
-  sites_ = &sites;
+namespace samebrot::checks {
+namespace {
+
+constexpr std::size_t bytes_of_marks = std::size_t{4} * 64;
+
+unsigned rows_of(const machine::LaneAddresses& addresses) { return warp_size >> addresses.row_bits; }
+
+}  // namespace
+
+void SharedRaces::start_block(KernelSites& sites, std::size_t shared_bytes, bool has_cluster) {
   constexpr unsigned bits_of_parts = 6;
+  sites_ = &sites;
+  has_cluster_ = has_cluster;
   part_bits_ = static_cast<unsigned>(std::bit_width(shared_bytes - 1)) - bits_of_parts;
   copied_ = 0;
   forget();
+  marks_.resize(shared_bytes / bytes_of_marks + 1);
+}
+
+void SharedRaces::forget() {
+  for (std::size_t index = lowest_mark_; index < end_of_marks_; ++index) marks_[index] = {};
+  lowest_mark_ = SIZE_MAX;
+  end_of_marks_ = count_ = bases_used_ = 0;
 }
 
 void SharedRaces::stamp(const AccessEvent& event, const Site& site, Time time) {
@@ -18,80 +36,147 @@ void SharedRaces::stamp(const AccessEvent& event, const Site& site, Time time) {
   races_.check_shared(find_runs(event, runs_), bytes);
 }
 
-inline std::uint64_t SharedRaces::parts_of(const AccessEvent& event, Spread spread) const {
+template <class Visit>
+inline void SharedRaces::for_each_mark(Address first, std::uint64_t bytes, const Visit& visit) {
+  Marks* const marks = marks_.data();
+  for_each_bit_word(first / 4, (first + bytes + 3) / 4 - first / 4,
+                    [&](std::uint64_t index, std::uint64_t bits) { visit(marks[index], bits); });
+}
+
+inline void SharedRaces::widen_marks(Spread spread, std::uint32_t size) {
+  lowest_mark_ = std::min(lowest_mark_, static_cast<std::size_t>(spread.lowest)/bytes_of_marks);
+  end_of_marks_ = std::max(end_of_marks_, (static_cast<std::size_t>(spread.highest) + size - 1) / bytes_of_marks + 1);
+}
+
+inline bool SharedRaces::mark_spread(Spread spread, std::uint32_t size) {
+  std::uint64_t clashing = 0;
+  for_each_mark(static_cast<Address>(spread.lowest), static_cast<Address>(spread.highest - spread.lowest) + size,
+                [&](Marks& marks, std::uint64_t bits) {
+                  clashing |= marks.written & bits;
+                  marks.touched |= bits;
+                  marks.shared |= bits;
+                });
+  return clashing != 0;
+}
+
+inline bool SharedRaces::mark_exactly(const AccessEvent& event, bool is_repeat) {
+  const std::uint64_t writes = event.kind == AccessEvent::Kind::load ? 0 : UINT64_MAX;
+  const bool is_broadcast = event.addresses.row_bits != 0 && event.addresses.stride == 0 && !std::has_single_bit(event.lanes);
+  const std::uint64_t is_new = is_broadcast || !is_repeat ? UINT64_MAX : 0;
+  std::uint64_t clashing = 0;
+  for_each_range(event, [&](Address first, std::uint32_t bytes) {
+    for_each_mark(first, bytes, [&](Marks& marks, std::uint64_t bits) {
+      marks.shared |= (is_broadcast ? bits : marks.touched & bits) & is_new;
+      marks.touched |= bits;
+      marks.written |= bits & writes;
+      clashing |= marks.shared & marks.written & bits;
+    });
+  });
+  return clashing != 0;
+}
+
+inline bool SharedRaces::repeats(const AccessEvent& event) const {
+  constexpr std::uint32_t farthest = 4;
+  const machine::LaneAddresses& own = event.addresses;
+  for (std::uint32_t back = 1; back <= std::min(count_, farthest); ++back) {
+    const Listed& earlier = listed_[count_ - back];
+    if (earlier.warp != event.state) return false;
+    const machine::LaneAddresses& other = earlier.addresses;
+    bool is_same = (event.lanes & ~earlier.lanes) == 0 && earlier.size == event.size &&
+                   other.row_bits == own.row_bits && other.stride == own.stride;
+    for (unsigned row = 0; is_same && row < rows_of(own); ++row)
+      is_same = bases_[earlier.first_base + row] + other.offset == own.bases[row] + own.offset;
+    if (is_same) return true;
+  }
+  return false;
+}
+
+inline std::uint64_t SharedRaces::parts_of(Spread spread, std::uint32_t size) const {
   const unsigned first = static_cast<unsigned>(spread.lowest) >> part_bits_;
-  const unsigned last = (static_cast<unsigned>(spread.highest) + event.size - 1) >> part_bits_;
+  const unsigned last = (static_cast<unsigned>(spread.highest) + size - 1) >> part_bits_;
   return ~std::uint64_t{0} >> (63 - (last - first)) << first;
 }
 
-inline SharedRaces::Read& SharedRaces::list(const AccessEvent& event, std::uint64_t parts) {
-  constexpr std::size_t most_reads = 8192;
-  if (count_ == most_reads) stamp_reads();
-  if (count_ == reads_.size()) {
-    reads_.emplace_back();
-    bases_.resize(reads_.size() * warp_size);
+inline SharedRaces::Listed& SharedRaces::list(const AccessEvent& event) {
+  constexpr std::size_t most_listed = 8192;
+  if (count_ == listed_.size()) [[unlikely]] {
+    if (count_ == most_listed) {
+      stamp_listed();
+    } else {
+      listed_.emplace_back();
+      bases_.resize(listed_.size() * warp_size);
+    }
   }
-  Read& read = reads_[count_++];
-  read.warp = event.state;
-  read.lanes = event.lanes;
-  read.size = event.size;
-  read.time = order_.stamp();
-  read.addresses.offset = event.addresses.offset;
-  read.addresses.stride = event.addresses.stride;
-  read.addresses.row_bits = event.addresses.row_bits;
-  for (unsigned row = 0; row < warp_size >> event.addresses.row_bits; ++row)
-    bases_[bases_used_++] = event.addresses.bases[row];
-  read_ |= parts;
-  return read;
+  Listed& listed = listed_[count_++];
+  listed.warp = event.state;
+  listed.lanes = event.lanes;
+  listed.size = event.size;
+  listed.time = order_.stamp();
+  listed.kind = event.kind;
+  listed.first_base = bases_used_;
+  listed.addresses.offset = event.addresses.offset;
+  listed.addresses.stride = event.addresses.stride;
+  listed.addresses.row_bits = event.addresses.row_bits;
+  Address* const bases = &bases_[bases_used_];
+  const unsigned rows = rows_of(event.addresses);
+  for (unsigned row = 0; row < rows; ++row) bases[row] = event.addresses.bases[row];
+  bases_used_ += rows;
+  return listed;
 }
 
 void SharedRaces::check(const AccessEvent& event, const Site& site, Spread spread) {
-  if (event.state->block->grid.cluster_blocks > 1) return stamp(event, site, order_.stamp());
-  const std::uint64_t parts = parts_of(event, spread);
+  if (has_cluster_) return stamp(event, site, order_.stamp());
+  widen_marks(spread, event.size);
   const bool reads = event.kind == AccessEvent::Kind::load;
-  if (!reads && (parts & read_) != 0) stamp_reads();
-  if (!reads) written_ |= parts;
-  if (site.is_async) copied_ |= parts;
-  if (!reads || site.is_strong() || (parts & (written_ | copied_)) != 0 || races_.minds_loads())
-    return stamp(event, site, order_.stamp());
-  list(event, parts).site = &site;
+  const bool is_exact = !reads || event.addresses.stride == event.size;
+  const bool is_repeat = is_exact && repeats(event);
+  const bool may_clash = is_exact ? mark_exactly(event, is_repeat) : mark_spread(spread, event.size);
+  if (site.is_async) copied_ |= parts_of(spread, event.size);
+  const bool is_plain = (reads || site.stores) && !site.is_strong() && !races_.minds_loads();
+  if (!may_clash && is_plain && (copied_ == 0 || (copied_ & parts_of(spread, event.size)) == 0)) {
+    list(event).site = &site;
+    return;
+  }
+  if (may_clash || is_repeat) catch_up();
+  stamp(event, site, order_.stamp());
 }
 
 bool SharedRaces::put_off(const machine::LoadsEvent& loads, Spread spread) {
-  const std::uint64_t parts = parts_of(loads, spread);
-  if (loads.state->block->grid.cluster_blocks > 1 || (parts & (written_ | copied_)) != 0 ||
-      races_.minds_loads() || loads.frame->depth != 0)
+  if (has_cluster_ || races_.minds_loads() || loads.frame->depth != 0 ||
+      (copied_ & parts_of(spread, loads.size)) != 0)
     return false;
-  Read& read = list(loads, parts);
-  read.site = nullptr;
-  read.frame = loads.frame;
-  read.steps = loads.steps;
-  read.count = loads.count;
+  widen_marks(spread, loads.size);
+  if (mark_spread(spread, loads.size)) return false;
+  Listed& listed = list(loads);
+  listed.site = nullptr;
+  listed.frame = loads.frame;
+  listed.steps = loads.steps;
+  listed.count = loads.count;
   return true;
 }
 
-void SharedRaces::stamp_reads() {
+void SharedRaces::stamp_listed() {
   machine::LoadsEvent event;
   event.space = Space::shared;
-  const Address* bases = bases_.data();
-  for (const Read& read : std::span(reads_).first(std::exchange(count_, 0))) {
-    event.state = read.warp;
-    event.block = read.warp->block->number;
-    event.warp = read.warp->index;
-    event.lanes = read.lanes;
-    event.size = read.size;
-    event.addresses = read.addresses;
-    event.addresses.bases = std::exchange(bases, bases + (warp_size >> read.addresses.row_bits));
-    if (read.site != nullptr) {
-      stamp(event, *read.site, read.time);
+  for (const Listed& listed : std::span(listed_).first(std::exchange(count_, 0))) {
+    event.state = listed.warp;
+    event.block = listed.warp->block->number;
+    event.warp = listed.warp->index;
+    event.lanes = listed.lanes;
+    event.size = listed.size;
+    event.kind = listed.kind;
+    event.addresses = listed.addresses;
+    event.addresses.bases = &bases_[listed.first_base];
+    if (listed.site != nullptr) {
+      stamp(event, *listed.site, listed.time);
       continue;
     }
-    event.steps = read.steps;
-    event.count = read.count;
-    event.step = read.steps[0];
-    for_each_load(event, [&](const AccessEvent& each) { stamp(each, sites_->at(*read.frame, *each.step), read.time); });
+    event.steps = listed.steps;
+    event.count = listed.count;
+    event.step = listed.steps[0];
+    for_each_load(event, [&](const AccessEvent& each) { stamp(each, sites_->at(*listed.frame, *each.step), listed.time); });
   }
-  read_ = bases_used_ = 0;
+  bases_used_ = 0;
 }
 
 }  // namespace samebrot::checks

@@ -1,7 +1,7 @@
-// Spares most reads of shared memory their stamps.
+// Spares most accesses to shared memory their stamps.
 //
-// Between two barriers a part of it is mostly only read, or only written. So reads of a part that
-// has not been written are merely listed, and get their stamps if a write follows after all.
+// Between two barriers a word is mostly only read, or only touched by one thread. So plain accesses
+// are merely marked and listed, and get their stamps once another may clash with one of them.
 #pragma once
 
 #include <array>
@@ -16,19 +16,26 @@ class SharedRaces {
  public:
   SharedRaces(BlockOrder& order, BlockRaces& races) : order_(order), races_(races) {}
 
-  void start_block(KernelSites& sites, std::size_t shared_bytes);
+  void start_block(KernelSites& sites, std::size_t shared_bytes, bool has_cluster);
   void check(const AccessEvent& event, const Site& site, Spread spread);
-  /// False if they must be checked now, one by one.
+  /// False if they must be checked one by one.
   bool put_off(const machine::LoadsEvent& loads, Spread spread);
   /// Before any threads synchronise, other than a whole warp or the whole block.
   void catch_up() {
-    if (count_ != 0) stamp_reads();
+    if (count_ != 0) stamp_listed();
   }
   /// As the whole block passes a barrier.
-  void forget() { count_ = bases_used_ = read_ = written_ = 0; }
+  void forget();
 
  private:
-  struct Read {
+  /// A bit for each of 64 words.
+  struct Marks {
+    std::uint64_t touched = 0, written = 0;
+    /// By several threads, for all that is known.
+    std::uint64_t shared = 0;
+  };
+
+  struct Listed {
     const machine::Warp* warp;
     /// Null for those of a LoadsEvent, in the kernel's own frame.
     const Site* site;
@@ -38,24 +45,40 @@ class SharedRaces {
     Mask lanes;
     std::uint32_t size;
     Time time;
-    /// Its bases are the next in `bases_`.
+    AccessEvent::Kind kind;
+    /// Its bases start there in `bases_`.
+    std::uint32_t first_base;
     machine::LaneAddresses addresses;
   };
 
-  [[nodiscard]] std::uint64_t parts_of(const AccessEvent& event, Spread spread) const;
-  Read& list(const AccessEvent& event, std::uint64_t parts);
+  /// Calls visit(marks, bits) for the words of these bytes.
+  template <class Visit>
+  void for_each_mark(Address first, std::uint64_t bytes, const Visit& visit);
+  void widen_marks(Spread spread, std::uint32_t size);
+  /// These mark its words, and return whether it may clash with an earlier access or with itself.
+  /// The first takes it to read all that lies between.
+  bool mark_spread(Spread spread, std::uint32_t size);
+  bool mark_exactly(const AccessEvent& event, bool is_repeat);
+  /// Whether each lane has lately touched the same bytes.
+  [[nodiscard]] bool repeats(const AccessEvent& event) const;
+  [[nodiscard]] std::uint64_t parts_of(Spread spread, std::uint32_t size) const;
+  Listed& list(const AccessEvent& event);
   void stamp(const AccessEvent& event, const Site& site, Time time);
-  void stamp_reads();
+  void stamp_listed();
 
   BlockOrder& order_;
   BlockRaces& races_;
   KernelSites* sites_ = nullptr;
+  bool has_cluster_ = false;
   Runs runs_;
-  std::vector<Read> reads_;
+  std::vector<Marks> marks_;
+  /// Those in use lie between these.
+  std::size_t lowest_mark_ = 0, end_of_marks_ = 0;
+  std::vector<Listed> listed_;
   std::vector<Address> bases_;
-  std::size_t count_ = 0, bases_used_ = 0;
-  /// A bit for each part. A copy may be in flight across barriers.
-  std::uint64_t read_ = 0, written_ = 0, copied_ = 0;
+  std::uint32_t count_ = 0, bases_used_ = 0;
+  /// A bit for each of 64 parts, since a copy may be in flight across barriers.
+  std::uint64_t copied_ = 0;
   unsigned part_bits_ = 0;
 };
 

@@ -39,6 +39,7 @@ KernelSites::KernelSites(const machine::Kernel& kernel)
       has_swap = has_swap || opcode.has(ptx::Modifier::cas);
       has_atomic_and =
           has_atomic_and || (opcode.is(Op::atom, Op::red) && opcode.has(ptx::Modifier::and_));
+      has_fetch = has_fetch || opcode.is(Op::tex, Op::tld4);
       has_barrier = has_barrier || opcode.is(Op::bar);
       has_cluster_barrier = has_cluster_barrier || opcode.is(Op::cluster_barrier);
       has_system_fence = has_system_fence || (opcode.is(Op::fence) && scope == ThreadScope::sys);

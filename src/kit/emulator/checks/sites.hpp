@@ -92,7 +92,7 @@ class KernelSites {
   const Origins origins;
   /// An arrival at an mbarrier or a cluster's barrier counts as one.
   bool has_strong_write = false;
-  bool has_swap = false, has_barrier = false, has_atomic_and = false;
+  bool has_swap = false, has_barrier = false, has_atomic_and = false, has_fetch = false;
   bool has_cluster_barrier = false, has_system_fence = false;
   /// Whether a fence, or an access that acquires or releases, reaches other launches.
   bool has_wide_fence = false;

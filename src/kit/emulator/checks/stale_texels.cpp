@@ -3,9 +3,9 @@
 namespace samebrot::checks {
 
 void check_fetch(Tally& tally, const AccessEvent& event, const Site& site,
-                 std::span<const Run> runs, Footprint& footprint, Footprint::Notes& notes) {
+                 std::span<const Run> runs, FootprintNotes& footprint) {
   for (const Run& run : runs) {
-    if (!footprint.has_written(run, notes)) continue;
+    if (!footprint.has_written(run)) continue;
     tally.note({Hazard::race, &site, &site}, event.block, 1, [&] {
       return Description{
           "race with the texture cache on " + tally.name_memory(event, Space::global, run.first),

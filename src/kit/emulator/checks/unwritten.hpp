@@ -19,6 +19,7 @@ class SharedCauses {
   void start(std::size_t bytes, std::size_t known);
 
   [[nodiscard]] bool are_known(Address first, std::uint64_t count) const {
+    if (first % 64 + count < 64) return (~known_[first / 64] >> first % 64 & ((std::uint64_t{1} << count) - 1)) == 0;
     std::uint64_t missing = 0;
     for_each_bit_word(first, count, [&](std::uint64_t word, std::uint64_t bits) { missing |= bits & ~known_[word]; });
     return missing == 0;

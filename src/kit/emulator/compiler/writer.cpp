@@ -193,7 +193,10 @@ class Writer {
   void write_action() {
     hand_over_operands();
     registers_.unpack(step().guard);
-    ir_.line("br label %{}\n{}:", add_exit(Exit::Kind::acts, index_), ir_.new_name());
+    const Exit::Kind kind = !plan_.is_certain(step()) ? Exit::Kind::acts
+                            : is_exit(step()) ? Exit::Kind::ends
+                            : is_plain_barrier(step()) ? Exit::Kind::synchronises : Exit::Kind::acts;
+    ir_.line("br label %{}\n{}:", add_exit(kind, index_), ir_.new_name());
     for (const Place place : results()) registers_.leave_to_frame(place);
   }
 

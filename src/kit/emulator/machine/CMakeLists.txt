@@ -4,7 +4,7 @@ samebrot_add_layer(machine EMULATOR TOGETHER
     bulk_copies.cpp cluster.cpp cluster_instructions.cpp collectives.cpp control.cpp decode.cpp
     directives.cpp filter.cpp flow.cpp fragments.cpp frame.cpp heap.cpp launch.cpp
     linker.cpp matrix_products.cpp matrix_transfers.cpp memory.cpp memory_barriers.cpp names.cpp
-    hearing.cpp native.cpp tiers.cpp
+    hearing.cpp native.cpp native_round.cpp tiers.cpp
     pages_${system}.cpp position.cpp printf.cpp program.cpp registers.cpp reporter.cpp sampling.cpp
     schedule.cpp special.cpp stack.cpp standstill.cpp tensor_copies.cpp texture_instructions.cpp transfers.cpp
     types.cpp warp.cpp warpgroups.cpp

@@ -1,4 +1,6 @@
 // The barriers of a block. A warp arrives once all its lanes have, and exits count.
+#include "machine/barriers.hpp"
+
 #include <bit>
 #include <utility>
 
@@ -18,7 +20,7 @@ std::uint32_t uniform(const Group& group, Operand index) {
   return operand_in<std::uint32_t>(*group.frame, *group.step, index)[first_lane(group.lanes)];
 }
 
-void release(Warp& warp, const Barrier& barrier) {
+inline void release(Warp& warp, const Barrier& barrier) {
   for (Group& group : warp.groups) {
     const auto mode = static_cast<Mode>(group.step->detail);
     if (mode == Mode::count) {
@@ -33,33 +35,6 @@ void release(Warp& warp, const Barrier& barrier) {
     group.wait = Group::Wait::none;
   }
   warp.at_barrier = 0;
-}
-
-void release_if_complete(Block& block, Barrier& barrier) {
-  const unsigned expected = (barrier.threads_expected + warp_size - 1) / warp_size;
-  const bool complete = expected == 0 ? barrier.warps_arrived >= block.warps_alive
-                                      : barrier.warps_arrived >= expected;
-  // What is missing then can only be warps that have exited.
-  const bool all_wait = barrier.warps_waiting == block.warps_alive;
-  if (!complete && !all_wait) return;
-  const auto opened = static_cast<std::uint32_t>(&barrier - block.barriers.data());
-  tell(block, &Wants::order,
-       [&](KernelListener& listener) { listener.barrier_opens(opened, barrier.waiting, all_wait); });
-  bool are_at_work = true;
-  for_each_lane(barrier.waiting, [&](unsigned index) {
-    release(block.warps[index], barrier);
-    if (std::exchange(block.warps[index].has_failed_wait, false)) are_at_work = false;
-  });
-  if (are_at_work) block.cluster.failed_waits = 0;
-  barrier = {};
-  block.barriers_in_use &= ~(1U << opened);
-}
-
-void wait_at(Warp& warp, Barrier& barrier) {
-  barrier.waiting |= 1U << warp.index;
-  ++barrier.warps_waiting;
-  // The first warp, and not the last to come, is then the first to go on.
-  warp.give_way();
 }
 
 void arrive_as_warp(Warp& warp) {
@@ -102,24 +77,36 @@ bool arrive(Warp& warp, const Step& step, Mask lanes) {
   return false;
 }
 
-// __syncthreads(), whose commonest case is quick.
 bool synchronise(Warp& warp, const Step& step, Mask lanes) {
   if (lanes != warp.alive) return arrive(warp, step, lanes);
-  Block& block = *warp.block;
-  Barrier& barrier = block.barriers.front();
   warp.groups.emplace_back(warp.frame, &step, lanes, Group::Wait::barrier);
-  warp.at_barrier = lanes;
-  tell_of_order(warp, *warp.frame, step, lanes, &KernelListener::met_barrier,
-                BarrierEvent::Kind::block, BarrierEvent::Deed::arrives, 0U);
-  block.barriers_in_use |= 1U;
-  barrier.threads_expected = 0;
-  barrier.has_false = true;
-  wait_at(warp, barrier);
-  if (++barrier.warps_arrived >= block.warps_alive) release_if_complete(block, barrier);
+  synchronise_whole(warp, step);
   return false;
 }
 
 }  // namespace
+
+void release_if_complete(Block& block, Barrier& barrier) {
+  const unsigned expected = (barrier.threads_expected + warp_size - 1) / warp_size;
+  const bool complete = expected == 0 ? barrier.warps_arrived >= block.warps_alive
+                                      : barrier.warps_arrived >= expected;
+  // What is missing then can only be warps that have exited.
+  const bool all_wait = barrier.warps_waiting == block.warps_alive;
+  if (!complete && !all_wait) return;
+  const auto opened = static_cast<std::uint32_t>(&barrier - block.barriers.data());
+  tell(block, &Wants::order,
+       [&](KernelListener& listener) { listener.barrier_opens(opened, barrier.waiting, all_wait); });
+  bool are_at_work = true;
+  for_each_lane(barrier.waiting, [&](unsigned index) {
+    release(block.warps[index], barrier);
+    if (std::exchange(block.warps[index].has_failed_wait, false)) are_at_work = false;
+  });
+  if (are_at_work) block.cluster.failed_waits = 0;
+  barrier = {};
+  block.barriers_in_use &= ~(1U << opened);
+}
+
+bool is_plain_barrier(const Step& step) { return step.kind == Step::Kind::act && step.act == synchronise; }
 
 void settle_barriers(Warp& warp) {
   if (warp.alive == 0) {

@@ -187,6 +187,8 @@ void decode_jump_table(Builder& builder) {
 
 }  // namespace
 
+bool is_exit(const Step& step) { return step.kind == Step::Kind::act && step.act == exit_thread; }
+
 void stop_as_unsupported(Builder& builder, const std::string& what) {
   add_stop(builder, Outcome::Kind::unsupported, "reaches " + what + ", which is not emulated");
 }

@@ -69,11 +69,14 @@ class FramePool {
         own_shared_(shared_of_rank(rank)),
         spare_(code.routines.size()) {}
 
-  Frame& take(const Routine& routine) {
+  /// The one that take() would give.
+  Frame& next(const Routine& routine) {
     std::vector<Frame*>& spare = spare_[routine.index];
-    if (spare.empty()) return make(routine);
-    Frame& frame = *spare.back();
-    spare.pop_back();
+    return *(spare.empty() ? spare.emplace_back(&make(routine)) : spare.back());
+  }
+  Frame& take(const Routine& routine) {
+    Frame& frame = next(routine);
+    spare_[routine.index].pop_back();
     frame.is_new = true;
     frame.native = nullptr;
     return frame;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "machine/cluster.hpp"
+#include "machine/native_turn.hpp"
 #include "machine/reporter.hpp"
 
 namespace samebrot::machine {
@@ -71,22 +71,6 @@ bool pack_register(Frame& frame, const PackedRegister& packed, unsigned width, M
   const Mask trues = *reinterpret_cast<const Mask*>(frame.registers() + packed.at) & lanes;
   frame.packed[packed.slot] = trues != 0 ? 1 : 0;
   return trues == 0 || trues == lanes;
-}
-
-void give_slots(Frame& frame, const NativeCode& code) {
-  if (std::exchange(frame.packed_for, &code) != &code) frame.packed.assign(code.slots, 0);
-}
-
-void adopt(Frame& frame, const NativeCode& code, const Step* step, std::uint32_t entry, Mask lanes) {
-  if (std::exchange(frame.is_new, false)) {
-    for (const std::int32_t at : code.unwritten)
-      std::memset(frame.registers() + at, 0, isa::bytes_of(frame.routine->bank_at(at)));
-  }
-  frame.native = &code;
-  frame.packed_at = step;
-  frame.packed_entry = entry;
-  frame.packed_lanes = lanes;
-  frame.last_failure = nullptr;
 }
 
 // False unless the lanes are where the code expects them, and their registers have its shapes.
@@ -164,73 +148,45 @@ Attempt give_up(Warp& warp, Frame& frame, const NativeCode::Exit& exit, Mask act
   return Attempt::gave_up;
 }
 
-Attempt run_packed(Warp& warp, Frame& frame) {
-  using enum NativeCode::Exit::Kind;
-  warp.frame = &frame;
-  const NativeCode& code = *frame.native;
-  Block& block = *warp.block;
-  NativeLink& link = warp.link;
-  std::byte* const registers = frame.registers();
-  std::uint32_t entry = frame.packed_entry;
-  for (Mask active = frame.packed_lanes;;) {
-    const std::int32_t repeats = warp.idle_polls < polls_of_a_spin ? warp.repeats_left : 0;
-    link.repeats_left = repeats;
-    const std::uint64_t ending = code.run(registers, frame.packed.data(), &link, entry, active);
-    warp.repeats_left -= repeats - link.repeats_left;
-    block.native_work += 1U + static_cast<std::uint32_t>(repeats - link.repeats_left);
-    if (const std::uint32_t spaces = std::exchange(link.stored, 0)) {
-      const bool is_global = (spaces >> static_cast<unsigned>(Space::global) & 1U) != 0;
-      block.cluster.note_store(warp, is_global ? Space::global : Space::shared);
-    }
+}  // namespace
 
-    const NativeCode::Exit& exit = code.exits[ending >> warp_size];
-    const Step& step = *exit.step;
-    active = static_cast<Mask>(ending);
-    entry = exit.entry;
-    if (exit.kind == gives_up) [[unlikely]]
-      return give_up(warp, frame, exit, active);
+void adopt(Frame& frame, const NativeCode& code, const Step* step, std::uint32_t entry, Mask lanes) {
+  if (std::exchange(frame.is_new, false)) {
+    for (const std::int32_t at : code.unwritten)
+      std::memset(frame.registers() + at, 0, isa::bytes_of(frame.routine->bank_at(at)));
+  }
+  frame.native = &code;
+  frame.packed_at = step;
+  frame.packed_entry = entry;
+  frame.packed_lanes = lanes;
+  frame.last_failure = nullptr;
+}
+
+Attempt follow(Warp& warp, Frame& frame, Ending ending) {
+  using enum NativeCode::Exit::Kind;
+  for (;; ending = enter(warp, frame, *frame.native, ending.exit->entry, ending.active)) {
+    const auto [exit, active] = ending;
+    const Step& step = *exit->step;
+    if (exit->kind == gives_up) [[unlikely]]
+      return give_up(warp, frame, *exit, active);
     const Mask elsewhere = frame.lanes & ~active;
     Mask going_on = active;
-    if (exit.kind == leaves) {
-      tell_of_order(warp, frame, step, link.leaving, &KernelListener::leaving);
+    if (exit->kind == leaves) {
+      tell_of_order(warp, frame, step, warp.link.leaving, &KernelListener::leaving);
       if (!warp.is_traced) continue;
     } else {
-      const Mask lanes = active & (*reinterpret_cast<Mask*>(registers + step.guard) ^ step.flip);
+      const Mask lanes = active & (*reinterpret_cast<Mask*>(frame.registers() + step.guard) ^ step.flip);
       const bool goes_on = lanes == 0 || step.act(warp, step, lanes);
       if (goes_on && !warp.is_traced) continue;
       if (!goes_on) going_on &= ~lanes;
     }
     frame.packed_at = &step + 1;
     frame.packed_lanes = active;
-    frame.packed_entry = entry;
+    frame.packed_entry = exit->entry;
     if (elsewhere != 0) give_back_waiting_lanes(warp, frame, &step);
     if (going_on != 0) warp.groups.emplace_back(&frame, &step + 1, going_on);
     return Attempt::ran;
   }
-}
-
-bool is_back(const Group& group) {
-  const Frame& frame = *group.frame;
-  return frame.native != nullptr && group.step == frame.packed_at && group.lanes == frame.packed_lanes;
-}
-
-}  // namespace
-
-void start_natively(Warp& warp) {
-  Block& block = *warp.block;
-  if (const NativeCode* code = block.tiers.front().code(block, block.body)) {
-    give_slots(*warp.frame, *code);
-    adopt(*warp.frame, *code, block.body.steps.data(), 0, warp.alive);
-  }
-}
-
-Attempt resume_natively(Warp& warp) {
-  if (warp.groups.size() != 1 || warp.is_traced || warp.block->is_watched) return Attempt::declined;
-  const Group& only = warp.groups.front();
-  if (only.wait != Group::Wait::none || !is_back(only)) return Attempt::declined;
-  Frame& frame = *only.frame;
-  warp.groups.clear();
-  return run_packed(warp, frame);
 }
 
 Attempt run_natively(Warp& warp, const Group& group) {
@@ -239,7 +195,7 @@ Attempt run_natively(Warp& warp, const Group& group) {
   Tier& tier = block.tiers[frame.routine->index];
   const NativeCode* const code = tier.code(block, *frame.routine);
   if (code == nullptr || has_rival(warp, frame)) return Attempt::declined;
-  if (frame.native != code || !is_back(group)) {
+  if (!is_back(group, *code)) {
     if (frame.native != nullptr) unpack(warp, group);
     if (!pack(warp, group, *code)) {
       // A guess that has failed may leave a register out of shape for long.
@@ -248,7 +204,8 @@ Attempt run_natively(Warp& warp, const Group& group) {
     }
   }
   if (!warp.groups.empty()) take_waiting_lanes(warp, frame);
-  return run_packed(warp, frame);
+  warp.frame = &frame;
+  return follow(warp, frame, enter(warp, frame, *code, frame.packed_entry, group.lanes));
 }
 
 const Step* next_entry(Warp& warp, const Group& group) {

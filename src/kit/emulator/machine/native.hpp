@@ -16,6 +16,7 @@
 
 namespace samebrot::machine {
 
+struct Block;
 struct Group;
 
 /// Who tells listeners of a kind of access.
@@ -102,6 +103,9 @@ struct NativeCode {
     enum class Kind : std::uint8_t {
       /// The step is an action, whose operands are in the frame.
       acts,
+      /// The same, for an exit and for a plain barrier that have no guard.
+      ends,
+      synchronises,
       /// The step is a branch that has been taken, and that listeners are to hear of.
       leaves,
       /// The interpreter is to go on from the step.
@@ -144,6 +148,10 @@ enum class IndexRegister : std::uint8_t { thread, block, lane };
 /// For a step that reads %tid, %ctaid or %laneid. Its `detail` is the axis.
 std::optional<IndexRegister> index_read_by(const Step& step);
 
+bool is_exit(const Step& step);
+/// A __syncthreads(), with no count or predicate.
+bool is_plain_barrier(const Step& step);
+
 class Compiler {
  public:
   /// Null if it cannot. The `uncommon` steps get no code that may give up. Any thread may call it.
@@ -162,10 +170,8 @@ enum class Attempt : std::uint8_t { declined, ran, gave_up };
 /// For lanes that have been taken out of the warp's groups. Unless it declines, it puts them back.
 /// If it has given up, the interpreter must take the next step.
 Attempt run_natively(Warp& warp, const Group& group);
-/// The same for a warp whose lanes are all where the host's code has left them, which is quicker.
-Attempt resume_natively(Warp& warp);
-/// Lets that work for a warp that has just started, if there is code.
-void start_natively(Warp& warp);
+/// As Block::run_round(), for a block that is not watched and has the emulator's own order.
+bool run_round_natively(Block& block, const NativeCode& code);
 /// Makes their frame ready for the interpreter.
 void unpack(Warp& warp, const Group& group);
 /// The next step at which the host's code may take them, or null.

@@ -12,8 +12,6 @@
 namespace samebrot::machine {
 namespace {
 
-// Turns are counted in loops, never in time, so that every run takes the same ones.
-constexpr std::int32_t repeats_in_a_turn = 16384;
 
 bool can_run(const Group& group) { return group.wait == Group::Wait::none; }
 
@@ -119,27 +117,6 @@ void execute(Warp& warp, const Pick& chosen, const Step* entry) {
   warp.block->tiers[frame->routine->index].note_interpreted(taken + 1);
 }
 
-bool take_turns(Warp& warp, Attempt attempt) {
-  const Block& block = *warp.block;
-  bool ran = attempt != Attempt::declined;
-  while (warp.repeats_left > 0) {
-    const Pick chosen = pick(warp.groups);
-    if (chosen.group.lanes == 0) break;
-    ran = true;
-    const bool is_watched = block.is_watched || warp.is_traced;
-    attempt = is_watched || attempt == Attempt::gave_up ? Attempt::declined
-                                                        : run_natively(warp, chosen.group);
-    if (attempt != Attempt::declined) continue;
-    unpack(warp, chosen.group);
-    if (is_watched) {
-      execute<true>(warp, chosen, nullptr);
-    } else {
-      execute<false>(warp, chosen, next_entry(warp, chosen.group));
-    }
-  }
-  return ran;
-}
-
 }  // namespace
 
 void LocalMemory::clear_used() {
@@ -181,23 +158,39 @@ void Warp::start() {
   }
   groups.clear();
   groups.emplace_back(frame, body.steps.data(), alive);
-  if (!block->is_watched) start_natively(*this);
   idle_polls = at_cluster_barrier = owes_cluster_wait = 0;
   is_traced = has_failed_wait = false;
   started = true;
 }
 
 bool Warp::run() {
-  repeats_left = repeats_in_a_turn;
-  polled = false;
-  Attempt attempt = resume_natively(*this);
-  if (attempt == Attempt::ran && (repeats_left <= 0 || alive == 0)) return true;
-  if (attempt == Attempt::declined && std::ranges::none_of(groups, can_run)) {
+  if (std::ranges::none_of(groups, can_run)) {
     for (Group& group : groups) {
       if (group.wait == Group::Wait::politely) group.wait = Group::Wait::none;
     }
   }
-  return take_turns(*this, attempt);
+  begin_turn();
+  return take_turns(Attempt::declined);
+}
+
+bool Warp::take_turns(Attempt attempt) {
+  bool ran = attempt != Attempt::declined;
+  while (repeats_left > 0) {
+    const Pick chosen = pick(groups);
+    if (chosen.group.lanes == 0) break;
+    ran = true;
+    const bool is_watched = block->is_watched || is_traced;
+    attempt = is_watched || attempt == Attempt::gave_up ? Attempt::declined
+                                                        : run_natively(*this, chosen.group);
+    if (attempt != Attempt::declined) continue;
+    unpack(*this, chosen.group);
+    if (is_watched) {
+      execute<true>(*this, chosen, nullptr);
+    } else {
+      execute<false>(*this, chosen, next_entry(*this, chosen.group));
+    }
+  }
+  return ran;
 }
 
 void Warp::stop(Outcome::Kind kind, const Step& step, unsigned lane,

@@ -14,6 +14,8 @@ namespace samebrot::machine {
 
 struct Block;
 
+/// Turns are counted in loops, never in time, so that every run takes the same ones.
+constexpr std::int32_t repeats_in_a_turn = 16384;
 /// After so many with no store, a loop is taken for a wait.
 constexpr std::uint32_t polls_of_a_spin = 64;
 
@@ -82,6 +84,12 @@ struct Warp {
   /// Runs until its lanes all wait or have exited, or until other warps are due. False if none of
   /// them could run.
   bool run();
+  /// Its two halves. `attempt` is what has come of the turn so far.
+  void begin_turn() {
+    repeats_left = repeats_in_a_turn;
+    polled = false;
+  }
+  bool take_turns(Attempt attempt);
 
   /// An operand of the running step, lane by lane. An action whose steps can have more operands
   /// than Step::at holds must say so.
