@@ -15,7 +15,9 @@ bool is_valid_own_store(const AccessEvent& event) {
       event.space == Space::shared ? event.state->block->shared.size() : event.frame->local_end;
   constexpr Address sign = Address{1} << 63U;
   Address bits = 0;
-  for_each_range(event, [&](Address first, std::uint32_t bytes) { bits |= first | ((end - bytes - first) & sign); });
+  for_each_range(event, [&](Address first, std::uint32_t bytes) {
+    bits |= first | ((end - bytes - first) & sign);
+  });
   return (bits & ((event.size - 1) | sign)) == 0;
 }
 
@@ -81,9 +83,12 @@ void BlockChecks::forget_block() {
   order_.end();
 }
 
-inline BlockChecks::Region* BlockChecks::region_of(const machine::Step& step, Address address) {
-  std::uint8_t& last = last_regions_[reinterpret_cast<std::uintptr_t>(&step) / sizeof step % last_regions_.size()];
-  if (address - regions_[last].first >= regions_[last].size && !find_region(address, last)) [[unlikely]]
+SAMEBROT_INLINE BlockChecks::Region* BlockChecks::region_of(const machine::Step& step,
+                                                            Address address) {
+  std::uint8_t& last =
+      last_regions_[reinterpret_cast<std::uintptr_t>(&step) / sizeof step % last_regions_.size()];
+  if (address - regions_[last].first >= regions_[last].size && !find_region(address, last))
+      [[unlikely]]
     return nullptr;
   return &regions_[last];
 }
@@ -97,8 +102,8 @@ bool BlockChecks::find_region(Address address, std::uint8_t& number) {
   std::shared_ptr<Buffer> buffer = launch_->buffers.find(address);
   if (!buffer) return false;
   number = static_cast<std::uint8_t>(regions_found_++ % regions_.size());
-  regions_[number] = {buffer, buffer->address, buffer->size, launch_->memory.bytes_at(buffer->address),
-            launch_->may_write(*buffer)};
+  regions_[number] = {buffer, buffer->address, buffer->size,
+                      launch_->memory.bytes_at(buffer->address), launch_->may_write(*buffer)};
   return true;
 }
 
@@ -135,8 +140,7 @@ void BlockChecks::access_region(const AccessEvent& event, const Site& site,
   if (site.observes) footprint.add(Touch::observes, runs, site);
   // An atomic that changes nothing is a poll.
   if (!site.observes || (!reads && event.unchanged != event.lanes)) {
-    footprint.add(reads ? Touch::reads : write_of(site),
-                           runs, site);
+    footprint.add(reads ? Touch::reads : write_of(site), runs, site);
     if (!reads && launch_->sites->has_fetch) footprint.show_writes(runs, site);
   }
   unwritten_.access_global(event, site, runs, *region.buffer);
@@ -179,7 +183,7 @@ void BlockChecks::accessed(const AccessEvent& event) {
   order_.synchronise(event, site);
 }
 
-inline bool BlockChecks::are_known(const machine::LoadsEvent& loads) {
+SAMEBROT_INLINE bool BlockChecks::are_known(const machine::LoadsEvent& loads) {
   if (loads.space == Space::parameter) return true;
   if (loads.space == Space::shared) return unwritten_.are_known_in_shared(loads);
   const Region* const region = region_of(*loads.step, loads.addresses[first_lane(loads.lanes)]);
@@ -189,9 +193,16 @@ inline bool BlockChecks::are_known(const machine::LoadsEvent& loads) {
 inline void BlockChecks::take_loads(const machine::LoadsEvent& loads) {
   if (loads.space == Space::global) {
     const Region& region = *region_of(*loads.step, loads.addresses[first_lane(loads.lanes)]);
+    KernelSites& sites = *launch_->sites;
+    if (!region.may_be_written && loads.is_gapless && !sites.has_swap) {
+      const Site& first = sites.at(loads);
+      return footprint.add_reads(
+          loads, loads.reach, first,
+          loads.count == 1 ? first : sites.at(*loads.frame, *loads.steps[loads.count - 1]));
+    }
     return for_each_load(loads, [&](const AccessEvent& event) {
-      const Site& site = launch_->sites->at(event);
-      footprint.add(Touch::reads, event, site);
+      const Site& site = sites.at(event);
+      footprint.add_reads(event, 0, site, site);
       if (!region.may_be_written) return;
       races_.begin(event, site, order_.stamp());
       races_.check_global(find_runs(event, runs_), region.first, region.bytes);
@@ -202,7 +213,9 @@ inline void BlockChecks::take_loads(const machine::LoadsEvent& loads) {
     spread.highest += static_cast<std::int32_t>(loads.reach);
     // One that a store may repeat has its words marked exactly.
     const bool is_alone = loads.count == 1 && loads.addresses.stride == loads.size;
-    if (!is_alone && is_within_bounds(loads, launch_->sites->at(loads), spread) && shared_.put_off(loads, spread)) return;
+    if (!is_alone && is_within_bounds(loads, launch_->sites->at(loads), spread) &&
+        shared_.put_off(loads, spread))
+      return;
   }
   for_each_load(loads, [&](const AccessEvent& event) { accessed(event); });
 }
@@ -232,7 +245,8 @@ void BlockChecks::met_barrier(const machine::BarrierEvent& event) {
     barriers_.check_mask(event);
     values_.exchange(event);
   }
-  const bool is_whole = event.kind == warp && event.lanes == all_lanes && event.members[0] == all_lanes;
+  const bool is_whole =
+      event.kind == warp && event.lanes == all_lanes && event.members[0] == all_lanes;
   if (!is_whole) shared_.catch_up();
   if (event.kind == memory) order_.add_to_phase(event, copies_.meet(event));
   order_.meet(event);

@@ -16,10 +16,10 @@ class FootprintNotes {
   void start(Footprint& of_launch) { footprint_ = &of_launch; }
 
   /// A plain store is added before it is made.
-  void add(Touch touch, std::span<const Run> runs, const Site& site) {
-    for (const Run& run : runs) add(touch, run.first, run.bytes, site);
-  }
-  void add(Touch touch, const AccessEvent& event, const Site& site);
+  void add(Touch touch, std::span<const Run> runs, const Site& site);
+  /// Each lane has read `reach` more bytes than the event says, the last of them at the site
+  /// `last`.
+  void add_reads(const AccessEvent& event, std::uint64_t reach, const Site& site, const Site& last);
   /// It sees only what has been shown, or handed in.
   bool has_written(const Run& run) { return footprint_->has_written(run, arena_); }
 
@@ -41,26 +41,12 @@ class FootprintNotes {
     PageBits bytes{};
   };
 
-  /// They are in one page.
-  void add(Touch touch, Address first, std::uint64_t count, const Site& site) {
-    Note& note = note_for(touch, first, site);
-    for_each_bit_word(first % page_bytes, count, [&](std::uint64_t word, std::uint64_t bits) {
-      note.bytes[word] |= bits;
-      note.words |= std::uint64_t{1} << word;
-    });
-  }
-
-  Note& note_for(Touch touch, Address address, const Site& site) {
-    constexpr std::uint64_t scrambler = 0x9E37'79B9'7F4A'7C15;
-    const Address key = address / page_bytes * page_bytes + static_cast<Address>(touch);
-    Note& note = notes_[(key >> 12U ^ key << 20U) * scrambler >> (64 - note_bits)];
-    if (note.key != key) [[unlikely]]
-      turn_to(note, key, site);
-    if (note.site != &site && (!note.has_other_site || site.is_strong() || site.guesses)) [[unlikely]]
-      add_site(note, site);
-    return note;
-  }
-
+  Note& note_for(Touch touch, Address address, const Site& site, const Site& last);
+  /// The second is not inline.
+  void add_range(Touch touch, Address first, std::uint64_t count, const Site& site,
+                 const Site& last);
+  void add_rest(Touch touch, Address first, std::uint64_t count, const Site& site,
+                const Site& last);
   void turn_to(Note& note, Address key, const Site& site);
   static void add_site(Note& note, const Site& site);
   void hand_in(Note& note);

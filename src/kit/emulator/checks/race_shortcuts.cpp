@@ -177,7 +177,8 @@ inline bool BlockRaces::touch_sector(const Run& run, const PageStamps::Sector& s
 
 inline void BlockRaces::touch_own_sectors(Run& run) {
   const std::uint32_t size = event_->size;
-  if (run.first % sector_bytes != 0 || size > sector_bytes || (common_ & stamp::strong) != 0) return;
+  if (run.first % sector_bytes != 0 || size > sector_bytes || (common_ & stamp::strong) != 0)
+    return;
   std::atomic<SectorStamp>* kept = page_->only_stamps(run.first, arena_);
   if (kept == nullptr) return;
   const unsigned lanes = sector_bytes >> std::countr_zero(size);
@@ -279,27 +280,7 @@ void BlockRaces::check_runs(std::span<const Run> runs, Address first, std::byte*
 }
 
 inline void BlockRaces::store_early(const Run& run, std::byte* bytes) const {
-  const std::size_t size = event_->size;
-  const std::byte* const values = event_->frame->registers() + event_->step->at[0];
-  const auto copy = [&](auto each) {
-    for (std::size_t lane = 0; lane < run.count; ++lane)
-      std::memcpy(bytes + lane * sizeof each,
-                  values + (run.lane + lane) * std::max<std::size_t>(sizeof each, 4), sizeof each);
-  };
-  if (event_->step->operands == 2) {
-    if (size >= 4 && run.count > 1) {
-      std::memcpy(bytes, values + run.lane * size, run.bytes);
-      return;
-    }
-    size == 4   ? copy(std::uint32_t{})
-    : size == 8 ? copy(std::uint64_t{})
-    : size == 2 ? copy(std::uint16_t{})
-                : copy(std::uint8_t{});
-    return;
-  }
-  for (unsigned lane = 0; lane < run.count; ++lane)
-    machine::copy_stored(*event_->frame, *event_->step, run.lane + lane, event_->size,
-                         bytes + lane * size);
+  machine::copy_stored(*event_->frame, *event_->step, run.lane, event_->size, bytes, run.count);
 }
 
 inline BlockRaces::Stamps BlockRaces::stamps_at(std::size_t index) const {

@@ -9,6 +9,7 @@
 
 #include "checks/page_table.hpp"
 #include "checks/sites.hpp"
+#include "samebrot/compat.hpp"
 
 namespace samebrot::checks {
 
@@ -42,34 +43,53 @@ struct Run {
 
 using Runs = std::array<Run, warp_size>;
 
-/// Calls visit(first lane, how many) for those that are side by side in one row.
+/// Calls visit(address of the first, address of the last) for lanes that are side by side in one
+/// row.
 template <class Visit>
-void for_each_stretch(const machine::LaneAddresses& addresses, Mask lanes, const Visit& visit) {
-  const unsigned last_column = addresses.last_column();
-  while (lanes != 0) {
+SAMEBROT_INLINE void for_each_stretch(const machine::LaneAddresses& addresses, Mask lanes,
+                                      const Visit& visit) {
+  const Address* const bases = addresses.bases;
+  const std::uint64_t offset = addresses.offset, stride = addresses.stride;
+  const unsigned row_bits = addresses.row_bits, last_column = addresses.last_column();
+  const bool are_all = lanes == all_lanes;
+  for (unsigned row = 0; are_all ? row < warp_size >> row_bits : lanes != 0; ++row) {
+    unsigned column = 0, more = last_column;
+    if (!are_all) {
+      const unsigned lane = first_lane(lanes);
+      row = lane >> row_bits;
+      column = lane & last_column;
+      more = std::min<unsigned>(std::countr_one(lanes >> lane) - 1, last_column - column);
+      lanes &= all_lanes << lane << more << 1U;
+    }
+    const Address first = bases[row] + offset + column * stride;
+    visit(first, first + more * stride);
+  }
+}
+
+/// Whether those of a row have no gaps between their bytes.
+inline bool has_dense_rows(const AccessEvent& event) {
+  return event.addresses.row_bits != 0 && event.addresses.stride <= event.size;
+}
+
+/// Calls visit(address) for each lane.
+template <class Visit>
+SAMEBROT_INLINE void for_each_address(const AccessEvent& event, const Visit& visit) {
+  const machine::LaneAddresses addresses = event.addresses;
+  for (Mask lanes = event.lanes; lanes != 0; lanes &= lanes - 1) {
     const unsigned lane = first_lane(lanes);
-    const unsigned count = std::min<unsigned>(std::countr_one(lanes >> lane), (lane | last_column) + 1 - lane);
-    visit(lane, count);
-    lanes &= ~(all_lanes >> (warp_size - count) << lane);
+    visit(addresses.row_bits == 0 ? addresses.bases[lane] + addresses.offset : addresses[lane]);
   }
 }
 
 /// Calls visit(first, bytes) for ranges that together are all the bytes of an access.
 template <class Visit>
-void for_each_range(const AccessEvent& event, const Visit& visit) {
-  const machine::LaneAddresses addresses = event.addresses;
+SAMEBROT_INLINE void for_each_range(const AccessEvent& event, const Visit& visit) {
   const std::uint32_t size = event.size;
-  if (addresses.row_bits == 0) {
-    for_each_lane(event.lanes, [&](unsigned lane) { visit(addresses.bases[lane] + addresses.offset, size); });
-  } else if (addresses.stride > size) {
-    for_each_stretch(addresses, event.lanes, [&](unsigned lane, unsigned count) {
-      for (Address address = addresses[lane]; count-- != 0; address += addresses.stride) visit(address, size);
-    });
-  } else {
-    for_each_stretch(addresses, event.lanes, [&](unsigned lane, unsigned count) {
-      visit(addresses[lane], static_cast<std::uint32_t>(size + (count - 1) * addresses.stride));
-    });
-  }
+  if (!has_dense_rows(event))
+    return for_each_address(event, [&](Address first) { visit(first, size); });
+  for_each_stretch(event.addresses, event.lanes, [&](Address first, Address last) {
+    visit(first, static_cast<std::uint32_t>(last - first) + size);
+  });
 }
 
 /// Calls visit(event) for each of the loads.
@@ -79,7 +99,8 @@ void for_each_load(const machine::LoadsEvent& loads, const Visit& visit) {
   AccessEvent event = loads;
   for (const machine::Step* step : std::span(loads.steps, loads.count)) {
     event.step = step;
-    event.addresses.offset = loads.addresses.offset + static_cast<Address>(step->displacement - loads.step->displacement);
+    event.addresses.offset = loads.addresses.offset +
+                             static_cast<Address>(step->displacement - loads.step->displacement);
     visit(event);
   }
 }
@@ -97,9 +118,7 @@ struct Spread {
         take(addresses.bases[lane] + addresses.offset, addresses.bases[lane] + addresses.offset);
       return;
     }
-    for_each_stretch(addresses, event.lanes, [&](unsigned lane, unsigned count) {
-      take(addresses[lane], addresses[lane] + (count - 1) * addresses.stride);
-    });
+    for_each_stretch(addresses, event.lanes, take);
   }
 
   std::int32_t lowest = INT32_MAX, highest = INT32_MIN;
@@ -122,7 +141,7 @@ inline std::span<Run> find_runs(const AccessEvent& event, Runs& runs) {
     const Address first = addresses[0], second = addresses[warp_size / 2];
     const std::uint32_t half = warp_size / 2 * size;
     if (std::max(first % page_bytes, second % page_bytes) + half <= page_bytes &&
-        (second != first + half || second % page_bytes != 0 )) {
+        (second != first + half || second % page_bytes != 0)) {
       const bool are_one = second == first + half;
       runs[0] = {first, are_one ? 2 * half : half, 0, are_one ? warp_size : warp_size / 2};
       runs[1] = {second, half, warp_size / 2, warp_size / 2};
@@ -130,7 +149,8 @@ inline std::span<Run> find_runs(const AccessEvent& event, Runs& runs) {
     }
   }
   if (event.lanes == all_lanes && addresses[1] - addresses[0] > size &&
-      (addresses.row_bits == 0 ? is_scattered(addresses.bases, size) : addresses.last_column() == warp_size - 1)) {
+      (addresses.row_bits == 0 ? is_scattered(addresses.bases, size)
+                               : addresses.last_column() == warp_size - 1)) {
     for (unsigned lane = 0; lane < warp_size; ++lane) runs[lane] = {addresses[lane], size, lane};
     return runs;
   }

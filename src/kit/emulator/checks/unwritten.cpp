@@ -24,6 +24,22 @@ void SharedCauses::start(std::size_t bytes, std::size_t known) {
   causes_.clear();
 }
 
+bool SharedCauses::are_known(const AccessEvent& event) const {
+  if (has_dense_rows(event) || event.step->is_transfer == 0) {
+    bool are_all = true;
+    for_each_range(event, [&](Address first, std::uint32_t bytes) {
+      are_all = are_all && are_known(first, bytes);
+    });
+    return are_all;
+  }
+  // Each lane is aligned, so its bits are in one word.
+  std::uint64_t missing = 0;
+  for_each_address(event, [&, known = known_.data()](Address first) {
+    missing |= ~known[first / 64] >> first % 64;
+  });
+  return missing << (64 - event.size) == 0;
+}
+
 void SharedCauses::set(Address byte, Cause cause) {
   if (cause == is_known) return make_known(byte, 1);
   known_[byte / 64] &= ~(std::uint64_t{1} << byte % 64);
@@ -179,23 +195,21 @@ bool UnwrittenMemory::are_known_in_shared(const machine::LoadsEvent& loads) cons
   const SharedCauses& causes = shared_[loads.owner];
   const Spread spread(loads);
   const auto first = static_cast<Address>(spread.lowest);
-  if (causes.are_known(first, static_cast<Address>(spread.highest) - first + loads.reach + loads.size)) return true;
+  if (causes.are_known(first,
+                       static_cast<Address>(spread.highest) - first + loads.reach + loads.size))
+    return true;
   bool are_all = true;
-  for_each_load(loads, [&](const AccessEvent& event) {
-    for_each_range(event, [&](Address start, std::uint32_t bytes) { are_all &= causes.are_known(start, bytes); });
-  });
+  for_each_load(loads,
+                [&](const AccessEvent& event) { are_all = are_all && causes.are_known(event); });
   return are_all;
 }
 
 inline bool UnwrittenMemory::settle_in_shared(const AccessEvent& event) {
   SharedCauses& causes = shared_[event.owner];
-  bool are_all = true;
-  if (event.kind == AccessEvent::Kind::store) {
-    for_each_range(event, [&](Address first, std::uint32_t bytes) { causes.make_known(first, bytes); });
-  } else {
-    for_each_range(event, [&](Address first, std::uint32_t bytes) { are_all &= causes.are_known(first, bytes); });
-  }
-  return are_all;
+  if (event.kind != AccessEvent::Kind::store) return causes.are_known(event);
+  for_each_range(event,
+                 [&](Address first, std::uint32_t bytes) { causes.make_known(first, bytes); });
+  return true;
 }
 
 bool UnwrittenMemory::settle_quickly(const AccessEvent& event) {
@@ -231,11 +245,14 @@ void UnwrittenMemory::access_own(const AccessEvent& event, const Site& site) {
     Bytes room;
     const std::span bytes = std::span(room).first(event.size);
     const Address address = event.addresses[lane];
-    const auto local = [&](std::size_t byte) -> Cause& { return local_[event.warp][local_index(lane, address + byte)]; };
+    const auto local = [&](std::size_t byte) -> Cause& {
+      return local_[event.warp][local_index(lane, address + byte)];
+    };
     for (std::size_t byte = 0; byte < bytes.size(); ++byte)
       bytes[byte] = is_shared ? crossing(shared_[event.owner].at(address + byte)) : local(byte);
     access(event, site, lane, bytes);
-    for (std::size_t byte = 0; event.kind != AccessEvent::Kind::load && byte < bytes.size(); ++byte) {
+    for (std::size_t byte = 0; event.kind != AccessEvent::Kind::load && byte < bytes.size();
+         ++byte) {
       if (is_shared) {
         shared_[event.owner].set(address + byte, crossing(bytes[byte]));
       } else {

@@ -19,13 +19,17 @@ class SharedCauses {
   void start(std::size_t bytes, std::size_t known);
 
   [[nodiscard]] bool are_known(Address first, std::uint64_t count) const {
-    if (first % 64 + count < 64) return (~known_[first / 64] >> first % 64 & ((std::uint64_t{1} << count) - 1)) == 0;
-    std::uint64_t missing = 0;
-    for_each_bit_word(first, count, [&](std::uint64_t word, std::uint64_t bits) { missing |= bits & ~known_[word]; });
-    return missing == 0;
+    const std::uint64_t last = first + count - 1;
+    std::uint64_t bits = UINT64_MAX << first % 64;
+    for (std::uint64_t word = first / 64; word < last / 64; ++word, bits = UINT64_MAX) {
+      if ((bits & ~known_[word]) != 0) return false;
+    }
+    return (bits & ~known_[last / 64]) << (63 - last % 64) == 0;
   }
+  [[nodiscard]] bool are_known(const AccessEvent& event) const;
   void make_known(Address first, std::uint64_t count) {
-    for_each_bit_word(first, count, [&](std::uint64_t word, std::uint64_t bits) { known_[word] |= bits; });
+    for_each_bit_word(first, count,
+                      [&](std::uint64_t word, std::uint64_t bits) { known_[word] |= bits; });
   }
   [[nodiscard]] Cause at(Address byte) const {
     return are_known(byte, 1) ? is_known : causes_.empty() ? never_written : causes_[byte];

@@ -1,6 +1,7 @@
 #include "compiler/plan.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "compiler/arithmetic.hpp"
 #include "compiler/strides.hpp"
@@ -30,21 +31,29 @@ Shape either(Shape a, Shape b) {
 }  // namespace
 
 std::optional<isa::Form> form_of(const Routine& routine, const Step& step) {
-  const ptx::Opcode& opcode = *routine.computations[static_cast<std::size_t>(step.displacement)].opcode;
+  const ptx::Opcode& opcode =
+      *routine.computations[static_cast<std::size_t>(step.displacement)].opcode;
   if (!isa::has_form(opcode)) return std::nullopt;
   return std::bit_cast<isa::Form>(step.detail);
 }
 
-unsigned size_of_transfer(const Step& step) { return transfer_of(step).bytes * (step.operands - 1U); }
+unsigned size_of_transfer(const Step& step) {
+  return transfer_of(step).bytes * (step.operands - 1U);
+}
 
-Plan::Plan(const Routine& of, const machine::Variant& for_variant, const std::vector<bool>& uncommon,
-           Target on)
-    : routine(of), variant(for_variant), target(on), steps(of.steps.size() + 1), uncommon_(uncommon) {
+Plan::Plan(const Routine& of, const machine::Variant& for_variant,
+           const std::vector<bool>& uncommon, Target on)
+    : routine(of),
+      variant(for_variant),
+      target(on),
+      steps(of.steps.size() + 1),
+      uncommon_(uncommon) {
   for (const machine::Constant& constant : routine.constants) constants_[constant.at] = &constant;
   for (std::size_t index = 0; index < routine.steps.size(); ++index) {
     if (is_jump(routine.steps[index])) steps[target_of(index)].is_target = true;
   }
   find_live_registers();
+  find_makers_of_addresses();
   for (const Place place : steps.front().live) shapes_[place] = varying;
   while (follow_shapes()) continue;
 }
@@ -89,6 +98,25 @@ void Plan::find_live_registers() {
       if (!is_constant(step.guard)) insert_in_order(live, step.guard);
       has_grown = has_grown || (steps[index].is_target && live.size() != steps[index].live.size());
       steps[index].live = std::move(live);
+    }
+  }
+}
+
+void Plan::find_makers_of_addresses() {
+  std::set<Place> wanted;
+  for (bool has_grown = true; std::exchange(has_grown, false);) {
+    for (std::size_t index = routine.steps.size(); index-- > 0;) {
+      const Step& step = routine.steps[index];
+      bool is_wanted = false;
+      for (const Place place : operands(index).first(step.results))
+        is_wanted =
+            (is_lasting(place) ? wanted.count(place) : wanted.erase(place)) != 0 || is_wanted;
+      if (step.is_transfer != 0) wanted.insert(operands(index).back());
+      if (!is_wanted || step.kind != Step::Kind::compute) continue;
+      has_grown = !std::exchange(steps[index].makes_address, true) || has_grown;
+      for (const Place place : operands(index).subspan(step.results)) {
+        if (routine.bank_at(place) != isa::Bank::predicate) wanted.insert(place);
+      }
     }
   }
 }
@@ -168,7 +196,8 @@ void Plan::choose_computation(std::size_t index) {
   if (!form || translation_of(*form) == nullptr || (uncommon_[index] && may_doubt(*form))) {
     planned.method = Method::kernel;
     const auto from = planned.operands.begin() + step.results;
-    if (step.results == 1 && is_certain(step) && std::count(from, planned.operands.end(), uniform) == std::ssize(sources))
+    if (step.results == 1 && is_certain(step) &&
+        std::count(from, planned.operands.end(), uniform) == std::ssize(sources))
       planned.shape = uniform;
     return;
   }
@@ -176,7 +205,11 @@ void Plan::choose_computation(std::size_t index) {
   // Truths are kept for the warp or for each lane.
   if (routine.bank_at(operands(index).front()) == isa::Bank::predicate && count != 1) return;
   const auto rule = count < warp_size ? stride_after(*form, sources, variant.width) : std::nullopt;
-  if (!rule || (rule->is_guess && uncommon_[index])) return;
+  // These guesses often fail, as in a loop's count, and pay only in an address.
+  const bool is_rash =
+      ptx::is_one_of(form->op, ptx::Op::min, ptx::Op::max, ptx::Op::div, ptx::Op::rem) &&
+      !planned.makes_address;
+  if (!rule || (rule->is_guess && (uncommon_[index] || is_rash))) return;
   planned.shape = {count, rule->stride};
   if (rule->is_guess) planned.method = Method::guess;
 }

@@ -43,6 +43,8 @@ struct Planned {
   /// Of each operand's register, before it is read or after it is written.
   std::vector<Shape> operands;
   bool is_target = false, is_meeting = false;
+  /// Whether the address of a load or a store may be made of its result.
+  bool makes_address = false;
   /// For a branch: whether it may leave some lanes waiting for others.
   bool parts = false;
   /// The registers that are read from here on before they are written, in order.
@@ -83,6 +85,7 @@ class Plan {
 
  private:
   void find_live_registers();
+  void find_makers_of_addresses();
   /// Returns whether it has found out more than was known.
   bool follow_shapes();
   bool part_at(std::size_t branch);

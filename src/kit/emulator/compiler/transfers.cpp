@@ -54,7 +54,10 @@ std::vector<std::size_t> Transfers::neighbours_of(std::size_t step) const {
         (other.displacement - first.displacement) % size == 0 &&
         static_cast<std::int32_t>(other.displacement) == other.displacement &&
         static_cast<std::int32_t>(first.displacement) == first.displacement)
-      found.insert(std::ranges::upper_bound(found, other.displacement, {}, [&](std::size_t each) { return plan_.routine.steps[each].displacement; }), next);
+      found.insert(std::ranges::upper_bound(
+                       found, other.displacement, {},
+                       [&](std::size_t each) { return plan_.routine.steps[each].displacement; }),
+                   next);
   }
 }
 
@@ -73,44 +76,63 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
                      highest = plan_.routine.steps[group.back()].displacement;
   const Term bytes = field(group.front(), pointer, offsetof(OpenWindow, bytes));
   const Term room = field(group.front(), i64, offsetof(OpenWindow, room));
-  const Term reach = room.like(static_cast<std::uint64_t>(highest - lowest) / size);
+  const std::uint64_t further = static_cast<std::uint64_t>(highest - lowest) / size;
+  const Term reach = room.like(further);
 
   const Manner manner = manner_of(step);
   const Place place = plan_.operands(step).back();
-  Term addresses = (manner == Manner::scattered ? registers_.read(place, varying) : registers_.bases(place)).bits;
+  Term addresses =
+      (manner == Manner::scattered ? registers_.read(place, varying) : registers_.bases(place))
+          .bits;
   if (manner == Manner::adjacent) addresses = addresses.spread(plan_.rows());
   const unsigned bits = addresses.element.bits;
   const Term first = field(group.front(), i64, offsetof(OpenWindow, first)).resized(bits);
   const Term shift = first.like(static_cast<std::uint64_t>(lowest)) - first;
+  const Term offsets = addresses + shift.spread(addresses.count);
   // No window that 32 bits reach has 128 MiB. So an offset that is not aligned turns into one that
   // is too high, and a sign never shows.
-  const auto fits = [&](const Term& offset, const Term& further) {
+  const auto fits = [&](const Term& offset, const Term& more) {
     const Term turned = offset.through("fshr", {offset, offset.like(std::countr_zero(size))});
-    return turned.is("ult", room.through("usub.sat", {further}).resized(bits).spread(offset.count));
+    const Term limit = room.spread(more.count).through("usub.sat", {more});
+    return turned.is("ult", limit.resized(bits).spread(offset.count));
+  };
+  const auto of_rows = [&](const auto& find) {
+    std::vector<Term> each;
+    for (unsigned row = 0; row < offsets.count; ++row)
+      each.push_back(find(lanes_of_row(lanes, row, offsets.count)));
+    return joined(each);
   };
 
   Located located{{}, lowest};
-  Term holds = ir_.constant(i1, 1);
+  Term holds;
   if (manner == Manner::scattered) {
-    const Term offsets = addresses + shift.spread(warp_size);
     holds = (lanes & ~fits(offsets, reach).as(i32)).is("eq", 0);
     located.addresses = {offsets, bytes};
-  }
-  for (unsigned row = 0; manner != Manner::scattered && row < addresses.count; ++row) {
-    const Term some = lanes_of_row(lanes, row, addresses.count), no = ir_.constant(i1, 0);
-    const Term is_idle = addresses.count == 1 && plan_.is_certain(transfer) ? no : some.is("eq", 0);
-    const Term offset = addresses.at(row) + shift;
+    prefetch_next_warp(step, ir_.offset(bytes, offsets.at(warp_size - 1)));
+  } else {
+    const Term no = ir_.constant(i1, 0);
+    const Term is_idle =
+        offsets.count == 1 && plan_.is_certain(transfer)
+            ? no
+            : of_rows([](const Term& some) { return some.resized(64); }).is("eq", 0);
+    Term starts = offsets.resized(64, true), base = bytes;
     if (manner == Manner::adjacent) {
-      const Term before = some.through("cttz", {no}).resized(64), after = some.through("ctlz", {no}).resized(64);
-      const Term of_first = offset + (before * before.like(size)).resized(bits);
-      holds = holds & (is_idle | fits(of_first, reach + (plan_.variant.width - 1) - before - after));
-      located.addresses.push_back(ir_.offset(bytes, offset.resized(64, true)));
+      const Term before =
+          of_rows([&](const Term& some) { return some.through("cttz", {no}).resized(64); });
+      const Term after =
+          of_rows([&](const Term& some) { return some.through("ctlz", {no}).resized(64); });
+      const Term beyond_first = before.like(plan_.variant.width - 1) - before - after;
+      holds = fits(offsets + (before * before.like(size)).resized(bits), beyond_first + further);
     } else {
-      static_assert(sizeof(NativeLink) >= 32, "it is read in place of the widest load's bytes");
-      holds = holds & (is_idle | fits(offset, reach));
-      located.addresses.push_back(choose(is_idle, plan_.is_certain(transfer) ? bytes : ir_.named("%link"),
-                                         ir_.offset(bytes, offset.resized(64))));
+      // An idle row reads too, at a place that is sure to be there.
+      static_assert(sizeof(NativeLink) >= 32, "it has room for the widest load");
+      holds = fits(offsets, reach);
+      starts = choose(is_idle, starts.like(0), starts);
+      if (!plan_.is_certain(transfer)) base = choose(lanes.is("eq", 0), ir_.named("%link"), bytes);
     }
+    holds = ~any(~(is_idle | holds));
+    for (unsigned row = 0; row < starts.count; ++row)
+      located.addresses.push_back(ir_.offset(base, starts.at(row)));
   }
   for (const std::size_t other : group) {
     for (std::int64_t word = 0; word < std::int64_t{size_of_transfer(transfer)}; word += 4)
@@ -118,26 +140,35 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
   }
   const auto kept = std::make_shared<Located>(std::move(located));
   for (const std::size_t other : group) located_[other] = kept;
-  if ((transfer.results != 0 ? plan_.variant.of_loads : plan_.variant.of_stores) != machine::Hearing::none)
+  if ((transfer.results != 0 ? plan_.variant.of_loads : plan_.variant.of_stores) !=
+      machine::Hearing::none)
     note_for_listeners(group, lanes, shift);
   return holds;
 }
 
-void Transfers::note_for_listeners(std::vector<std::size_t> group, const Term& lanes, const Term& shift) {
+void Transfers::note_for_listeners(std::vector<std::size_t> group, const Term& lanes,
+                                   const Term& shift) {
   machine::NativeCode::Heard heard{.steps{}, .first_word = heard_words_};
   for (const std::size_t step : group) heard.steps.push_back(&plan_.routine.steps[step]);
-  heard.reach = static_cast<std::uint64_t>(heard.steps.back()->displacement - heard.steps.front()->displacement);
+  heard.reach = static_cast<std::uint64_t>(heard.steps.back()->displacement -
+                                           heard.steps.front()->displacement);
   heard.size = size_of_transfer(*heard.steps.front());
+  heard.is_gapless =
+      std::ranges::adjacent_find(heard.steps, [&](const Step* one, const Step* next) {
+        return next->displacement - one->displacement > heard.size;
+      }) == heard.steps.end();
 
   // A row of short steps cannot wrap round between its base and a window.
   constexpr std::int64_t longest_stride = 1 << 20;
   Shape shape = plan_.steps[group.front()].operands.back();
   if (shape.stride != 0)
-    shape = shape.stride > 0 && shape.stride < longest_stride ? Shape{plan_.rows(), shape.stride} : varying;
+    shape = shape.stride > 0 && shape.stride < longest_stride ? Shape{plan_.rows(), shape.stride}
+                                                              : varying;
   heard.stride = static_cast<std::uint64_t>(shape.stride);
   heard.row_bits = static_cast<std::uint32_t>(std::countr_zero(warp_size / shape.count));
   const Term bases = registers_.read(plan_.operands(group.front()).back(), shape).bits;
-  const Term words = ir_.offset(ir_.load(pointer, 1, link_field(ir_, offsetof(NativeLink, heard))), 8ULL * heard_words_);
+  const Term words = ir_.offset(ir_.load(pointer, 1, link_field(ir_, offsetof(NativeLink, heard))),
+                                8ULL * heard_words_);
   ir_.store(lanes.resized(64), words);
   ir_.store((bases + shift.spread(shape.count)).resized(64, true), ir_.offset(words, 8));
   heard_words_ += 1 + shape.count;
@@ -152,9 +183,10 @@ std::optional<std::pair<Term, std::vector<const Step*>>> Transfers::tell(bool of
   if (store_.empty()) heard_words_ = 0;
   std::vector<const Step*> steps;
   for (const auto& heard : batch) steps.insert(steps.end(), heard.steps.begin(), heard.steps.end());
-  const Term is_taken = ir_.value(i1, 1, "call zeroext i1 inttoptr (i64 {} to ptr)(ptr %link, i64 {})",
-                reinterpret_cast<std::uintptr_t>(of_store ? machine::hear_store : machine::hear_loads),
-                reinterpret_cast<std::uintptr_t>(&batch));
+  const Term is_taken = ir_.value(
+      i1, 1, "call zeroext i1 inttoptr (i64 {} to ptr)(ptr %link, i64 {})",
+      reinterpret_cast<std::uintptr_t>(of_store ? machine::hear_store : machine::hear_loads),
+      reinterpret_cast<std::uintptr_t>(&batch));
   return std::pair(is_taken, steps);
 }
 
@@ -162,22 +194,40 @@ std::optional<std::pair<Term, std::vector<const Step*>>> Transfers::tell(bool of
 void Transfers::prefetch(std::size_t step, const Term& address, unsigned bytes) {
   constexpr unsigned line = 64, lines_ahead = 8;
   const Step& transfer = plan_.routine.steps[step];
-  if (!ptx::is_one_of(transfer_of(transfer).space, machine::Space::global, machine::Space::generic)) return;
+  if (!ptx::is_one_of(transfer_of(transfer).space, machine::Space::global, machine::Space::generic))
+    return;
   for (std::uint64_t offset = 0; offset < bytes; offset += line) {
-    ir_.line("call void @llvm.prefetch({}, i32 0, i32 3, i32 1)", ir_.offset(address, offset + line * lines_ahead).typed());
+    ir_.line("call void @llvm.prefetch({}, i32 0, i32 3, i32 1)",
+             ir_.offset(address, offset + line * lines_ahead).typed());
   }
+}
+
+// Where each lane moves a pointer along a row of its own, the next warp's rows mostly follow the
+// last lane's. Each turn of the loop fetches some more of them.
+void Transfers::prefetch_next_warp(std::size_t step, const Term& last) {
+  constexpr std::uint64_t each_turn = 512, most = 4096;
+  const Place address = plan_.operands(step).back();
+  if (!plan_.is_lasting(address)) return;
+  const Term turns =
+      ir_.load(i32, 1, link_field(ir_, offsetof(NativeLink, repeats_left))).resized(64);
+  prefetch(step,
+           ir_.offset(last, (turns * turns.like(0 - each_turn) & (most - 1)) + (0 - each_turn)),
+           each_turn);
 }
 
 std::vector<Term> Transfers::addresses_of(std::size_t step) {
   Located located = *located_.at(step);
-  const auto further = static_cast<std::uint64_t>(plan_.routine.steps[step].displacement - located.from);
+  const auto further =
+      static_cast<std::uint64_t>(plan_.routine.steps[step].displacement - located.from);
   for (Term& address : located.addresses) address = ir_.offset(address, further);
   return located.addresses;
 }
 
-Term Transfers::gather(Located& located, std::int64_t displacement, Element element, const Term& lanes) {
+Term Transfers::gather(Located& located, std::int64_t displacement, Element element,
+                       const Term& lanes) {
   const auto further = static_cast<std::uint64_t>(displacement - located.from);
-  const Term addresses = ir_.offset(ir_.offset(located.addresses[1], further), located.addresses[0]);
+  const Term addresses =
+      ir_.offset(ir_.offset(located.addresses[1], further), located.addresses[0]);
   const auto fetch = [&](const Term& from, Element word) {
     const Term zeros = ir_.constant(word, 0, warp_size);
     return ir_.value(word, warp_size, "call {} @llvm.masked.gather({}, {}, {})", zeros.type(),
@@ -186,7 +236,8 @@ Term Transfers::gather(Located& located, std::int64_t displacement, Element elem
   if (element == i32) {
     if (const std::optional<Term>& known = located.words.at(displacement)) return *known;
     // A gather costs as much for two words as for one.
-    if (const auto next = located.words.find(displacement + 4); next != located.words.end() && !next->second) {
+    if (const auto next = located.words.find(displacement + 4);
+        next != located.words.end() && !next->second) {
       const Term pairs = fetch(addresses, i64);
       next->second = (pairs >> 32).resized(32);
       return pairs.resized(32);
@@ -204,14 +255,15 @@ std::vector<Term> Transfers::load(std::size_t step, const Term& lanes) {
   const unsigned bytes = transfer_of(transfer).bytes, parts = transfer.results;
   const Element element{8 * bytes};
   const Manner manner = manner_of(step);
-  const std::vector<Term> addresses = manner == Manner::scattered ? std::vector<Term>() : addresses_of(step);
+  const std::vector<Term> addresses =
+      manner == Manner::scattered ? std::vector<Term>() : addresses_of(step);
   std::vector<Term> rows, results;
   for (unsigned row = 0; manner == Manner::adjacent && row < addresses.size(); ++row) {
     const Term mask = mask_of_row(lanes, row, addresses.size(), parts);
     const Term zeros = ir_.constant(element, 0, mask.count);
     prefetch(step, addresses[row], mask.count * bytes);
-    rows.push_back(ir_.value(element, mask.count, "call {} @llvm.masked.load({}, {}, {})", zeros.type(),
-                             addresses[row].typed(), mask.typed(), zeros.typed()));
+    rows.push_back(ir_.value(element, mask.count, "call {} @llvm.masked.load({}, {}, {})",
+                             zeros.type(), addresses[row].typed(), mask.typed(), zeros.typed()));
   }
   for (unsigned part = 0; part < parts; ++part) {
     Term result;
@@ -221,11 +273,13 @@ std::vector<Term> Transfers::load(std::size_t step, const Term& lanes) {
       for (unsigned lane = 0; lane < warp_size; ++lane) places[lane] = lane * parts + part;
       result = joined(rows).shuffled(places);
     } else if (manner == Manner::scattered) {
-      result = gather(*located_.at(step), transfer.displacement + static_cast<std::int64_t>(offset), element, lanes);
+      result = gather(*located_.at(step), transfer.displacement + static_cast<std::int64_t>(offset),
+                      element, lanes);
     } else {
       std::vector<Term> values;
       values.reserve(addresses.size());
-      for (const Term& address : addresses) values.push_back(ir_.load(element, 1, ir_.offset(address, offset)));
+      for (const Term& address : addresses)
+        values.push_back(ir_.load(element, 1, ir_.offset(address, offset)));
       result = joined(values);
     }
     results.push_back(result.resized(std::max(element.bits, 32U), transfer_of(transfer).is_signed));
@@ -238,7 +292,8 @@ void Transfers::store(std::size_t step, const Term& lanes) {
   const unsigned parts = transfer.operands - 1U, width = plan_.variant.width;
   std::vector<Term> sources;
   for (const Place place : plan_.operands(step).first(parts))
-    sources.push_back(registers_.read(place, varying).bits.resized(8 * transfer_of(transfer).bytes));
+    sources.push_back(
+        registers_.read(place, varying).bits.resized(8 * transfer_of(transfer).bytes));
   const Term all = joined(sources);
   const std::vector<Term> addresses = addresses_of(step);
   for (unsigned row = 0; row < addresses.size(); ++row) {

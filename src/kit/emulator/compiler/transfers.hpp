@@ -15,7 +15,8 @@ class Transfers {
   Transfers(Ir& ir, const Plan& plan, Registers& registers, machine::NativeCode& code)
       : ir_(ir), plan_(plan), registers_(registers), code_(code) {}
 
-  /// Whether all of the `lanes` are inside and aligned. Nothing if an earlier step has seen to that.
+  /// Whether all of the `lanes` are inside and aligned. Nothing if an earlier step has seen to
+  /// that.
   std::optional<Term> check(std::size_t step, const Term& lanes);
   /// These two come once that is known to hold. The first returns each result's bases.
   std::vector<Term> load(std::size_t step, const Term& lanes);
@@ -41,6 +42,7 @@ class Transfers {
   [[nodiscard]] Term field(std::size_t step, Element element, std::size_t offset) const;
   void note_for_listeners(std::vector<std::size_t> group, const Term& lanes, const Term& shift);
   void prefetch(std::size_t step, const Term& address, unsigned bytes);
+  void prefetch_next_warp(std::size_t step, const Term& last);
   std::vector<Term> addresses_of(std::size_t step);
   Term gather(Located& located, std::int64_t displacement, Element element, const Term& lanes);
 

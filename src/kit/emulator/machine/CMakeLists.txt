@@ -14,5 +14,5 @@ samebrot_add_layer(machine EMULATOR TOGETHER
 set_property(SOURCE barriers.cpp built_in.cpp filter.cpp memory_barriers.cpp sampling.cpp
   PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 # samebrot::portable turns GCC's vectoriser off for the sake of floats, which these only move.
-set_property(SOURCE access.cpp frame.cpp special.cpp transfers.cpp
+set_property(SOURCE access.cpp collectives.cpp frame.cpp native.cpp special.cpp transfers.cpp
   PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize>)

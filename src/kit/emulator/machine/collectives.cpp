@@ -37,6 +37,12 @@ enum Operand : std::uint8_t { value_result, predicate_result, first, second, thi
 
 using Lanes = std::array<std::uint32_t, warp_size>;
 
+constexpr Lanes lane_bits = [] {
+  Lanes bits{};
+  for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
+
 struct Inputs {
   const std::uint32_t *first = nullptr, *second = nullptr, *third = nullptr, *members = nullptr;
 };
@@ -48,9 +54,12 @@ struct Outputs {
   std::array<std::uint8_t, warp_size> sources{};
 };
 
-void shuffle(Collective kind, const Inputs& in, Mask present, Outputs& out) {
-  for_each_lane(present, [&](unsigned unsigned_lane) {
-    const auto lane = static_cast<int>(unsigned_lane);
+// It works out every lane, which the compiler can do side by side.
+template <Collective kind>
+void shuffle(const Inputs& in, Mask present, Outputs& out) {
+  Lanes sources;
+  Mask found = 0;
+  for (int lane = 0; lane < static_cast<int>(warp_size); ++lane) {
     const auto distance = static_cast<int>(in.second[lane] & 31);
     const auto segment = static_cast<int>(in.third[lane] >> 8 & 31);
     const int limit = (lane & segment) | (static_cast<int>(in.third[lane] & 31) & ~segment);
@@ -60,12 +69,17 @@ void shuffle(Collective kind, const Inputs& in, Mask present, Outputs& out) {
                          ? lane ^ distance
                          : (lane & segment) | (distance & ~segment);
     const bool in_range = kind == Collective::shuffle_up ? from >= limit : from <= limit;
-    const auto source = static_cast<unsigned>(in_range ? from : lane);
-    out.sources[lane] = static_cast<std::uint8_t>(source);
-    // PTX leaves open what an absent lane gives.
-    out.values[lane] = (present & lane_bit(source)) != 0 ? in.first[source] : 0;
-    if (in_range) out.predicates |= lane_bit(unsigned_lane);
-  });
+    sources[lane] = static_cast<std::uint32_t>(in_range ? from : lane);
+    found |= in_range ? lane_bits[lane] : 0;
+  }
+  out.predicates = found;
+  std::ranges::transform(sources, out.sources.begin(),
+                         [](std::uint32_t lane) { return static_cast<std::uint8_t>(lane); });
+  for (unsigned lane = 0; lane < warp_size; ++lane) out.values[lane] = in.first[sources[lane]];
+  // PTX leaves open what an absent lane gives.
+  for (unsigned lane = 0; present != all_lanes && lane < warp_size; ++lane) {
+    if ((present & lane_bit(sources[lane])) == 0) out.values[lane] = 0;
+  }
 }
 
 std::uint32_t reduce(Collective kind, std::uint32_t a, std::uint32_t b) {
@@ -99,7 +113,9 @@ struct Answer {
 Answer answer(Collective kind, const Inputs& in, unsigned lane, Mask team) {
   Mask chosen = 0;
   if (kind <= Collective::ballot) {
-    for_each_lane(team, [&](unsigned other) { chosen |= in.first[other] << other; });
+    for (unsigned other = 0; other < warp_size; ++other)
+      chosen |= (0 - in.first[other] % 2) & lane_bits[other];
+    chosen &= team;
     if (kind == Collective::vote_any) return {chosen, chosen != 0};
     return {chosen, chosen == team || (kind == Collective::vote_uniform && chosen == 0)};
   }
@@ -121,9 +137,21 @@ Answer answer(Collective kind, const Inputs& in, unsigned lane, Mask team) {
 Outputs perform(Collective kind, const Inputs& in, Mask present) {
   Outputs out{};
   if (kind <= Collective::shuffle_index) {
-    shuffle(kind, in, present, out);
+    using enum Collective;
+    constexpr std::array shuffles{shuffle<shuffle_up>, shuffle<shuffle_down>,
+                                  shuffle<shuffle_butterfly>, shuffle<shuffle_index>};
+    shuffles[static_cast<std::size_t>(kind)](in, present, out);
   } else if (kind != Collective::synchronise) {
     const bool one_for_all = kind != Collective::match_any && kind != Collective::elect;
+    Mask left_out = 0;
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      left_out |= (present & lane_bits[lane]) != 0 ? ~in.members[lane] : 0;
+    if (one_for_all && (left_out & present) == 0) {
+      const Answer common = answer(kind, in, first_lane(present), present);
+      out.values.fill(common.value);
+      out.predicates = common.holds ? present : 0;
+      return out;
+    }
     Mask last_team = 0;
     Answer last;
     for_each_lane(present, [&](unsigned lane) {
@@ -146,10 +174,10 @@ void deliver(const Warp& warp, const Group& group, Mask present, const Inputs& i
                 BarrierEvent::Kind::warp, BarrierEvent::Deed::passes, 0U, in.members, nullptr,
                 present, shuffles ? out.sources.data() : nullptr);
   auto* values = operand_in<std::uint32_t>(*group.frame, step, value_result);
-  if (group.lanes == all_lanes) {
-    std::ranges::copy(out.values, values);
-  } else {
-    for_each_lane(group.lanes, [&](unsigned lane) { values[lane] = out.values[lane]; });
+  const Mask lanes = group.lanes;
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const std::uint32_t kept = (lanes & lane_bits[lane]) == 0 ? UINT32_MAX : 0;
+    values[lane] = (values[lane] & kept) | (out.values[lane] & ~kept);
   }
   set_lanes(*operand_in<Mask>(*group.frame, step, predicate_result), group.lanes, out.predicates);
 }

@@ -120,6 +120,8 @@ struct LoadsEvent : AccessEvent {
   std::uint32_t count = 0;
   /// From the least displacement to the greatest.
   std::uint64_t reach = 0;
+  /// Whether a lane reads every byte between.
+  bool is_gapless = false;
 };
 
 struct BarrierEvent : WarpEvent {

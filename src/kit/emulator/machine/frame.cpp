@@ -6,12 +6,24 @@
 namespace samebrot::machine {
 
 void copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
-                 std::byte* bytes) {
-  const std::size_t parts = step.operands - 1U, each = size / parts;
-  for (std::size_t part = 0; part < parts; ++part) {
-    const std::byte* first = frame.registers() + operands_of(*frame.routine, step)[part];
-    std::memcpy(bytes + part * each, first + lane * std::max<std::size_t>(each, 4), each);
-  }
+                 std::byte* bytes, unsigned count) {
+  const std::size_t parts = step.operands - 1U;
+  const auto copy = [&]<class Part>(Part) {
+    constexpr std::size_t held = std::max<std::size_t>(sizeof(Part), 4);
+    for (std::size_t part = 0; part < parts; ++part) {
+      const std::byte* const first =
+          frame.registers() + operands_of(*frame.routine, step)[part] + lane * held;
+      if (size == held && parts == 1 && count > 1)
+        return static_cast<void>(std::memcpy(bytes, first, count * held));
+      for (std::size_t each = 0; each < count; ++each)
+        std::memcpy(bytes + each * size + part * sizeof(Part), first + each * held, sizeof(Part));
+    }
+  };
+  const unsigned part_bytes = transfer_of(step).bytes;
+  part_bytes == 4   ? copy(std::uint32_t{})
+  : part_bytes == 8 ? copy(std::uint64_t{})
+  : part_bytes == 2 ? copy(std::uint16_t{})
+                    : copy(std::uint8_t{});
 }
 
 std::uint64_t FramePool::value_of(const Constant& constant) const {

@@ -56,9 +56,9 @@ struct Frame {
 };
 
 /// The `size` bytes that a lane gives a plain store, whose operands are its parts and then its
-/// address.
+/// address. Those of `count` lanes follow each other.
 void copy_stored(const Frame& frame, const Step& step, unsigned lane, std::uint32_t size,
-                 std::byte* bytes);
+                 std::byte* bytes, unsigned count = 1);
 
 /// Keeps frames for reuse within one launch, so that their constants are written once.
 class FramePool {

@@ -39,9 +39,11 @@ bool hear_loads(NativeLink* link, const std::vector<NativeCode::Heard>* loads) n
     event->steps = heard.steps.data();
     event->count = static_cast<std::uint32_t>(heard.steps.size());
     event->reach = heard.reach;
+    event->is_gapless = heard.is_gapless;
     event += describe(*link->warp, heard, *event) ? 1 : 0;
   }
-  return block.reader->loaded(block.loads.data(), static_cast<std::size_t>(event - block.loads.data()));
+  return block.reader->loaded(block.loads.data(),
+                              static_cast<std::size_t>(event - block.loads.data()));
 } catch (const std::bad_alloc&) {
   return false;
 }

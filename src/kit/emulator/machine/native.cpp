@@ -27,8 +27,8 @@ void unpack_words(Frame& frame, const PackedRegister& packed, unsigned width) {
   for (unsigned row = 0; row * width < warp_size; ++row) {
     Word base = 0;
     std::memcpy(&base, base_at<Word>(frame, packed, row % packed.shape.count), sizeof base);
-    for (unsigned column = 0; column < width; ++column)
-      lanes[row * width + column] = base + stride * column;
+    for (Word& value : std::span(lanes + row * width, width))
+      value = std::exchange(base, base + stride);
   }
 }
 
@@ -56,10 +56,14 @@ bool pack_words(Frame& frame, const PackedRegister& packed, unsigned width, Mask
   const unsigned each = warp_size / packed.shape.count;
   Word differing = 0;
   for (unsigned index = 0; index < packed.shape.count; ++index) {
-    const Mask some = lanes & all_lanes >> (warp_size - each) << index * each;
+    const Mask row = all_lanes >> (warp_size - each) << index * each, some = lanes & row;
     const Word base = base_of(first_lane(some != 0 ? some : lanes));
     std::memcpy(base_at<Word>(frame, packed, index), &base, sizeof base);
-    for_each_lane(some, [&](unsigned lane) { differing |= base_of(lane) ^ base; });
+    if (some == row && stride == 0) {
+      for (const Word value : std::span(values + index * each, each)) differing |= value ^ base;
+    } else {
+      for_each_lane(some, [&](unsigned lane) { differing |= base_of(lane) ^ base; });
+    }
   }
   return differing == 0;
 }
@@ -97,7 +101,8 @@ bool pack(const Warp& warp, const Group& group, const NativeCode& code) {
   std::vector<Mask>& readers = warp.block->readers;
   if (readers.size() < code.slots) readers.resize(code.slots);
   bool fits = true;
-  for_each_register([&](const PackedRegister& packed, Mask lanes) { readers[packed.slot] |= lanes; });
+  for_each_register(
+      [&](const PackedRegister& packed, Mask lanes) { readers[packed.slot] |= lanes; });
   for_each_register([&](const PackedRegister& packed, Mask) {
     const Mask lanes = std::exchange(readers[packed.slot], 0);
     fits = fits && (lanes == 0 || pack_register(frame, packed, code.width, lanes));
@@ -142,7 +147,8 @@ Attempt give_up(Warp& warp, Frame& frame, const NativeCode::Exit& exit, Mask act
   frame.packed_at = exit.step;
   frame.packed_lanes = 0;
   if (is_telling(exit, *warp.block))
-    warp.block->tiers[frame.routine->index].note_giving_up(*(frame.last_failure = &exit), warp.block->native_work);
+    warp.block->tiers[frame.routine->index].note_giving_up(*(frame.last_failure = &exit),
+                                                           warp.block->native_work);
   give_back_waiting_lanes(warp, frame, exit.step);
   warp.groups.emplace_back(&frame, exit.step, active);
   return Attempt::gave_up;
@@ -150,7 +156,8 @@ Attempt give_up(Warp& warp, Frame& frame, const NativeCode::Exit& exit, Mask act
 
 }  // namespace
 
-void adopt(Frame& frame, const NativeCode& code, const Step* step, std::uint32_t entry, Mask lanes) {
+void adopt(Frame& frame, const NativeCode& code, const Step* step, std::uint32_t entry,
+           Mask lanes) {
   if (std::exchange(frame.is_new, false)) {
     for (const std::int32_t at : code.unwritten)
       std::memset(frame.registers() + at, 0, isa::bytes_of(frame.routine->bank_at(at)));
@@ -175,7 +182,8 @@ Attempt follow(Warp& warp, Frame& frame, Ending ending) {
       tell_of_order(warp, frame, step, warp.link.leaving, &KernelListener::leaving);
       if (!warp.is_traced) continue;
     } else {
-      const Mask lanes = active & (*reinterpret_cast<Mask*>(frame.registers() + step.guard) ^ step.flip);
+      const Mask lanes =
+          active & (*reinterpret_cast<Mask*>(frame.registers() + step.guard) ^ step.flip);
       const bool goes_on = lanes == 0 || step.act(warp, step, lanes);
       if (goes_on && !warp.is_traced) continue;
       if (!goes_on) going_on &= ~lanes;
@@ -199,7 +207,8 @@ Attempt run_natively(Warp& warp, const Group& group) {
     if (frame.native != nullptr) unpack(warp, group);
     if (!pack(warp, group, *code)) {
       // A guess that has failed may leave a register out of shape for long.
-      if (frame.last_failure != nullptr) tier.note_giving_up(*frame.last_failure, block.native_work);
+      if (frame.last_failure != nullptr)
+        tier.note_giving_up(*frame.last_failure, block.native_work);
       return Attempt::declined;
     }
   }

@@ -126,6 +126,7 @@ struct NativeCode {
     std::vector<const Step*> steps;
     std::uint64_t reach = 0, stride = 0;
     std::uint32_t size = 0, row_bits = 0, first_word = 0;
+    bool is_gapless = false;
   };
 
   Function run = nullptr;

@@ -9,16 +9,17 @@ namespace samebrot::machine {
 namespace {
 
 constexpr std::uint64_t steps_between_reviews = 4096;
-// To give up costs as much as so many stretches of the host's code.
-constexpr std::uint64_t cost_of_failure = 16;
+// To give up costs as much as so many stretches of the host's code, or steps of the interpreter.
+constexpr std::uint64_t cost_of_failure = 16, steps_of_failure = 64;
 constexpr std::size_t failures_of_a_habit = 64;
 
 Variant variant_of(const Block& block) {
   const Extent& size = block.grid.launch.block;
   const Wants& wants = block.grid.wants;
   const auto hearing = [&](bool is_wanted, bool can_be_native) {
-    return !is_wanted ? Hearing::none
-           : can_be_native && !wants.lane_by_lane ? Hearing::natively : Hearing::by_the_interpreter;
+    return !is_wanted                             ? Hearing::none
+           : can_be_native && !wants.lane_by_lane ? Hearing::natively
+                                                  : Hearing::by_the_interpreter;
   };
   Variant variant{.of_loads = hearing(wants.reads, block.reader != nullptr),
                   .of_stores = hearing(wants.writes, !block.has_late_listener),
@@ -50,6 +51,7 @@ void Tier::note_giving_up(const NativeCode::Exit& exit, std::uint64_t work) {
   const std::uint64_t forgiven = (work - std::exchange(work_, work)) / cost_of_failure;
   failures_.resize(failures_.size() - std::min<std::size_t>(forgiven, failures_.size()));
   failures_.push_back(&exit);
+  steps_ += steps_of_failure;
   if (failures_.size() >= failures_of_a_habit) due_ = 0;
 }
 
@@ -89,8 +91,8 @@ void Tier::review(Block& block, const Routine& routine) {
   // The blocks to come are likely to be like those so far, once those have shown a fair part.
   const std::uint64_t cost = cost_of_compiling(routine, career, grid);
   const std::uint64_t blocks_left = grid.clusters() * grid.cluster_blocks - block.number - 1;
-  const double foreseen = static_cast<double>(steps_in_launch_) / static_cast<double>(block.starts) *
-                          static_cast<double>(blocks_left);
+  const double foreseen = static_cast<double>(steps_in_launch_) /
+                          static_cast<double>(block.starts) * static_cast<double>(blocks_left);
   const bool pays = compiler->is_eager || career.steps >= cost ||
                     (career.steps >= cost / 64 && foreseen >= static_cast<double>(cost));
   if (pays && !career.is_being_compiled && !career.has_failed &&
