@@ -62,6 +62,11 @@ if(CMAKE_HOST_WIN32)
   expect_skips(TESTS math_coefficients cmath_coefficients REASONS "* is not installed")
 endif()
 
+# The emulator's compiler is for x86-64 Linux, and the user may have turned it off.
+if(NOT SAMEBROT_LLVM)
+  expect_skips(TESTS compiler)
+endif()
+
 # What the user has turned off.
 if(SAMEBROT_CUDA AND (SAMEBROT_STATIC_LIBRARIES OR DEFINED CACHE{CMAKE_CUDA_RUNTIME_LIBRARY}))
   expect_skips(LABELS emulated REASONS "this build links the static CUDA runtime")

@@ -1,6 +1,15 @@
 # Finds the static libraries of LLVM's JIT for x86, and defines LLVMStatic::jit. LLVM's own CMake
 # package would need C enabled, and the files of all its tools.
-find_program(LLVMStatic_CONFIG NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config)
+function(_samebrot_has_static_llvm result program)
+  execute_process(COMMAND "${program}" --link-static --libfiles orcjit
+    OUTPUT_QUIET ERROR_QUIET RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+find_program(LLVMStatic_CONFIG VALIDATOR _samebrot_has_static_llvm
+  NAMES llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config)
 mark_as_advanced(LLVMStatic_CONFIG)
 
 function(_samebrot_ask_llvm out)

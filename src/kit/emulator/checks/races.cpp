@@ -56,7 +56,9 @@ void BlockRaces::begin(const AccessEvent& event, const Site& site, Time time) {
   is_plain_ = order_.is_plain(event.warp);
   // The next lane, or another block, is to compare its value with this one. One that has been put
   // off has no frame, and is long done.
-  stores_early_ = event.frame != nullptr && event.kind == AccessEvent::Kind::store && !site.is_copy && (is_shared_ || !site.is_strong());
+  stores_early_ = event.frame != nullptr && event.step->is_transfer != 0 &&
+                  event.kind == AccessEvent::Kind::store && !site.is_copy &&
+                  (is_shared_ || !site.is_strong());
   copied_rows_ = 0;
   failed_ = 0;
   if (sites_->has_swap) note_guesses();
@@ -71,7 +73,8 @@ void BlockRaces::note_guesses() {
     Load& kept = loads[site_->number % loads.size()];
     kept.site = site_;
     kept.lanes = event.lanes;
-    for_each_lane(event.lanes, [&](unsigned lane) { kept.addresses[lane] = event.addresses[lane]; });
+    for_each_lane(event.lanes,
+                  [&](unsigned lane) { kept.addresses[lane] = event.addresses[lane]; });
   }
   if (!site_->opcode->has(ptx::Modifier::cas)) return;
   failed_ = event.unchanged;

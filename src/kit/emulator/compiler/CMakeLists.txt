@@ -5,7 +5,7 @@ if(SAMEBROT_LLVM)
   find_package(LLVMStatic 19 QUIET)
 endif()
 if(NOT SAMEBROT_LLVM OR NOT LLVMStatic_FOUND)
-  message(STATUS "The emulator has no compiler, and will interpret every kernel")
+  message(STATUS "The emulator will interpret every kernel. To compile them, it needs LLVM 19 or later on x86-64 Linux")
   samebrot_add_layer(compiler USES machine)
   return()
 endif()
@@ -23,6 +23,9 @@ target_compile_definitions(samebrot_compiler PRIVATE FMT_HEADER_ONLY=1
 
 samebrot_add_stand_in(samebrot_back_end llvm-back-end.so MODULE back_end.cpp)
 target_link_libraries(samebrot_back_end PRIVATE LLVMStatic::jit)
-target_compile_options(samebrot_back_end PRIVATE -fno-sanitize=all -fvisibility=hidden)
+# The parser's successor is not in LLVM 19.
+target_compile_options(samebrot_back_end PRIVATE
+  -fno-sanitize=all -fvisibility=hidden -Wno-deprecated-declarations)
+# It shows nothing of LLVM, since the program may have another.
 target_link_options(samebrot_back_end PRIVATE -fno-sanitize=all -s LINKER:--gc-sections
   LINKER:--exclude-libs,ALL LINKER:--wrap=__cxa_atexit LINKER:--as-needed LINKER:-z,nodelete LINKER:-z,defs)

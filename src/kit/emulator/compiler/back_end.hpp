@@ -6,6 +6,8 @@
 namespace samebrot::compiler {
 
 struct BackEnd {
+  using Fail = void (*)(void* context, const char* problem);
+
   struct Compiled {
     /// The module's function `run`, or null if that has failed.
     void* run;
@@ -13,8 +15,8 @@ struct BackEnd {
     void* handle;
   };
 
-  /// `text` ends with a NUL. It calls fail(context, message) if it has to.
-  Compiled (*compile)(const char* text, std::size_t size, void (*fail)(void*, const char*), void* context);
+  /// `text` ends with a NUL.
+  Compiled (*compile)(const char* text, std::size_t size, Fail fail, void* context);
   void (*discard)(void* handle);
 };
 

@@ -76,9 +76,9 @@ Term Term::with(std::string_view how, const Term& other) const {
 }
 
 Term Term::through(std::string_view function, std::initializer_list<Term> more) const {
-  std::string arguments = typed();
-  for (const Term& each : more) arguments += ", " + each.typed();
-  return ir->value(element, count, "call {} @llvm.{}({})", type(), function, arguments);
+  std::vector<Term> arguments{*this};
+  arguments.insert(arguments.end(), more);
+  return ir->call(function, {*this}, *this, arguments);
 }
 
 Term operator+(const Term& a, const Term& b) { return arithmetic("add", a, b); }
@@ -138,6 +138,33 @@ Term Ir::load(Element element, unsigned count, const Term& address) {
 
 void Ir::store(const Term& term, const Term& address) {
   line("store {}, {}, align 1", term.typed(), address.typed());
+}
+
+Term Ir::call(std::string_view function, const std::vector<Term>& overloads,
+              const std::optional<Term>& result, const std::vector<Term>& arguments) {
+  std::string callee = fmt::format("{} @llvm.{}", result ? result->type() : "void", function);
+  for (const Term& term : overloads) {
+    const auto [bits, kind] = term.element;
+    callee += term.count == 1 ? "." : fmt::format(".v{}", term.count);
+    callee += kind == Element::Kind::pointer
+                  ? "p0"
+                  : fmt::format("{}{}", kind == Element::Kind::real ? 'f' : 'i', bits);
+  }
+  std::vector<std::string> types, values;
+  for (const Term& argument : arguments) {
+    types.push_back(argument.type());
+    values.push_back(argument.typed());
+  }
+  declarations_.insert(fmt::format("declare {}({})\n", callee, fmt::join(types, ", ")));
+  if (result)
+    return value(result->element, result->count, "call {}({})", callee, fmt::join(values, ", "));
+  line("call {}({})", callee, fmt::join(values, ", "));
+  return {};
+}
+
+std::string Ir::declarations() const {
+  return fmt::format("{}!0 = !{{!\"branch_weights\", i32 1, i32 2000}}\n",
+                     fmt::join(declarations_, ""));
 }
 
 void Ir::rarely(const Term& condition, std::string_view label) {

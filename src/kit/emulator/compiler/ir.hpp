@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <initializer_list>
 #include <iterator>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,7 +30,8 @@ inline constexpr Element i1{1}, i8{8}, i32{32}, i64{64}, pointer{64, Element::Ki
 
 constexpr Element real_of(unsigned bits) { return {bits, Element::Kind::real}; }
 
-/// A value, which is a vector unless `count` is 1. Each function adds the instruction that it needs.
+/// A value, which is a vector unless `count` is 1. Each function adds the instruction that it
+/// needs.
 struct Term {
   [[nodiscard]] std::string type() const;
   [[nodiscard]] std::string typed() const { return type() + ' ' + text; }
@@ -47,7 +50,8 @@ struct Term {
   [[nodiscard]] Term spread(unsigned total) const;
   [[nodiscard]] Term at(unsigned index) const;
   /// The elements at these places, where those of `second` follow its own.
-  [[nodiscard]] Term shuffled(const std::vector<unsigned>& places, const Term* second = nullptr) const;
+  [[nodiscard]] Term shuffled(const std::vector<unsigned>& places,
+                              const Term* second = nullptr) const;
   /// `how` is as in "ult", or for floats "olt".
   [[nodiscard]] Term is(std::string_view how, const Term& other) const;
   [[nodiscard]] Term is(std::string_view how, std::uint64_t bits) const {
@@ -56,7 +60,8 @@ struct Term {
   /// By an instruction such as ashr.
   [[nodiscard]] Term with(std::string_view how, const Term& other) const;
   /// An intrinsic function, as "fma", that takes and gives this type.
-  [[nodiscard]] Term through(std::string_view function, std::initializer_list<Term> more = {}) const;
+  [[nodiscard]] Term through(std::string_view function,
+                             std::initializer_list<Term> more = {}) const;
 
   Ir* ir = nullptr;
   std::string text;
@@ -110,6 +115,11 @@ class Ir {
   Term load(Element element, unsigned count, const Term& address);
   void store(const Term& term, const Term& address);
 
+  /// Of an intrinsic function, whose name ends with the types of the `overloads`. It gives the type
+  /// of `result`, if there is one.
+  Term call(std::string_view function, const std::vector<Term>& overloads,
+            const std::optional<Term>& result, const std::vector<Term>& arguments);
+
   std::string new_name() { return fmt::format("n{}", names_++); }
   /// The code that follows is for when this does not hold, which is by far the likelier.
   void rarely(const Term& condition, std::string_view label);
@@ -117,10 +127,11 @@ class Ir {
   [[nodiscard]] const std::string& text() const { return text_; }
 
   /// What the text refers to, for the end of its module.
-  static constexpr std::string_view metadata = "!0 = !{!\"branch_weights\", i32 1, i32 2000}\n";
+  [[nodiscard]] std::string declarations() const;
 
  private:
   std::string text_;
+  std::set<std::string> declarations_;
   std::size_t names_ = 0;
 };
 

@@ -14,6 +14,8 @@ Term lanes_of_row(const Term& lanes, unsigned row, std::size_t rows) {
   return (lanes >> std::uint64_t{row} * width).resized(width);
 }
 
+Term any_alignment(Ir& ir) { return ir.constant(i32, 1); }
+
 // A truth for each part of each lane.
 Term mask_of_row(const Term& lanes, unsigned row, std::size_t rows, unsigned parts) {
   const Term truths = lanes_of_row(lanes, row, rows).as(i1);
@@ -197,8 +199,10 @@ void Transfers::prefetch(std::size_t step, const Term& address, unsigned bytes) 
   if (!ptx::is_one_of(transfer_of(transfer).space, machine::Space::global, machine::Space::generic))
     return;
   for (std::uint64_t offset = 0; offset < bytes; offset += line) {
-    ir_.line("call void @llvm.prefetch({}, i32 0, i32 3, i32 1)",
-             ir_.offset(address, offset + line * lines_ahead).typed());
+    const Term ahead = ir_.offset(address, offset + std::uint64_t{line} * lines_ahead);
+    // To read data, into every level of the cache.
+    ir_.call("prefetch", {ahead}, std::nullopt,
+             {ahead, ir_.constant(i32, 0), ir_.constant(i32, 3), ir_.constant(i32, 1)});
   }
 }
 
@@ -230,8 +234,8 @@ Term Transfers::gather(Located& located, std::int64_t displacement, Element elem
       ir_.offset(ir_.offset(located.addresses[1], further), located.addresses[0]);
   const auto fetch = [&](const Term& from, Element word) {
     const Term zeros = ir_.constant(word, 0, warp_size);
-    return ir_.value(word, warp_size, "call {} @llvm.masked.gather({}, {}, {})", zeros.type(),
-                     from.typed(), lanes.as(i1).typed(), zeros.typed());
+    return ir_.call("masked.gather", {zeros, from}, zeros,
+                    {from, any_alignment(ir_), lanes.as(i1), zeros});
   };
   if (element == i32) {
     if (const std::optional<Term>& known = located.words.at(displacement)) return *known;
@@ -262,8 +266,8 @@ std::vector<Term> Transfers::load(std::size_t step, const Term& lanes) {
     const Term mask = mask_of_row(lanes, row, addresses.size(), parts);
     const Term zeros = ir_.constant(element, 0, mask.count);
     prefetch(step, addresses[row], mask.count * bytes);
-    rows.push_back(ir_.value(element, mask.count, "call {} @llvm.masked.load({}, {}, {})",
-                             zeros.type(), addresses[row].typed(), mask.typed(), zeros.typed()));
+    rows.push_back(ir_.call("masked.load", {zeros, addresses[row]}, zeros,
+                            {addresses[row], any_alignment(ir_), mask, zeros}));
   }
   for (unsigned part = 0; part < parts; ++part) {
     Term result;
@@ -301,8 +305,10 @@ void Transfers::store(std::size_t step, const Term& lanes) {
     for (unsigned place = 0; place < places.size(); ++place)
       places[place] = place % parts * warp_size + row * width + place / parts;
     prefetch(step, addresses[row], width * size_of_transfer(transfer));
-    ir_.line("call void @llvm.masked.store({}, {}, {})", all.shuffled(places).typed(),
-             addresses[row].typed(), mask_of_row(lanes, row, addresses.size(), parts).typed());
+    const Term values = all.shuffled(places);
+    ir_.call("masked.store", {values, addresses[row]}, std::nullopt,
+             {values, addresses[row], any_alignment(ir_),
+              mask_of_row(lanes, row, addresses.size(), parts)});
   }
   Term bit = field(step, i32, offsetof(OpenWindow, space_bit));
   if (!plan_.is_certain(transfer)) bit = choose(lanes.is("ne", 0), bit, bit.like(0));

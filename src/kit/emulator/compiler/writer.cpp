@@ -42,7 +42,7 @@ class Writer {
         "\"target-features\"=\"+fast-gather\" {{\n"
         "%active = alloca i32\nstore i32 %lanes, ptr %active\n"
         "switch i32 %entry, label %step{} [{}]\nstart:\n{}}}\n{}",
-        plan_.target == Target::avx512 ? 4 : 3, end, cases_, ir_.text(), Ir::metadata);
+        plan_.target == Target::avx512 ? 4 : 3, end, cases_, ir_.text(), ir_.declarations());
   }
 
  private:
@@ -56,8 +56,12 @@ class Writer {
 
   [[nodiscard]] const Step& step() const { return plan_.routine.steps[index_]; }
   [[nodiscard]] const Planned& planned() const { return plan_.steps[index_]; }
-  [[nodiscard]] std::span<const Place> results() const { return plan_.operands(index_).first(step().results); }
-  [[nodiscard]] std::span<const Place> sources() const { return plan_.operands(index_).subspan(step().results); }
+  [[nodiscard]] std::span<const Place> results() const {
+    return plan_.operands(index_).first(step().results);
+  }
+  [[nodiscard]] std::span<const Place> sources() const {
+    return plan_.operands(index_).subspan(step().results);
+  }
 
   [[nodiscard]] bool tells_of_leaving(const Step& branch) const {
     return plan_.variant.tells_of_order && branch.leads_out != 0;
@@ -104,7 +108,8 @@ class Writer {
     std::vector<const Step*> culprits;
     for (const auto& [culprit, lanes, term, is_of_nan] : std::exchange(doubts_, {})) {
       const Term truths = is_of_nan ? term.as_real().is("uno", term.as_real()) : term;
-      doubted = doubted | (lanes & (truths.count == 1 ? truths.resized(32, true) : truths.spread(warp_size).as(i32)));
+      doubted = doubted | (lanes & (truths.count == 1 ? truths.resized(32, true)
+                                                      : truths.spread(warp_size).as(i32)));
       culprits.push_back(culprit);
     }
     give_up_if(doubted.is("ne", 0), std::move(culprits));
@@ -139,7 +144,8 @@ class Writer {
       set_active(active() | ir_.load(i32, 1, waiting));
       ir_.store(ir_.constant(i64, 0), waiting);
     }
-    if (planned().is_meeting || (index_ != 0 && plan_.steps[index_ - 1].parts)) skip_to_waiting_lanes(index_);
+    if (planned().is_meeting || (index_ != 0 && plan_.steps[index_ - 1].parts))
+      skip_to_waiting_lanes(index_);
     checkpoint(index_);
   }
 
@@ -193,9 +199,10 @@ class Writer {
   void write_action() {
     hand_over_operands();
     registers_.unpack(step().guard);
-    const Exit::Kind kind = !plan_.is_certain(step()) ? Exit::Kind::acts
-                            : is_exit(step()) ? Exit::Kind::ends
-                            : is_plain_barrier(step()) ? Exit::Kind::synchronises : Exit::Kind::acts;
+    const Exit::Kind kind = !plan_.is_certain(step())  ? Exit::Kind::acts
+                            : is_exit(step())          ? Exit::Kind::ends
+                            : is_plain_barrier(step()) ? Exit::Kind::synchronises
+                                                       : Exit::Kind::acts;
     ir_.line("br label %{}\n{}:", add_exit(kind, index_), ir_.new_name());
     for (const Place place : results()) registers_.leave_to_frame(place);
   }
@@ -227,13 +234,16 @@ class Writer {
     const machine::IndexRegister index = *index_read_by(step());
     const unsigned count = planned().shape.count, each = warp_size / count;
     const bool is_of_block = index == machine::IndexRegister::block;
-    const Term table = ir_.load(pointer, 1, link_field(ir_, is_of_block ? offsetof(NativeLink, block_index) : offsetof(NativeLink, thread_index)));
+    const Term table = ir_.load(pointer, 1,
+                                link_field(ir_, is_of_block ? offsetof(NativeLink, block_index)
+                                                            : offsetof(NativeLink, thread_index)));
     const Term values = ir_.offset(table, step().detail * (is_of_block ? 4 : 4 * warp_size));
     if (planned().shape.varies()) return define(0, {ir_.load(i32, warp_size, values)});
     std::vector<Term> bases;
     for (std::uint64_t lane = 0; lane < warp_size; lane += each) {
-      bases.push_back(index == machine::IndexRegister::lane ? ir_.constant(i32, lane)
-                                                            : ir_.load(i32, 1, ir_.offset(values, 4 * lane)));
+      bases.push_back(index == machine::IndexRegister::lane
+                          ? ir_.constant(i32, lane)
+                          : ir_.load(i32, 1, ir_.offset(values, 4 * lane)));
     }
     define(0, {joined(bases)});
   }
@@ -241,7 +251,8 @@ class Writer {
   void write_transfer() {
     step_guard_ = guard();
     const Term lanes = lanes_of_step();
-    if (const std::optional<Term> holds = transfers_.check(index_, lanes)) give_up_if(~*holds, {&step()});
+    if (const std::optional<Term> holds = transfers_.check(index_, lanes))
+      give_up_if(~*holds, {&step()});
     if (planned().method == Method::store) {
       settle_doubts();
       tell_listeners(false);
@@ -268,7 +279,8 @@ class Writer {
       fails = fails | ends[source].bits.is(is_signed_source ? "slt" : "ult", start);
     }
     const Term last = translation_of(form)(form, ends).results.front().bits;
-    fails = fails | last.is("ne", first + static_cast<std::uint64_t>(planned().shape.stride) * last_column);
+    fails = fails |
+            last.is("ne", first + static_cast<std::uint64_t>(planned().shape.stride) * last_column);
     give_up_if(any(fails), {&step()});
   }
 
@@ -278,7 +290,8 @@ class Writer {
     const Shape shape = planned().shape;
     std::vector<Operand> operands;
     for (std::size_t source = 0; source < sources().size(); ++source) {
-      const std::int64_t stride = shape.varies() ? 0 : planned().operands[step().results + source].stride;
+      const std::int64_t stride =
+          shape.varies() ? 0 : planned().operands[step().results + source].stride;
       // One truth can choose between vectors.
       const bool is_choice = form.op == ptx::Op::selp && source == 2;
       operands.push_back(is_choice ? registers_.bases(sources()[source])
@@ -289,11 +302,14 @@ class Writer {
     if (planned().method == Method::guess) check_guess(form, operands, first);
     if (translated.passes_nan && plan_.is_certain(step())) {
       std::erase_if(doubts_, [&](const Doubt& doubt) {
-        return doubt.is_of_nan && std::ranges::count(operands, doubt.term.text, [](const Operand& each) { return each.bits.text; }) != 0;
+        return doubt.is_of_nan &&
+               std::ranges::count(operands, doubt.term.text,
+                                  [](const Operand& each) { return each.bits.text; }) != 0;
       });
     }
     if (translated.doubt || translated.doubts_nan)
-      doubts_.push_back({&step(), lanes_of_step(), translated.doubt.value_or(first), translated.doubts_nan});
+      doubts_.push_back(
+          {&step(), lanes_of_step(), translated.doubt.value_or(first), translated.doubts_nan});
     for (std::size_t result = 0; result < translated.results.size(); ++result)
       define(result, translated.results[result]);
   }

@@ -44,6 +44,12 @@ def reported_lines(report):
     return lines
 
 
+@pytest.fixture(params=["never", "always"])
+def _each_engine(request, monkeypatch):
+    monkeypatch.setenv("SAMEBROT_EMULATOR_COMPILE", request.param)
+
+
+@pytest.mark.usefixtures("_each_engine")
 @pytest.mark.parametrize("name", names("TWINS"))
 def test_a_bug_is_reported_at_its_lines(build, scenarios, name):
     result = run(*build.command, "emulate", "--report", "found.sarif", "--", scenarios, name, "bug")
@@ -52,6 +58,7 @@ def test_a_bug_is_reported_at_its_lines(build, scenarios, name):
     assert reported_lines(Path("found.sarif")) == marked_lines()[name], result.stdout
 
 
+@pytest.mark.usefixtures("_each_engine")
 @pytest.mark.parametrize("name", names("TWINS") + names("HARMLESS"))
 def test_correct_code_is_silent(build, scenarios, name):
     result = run(*build.command, "emulate", "--threads", "4", "--", scenarios, name)
