@@ -211,11 +211,8 @@ inline void BlockChecks::take_loads(const machine::LoadsEvent& loads) {
   if (loads.space == Space::shared) {
     Spread spread(loads);
     spread.highest += static_cast<std::int32_t>(loads.reach);
-    // One that a store may repeat has its words marked exactly.
-    const bool is_alone = loads.count == 1 && loads.addresses.stride == loads.size;
-    if (!is_alone && is_within_bounds(loads, launch_->sites->at(loads), spread) &&
-        shared_.put_off(loads, spread))
-      return;
+    const Site& first = launch_->sites->at(loads);
+    if (is_within_bounds(loads, first, spread) && shared_.put_off(loads, first, spread)) return;
   }
   for_each_load(loads, [&](const AccessEvent& event) { accessed(event); });
 }

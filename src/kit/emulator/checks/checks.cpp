@@ -88,7 +88,8 @@ class DeviceChecks final : public device::Listener {
     host_.suspend(event.address, event.size);
     if (event.skips_wait) host_.check_free(event.address, event.size);
     std::vector<PageUse> uses;
-    for (const Address page : claims_.pages_in(event.address, event.task == 0 ? 0 : event.size)) {
+    for (const Address page :
+         event.task == 0 ? std::vector<Address>() : claims_.pages_in(event.address, event.size)) {
       const Address first = std::max(page, event.address);
       add_uses(uses, Touch::writes, {first},
                {std::min(page + page_bytes, event.address + event.size) - first});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace samebrot::checks {
 
@@ -43,13 +44,30 @@ bool take_away(PageUse& use, const PageBits* bytes) {
 }
 
 std::span<Claim> Claims::at(Address page) {
+  file_all();
   const auto found = pages_.find(page);
   return found == pages_.end() ? std::span<Claim>() : found->second;
 }
 
-void Claims::add(Claim claim) {
+void Claims::add(std::vector<Claim> claims) {
+  constexpr std::size_t most_unfiled = 1 << 18;
+  if (claims.empty()) return;
+  if (unfiled_count_ > most_unfiled) file_all();
+  for (Claim& claim : claims) claim.before = nullptr;
+  unfiled_count_ += claims.size();
+  unfiled_.push_back(std::move(claims));
+}
+
+void Claims::file_all() {
+  for (std::vector<Claim>& claims : std::exchange(unfiled_, {})) {
+    if (!order_.is_open(claims.front().doer->task)) continue;
+    for (Claim& claim : claims) file(std::move(claim));
+  }
+  unfiled_count_ = 0;
+}
+
+void Claims::file(Claim claim) {
   constexpr std::size_t most_in_a_page = 16;
-  claim.before = nullptr;
   std::vector<Claim>& claims = pages_[claim.page];
   std::erase_if(claims, [&](Claim& old) {
     if (!order_.is_open(old.doer->task)) return true;
@@ -64,7 +82,8 @@ void Claims::add(Claim claim) {
   claims.push_back(std::move(claim));
 }
 
-std::vector<Address> Claims::pages_in(Address first, std::uint64_t size) const {
+std::vector<Address> Claims::pages_in(Address first, std::uint64_t size) {
+  file_all();
   std::vector<Address> found;
   const Address start = first / page_bytes * page_bytes, end = first + size;
   if (size / page_bytes < pages_.size()) {
@@ -86,6 +105,11 @@ void Claims::tidy() {
 }
 
 void Claims::drop_closed() {
+  std::erase_if(unfiled_, [&](const std::vector<Claim>& claims) {
+    const bool is_closed = !order_.is_open(claims.front().doer->task);
+    unfiled_count_ -= is_closed ? claims.size() : 0;
+    return is_closed;
+  });
   for (auto page = pages_.begin(); page != pages_.end();) {
     std::erase_if(page->second,
                   [&](const Claim& claim) { return !order_.is_open(claim.doer->task); });

@@ -47,16 +47,22 @@ class Claims {
 
   /// Some may be closed.
   [[nodiscard]] std::span<Claim> at(Address page);
-  /// It takes the place of those before it that say no more.
-  void add(Claim claim);
+  /// A command's. Each takes the place of those before it that say no more.
+  void add(std::vector<Claim> claims);
   /// The pages of this memory which have any.
-  [[nodiscard]] std::vector<Address> pages_in(Address first, std::uint64_t size) const;
+  [[nodiscard]] std::vector<Address> pages_in(Address first, std::uint64_t size);
   /// After commands have been closed, or many added.
   void tidy();
   void drop_closed();
 
  private:
+  void file(Claim claim);
+  void file_all();
+
   const TaskOrder& order_;
+  /// Most commands are closed before anything asks for their claims, which then wait here.
+  std::vector<std::vector<Claim>> unfiled_;
+  std::size_t unfiled_count_ = 0;
   std::unordered_map<Address, std::vector<Claim>> pages_;
   std::size_t tidy_size_ = 0;
 };

@@ -10,7 +10,7 @@ SAMEBROT_INLINE FootprintNotes::Note& FootprintNotes::note_for(Touch touch, Addr
   constexpr std::uint64_t scrambler = 0x9E37'79B9'7F4A'7C15;
   const Address key = address / page_bytes * page_bytes + static_cast<Address>(touch);
   Note& note = notes_[(address / page_bytes + (static_cast<Address>(touch) << 32U)) * scrambler >>
-                      (64 - note_bits)];
+                      (64 - note_bits_)];
   if (note.key != key) [[unlikely]]
     turn_to(note, key, site);
   const Site& other = note.site != &site ? site : last;
@@ -37,12 +37,22 @@ SAMEBROT_INLINE void FootprintNotes::add_range(Touch touch, Address first, std::
     add_rest(touch, first - offset + page_bytes, end - page_bytes, site, last);
 }
 
+inline void FootprintNotes::grow_if_crowded() {
+  constexpr unsigned most_note_bits = 15;
+  if (thin_notes_ >> note_bits_ < 16 || note_bits_ == most_note_bits) return;
+  hand_in();
+  note_bits_ += 2;
+  notes_ = std::vector<Note>(std::size_t{1} << note_bits_);
+  thin_notes_ = 0;
+}
+
 void FootprintNotes::add_rest(Touch touch, Address first, std::uint64_t count, const Site& site,
                               const Site& last) {
   add_range(touch, first, count, site, last);
 }
 
 void FootprintNotes::add(Touch touch, std::span<const Run> runs, const Site& site) {
+  grow_if_crowded();
   for (const Run& run : runs) add_range(touch, run.first, run.bytes, site, site);
 }
 
@@ -55,6 +65,7 @@ void FootprintNotes::add_reads(const AccessEvent& event, std::uint64_t reach, co
     });
     return;
   }
+  grow_if_crowded();
   // Scattered lanes are often in one page, and in one word of its bits.
   const std::uint64_t bits = UINT64_MAX >> (64 - std::min<std::uint64_t>(each, 64));
   Note* note = notes_.data();
@@ -72,6 +83,7 @@ void FootprintNotes::add_reads(const AccessEvent& event, std::uint64_t reach, co
 }
 
 void FootprintNotes::turn_to(Note& note, Address key, const Site& site) {
+  thin_notes_ += std::has_single_bit(note.words) ? 1 : 0;
   note.key == 0 ? in_use_.push_back(&note) : hand_in(note);
   note.key = key;
   note.use = &footprint_->use_of(static_cast<Touch>(key % page_bytes), key, site, arena_);

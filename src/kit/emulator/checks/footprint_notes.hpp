@@ -26,7 +26,10 @@ class FootprintNotes {
   void show_writes(std::span<const Run> runs, const Site& site);
   void hand_in();
   /// Once the Footprint has been taken.
-  void clear() { arena_.clear(); }
+  void clear() {
+    arena_.clear();
+    thin_notes_ = 0;
+  }
 
  private:
   struct Note {
@@ -47,15 +50,18 @@ class FootprintNotes {
                  const Site& last);
   void add_rest(Touch touch, Address first, std::uint64_t count, const Site& site,
                 const Site& last);
+  /// Scattered accesses to a large buffer would hand in each word by itself.
+  void grow_if_crowded();
   void turn_to(Note& note, Address key, const Site& site);
   static void add_site(Note& note, const Site& site);
   void hand_in(Note& note);
 
-  static constexpr unsigned note_bits = 9;
-
   Footprint* footprint_ = nullptr;
   Arena arena_;
-  std::vector<Note> notes_ = std::vector<Note>(std::size_t{1} << note_bits);
+  unsigned note_bits_ = 9;
+  std::vector<Note> notes_ = std::vector<Note>(std::size_t{1} << note_bits_);
+  /// How many have had to make way with hardly anything in them.
+  std::size_t thin_notes_ = 0;
   std::vector<Note*> in_use_;
 };
 

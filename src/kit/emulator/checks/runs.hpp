@@ -118,7 +118,11 @@ struct Spread {
         take(addresses.bases[lane] + addresses.offset, addresses.bases[lane] + addresses.offset);
       return;
     }
-    for_each_stretch(addresses, event.lanes, take);
+    if (addresses.row_bits == 0) {
+      for_each_address(event, [&](Address address) { take(address, address); });
+    } else {
+      for_each_stretch(addresses, event.lanes, take);
+    }
   }
 
   std::int32_t lowest = INT32_MAX, highest = INT32_MIN;

@@ -10,7 +10,11 @@ namespace {
 
 constexpr std::size_t bytes_of_marks = std::size_t{4} * 64;
 
-unsigned rows_of(const machine::LaneAddresses& addresses) { return warp_size >> addresses.row_bits; }
+constexpr std::uint32_t farthest_repeat = 4;
+
+unsigned rows_of(const machine::LaneAddresses& addresses) {
+  return warp_size >> addresses.row_bits;
+}
 
 }  // namespace
 
@@ -44,41 +48,45 @@ inline void SharedRaces::for_each_mark(Address first, std::uint64_t bytes, const
 }
 
 inline void SharedRaces::widen_marks(Spread spread, std::uint32_t size) {
-  lowest_mark_ = std::min(lowest_mark_, static_cast<std::size_t>(spread.lowest)/bytes_of_marks);
-  end_of_marks_ = std::max(end_of_marks_, (static_cast<std::size_t>(spread.highest) + size - 1) / bytes_of_marks + 1);
+  lowest_mark_ = std::min(lowest_mark_, static_cast<std::size_t>(spread.lowest) / bytes_of_marks);
+  end_of_marks_ = std::max(
+      end_of_marks_, (static_cast<std::size_t>(spread.highest) + size - 1) / bytes_of_marks + 1);
 }
 
-inline bool SharedRaces::mark_spread(Spread spread, std::uint32_t size) {
-  std::uint64_t clashing = 0;
-  for_each_mark(static_cast<Address>(spread.lowest), static_cast<Address>(spread.highest - spread.lowest) + size,
+inline SharedRaces::Meeting SharedRaces::mark_spread(Spread spread, std::uint32_t size) {
+  Meeting met;
+  for_each_mark(static_cast<Address>(spread.lowest),
+                static_cast<Address>(spread.highest - spread.lowest) + size,
                 [&](Marks& marks, std::uint64_t bits) {
-                  clashing |= marks.written & bits;
+                  met.clashing |= marks.written & bits;
+                  met.touched |= marks.touched & bits;
                   marks.touched |= bits;
                   marks.shared |= bits;
                 });
-  return clashing != 0;
+  return met;
 }
 
-inline bool SharedRaces::mark_exactly(const AccessEvent& event, bool is_repeat) {
+inline SharedRaces::Meeting SharedRaces::mark_exactly(const AccessEvent& event) {
   const std::uint64_t writes = event.kind == AccessEvent::Kind::load ? 0 : UINT64_MAX;
-  const bool is_broadcast = event.addresses.row_bits != 0 && event.addresses.stride == 0 && !std::has_single_bit(event.lanes);
-  const std::uint64_t is_new = is_broadcast || !is_repeat ? UINT64_MAX : 0;
-  std::uint64_t clashing = 0;
+  const bool is_broadcast = event.addresses.row_bits != 0 && event.addresses.stride == 0 &&
+                            !std::has_single_bit(event.lanes);
+  const std::uint64_t is_new = is_broadcast || !repeats(event) ? UINT64_MAX : 0;
+  Meeting met;
   for_each_range(event, [&](Address first, std::uint32_t bytes) {
     for_each_mark(first, bytes, [&](Marks& marks, std::uint64_t bits) {
       marks.shared |= (is_broadcast ? bits : marks.touched & bits) & is_new;
+      met.touched |= marks.touched & bits;
       marks.touched |= bits;
       marks.written |= bits & writes;
-      clashing |= marks.shared & marks.written & bits;
+      met.clashing |= marks.shared & marks.written & bits;
     });
   });
-  return clashing != 0;
+  return met;
 }
 
 inline bool SharedRaces::repeats(const AccessEvent& event) const {
-  constexpr std::uint32_t farthest = 4;
   const machine::LaneAddresses& own = event.addresses;
-  for (std::uint32_t back = 1; back <= std::min(count_, farthest); ++back) {
+  for (std::uint32_t back = 1; back <= std::min(count_, farthest_repeat); ++back) {
     const Listed& earlier = listed_[count_ - back];
     if (earlier.warp != event.state) return false;
     const machine::LaneAddresses& other = earlier.addresses;
@@ -97,7 +105,7 @@ inline std::uint64_t SharedRaces::parts_of(Spread spread, std::uint32_t size) co
   return ~std::uint64_t{0} >> (63 - (last - first)) << first;
 }
 
-inline SharedRaces::Listed& SharedRaces::list(const AccessEvent& event) {
+inline SharedRaces::Listed& SharedRaces::list(const AccessEvent& event, const Site& site) {
   constexpr std::size_t most_listed = 8192;
   if (count_ == listed_.size()) [[unlikely]] {
     if (count_ == most_listed) {
@@ -109,6 +117,8 @@ inline SharedRaces::Listed& SharedRaces::list(const AccessEvent& event) {
   }
   Listed& listed = listed_[count_++];
   listed.warp = event.state;
+  listed.site = &site;
+  listed.frame = nullptr;
   listed.lanes = event.lanes;
   listed.size = event.size;
   listed.time = order_.stamp();
@@ -128,27 +138,36 @@ void SharedRaces::check(const AccessEvent& event, const Site& site, Spread sprea
   if (has_cluster_) return stamp(event, site, order_.stamp());
   widen_marks(spread, event.size);
   const bool reads = event.kind == AccessEvent::Kind::load;
-  const bool is_exact = !reads || event.addresses.stride == event.size;
-  const bool is_repeat = is_exact && repeats(event);
-  const bool may_clash = is_exact ? mark_exactly(event, is_repeat) : mark_spread(spread, event.size);
+  const bool is_exact = !reads || event.addresses.stride == event.size || site.is_marked_exactly;
+  const Meeting met = is_exact ? mark_exactly(event) : mark_spread(spread, event.size);
   if (site.is_async) copied_ |= parts_of(spread, event.size);
   const bool is_plain = (reads || site.stores) && !site.is_strong() && !races_.minds_loads();
-  if (!may_clash && is_plain && (copied_ == 0 || (copied_ & parts_of(spread, event.size)) == 0)) {
-    list(event).site = &site;
+  if (met.clashing == 0 && is_plain &&
+      (copied_ == 0 || (copied_ & parts_of(spread, event.size)) == 0)) {
+    list(event, site);
     return;
   }
-  if (may_clash || is_repeat) catch_up();
+  // A store that is blamed on a load's whole spread may well repeat that load.
+  if (met.clashing != 0 && site.stores && count_ != 0 && listed_[count_ - 1].warp == event.state) {
+    for (const Listed& earlier :
+         std::span(listed_).first(count_).last(std::min(count_, farthest_repeat)))
+      if (!earlier.site->is_marked_exactly)
+        earlier.site->is_marked_exactly.store(true, std::memory_order_relaxed);
+  }
+  // A word gets its stamps in order, or an earlier one could take a later one's place.
+  if (met.touched != 0) catch_up();
   stamp(event, site, order_.stamp());
 }
 
-bool SharedRaces::put_off(const machine::LoadsEvent& loads, Spread spread) {
-  if (has_cluster_ || races_.minds_loads() || loads.frame->depth != 0 ||
+bool SharedRaces::put_off(const machine::LoadsEvent& loads, const Site& first, Spread spread) {
+  // One that a store may repeat has its words marked exactly.
+  if (first.is_marked_exactly || (loads.count == 1 && loads.addresses.stride == loads.size) ||
+      has_cluster_ || races_.minds_loads() || loads.frame->depth != 0 ||
       (copied_ & parts_of(spread, loads.size)) != 0)
     return false;
   widen_marks(spread, loads.size);
-  if (mark_spread(spread, loads.size)) return false;
-  Listed& listed = list(loads);
-  listed.site = nullptr;
+  if (mark_spread(spread, loads.size).clashing != 0) return false;
+  Listed& listed = list(loads, first);
   listed.frame = loads.frame;
   listed.steps = loads.steps;
   listed.count = loads.count;
@@ -167,14 +186,16 @@ void SharedRaces::stamp_listed() {
     event.kind = listed.kind;
     event.addresses = listed.addresses;
     event.addresses.bases = &bases_[listed.first_base];
-    if (listed.site != nullptr) {
+    if (listed.frame == nullptr) {
       stamp(event, *listed.site, listed.time);
       continue;
     }
     event.steps = listed.steps;
     event.count = listed.count;
     event.step = listed.steps[0];
-    for_each_load(event, [&](const AccessEvent& each) { stamp(each, sites_->at(*listed.frame, *each.step), listed.time); });
+    for_each_load(event, [&](const AccessEvent& each) {
+      stamp(each, sites_->at(*listed.frame, *each.step), listed.time);
+    });
   }
   bases_used_ = 0;
 }

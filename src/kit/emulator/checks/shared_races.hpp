@@ -19,7 +19,7 @@ class SharedRaces {
   void start_block(KernelSites& sites, std::size_t shared_bytes, bool has_cluster);
   void check(const AccessEvent& event, const Site& site, Spread spread);
   /// False if they must be checked one by one.
-  bool put_off(const machine::LoadsEvent& loads, Spread spread);
+  bool put_off(const machine::LoadsEvent& loads, const Site& first, Spread spread);
   /// Before any threads synchronise, other than a whole warp or the whole block.
   void catch_up() {
     if (count_ != 0) stamp_listed();
@@ -35,9 +35,15 @@ class SharedRaces {
     std::uint64_t shared = 0;
   };
 
+  /// Whether an access has words that have been touched, and whether it may clash there with an
+  /// earlier one or with itself. Each is a word of bits.
+  struct Meeting {
+    std::uint64_t touched = 0, clashing = 0;
+  };
+
   struct Listed {
     const machine::Warp* warp;
-    /// Null for those of a LoadsEvent, in the kernel's own frame.
+    /// The first's, for those of a LoadsEvent. Only they have a frame, which is the kernel's own.
     const Site* site;
     const machine::Frame* frame;
     const machine::Step* const* steps;
@@ -55,14 +61,13 @@ class SharedRaces {
   template <class Visit>
   void for_each_mark(Address first, std::uint64_t bytes, const Visit& visit);
   void widen_marks(Spread spread, std::uint32_t size);
-  /// These mark its words, and return whether it may clash with an earlier access or with itself.
-  /// The first takes it to read all that lies between.
-  bool mark_spread(Spread spread, std::uint32_t size);
-  bool mark_exactly(const AccessEvent& event, bool is_repeat);
+  /// These mark its words. The first takes it to read all that lies between.
+  Meeting mark_spread(Spread spread, std::uint32_t size);
+  Meeting mark_exactly(const AccessEvent& event);
   /// Whether each lane has lately touched the same bytes.
   [[nodiscard]] bool repeats(const AccessEvent& event) const;
   [[nodiscard]] std::uint64_t parts_of(Spread spread, std::uint32_t size) const;
-  Listed& list(const AccessEvent& event);
+  Listed& list(const AccessEvent& event, const Site& site);
   void stamp(const AccessEvent& event, const Site& site, Time time);
   void stamp_listed();
 

@@ -46,6 +46,8 @@ struct Site {
   const Root *shared_variable = nullptr, *local_variable = nullptr;
   /// A plain load after which its thread has tried a compare-and-swap, which tests the value.
   mutable std::atomic<bool> guesses = false;
+  /// A load of shared memory whose words SharedRaces has found worth marking one by one.
+  mutable std::atomic<bool> is_marked_exactly = false;
 
   std::uint64_t path = 0;
   /// The same instruction, as other calls have reached it.

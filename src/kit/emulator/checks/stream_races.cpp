@@ -116,7 +116,7 @@ void StreamRaces::check(const std::shared_ptr<const Doer>& doer, std::vector<Pag
       report_overlap(buffers, claim, other, claim.page + byte, has_tested_flag);
   });
   close_signallers();
-  for (Claim& claim : own) claims.add(std::move(claim));
+  claims.add(std::move(own));
   claims.tidy();
 }
 

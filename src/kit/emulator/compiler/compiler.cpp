@@ -16,24 +16,28 @@ std::optional<Target> best_target() {
   return has_avx512 ? Target::avx512 : Target::avx2;
 }
 
-std::unique_ptr<machine::NativeCode> LlvmCompiler::compile(const machine::Routine& routine,
-                                                           const machine::Variant& variant,
-                                                           const std::vector<bool>& uncommon) {
+std::unique_ptr<machine::NativeCode> LlvmCompiler::write(const machine::Routine& routine,
+                                                         const machine::Variant& variant,
+                                                         const std::vector<bool>& uncommon) {
+  auto code = std::make_unique<machine::NativeCode>();
+  code->source = write_module(Plan(routine, variant, uncommon, target_), *code);
+  return code;
+}
+
+void LlvmCompiler::build(machine::NativeCode& code) {
   std::call_once(loading_, [&] {
     void* const library = dlopen(plug_in_.c_str(), RTLD_NOW);
     if (library == nullptr) return fail(dlerror());
     back_end_ = static_cast<const BackEnd*>(dlsym(library, "samebrot_back_end"));
   });
-  if (back_end_ == nullptr) return nullptr;
-  auto code = std::make_unique<machine::NativeCode>();
-  const std::string text = write_module(Plan(routine, variant, uncommon, target_), *code);
+  const std::string text = std::move(code.source);
+  if (back_end_ == nullptr) return;
   const auto tell = [](void* self, const char* problem) {
     static_cast<LlvmCompiler*>(self)->fail(problem);
   };
   const BackEnd::Compiled compiled = back_end_->compile(text.c_str(), text.size(), tell, this);
-  if (compiled.handle != nullptr) code->owner.reset(compiled.handle, back_end_->discard);
-  code->run = reinterpret_cast<machine::NativeCode::Function>(compiled.run);
-  return code->run != nullptr ? std::move(code) : nullptr;
+  if (compiled.handle != nullptr) code.owner.reset(compiled.handle, back_end_->discard);
+  code.run = reinterpret_cast<machine::NativeCode::Function>(compiled.run);
 }
 
 }  // namespace samebrot::compiler

@@ -18,12 +18,14 @@ std::optional<Target> best_target();
 class LlvmCompiler : public machine::Compiler {
  public:
   /// The plug-in is loaded when it is first needed.
-  LlvmCompiler(std::filesystem::path plug_in, Target target) : plug_in_(std::move(plug_in)), target_(target) {}
+  LlvmCompiler(std::filesystem::path plug_in, Target target)
+      : plug_in_(std::move(plug_in)), target_(target) {}
   virtual ~LlvmCompiler() = default;
 
-  std::unique_ptr<machine::NativeCode> compile(const machine::Routine& routine,
-                                               const machine::Variant& variant,
-                                               const std::vector<bool>& uncommon) override;
+  std::unique_ptr<machine::NativeCode> write(const machine::Routine& routine,
+                                             const machine::Variant& variant,
+                                             const std::vector<bool>& uncommon) override;
+  void build(machine::NativeCode& code) override;
 
  private:
   /// The interpreter then goes on, with the same results.

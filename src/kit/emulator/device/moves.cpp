@@ -5,6 +5,7 @@
 
 #include "device/execution.hpp"
 #include "machine/arithmetic_mode.hpp"
+#include "machine/pages.hpp"
 
 namespace samebrot::device {
 
@@ -103,6 +104,11 @@ void Mover::move_rows(const CopyEvent& event, const Move& move) {
 }
 
 void Mover::move_within_allocations(const CopyEvent& event, std::size_t before, const Move& move) {
+  constexpr std::size_t large = 4 << 20;
+  if (const auto target =
+          event.size.width >= large ? device_.memory.find(event.to.start) : std::nullopt;
+      target && target->kind == machine::Allocation::Kind::device)
+    machine::pages::expect_dense_use(device_.memory.bytes_at(event.to.start), event.size.width);
   device_.announce([&](Listener& listener) { listener.copying(event); });
   {
     const Unlocked unlocked(device_);

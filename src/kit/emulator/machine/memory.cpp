@@ -116,9 +116,6 @@ Address Memory::allocate(std::uint64_t size, Allocation::Kind kind, std::string 
   const std::unique_lock lock(mutex_);
   const Address address = take_room(size, alignment);
   if (address == 0 || (size != 0 && !pages::commit(address, size))) return 0;
-  // A larger one may be a pool, of which a program touches little.
-  constexpr std::uint64_t least_dense = 4 << 20, most_dense = 1 << 30;
-  if (!is_hosts && size >= least_dense && size <= most_dense) pages::expect_dense_use(address, size);
   const bool is_shared = shares_ && is_hosts && shared_allocations_ < most_shared_allocations &&
                          pages::share(address, size);
   shared_allocations_ += is_shared ? 1 : 0;

@@ -10,6 +10,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "machine/code.hpp"
@@ -129,6 +130,8 @@ struct NativeCode {
     bool is_gapless = false;
   };
 
+  /// What its compiler has yet to build.
+  std::string source;
   Function run = nullptr;
   /// Keeps `run` in memory.
   std::shared_ptr<void> owner;
@@ -155,9 +158,12 @@ bool is_plain_barrier(const Step& step);
 
 class Compiler {
  public:
-  /// Null if it cannot. The `uncommon` steps get no code that may give up. Any thread may call it.
-  virtual std::unique_ptr<NativeCode> compile(const Routine& routine, const Variant& variant,
-                                              const std::vector<bool>& uncommon) = 0;
+  /// Makes all of the code but `run`, or gives null. The `uncommon` steps get none that may give
+  /// up. Any thread may call these two.
+  virtual std::unique_ptr<NativeCode> write(const Routine& routine, const Variant& variant,
+                                            const std::vector<bool>& uncommon) = 0;
+  /// Makes `run`, if it can. That takes far longer, and the routine may be gone meanwhile.
+  virtual void build(NativeCode& code) = 0;
 
   /// Whether routines are compiled before they first run, and not once that pays.
   bool is_eager = false;

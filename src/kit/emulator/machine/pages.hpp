@@ -16,8 +16,8 @@ Address reserve(Address wish, std::uint64_t bytes);
 void unreserve(Address address, std::uint64_t bytes);
 /// Makes reserved bytes usable. They are zero, unless they were usable already.
 bool commit(Address address, std::uint64_t bytes);
-/// Asks for large pages there, which take less time to supply and to find.
-void expect_dense_use(Address address, std::uint64_t bytes);
+/// For many bytes that are all about to be written. Large pages take less time to supply and find.
+void expect_dense_use(const std::byte* start, std::uint64_t bytes);
 /// Gives whole pages back, and keeps their addresses reserved.
 void discard(Address address, std::uint64_t bytes);
 /// Keeps these addresses free of anything that could be touched.

@@ -45,7 +45,8 @@ void unreserve(Address address, std::uint64_t bytes) { munmap(pointer_to(address
 // The system supplies a page when it is first touched.
 bool commit(Address, std::uint64_t) { return true; }
 
-void expect_dense_use(Address address, std::uint64_t bytes) {
+void expect_dense_use(const std::byte* start, std::uint64_t bytes) {
+  const auto address = reinterpret_cast<Address>(start);
   const Address first = round_up(address, size);
   madvise(pointer_to(first), (address + bytes - first) / size * size, MADV_HUGEPAGE);
 }

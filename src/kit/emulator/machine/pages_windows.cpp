@@ -16,7 +16,7 @@ bool commit(Address address, std::uint64_t bytes) {
   return VirtualAlloc(pointer_to(address), bytes, MEM_COMMIT, PAGE_READWRITE) != nullptr;
 }
 
-void expect_dense_use(Address, std::uint64_t) {}
+void expect_dense_use(const std::byte*, std::uint64_t) {}
 
 void discard(Address address, std::uint64_t bytes) {
   VirtualFree(pointer_to(address), bytes, MEM_DECOMMIT);

@@ -1,8 +1,10 @@
 #include "machine/tiers.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
+#include "machine/arithmetic_mode.hpp"
 #include "machine/block.hpp"
 
 namespace samebrot::machine {
@@ -30,10 +32,21 @@ Variant variant_of(const Block& block) {
   return variant;
 }
 
-// As the steps that the interpreter takes in that time. The other host threads may run out of work.
-std::uint64_t cost_of_compiling(const Routine& routine, const Career& career, const Grid& grid) {
-  constexpr std::uint64_t at_least = 2'000'000, for_each_step = 20'000;
-  return (at_least + for_each_step * routine.steps.size()) * grid.threads << career.codes.size();
+// As the steps that the interpreter takes in that time.
+std::uint64_t cost_of_compiling(const Routine& routine, const Career& career) {
+  constexpr std::uint64_t at_least = 2'000'000, for_each_step = 30'000;
+  return (at_least + for_each_step * routine.steps.size()) << career.codes.size();
+}
+
+void build(Compiler* compiler, const std::shared_ptr<Careers>& owner, Career* career,
+           std::unique_ptr<NativeCode> code) {
+  const DefaultArithmetic arithmetic;
+  if (code) compiler->build(*code);
+  const std::scoped_lock lock(owner->mutex);
+  career->is_being_compiled = false;
+  career->has_failed = !code || code->run == nullptr;
+  career->steps = 0;
+  if (!career->has_failed) career->codes.push_back(std::move(code));
 }
 
 // Those that have failed far less often than the worst keep their guesses.
@@ -89,7 +102,7 @@ void Tier::review(Block& block, const Routine& routine) {
   add_to_career(routine);
 
   // The blocks to come are likely to be like those so far, once those have shown a fair part.
-  const std::uint64_t cost = cost_of_compiling(routine, career, grid);
+  const std::uint64_t cost = cost_of_compiling(routine, career);
   const std::uint64_t blocks_left = grid.clusters() * grid.cluster_blocks - block.number - 1;
   const double foreseen = static_cast<double>(steps_in_launch_) /
                           static_cast<double>(block.starts) * static_cast<double>(blocks_left);
@@ -101,12 +114,14 @@ void Tier::review(Block& block, const Routine& routine) {
     career.uncommon.resize(routine.steps.size());
     career.is_being_compiled = true;
     lock.unlock();
-    std::unique_ptr<NativeCode> made = compiler->compile(routine, career.variant, career.uncommon);
+    std::unique_ptr<NativeCode> code = compiler->write(routine, career.variant, career.uncommon);
+    // A launch on several threads would otherwise end with all of them waiting for this one.
+    if (grid.threads > 1 && !compiler->is_eager) {
+      std::thread(build, compiler, routine.careers, &career, std::move(code)).detach();
+    } else {
+      build(compiler, routine.careers, &career, std::move(code));
+    }
     lock.lock();
-    career.is_being_compiled = false;
-    career.has_failed = !made;
-    career.steps = 0;
-    if (made) career.codes.push_back(std::move(made));
   }
   if (career.codes.empty() || code_ == career.codes.back().get()) return;
   code_ = career.codes.back().get();

@@ -12,7 +12,6 @@
 namespace samebrot::machine {
 namespace {
 
-
 bool can_run(const Group& group) { return group.wait == Group::Wait::none; }
 
 struct Pick {
@@ -59,8 +58,8 @@ bool begins_instruction(const Routine& routine, const Step* step) {
                              step[-1].instruction != step->instruction);
 }
 
-// Only a warp that is `watched` can be followed. Given an `entry` to the host's code, it stops there
-// or at a loop's head.
+// Only a warp that is `watched` can be followed. Given an `entry` to the host's code, it stops
+// there or at a loop's head.
 template <bool watched>
 void execute(Warp& warp, const Pick& chosen, const Step* entry) {
   Frame* const frame = warp.frame = chosen.group.frame;
@@ -86,6 +85,8 @@ void execute(Warp& warp, const Pick& chosen, const Step* entry) {
       ++step;
     } else if (step->kind == Step::Kind::act) {
       const bool goes_on = step->act(warp, *step, lanes);
+      // It takes as long as several others, and would take far less in the host's code.
+      taken += step->is_transfer * 4U;
       ++step;
       if (goes_on && (watched || !warp.is_traced)) continue;
       if (!goes_on) active &= ~lanes;
@@ -98,7 +99,8 @@ void execute(Warp& warp, const Pick& chosen, const Step* entry) {
       }
       if (warp.repeats_left <= 0) warp.block->cluster.failed_waits = 0;
       warp.idle_polls = 0;
-      warp.groups.emplace_back(frame, step, active, warp.polled ? Group::Wait::politely : Group::Wait::none);
+      warp.groups.emplace_back(frame, step, active,
+                               warp.polled ? Group::Wait::politely : Group::Wait::none);
       active = 0;
       break;
     } else {

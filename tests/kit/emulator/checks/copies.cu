@@ -19,6 +19,33 @@ __global__ void stage(const int* from, int* out) {
   out[at] = tile[63 - at];  // race: copy_without_wait, barrier_before_wait
 }
 
+// The second read of the word must not give way to the first, which the warp has met since.
+template <bool fixed, bool is_volatile>
+__global__ void read_again(const int* from, int* out) {
+  __shared__ int words[2048];
+  const int at = rank_in_block();
+  words[at] = at;
+  __syncthreads();
+  int sum = at == 0 ? words[0] : 0;
+  __syncwarp();
+  if (!is_volatile && at == 0) __pipeline_memcpy_async(&words[4], from, 4);
+  __pipeline_commit();
+  __pipeline_wait_prior(0);
+  if (at == 0 && is_volatile) sum += *static_cast<volatile int*>(words);  // race: volatile_reread
+  if (at == 0 && !is_volatile) sum += words[0];  // race: reread_beside_copy
+  if (fixed) __syncwarp();
+  asm volatile("" ::: "memory");
+  if (at == 1) words[0] = 77;  // race: volatile_reread, reread_beside_copy
+  out[at] = sum;
+}
+
+template <bool fixed, bool is_volatile>
+bool reads_again() {
+  int* const out = unwritten(32);
+  read_again<fixed, is_volatile><<<1, 32>>>(counting(1), out);
+  return value_at(out) == 0;
+}
+
 template <bool waits, bool meets>
 bool stages() {
   int* const out = unwritten(64);
@@ -103,3 +130,6 @@ TWINS(write_under_a_bulk_copy) {
   stage_in_bulk<true><<<2, 64>>>(values + 64, out);
   return value_at(out) == 128;
 }
+
+TWINS(reread_beside_copy) { return reads_again<fixed, false>(); }
+TWINS(volatile_reread) { return reads_again<fixed, true>(); }

@@ -22,14 +22,16 @@ std::vector<Target> targets() {
   return all;
 }
 
-EagerCompiler::EagerCompiler(Target target) : LlvmCompiler(SAMEBROT_PLUG_IN, target) { is_eager = true; }
+EagerCompiler::EagerCompiler(Target target) : LlvmCompiler(SAMEBROT_PLUG_IN, target) {
+  is_eager = true;
+}
 
-std::unique_ptr<machine::NativeCode> EagerCompiler::compile(const machine::Routine& routine,
-                                                            const machine::Variant& variant,
-                                                            const std::vector<bool>& uncommon) {
+std::unique_ptr<machine::NativeCode> EagerCompiler::write(const machine::Routine& routine,
+                                                          const machine::Variant& variant,
+                                                          const std::vector<bool>& uncommon) {
   if (!learns && std::ranges::count(uncommon, true) != 0) return nullptr;
   ++compilations;
-  return LlvmCompiler::compile(routine, variant, uncommon);
+  return LlvmCompiler::write(routine, variant, uncommon);
 }
 
 void EagerCompiler::fail(const std::string& problem) {

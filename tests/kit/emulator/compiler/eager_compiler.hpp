@@ -15,9 +15,9 @@ class EagerCompiler final : public LlvmCompiler {
  public:
   explicit EagerCompiler(Target target);
 
-  std::unique_ptr<machine::NativeCode> compile(const machine::Routine& routine,
-                                               const machine::Variant& variant,
-                                               const std::vector<bool>& uncommon) override;
+  std::unique_ptr<machine::NativeCode> write(const machine::Routine& routine,
+                                             const machine::Variant& variant,
+                                             const std::vector<bool>& uncommon) override;
 
   /// If not, a routine keeps its first code, with all of its guesses.
   bool learns = true;
