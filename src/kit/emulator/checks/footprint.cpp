@@ -57,9 +57,10 @@ bool Footprint::has_written(const Run& run, Arena& arena) {
     if (use != nullptr && use->is_whole) return true;
     PageBits* const bits = use != nullptr ? use->bits.load() : nullptr;
     if (bits == nullptr) continue;
-    for_each_bit_word(run.first % page_bytes, run.bytes, [&](std::uint64_t word, std::uint64_t some) {
-      common |= std::atomic_ref((*bits)[word]) & some;
-    });
+    for_each_bit_word(run.first % page_bytes, run.bytes,
+                      [&](std::uint64_t word, std::uint64_t some) {
+                        common |= std::atomic_ref((*bits)[word]) & some;
+                      });
   }
   return common != 0;
 }
@@ -91,8 +92,9 @@ std::vector<PageUse> Footprint::take() {
       if (use == nullptr) continue;
       const PageBits* const bits = use->bits;
       const bool is_whole = use->is_whole || are_all(*bits);
-      all.push_back({first, static_cast<Touch>(touch), is_whole ? nullptr : std::make_shared<PageBits>(*bits), use->site, use->other_site,
-                     std::move(use->before)});
+      all.push_back({first, static_cast<Touch>(touch),
+                     is_whole ? nullptr : std::make_shared<PageBits>(*bits), use->site,
+                     use->other_site, std::move(use->before)});
     }
   });
   pages_.clear();

@@ -20,7 +20,9 @@ constexpr bool is_write(Touch touch) {
   return touch == Touch::writes || touch == Touch::writes_strongly;
 }
 
-inline Touch write_of(const Site& site) { return site.is_strong() ? Touch::writes_strongly : Touch::writes; }
+inline Touch write_of(const Site& site) {
+  return site.is_strong() ? Touch::writes_strongly : Touch::writes;
+}
 
 /// A bit for each byte of a page.
 using PageBits = std::array<std::uint64_t, page_bytes / 64>;

@@ -34,7 +34,8 @@ const Root* variable_of(const AccessEvent& event, const Site& site) {
 // A compiler may widen a load to take in the padding after an array.
 bool is_inside(const AccessEvent& event, const Bounds& bounds, Address address) {
   const bool reads = event.kind == AccessEvent::Kind::load;
-  return address >= bounds.first && address + (reads ? 1 : event.size) <= bounds.first + bounds.size;
+  return address >= bounds.first &&
+         address + (reads ? 1 : event.size) <= bounds.first + bounds.size;
 }
 
 }  // namespace

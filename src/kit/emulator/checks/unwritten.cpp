@@ -219,7 +219,7 @@ bool UnwrittenMemory::settle_quickly(const AccessEvent& event) {
   std::uint64_t found = 0;
   Cause* const causes = local_[event.warp].data();
   const auto visit_all = [&](auto piece) {
-    constexpr std::uint32_t bytes = sizeof piece / sizeof(Cause);
+    constexpr std::uint32_t bytes = std::is_same_v<decltype(piece), Cause> ? 1 : word_bytes;
     for (std::uint32_t at = 0; at < event.size; at += bytes) {
       for_each_lane(event.lanes, [&](unsigned lane) {
         Cause* const own = causes + local_index(lane, event.addresses[lane] + at);

@@ -41,8 +41,10 @@ Term divided(Form form, Sources in) {
     return term.converted(is_signed(form.type) ? "sitofp" : "uitofp", real_of(64));
   };
   const Term whole = real(a).with("fdiv", real(b)).through("trunc");
-  const Term quotient = (whole + whole.like(std::bit_cast<std::uint64_t>(0x1.8p52))).as_bits().resized(32);
-  return choose(b.is("eq", 0), b.like(UINT64_MAX), form.op == Op::rem ? a - quotient * b : quotient);
+  const Term quotient =
+      (whole + whole.like(std::bit_cast<std::uint64_t>(0x1.8p52))).as_bits().resized(32);
+  return choose(b.is("eq", 0), b.like(UINT64_MAX),
+                form.op == Op::rem ? a - quotient * b : quotient);
 }
 
 Term compared(Form form, Sources in) {
@@ -55,7 +57,8 @@ Term compared(Form form, Sources in) {
 Term funnelled(Form form, Sources in) {
   const Term &low = in[0].bits, &high = in[1].bits, &count = in[2].bits;
   const Term wrapped = high.through(form.mode != 0 ? "fshr" : "fshl", {low, count});
-  return form.sat != 0 ? choose(count.is("ugt", 31), form.mode != 0 ? high : low, wrapped) : wrapped;
+  return form.sat != 0 ? choose(count.is("ugt", 31), form.mode != 0 ? high : low, wrapped)
+                       : wrapped;
 }
 
 Term permuted(Sources in) {
@@ -123,10 +126,11 @@ bool has_integer_result(Form form) {
   if (form.op == Op::bfe) return form.type == Type::u32;
   if (form.op == Op::prmt) return form.mode == 0;
   if (is_one_of(form.op, Op::div, Op::rem)) return bits < 64;
-  if (is_one_of(form.op, Op::mul, Op::mad)) return bits < 64 || static_cast<Part>(form.mode) == Part::low;
+  if (is_one_of(form.op, Op::mul, Op::mad))
+    return bits < 64 || static_cast<Part>(form.mode) == Part::low;
   using enum Op;
-  return is_one_of(form.op, add, sub, neg, abs, min, max, bit_and, bit_or, bit_xor, bit_not, shl, shr,
-                   popc, clz, setp, cvt);
+  return is_one_of(form.op, add, sub, neg, abs, min, max, bit_and, bit_or, bit_xor, bit_not, shl,
+                   shr, popc, clz, setp, cvt);
 }
 
 }  // namespace

@@ -16,8 +16,9 @@ constexpr std::uint64_t float_sign = 0x8000'0000, float_exponent = 0x7f80'0000,
 bool is_real(Type type) { return is_one_of(type, Type::f32, Type::f64); }
 
 Term real_like(const Term& term, double value) {
-  return term.like(term.element.bits == 64 ? std::bit_cast<std::uint64_t>(value)
-                                           : std::bit_cast<std::uint32_t>(static_cast<float>(value)));
+  return term.like(term.element.bits == 64
+                       ? std::bit_cast<std::uint64_t>(value)
+                       : std::bit_cast<std::uint32_t>(static_cast<float>(value)));
 }
 
 Term flushed(const Term& number) {
@@ -109,9 +110,11 @@ Translated from_integer(Form form, Sources in) {
 
 Translated to_other_size(Form form, Sources in) {
   const unsigned bits = width(form.type);
-  const Term number = number_of(form, in[0]).converted(bits == 64 ? "fpext" : "fptrunc", real_of(bits));
+  const Term number =
+      number_of(form, in[0]).converted(bits == 64 ? "fpext" : "fptrunc", real_of(bits));
   Term doubt = number.is("uno", number);
-  if (form.ftz != 0 && bits == 32) doubt = doubt | (number.through("fabs").is("ole", least_normal) & number.is("one", 0));
+  if (form.ftz != 0 && bits == 32)
+    doubt = doubt | (number.through("fabs").is("ole", least_normal) & number.is("one", 0));
   return {{{number.as_bits()}}, doubt};
 }
 
@@ -122,7 +125,8 @@ Translated saturated(Form form, Sources in) {
 
 Translation conversion_of(Form form) {
   if (form.sat != 0) {
-    const bool only_clamps = form.type == Type::f32 && form.source == Type::f32 && form.integral == 0;
+    const bool only_clamps =
+        form.type == Type::f32 && form.source == Type::f32 && form.integral == 0;
     return only_clamps ? saturated : nullptr;
   }
   if (form.integral != 0) {

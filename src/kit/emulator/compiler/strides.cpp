@@ -28,8 +28,7 @@ class Rules {
       case Op::selp: return of(0) == of(1) ? exactly(of(0)) : std::nullopt;
       case Op::add: return exactly(of(0) + of(1));
       case Op::sub: return exactly(of(0) - of(1));
-      case Op::neg: return exactly(0 - of(0));
-      case Op::bit_not: return exactly(0 - of(0));
+      case Op::neg: case Op::bit_not: return exactly(0 - of(0));
       case Op::mul: case Op::mad: return of_product();
       case Op::cvt: return of_conversion();
       case Op::shl: case Op::shr: return of_shift();
@@ -80,7 +79,8 @@ class Rules {
     const std::optional<std::uint64_t> count = sources_[1].literal;
     if (!count || *count >= width(form_.type)) return std::nullopt;
     if (form_.op == Op::shl) return exactly(of(0) << *count);
-    if ((of(0) & isa::low_bits(static_cast<unsigned>(*count))) == 0) return guessed(of(0) >> *count);
+    if ((of(0) & isa::low_bits(static_cast<unsigned>(*count))) == 0)
+      return guessed(of(0) >> *count);
     return span() >> *count == 0 ? guessed(0) : std::nullopt;
   }
 
@@ -116,8 +116,8 @@ std::optional<StrideRule> stride_after(Form form, std::span<const Strided> sourc
   if (is_float(form.type) || width(form.type) < 32) return std::nullopt;
   const std::optional<Slope> slope = Rules(form, sources, row_width).slope();
   if (!slope) return std::nullopt;
-  const bool is_whole_product = ptx::is_one_of(form.op, Op::mul, Op::mad) &&
-                                static_cast<Part>(form.mode) == Part::whole;
+  const bool is_whole_product =
+      ptx::is_one_of(form.op, Op::mul, Op::mad) && static_cast<Part>(form.mode) == Part::whole;
   const unsigned bits = is_whole_product ? 64 : width(form.type);
   return StrideRule{static_cast<std::int64_t>(isa::extend(slope->stride, bits, true)),
                     slope->is_guess};

@@ -100,6 +100,7 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
   };
   const auto of_rows = [&](const auto& find) {
     std::vector<Term> each;
+    each.reserve(offsets.count);
     for (unsigned row = 0; row < offsets.count; ++row)
       each.push_back(find(lanes_of_row(lanes, row, offsets.count)));
     return joined(each);

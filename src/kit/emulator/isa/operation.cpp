@@ -74,7 +74,9 @@ std::optional<Operation> operands_of(const ptx::Opcode& opcode, unsigned results
 
 bool computes(Op op) { return family_of(op) != nullptr || is_video(op); }
 
-bool has_form(const ptx::Opcode& opcode) { return !opcode.is_approximate() && !is_video(opcode.op); }
+bool has_form(const ptx::Opcode& opcode) {
+  return !opcode.is_approximate() && !is_video(opcode.op);
+}
 
 std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned results,
                                         unsigned sources, const VectorSet& vector_set) {
@@ -85,7 +87,8 @@ std::optional<Operation> find_operation(const ptx::Opcode& opcode, unsigned resu
   Form form = form_of(opcode, results, sources);
   if (opcode.is_approximate()) {
     choose_approximation(opcode, *operation);
-    const Kernel kernel = form.type == Type::f32 ? vector_set.approximate_kernel(opcode.op) : nullptr;
+    const Kernel kernel =
+        form.type == Type::f32 ? vector_set.approximate_kernel(opcode.op) : nullptr;
     if (kernel != nullptr) operation->run = kernel;
   } else if (is_video(opcode.op)) {
     choose_video(opcode, *operation);

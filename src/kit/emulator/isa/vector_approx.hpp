@@ -21,7 +21,9 @@ struct Lookup {
 
 constexpr std::uint32_t fraction_mask = Float::least_normal - 1;
 
-inline std::int32_t exponent_of(std::uint32_t x) { return static_cast<std::int32_t>(x >> 23 & 0xff) - Float::bias; }
+inline std::int32_t exponent_of(std::uint32_t x) {
+  return static_cast<std::int32_t>(x >> 23 & 0xff) - Float::bias;
+}
 
 /// With its sign, it is all that is not a positive normal number.
 inline std::uint32_t if_abnormal(std::uint32_t x) {
@@ -42,25 +44,30 @@ inline Lookup reciprocal_of(std::uint32_t x) {
 template <std::int32_t direction>
 Lookup root_of(std::uint32_t x) {
   const std::uint32_t place = (x ^ Float::least_normal) & (2 * Float::least_normal - 1);
-  return {place, direction * (exponent_of(x) >> 1), 0, if_abnormal(x) | all_if<std::uint32_t>(place == 0)};
+  return {place, direction * (exponent_of(x) >> 1), 0,
+          if_abnormal(x) | all_if<std::uint32_t>(place == 0)};
 }
 
 inline Lookup power_of(std::uint32_t x) {
   const std::uint32_t magnitude = fixed_point_of(x, 23);
-  const std::uint32_t negated = ~magnitude - all_if<std::uint32_t>((magnitude & fraction_mask) == 0);
+  const std::uint32_t negated =
+      ~magnitude - all_if<std::uint32_t>((magnitude & fraction_mask) == 0);
   const std::uint32_t fixed = choose(x >= Float::sign, negated, magnitude);
   return {fixed & fraction_mask, static_cast<std::int32_t>(fixed) >> 23, 0,
           all_if<std::uint32_t>((x & ~Float::sign) >= std::bit_cast<std::uint32_t>(126.0F))};
 }
 
 inline Lookup logarithm_of(std::uint32_t x) {
-  return {x & fraction_mask, exponent_of(x), 0, if_abnormal(x) | all_if<std::uint32_t>(x == Float::one)};
+  return {x & fraction_mask, exponent_of(x), 0,
+          if_abnormal(x) | all_if<std::uint32_t>(x == Float::one)};
 }
 
 template <std::uint32_t quarters>
 Lookup wave_of(std::uint32_t x) {
-  const double exact = double{std::bit_cast<float>(x)} * double{std::bit_cast<float>(approx::turns_per_radian)};
-  const std::uint32_t turns = to_word(static_cast<float>(std::bit_cast<double>(to_word(exact) >> 29 << 29)));
+  const double exact =
+      double{std::bit_cast<float>(x)} * double{std::bit_cast<float>(approx::turns_per_radian)};
+  const std::uint32_t turns =
+      to_word(static_cast<float>(std::bit_cast<double>(to_word(exact) >> 29 << 29)));
   const std::uint32_t phase = fixed_point_of(turns, 25), quadrant = (phase >> 23) + quarters;
   return {(phase ^ (0 - (quadrant & 1))) & fraction_mask, 0,
           ((quarters == 0 ? x : 0) ^ quadrant << 30) & Float::sign,
@@ -75,7 +82,8 @@ inline std::uint32_t square_of(std::uint32_t offset) {
 
 /// Gives each lane's result, and all ones where that is in doubt.
 template <auto look_up, auto segments>
-SAMEBROT_MATH_INLINE void interpolate_lanes(const std::byte* source, std::uint32_t (&values)[warp_size],
+SAMEBROT_MATH_INLINE void interpolate_lanes(const std::byte* source,
+                                            std::uint32_t (&values)[warp_size],
                                             std::uint32_t (&doubts)[warp_size]) {
   constexpr std::uint32_t offset_mask = (1U << approx::offset_bits) - 1;
   std::uint32_t places[warp_size], squares[warp_size];
@@ -105,8 +113,10 @@ SAMEBROT_MATH_INLINE void interpolate_lanes(const std::byte* source, std::uint32
       scale = 0;
     }
     // Below 2^52, this converts it exactly.
-    const std::uint64_t bits = to_word(std::bit_cast<double>(to_word(sum) | to_word(0x1p52)) - 0x1p52);
-    const std::uint32_t field = static_cast<std::uint32_t>(bits >> 52) + to_word(scale + approx::sum_scale - 1023 + Float::bias);
+    const std::uint64_t bits =
+        to_word(std::bit_cast<double>(to_word(sum) | to_word(0x1p52)) - 0x1p52);
+    const std::uint32_t field = static_cast<std::uint32_t>(bits >> 52) +
+                                to_word(scale + approx::sum_scale - 1023 + Float::bias);
     values[lane] |= field << 23 | (static_cast<std::uint32_t>(bits >> 29) & fraction_mask);
     doubts[lane] |= all_if<std::uint32_t>(field - 1 >= 2 * Float::bias);
   }
@@ -122,8 +132,10 @@ void approximated(std::byte* base, const Offsets& offsets, Mask active, Detail d
     if constexpr (!divides) return Tentative<std::uint32_t>{values[lane], doubts[lane]};
     const float dividend = load<float>(dividends, lane);
     const std::uint32_t quotient = to_word(dividend * std::bit_cast<float>(values[lane]));
-    const std::uint32_t is_odd = if_abnormal(to_word(dividend) & ~Float::sign) | if_abnormal((quotient & ~Float::sign) - 1);
-    return Tentative<std::uint32_t>{quotient, doubts[lane] | (is_odd & all_if<std::uint32_t>(dividend != 0))};
+    const std::uint32_t is_odd =
+        if_abnormal(to_word(dividend) & ~Float::sign) | if_abnormal((quotient & ~Float::sign) - 1);
+    return Tentative<std::uint32_t>{quotient,
+                                    doubts[lane] | (is_odd & all_if<std::uint32_t>(dividend != 0))};
   });
   if (again != 0) run_model(base, offsets, again, detail, divides);
 }

@@ -75,12 +75,24 @@ Window window_of(Warp& warp, const Step& step, Address address, Space space) {
     case Space::shared: {
       const std::uint32_t first = block.shared_start();
       Block& owner = owner_at(warp, step, address);
-      return {origin + shared_of_rank(owner.rank) + first, owner.shared.size() - first,
-              owner.shared.data() + first, 0, Space::shared, false, false, static_cast<std::uint8_t>(owner.rank), first};
+      return {origin + shared_of_rank(owner.rank) + first,
+              owner.shared.size() - first,
+              owner.shared.data() + first,
+              0,
+              Space::shared,
+              false,
+              false,
+              static_cast<std::uint8_t>(owner.rank),
+              first};
     }
     case Space::local:
-      return {origin + LocalMemory::start, warp.frame->local_end - LocalMemory::start,
-              warp.local.at(0, LocalMemory::start), warp.local.stride(), Space::local, false, true};
+      return {origin + LocalMemory::start,
+              warp.frame->local_end - LocalMemory::start,
+              warp.local.at(0, LocalMemory::start),
+              warp.local.stride(),
+              Space::local,
+              false,
+              true};
     case Space::parameter: {
       const std::span<const std::byte> parameters = block.grid.launch.parameters;
       return {origin, parameters.size(), const_cast<std::byte*>(parameters.data()),
@@ -88,7 +100,15 @@ Window window_of(Warp& warp, const Step& step, Address address, Space space) {
     }
     case Space::constant: {
       const auto [variable, size, offset] = constant_at(block.code, address);
-      return {address - offset, size, block.grid.memory.bytes_at(variable), 0, Space::global, true, false, 0, variable};
+      return {address - offset,
+              size,
+              block.grid.memory.bytes_at(variable),
+              0,
+              Space::global,
+              true,
+              false,
+              0,
+              variable};
     }
     default:
       return global_window(block, step, address);
@@ -154,15 +174,18 @@ void find_rows(AccessEvent& event, std::array<Address, 2>& rows) {
   constexpr unsigned half = warp_size / 2;
   const Address* const each = event.addresses.bases;
   const std::uint64_t stride = each[1] - each[0];
-  if ((stride != 0 && stride != event.size) || each[half - 1] - each[0] != (half - 1) * stride) return;
+  if ((stride != 0 && stride != event.size) || each[half - 1] - each[0] != (half - 1) * stride)
+    return;
   std::uint64_t uneven = 0;
   for (unsigned lane = 0; lane + 1 < half; ++lane)
-    uneven |= (each[lane + 1] - each[lane] - stride) | (each[half + lane + 1] - each[half + lane] - stride);
+    uneven |= (each[lane + 1] - each[lane] - stride) |
+              (each[half + lane + 1] - each[half + lane] - stride);
   if (uneven != 0) return;
   rows = {each[0], each[half]};
   event.addresses.bases = rows.data();
   event.addresses.stride = stride;
-  event.addresses.row_bits = std::countr_zero(rows[1] - rows[0] == half * stride ? warp_size : half);
+  event.addresses.row_bits =
+      std::countr_zero(rows[1] - rows[0] == half * stride ? warp_size : half);
 }
 
 }  // namespace
@@ -213,14 +236,14 @@ void report_access(const Warp& warp, const Step& step, Mask lanes,
         places[lane] = (addresses[lane] - shared_of_rank(owner)) % window_bytes;
     }
     AccessEvent event{block.grid.reporter->event_at(warp, *warp.frame, step, there),
-                            is_atomic       ? atomic
-                            : access.writes ? store
-                                            : load,
-                            space == Space::constant ? Space::global : space,
-                            access.size,
-                            (space == Space::global ? addresses : places).data(),
-                            unchanged & there,
-                            owner};
+                      is_atomic       ? atomic
+                      : access.writes ? store
+                                      : load,
+                      space == Space::constant ? Space::global : space,
+                      access.size,
+                      (space == Space::global ? addresses : places).data(),
+                      unchanged & there,
+                      owner};
     std::array<Address, 2> rows;
     if (there == all_lanes) find_rows(event, rows);
     tell(block, access.writes ? &Wants::writes : &Wants::reads, [&](KernelListener& listener) {

@@ -49,7 +49,7 @@ std::byte* find_bytes(Warp& warp, const Step& step, unsigned lane, Address addre
 /// the window of the last.
 template <std::uint32_t size, class Register, class Visit>
 Window for_each_place(Warp& warp, const Step& step, Mask lanes, const Register* bases, Space space,
-                     bool writes, const Visit& visit) {
+                      bool writes, const Visit& visit) {
   const Access access{space, size, writes};
   const auto displacement = static_cast<Register>(step.displacement);
   const Register lowest = bases[first_lane(lanes)] + displacement;

@@ -102,7 +102,9 @@ std::optional<Word> ordinary_sum(Word first, Word second) {
   if constexpr (sizeof(Word) >= sizeof(float)) {
     using Real = std::conditional_t<sizeof(Word) == sizeof(float), float, double>;
     const Real a = std::bit_cast<Real>(first), b = std::bit_cast<Real>(second);
-    const auto is_ordinary = [](Real value) { return std::isnormal(value) || std::bit_cast<Word>(value) == 0; };
+    const auto is_ordinary = [](Real value) {
+      return std::isnormal(value) || std::bit_cast<Word>(value) == 0;
+    };
     if (is_ordinary(a) && is_ordinary(b) && is_ordinary(a + b)) return std::bit_cast<Word>(a + b);
   }
   return std::nullopt;
@@ -110,8 +112,8 @@ std::optional<Word> ordinary_sum(Word first, Word second) {
 
 // Lanes in a row that update one word do so in one go. Returns those that have changed it.
 template <class Word, class Register, class Update>
-Mask update_words(const std::array<Word*, warp_size>& targets, Mask lanes, Register* results, Space space,
-                  const Update& update) {
+Mask update_words(const std::array<Word*, warp_size>& targets, Mask lanes, Register* results,
+                  Space space, const Update& update) {
   Mask changed = 0;
   while (lanes != 0) {
     Word* const target = targets[first_lane(lanes)];
@@ -128,7 +130,8 @@ Mask update_words(const std::array<Word*, warp_size>& targets, Mask lanes, Regis
         results[lane] = old;
         changing |= Mask{after != old} << lane;
       }
-    } while (space == Space::global && after != before && !word.compare_exchange_weak(before, after));
+    } while (space == Space::global && after != before &&
+             !word.compare_exchange_weak(before, after));
     if (space != Space::global) word.store(after, std::memory_order_relaxed);
     changed |= changing;
     lanes = left;
@@ -143,16 +146,18 @@ Mask apply_in(Space space, Warp& warp, const Step& step, Mask lanes) {
   using Register = std::conditional_t<sizeof(Word) == 8, std::uint64_t, std::uint32_t>;
   const Atomic& atomic = warp.frame->routine->atomics[step.detail];
   std::array<Word*, warp_size> targets;
-  for_each_place<sizeof(Word)>(warp, step, lanes, warp.operand<Address>(step, 1), atomic.space, true,
-                               [&](unsigned lane, std::byte* bytes) { targets[lane] = reinterpret_cast<Word*>(bytes); });
+  for_each_place<sizeof(Word)>(
+      warp, step, lanes, warp.operand<Address>(step, 1), atomic.space, true,
+      [&](unsigned lane, std::byte* bytes) { targets[lane] = reinterpret_cast<Word*>(bytes); });
   // A result may overwrite them before the last try.
   std::array<Register, warp_size> operands, replacements;
   std::copy_n(warp.operand<Register>(step, 2), warp_size, operands.begin());
   std::copy_n(warp.operand<Register>(step, 3), warp_size, replacements.begin());
   Register* const results = warp.operand<Register>(step, 0);
   if (atomic.rule == Rule::add) {
-    return update_words(targets, lanes, results, space,
-                        [&](Word old, unsigned lane) { return static_cast<Word>(old + operands[lane]); });
+    return update_words(targets, lanes, results, space, [&](Word old, unsigned lane) {
+      return static_cast<Word>(old + operands[lane]);
+    });
   }
   return update_words(targets, lanes, results, space, [&](Word old, unsigned lane) {
     const auto operand = static_cast<Word>(operands[lane]);
@@ -177,7 +182,9 @@ bool apply(Warp& warp, const Step& step, Mask lanes) {
   Space space = is_generic ? space_at(addresses[first_lane(lanes)]) : atomic.space;
   bool are_together = order.is_own() && !lane_by_lane;
   if (is_generic)
-    for_each_lane(lanes, [&](unsigned lane) { are_together = are_together && space_at(addresses[lane]) == space; });
+    for_each_lane(lanes, [&](unsigned lane) {
+      are_together = are_together && space_at(addresses[lane]) == space;
+    });
 
   Mask changed = are_together ? apply_in<Word>(space, warp, step, lanes) : 0;
   for (unsigned turn = 0; !are_together && turn < warp_size; ++turn) {

@@ -94,8 +94,9 @@ void release_if_complete(Block& block, Barrier& barrier) {
   const bool all_wait = barrier.warps_waiting == block.warps_alive;
   if (!complete && !all_wait) return;
   const auto opened = static_cast<std::uint32_t>(&barrier - block.barriers.data());
-  tell(block, &Wants::order,
-       [&](KernelListener& listener) { listener.barrier_opens(opened, barrier.waiting, all_wait); });
+  tell(block, &Wants::order, [&](KernelListener& listener) {
+    listener.barrier_opens(opened, barrier.waiting, all_wait);
+  });
   bool are_at_work = true;
   for_each_lane(barrier.waiting, [&](unsigned index) {
     release(block.warps[index], barrier);
@@ -106,7 +107,9 @@ void release_if_complete(Block& block, Barrier& barrier) {
   block.barriers_in_use &= ~(1U << opened);
 }
 
-bool is_plain_barrier(const Step& step) { return step.kind == Step::Kind::act && step.act == synchronise; }
+bool is_plain_barrier(const Step& step) {
+  return step.kind == Step::Kind::act && step.act == synchronise;
+}
 
 void settle_barriers(Warp& warp) {
   if (warp.alive == 0) {

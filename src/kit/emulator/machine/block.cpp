@@ -89,7 +89,8 @@ bool Block::run_round() {
   is_followed = grid.wants.computations && grid.reporter->follows(*this);
   is_watched = is_followed || grid.wants.counts;
   if (!is_watched && grid.order.is_own()) {
-    if (const NativeCode* native = tiers.front().code(*this, body)) return run_round_natively(*this, *native);
+    if (const NativeCode* native = tiers.front().code(*this, body))
+      return run_round_natively(*this, *native);
   }
   bool any_ran = false;
   for (std::size_t turn = 0; turn < warps.size(); ++turn) {

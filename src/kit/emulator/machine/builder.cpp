@@ -44,10 +44,12 @@ void Builder::bind() {
   written_.clear();
   for (const ptx::Operand& operand : instruction_->operands) {
     if (operand.kind == Kind::pair) {
-      written_.push_back({&operand.items.front(), Notation::value, length_of(operand.items.front())});
+      written_.push_back(
+          {&operand.items.front(), Notation::value, length_of(operand.items.front())});
       written_.push_back({&operand.items.back(), Notation::second_of_pair});
     } else if (operand.kind == Kind::address || operand.kind == Kind::list) {
-      written_.push_back({&operand, operand.kind == Kind::list ? Notation::list : Notation::address});
+      written_.push_back(
+          {&operand, operand.kind == Kind::list ? Notation::list : Notation::address});
     } else {
       const ptx::Operand& bare = operand.items.size() == 1 ? operand.items.front() : operand;
       written_.push_back({&bare, Notation::value, length_of(bare)});

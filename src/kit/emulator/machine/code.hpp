@@ -86,7 +86,9 @@ struct Transfer {
 constexpr Transfer transfer_of(const Step& step) { return std::bit_cast<Transfer>(step.detail); }
 
 /// Of those that take it. Other actions may leave a result as it was.
-constexpr bool writes_all_lanes(const Step& step) { return step.kind == Step::Kind::compute || step.is_transfer != 0; }
+constexpr bool writes_all_lanes(const Step& step) {
+  return step.kind == Step::Kind::compute || step.is_transfer != 0;
+}
 
 constexpr bool are_long(std::size_t operands) { return operands > std::tuple_size_v<isa::Offsets>; }
 

@@ -28,7 +28,8 @@ void dash(Warp& warp, const NativeCode& code) {
   warp.idle_polls = 0;
   warp.is_traced = false;
   const Ending ending = enter(warp, frame, code, 0, warp.lanes_in_block);
-  if (ending.exit->kind != ExitKind::ends || ending.active != warp.lanes_in_block || block.barriers_in_use != 0) {
+  if (ending.exit->kind != ExitKind::ends || ending.active != warp.lanes_in_block ||
+      block.barriers_in_use != 0) {
     start_packed(warp, code);
     return go_on(warp, ending);
   }

@@ -13,11 +13,13 @@ struct Ending {
   Mask active;
 };
 
-inline Ending enter(Warp& warp, Frame& frame, const NativeCode& code, std::uint32_t entry, Mask active) {
+inline Ending enter(Warp& warp, Frame& frame, const NativeCode& code, std::uint32_t entry,
+                    Mask active) {
   NativeLink& link = warp.link;
   const std::int32_t repeats = warp.idle_polls < polls_of_a_spin ? warp.repeats_left : 0;
   link.repeats_left = repeats;
-  const std::uint64_t ending = code.run(frame.registers(), frame.packed.data(), &link, entry, active);
+  const std::uint64_t ending =
+      code.run(frame.registers(), frame.packed.data(), &link, entry, active);
   warp.repeats_left -= repeats - link.repeats_left;
   warp.block->native_work += 1U + static_cast<std::uint32_t>(repeats - link.repeats_left);
   if (const std::uint32_t spaces = std::exchange(link.stored, 0)) {
@@ -40,7 +42,8 @@ void adopt(Frame& frame, const NativeCode& code, const Step* step, std::uint32_t
 /// Whether its lanes are all where this code has left them.
 inline bool is_back(const Group& group, const NativeCode& code) {
   const Frame& frame = *group.frame;
-  return frame.native == &code && group.step == frame.packed_at && group.lanes == frame.packed_lanes;
+  return frame.native == &code && group.step == frame.packed_at &&
+         group.lanes == frame.packed_lanes;
 }
 
 }  // namespace samebrot::machine

@@ -76,7 +76,8 @@ std::vector<Life> find_lives(const Routine& routine, const std::vector<Value>& v
     const std::span operands = operands_of(routine, step);
     for (std::size_t operand = step.operands; operand-- > 0;) {
       Life& life = lives[operands[operand]];
-      const bool is_result = operand < step.results, is_certain = step.guard == always && step.flip == 0;
+      const bool is_result = operand < step.results,
+                 is_certain = step.guard == always && step.flip == 0;
       if (is_result && life.used && !(is_certain && writes_all_lanes(step))) life.lasting = true;
       note(operands[operand], is_result && is_certain);
     }

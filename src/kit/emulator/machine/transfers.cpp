@@ -19,7 +19,8 @@ void keep_open(Block& block, const Step& step, const Window& window) {
   const std::uint64_t skipped = round_up(window.first, size) - window.first;
   block.windows[transfer_of(step).number] = {
       window.first + skipped, window.is_fleeting ? 0 : (window.size - skipped) / size,
-      window.bytes + skipped, 1U << static_cast<unsigned>(window.space), window.owner, window.told + skipped};
+      window.bytes + skipped, 1U << static_cast<unsigned>(window.space),
+      window.owner,           window.told + skipped};
 }
 
 template <class Element, unsigned count, class Pointer>

@@ -86,7 +86,7 @@ void execute(Warp& warp, const Pick& chosen, const Step* entry) {
     } else if (step->kind == Step::Kind::act) {
       const bool goes_on = step->act(warp, *step, lanes);
       // It takes as long as several others, and would take far less in the host's code.
-      taken += step->is_transfer * 4U;
+      taken += step->is_transfer != 0 ? 4 : 0;
       ++step;
       if (goes_on && (watched || !warp.is_traced)) continue;
       if (!goes_on) active &= ~lanes;

@@ -16,6 +16,7 @@ using Extent = std::array<unsigned, 2>;
 Buffer upload(const void* bytes, std::size_t size);
 void download(Buffer buffer, void* bytes, std::size_t size);
 /// Returns once the kernel has ended.
-void launch(const std::string& kernel, Extent grid, Extent block, std::vector<Argument> arguments);
+void launch(const std::string& kernel, Extent grid, Extent block,
+            const std::vector<Argument>& arguments);
 
 }  // namespace benchmark

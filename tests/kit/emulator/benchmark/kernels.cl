@@ -1,4 +1,5 @@
 // Everyday kernels, in what CUDA and OpenCL C share. Each side defines the words in capitals.
+// NOLINTBEGIN(bugprone-implicit-widening-of-multiplication-result): users index with int.
 
 KERNEL saxpy(int n, float a, GLOBAL const float* x, GLOBAL float* y) {
   const int i = BLOCK_X * WIDTH + THREAD_X;
@@ -96,3 +97,4 @@ KERNEL histogram(int n, GLOBAL const unsigned* data, GLOBAL unsigned* bins) {
   const int i = BLOCK_X * WIDTH + THREAD_X;
   if (i < n) ADD(&bins[data[i] % 256], 1U);
 }
+// NOLINTEND(bugprone-implicit-widening-of-multiplication-result)

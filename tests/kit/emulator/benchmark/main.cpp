@@ -57,11 +57,11 @@ Work sparse_rows(unsigned rows) {
       columns.push_back((row + below(2048)) % rows);
     starts.push_back(static_cast<unsigned>(columns.size()));
   }
-  return in_a_line(static_cast<int>(rows),
-                   {upload(starts.data(), 4 * starts.size()),
-                    upload(columns.data(), 4 * columns.size()), floats(columns.size()),
-                    floats(rows)},
-                   rows);
+  return in_a_line(
+      static_cast<int>(rows),
+      {upload(starts.data(), 4 * starts.size()), upload(columns.data(), 4 * columns.size()),
+       floats(columns.size()), floats(rows)},
+      rows);
 }
 
 constexpr int many = 1 << 23, few = 1 << 12;

@@ -46,15 +46,17 @@ void download(Buffer buffer, void* bytes, std::size_t size) {
   require(cudaMemcpy(bytes, buffer, size, cudaMemcpyDeviceToHost));
 }
 
-void launch(const std::string& kernel, Extent grid, Extent block, std::vector<Argument> arguments) {
+void launch(const std::string& kernel, Extent grid, Extent block,
+            const std::vector<Argument>& arguments) {
   static const std::map<std::string, const void*> kernels{
       {"saxpy", untyped(saxpy)},         {"stencil", untyped(stencil)},
       {"product", untyped(product)},     {"tiled", untyped(tiled)},
       {"transpose", untyped(transpose)}, {"reduction", untyped(reduction)},
       {"bodies", untyped(bodies)},       {"escape", untyped(escape)},
       {"sparse", untyped(sparse)},       {"histogram", untyped(histogram)}};
+  std::vector<Argument> values = arguments;
   std::vector<void*> places;
-  for (Argument& argument : arguments)
+  for (Argument& argument : values)
     std::visit([&](auto& value) { places.push_back(static_cast<void*>(&value)); }, argument);
   require(cudaLaunchKernel(kernels.at(kernel), dim3(grid[0], grid[1]), dim3(block[0], block[1]),
                            places.data()));

@@ -69,7 +69,8 @@ void download(Buffer buffer, void* bytes, std::size_t size) {
                               0, nullptr, nullptr));
 }
 
-void launch(const std::string& kernel, Extent grid, Extent block, std::vector<Argument> arguments) {
+void launch(const std::string& kernel, Extent grid, Extent block,
+            const std::vector<Argument>& arguments) {
   cl_kernel made = clCreateKernel(session().program, kernel.c_str(), nullptr);
   cl_uint index = 0;
   for (const Argument& argument : arguments) {

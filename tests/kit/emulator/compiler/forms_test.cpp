@@ -22,14 +22,21 @@ Columns probe(const std::string& text, const isa::Operation& operation, const Co
   Columns results;
   for (const unsigned threads : block_sizes) {
     Columns all(operation.results.size(), std::vector<std::uint64_t>(recorded_samples));
-    const std::array parameters{
-        memory.allocate((all.size() + sources.size()) * column_bytes, machine::Allocation::Kind::device), column_bytes};
-    const auto column = [&](std::size_t index) { return machine::pointer_to(parameters[0] + index * column_bytes); };
+    const std::array parameters{memory.allocate((all.size() + sources.size()) * column_bytes,
+                                                machine::Allocation::Kind::device),
+                                column_bytes};
+    const auto column = [&](std::size_t index) {
+      return machine::pointer_to(parameters[0] + index * column_bytes);
+    };
     for (std::size_t index = 0; index < sources.size(); ++index)
       std::memcpy(column(all.size() + index), sources[index].data(), column_bytes);
-    machine::Launch launch{{static_cast<unsigned>(recorded_samples) / threads, 1, 1}, {threads, 1, 1}, 0, std::as_bytes(std::span(parameters))};
+    machine::Launch launch{{static_cast<unsigned>(recorded_samples) / threads, 1, 1},
+                           {threads, 1, 1},
+                           0,
+                           std::as_bytes(std::span(parameters))};
     launch.compiler = &compiler;
-    REQUIRE(machine::Processor(1).complete(memory, *program.find_kernel("probe"), launch).message == "");
+    REQUIRE(machine::Processor(1).complete(memory, *program.find_kernel("probe"), launch).message ==
+            "");
     for (std::size_t index = 0; index < all.size(); ++index)
       std::memcpy(all[index].data(), column(index), column_bytes);
     CHECK((results.empty() || results == all));
@@ -43,8 +50,11 @@ TEST_CASE("every translated form gives the GPU's bits, as a vector and as one nu
   unsigned translated = 0;
   for (const isa::test::RecordedForm& form : isa::test::read_forms(SAMEBROT_GPU_DIGESTS)) {
     const ptx::Opcode& opcode = ptx::opcode_of(form.opcode);
-    const isa::Operation operation = isa::find_operation(opcode, form.results, form.sources).value();
-    if (!isa::has_form(opcode) || translation_of(std::bit_cast<isa::Form>(operation.detail)) == nullptr) continue;
+    const isa::Operation operation =
+        isa::find_operation(opcode, form.results, form.sources).value();
+    if (!isa::has_form(opcode) ||
+        translation_of(std::bit_cast<isa::Form>(operation.detail)) == nullptr)
+      continue;
     ++translated;
     INFO(form.opcode, " ", form.results, " ", form.sources);
     const Columns sources = isa::test::make_sources(form.opcode, operation, recorded_samples);
@@ -52,7 +62,8 @@ TEST_CASE("every translated form gives the GPU's bits, as a vector and as one nu
     for (const Target target : targets()) {
       EagerCompiler compiler(target);
       compiler.learns = false;
-      CHECK(isa::test::digest_of(probe(text, operation, sources, {32, 1}, compiler)) == form.digest);
+      CHECK(isa::test::digest_of(probe(text, operation, sources, {32, 1}, compiler)) ==
+            form.digest);
       CHECK(compiler.compilations == 1);
     }
     const std::string own_index = "%tid.x";

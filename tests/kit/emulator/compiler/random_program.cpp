@@ -54,14 +54,18 @@ class Author {
   /// It leaves a hash of its values in %sum.
   std::string routine(unsigned statements, bool may_call) {
     may_call_ = may_call;
-    text_ = ".reg .b32 %w<999>, %sum, %x; .reg .b64 %d<999>, %at; .reg .pred %q<999>, %go;\n"
-            ".local .align 4 .b8 room[8]; mov.u32 %sum, 0;\n";
+    text_ =
+        ".reg .b32 %w<999>, %sum, %x; .reg .b64 %d<999>, %at; .reg .pred %q<999>, %go;\n"
+        ".local .align 4 .b8 room[8]; mov.u32 %sum, 0;\n";
     for (const char* start : {"mov.u32 $W, %tid.x", "mov.u32 $W, %ctaid.x", "mov.u32 $W, %tid.y",
                               "cvt.u64.u32 $D, $w", "setp.lt.u32 $P, $w, 9"})
       add(start, true);
     if (may_call && below(4) != 0) {
       for (unsigned part = 0; part < shared_bytes; part += 128)
-        add(fmt::format("mov.u32 %x, %laneid; shl.b32 %x, %x, 2; mov.u32 %w998, tile; add.u32 %x, %x, %w998; st.shared.u32 [%x+{}], %x", part));
+        add(
+            fmt::format("mov.u32 %x, %laneid; shl.b32 %x, %x, 2; mov.u32 %w998, tile; add.u32 %x, "
+                        "%x, %w998; st.shared.u32 [%x+{}], %x",
+                        part));
       add("bar.sync 0");
     }
     scope(statements, 0);
@@ -70,7 +74,9 @@ class Author {
   }
 
  private:
-  static std::string name_of(char kind, unsigned number) { return fmt::format("%{}{}", kind == 'p' ? 'q' : kind, number); }
+  static std::string name_of(char kind, unsigned number) {
+    return fmt::format("%{}{}", kind == 'p' ? 'q' : kind, number);
+  }
 
   void add(std::string_view pattern, bool is_fresh = false) {
     std::string line;
@@ -97,12 +103,19 @@ class Author {
   std::string new_label() { return fmt::format("L{}", names_++); }
 
   void access() {
-    constexpr std::pair<std::string_view, unsigned> types[] = {{"u32", 4}, {"u32", 4}, {"s8", 1}, {"u16", 2}, {"u64", 8}, {"v2.u32", 8}, {"v4.u32", 16}, {"v2.u64", 16}};
+    constexpr std::pair<std::string_view, unsigned> types[] = {
+        {"u32", 4}, {"u32", 4},    {"s8", 1},      {"u16", 2},
+        {"u64", 8}, {"v2.u32", 8}, {"v4.u32", 16}, {"v2.u64", 16}};
     const auto [type, size] = one_of(types);
     const bool is_shared = below(3) == 0, is_generic = below(5) == 0, loads = below(3) != 0;
-    const unsigned stride = size * (below(6) == 0 ? 3 : 1), last = (is_shared ? shared_bytes : data_bytes) / stride / 2 - 1;
+    const unsigned stride = size * (below(6) == 0 ? 3 : 1),
+                   last = (is_shared ? shared_bytes : data_bytes) / stride / 2 - 1;
     const unsigned how = below(80);
-    add(how == 0 ? "mov.u32 %x, $w" : fmt::format(how % 2 == 0 ? fmt::runtime("rem.u32 $W, $w, {}") : fmt::runtime("min.u32 $W, $w, {}"), last), true);
+    add(how == 0 ? "mov.u32 %x, $w"
+                 : fmt::format(how % 2 == 0 ? fmt::runtime("rem.u32 $W, $w, {}")
+                                            : fmt::runtime("min.u32 $W, $w, {}"),
+                               last),
+        true);
     const std::string index = how == 0 ? "%x" : known_['w'].back();
     if (is_shared && !is_generic) {
       add("mov.u32 $W, tile", true);
@@ -112,14 +125,19 @@ class Author {
       add(fmt::format("mad.wide.u32 $D, {}, {}, {}", index, stride, known_['d'].back()), true);
     }
     std::vector<std::string>& addresses = known_[is_shared && !is_generic ? 'w' : 'd'];
-    const std::string address = addresses.back(), space = is_generic ? "" : is_shared ? ".shared" : ".global";
+    const std::string address = addresses.back(), space = is_generic  ? ""
+                                                          : is_shared ? ".shared"
+                                                                      : ".global";
     addresses.resize(addresses.size() - 2);
     const std::string one = type.ends_with("64") ? (loads ? "$D" : "$d") : (loads ? "$W" : "$w");
     const std::string values = type.starts_with("v2")   ? fmt::format("{{{0}, {0}}}", one)
-                               : type.starts_with("v4") ? fmt::format("{{{0}, {0}, {0}, {0}}}", one) : one;
+                               : type.starts_with("v4") ? fmt::format("{{{0}, {0}, {0}, {0}}}", one)
+                                                        : one;
     for (unsigned left = 1 + below(3); left != 0; --left) {
-      const std::string place = fmt::format("[{}+{}]", address, size * below(40) + (below(300) == 0 ? 1 : 0));
-      add(guard() + (loads ? fmt::format("ld{}.{} {}, {}", space, type, values, place) : fmt::format("st{}.{} {}, {}", space, type, place, values)));
+      const std::string place =
+          fmt::format("[{}+{}]", address, size * below(40) + (below(300) == 0 ? 1 : 0));
+      add(guard() + (loads ? fmt::format("ld{}.{} {}, {}", space, type, values, place)
+                           : fmt::format("st{}.{} {}, {}", space, type, place, values)));
     }
   }
 
@@ -144,7 +162,8 @@ class Author {
   }
 
   void call() {
-    add("{ .param .b64 a; .param .b32 b; st.param.b64 [a], %array; call (b), helper, (a); ld.param.b32 $W, [b]; }\nmov.u32 %x, 0");
+    add("{ .param .b64 a; .param .b32 b; st.param.b64 [a], %array; call (b), helper, (a); "
+        "ld.param.b32 $W, [b]; }\nmov.u32 %x, 0");
   }
 
   void statement(unsigned depth) {
@@ -157,7 +176,8 @@ class Author {
     if (kind < 93) return add("bar.sync 0");
     if (kind < 95 && may_call_) return call();
     if (kind == 95) return add("setp.eq.u32 %go, $w, $n; @%go exit");
-    if (kind == 96 || open_labels_.empty()) return add("@$p bra " + open_labels_.emplace_back(new_label()));
+    if (kind == 96 || open_labels_.empty())
+      return add("@$p bra " + open_labels_.emplace_back(new_label()));
     text_ += open_labels_.back() + ":\n";
     open_labels_.pop_back();
   }
@@ -166,10 +186,13 @@ class Author {
     const auto outer = known_;
     for (; statements != 0; --statements) statement(depth);
     for (const auto& [kind, names] : known_) {
-      for (std::size_t index = depth == 0 ? 0 : outer.at(kind).size(); index < names.size(); ++index) {
+      for (std::size_t index = depth == 0 ? 0 : outer.at(kind).size(); index < names.size();
+           ++index) {
         if (below(3) == 0) continue;
-        const char* fold = kind == 'w' ? "mov.b32 %x, {}" : kind == 'p' ? "selp.b32 %x, 1, 2, {}"
-                                                          : "shr.u64 %at, {0}, 29; add.u64 %at, %at, {0}; cvt.u32.u64 %x, %at";
+        const char* fold = kind == 'w' ? "mov.b32 %x, {}"
+                           : kind == 'p'
+                               ? "selp.b32 %x, 1, 2, {}"
+                               : "shr.u64 %at, {0}, 29; add.u64 %at, %at, {0}; cvt.u32.u64 %x, %at";
         add(fmt::format(fmt::runtime(fold), names[index]) + "; mad.lo.u32 %sum, %sum, 31, %x");
       }
     }
@@ -189,18 +212,22 @@ class Author {
 RandomKernel random_kernel(std::uint32_t seed) {
   std::mt19937 random(seed);
   Author author(random);
-  RandomKernel kernel{author.routine(8 + author.below(30), true), {.grid{5, 1, 1}, .block = author.one_of(blocks)}};
+  RandomKernel kernel{author.routine(8 + author.below(30), true),
+                      {.grid{5, 1, 1}, .block = author.one_of(blocks)}};
   kernel.body += fmt::format(R"(
     mov.u32 %r0, %tid.z; mov.u32 %r1, %tid.y;
     mad.lo.u32 %r0, %b, 3, %r0; mad.lo.u32 %r0, %r0, 5, %r1; mad.lo.u32 %r0, %r0, 128, %t;
-    mad.wide.u32 %own, %r0, 4, %array; st.global.u32 [%own+{}], %sum;)", data_bytes);
+    mad.wide.u32 %own, %r0, 4, %array; st.global.u32 [%own+{}], %sum;)",
+                             data_bytes);
   kernel.setup.declarations = fmt::format(R"(.file 1 "random.cu"
     .shared .align 16 .b8 tile[{}];
     .func (.param .b32 result) helper(.param .b64 given) {{
     .reg .b64 %array; ld.param.b64 %array, [given];
-    {} st.param.b32 [result], %sum; ret; }})", shared_bytes, Author(random).routine(6, false));
+    {} st.param.b32 [result], %sum; ret; }})",
+                                          shared_bytes, Author(random).routine(6, false));
   kernel.setup.initial.resize(data_bytes / 4 + 5 * 3 * 5 * 128);
-  for (std::uint32_t& word : kernel.setup.initial) word = static_cast<std::uint32_t>(random()) >> author.below(32);
+  for (std::uint32_t& word : kernel.setup.initial)
+    word = static_cast<std::uint32_t>(random()) >> author.below(32);
   return kernel;
 }
 
