@@ -226,7 +226,8 @@ void Plan::choose_transfer(std::size_t index) {
   if (step.results != 0) {
     planned.method = Method::load;
     if (address.stride == 0) planned.shape = address;
-  } else if (address.stride == size_of_transfer(step) && has_masks(target, transfer.bytes)) {
+  } else if ((address.stride == size_of_transfer(step) && has_masks(target, transfer.bytes)) ||
+             can_scatter(target, transfer.bytes)) {
     planned.method = Method::store;
   }
 }

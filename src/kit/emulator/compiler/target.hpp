@@ -12,4 +12,8 @@ constexpr bool has_masks(Target target, unsigned bytes) {
   return target == Target::avx512 || bytes >= 4;
 }
 
+constexpr bool can_scatter(Target target, unsigned bytes) {
+  return target == Target::avx512 && bytes >= 4;
+}
+
 }  // namespace samebrot::compiler

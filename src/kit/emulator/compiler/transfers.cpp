@@ -28,7 +28,7 @@ Transfers::Manner Transfers::manner_of(std::size_t step) const {
   const Step& transfer = plan_.routine.steps[step];
   const Shape address = plan_.steps[step].operands.back();
   if (address.varies()) return Manner::scattered;
-  if (address.stride == 0) return Manner::one_for_a_row;
+  if (address.stride == 0 && transfer.results != 0) return Manner::one_for_a_row;
   return address.stride == size_of_transfer(transfer) &&
                  has_masks(plan_.target, transfer_of(transfer).bytes)
              ? Manner::adjacent
@@ -299,8 +299,17 @@ void Transfers::store(std::size_t step, const Term& lanes) {
   for (const Place place : plan_.operands(step).first(parts))
     sources.push_back(
         registers_.read(place, varying).bits.resized(8 * transfer_of(transfer).bytes));
+  const bool scatters = manner_of(step) == Manner::scattered;
+  // Of lanes with one address the last comes last, as in the interpreter.
+  for (std::uint64_t part = 0; scatters && part < parts; ++part) {
+    const std::vector<Term>& found = located_.at(step)->addresses;
+    const Term targets =
+        ir_.offset(ir_.offset(found[1], part * transfer_of(transfer).bytes), found[0]);
+    ir_.call("masked.scatter", {sources[part], targets}, std::nullopt,
+             {sources[part], targets, any_alignment(ir_), lanes.as(i1)});
+  }
   const Term all = joined(sources);
-  const std::vector<Term> addresses = addresses_of(step);
+  const std::vector<Term> addresses = scatters ? std::vector<Term>() : addresses_of(step);
   for (unsigned row = 0; row < addresses.size(); ++row) {
     std::vector<unsigned> places(std::size_t{width} * parts);
     for (unsigned place = 0; place < places.size(); ++place)

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstring>
 #include <type_traits>
+#include <utility>
 
 #include "machine/access.hpp"
 #include "machine/families.hpp"
@@ -133,9 +134,30 @@ void decode_load_or_store(Builder& builder, const ptx::Opcode& opcode) {
   deliver_stored_bytes(builder, opcode);
 }
 
+template <std::uint32_t size>
+void copy_whole_pieces(Warp& warp, const Step& step, Mask lanes) {
+  std::array<std::byte*, warp_size> targets;
+  for_each_place<size>(warp, step, lanes, warp.operand<Address>(step, 0), Space::shared, true,
+                       [&](unsigned lane, std::byte* bytes) { targets[lane] = bytes; });
+  for_each_place<size>(
+      warp, step, lanes, warp.operand<Address>(step, 1), Space::global, false,
+      [&](unsigned lane, const std::byte* bytes) { std::memcpy(targets[lane], bytes, size); });
+}
+
 // The copy is done at once, so there is never anything to wait for.
 bool copy_to_shared(Warp& warp, const Step& step, Mask lanes) {
   const auto room = static_cast<std::uint32_t>(step.detail);
+  // Listeners hear of each lane's load and store in turn.
+  bool are_whole = !is_heard(warp, {Space::global}) && !is_heard(warp, {Space::shared, room, true});
+  for_each_lane(are_whole ? lanes : 0, [&](unsigned lane) {
+    are_whole = are_whole && warp.operand<std::uint32_t>(step, 2)[lane] >= room;
+  });
+  if (are_whole) {
+    const auto copy = room == 4   ? copy_whole_pieces<4>
+                      : room == 8 ? copy_whole_pieces<8>
+                                  : copy_whole_pieces<16>;
+    copy(warp, step, std::exchange(lanes, 0));
+  }
   for_each_lane(lanes, [&](unsigned lane) {
     const Address target = warp.operand<Address>(step, 0)[lane];
     std::byte* to = find_bytes(warp, step, lane, target, {Space::shared, room, true});
