@@ -6,9 +6,9 @@
 
 namespace samebrot::checks {
 
-/// For an access to shared or local memory.
 /// If so, check_overrun() would find nothing.
 bool is_within_bounds(const AccessEvent& event, const Site& site, Spread spread);
+/// For an access to shared or local memory.
 void check_overrun(Tally& tally, const AccessEvent& event, const Site& site, Spread spread);
 
 }  // namespace samebrot::checks

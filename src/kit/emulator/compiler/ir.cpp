@@ -119,7 +119,6 @@ Term Ir::constant(Element element, std::uint64_t bits, unsigned count) {
 }
 
 Term Ir::constants(Element element, const std::vector<std::uint64_t>& each) {
-  if (each.size() == 1) return constant(element, each.front());
   std::vector<std::string> texts;
   texts.reserve(each.size());
   for (const std::uint64_t bits : each) texts.push_back(constant(element, bits).typed());

@@ -26,7 +26,7 @@ struct Element {
   Kind kind = Kind::integer;
 };
 
-inline constexpr Element i1{1}, i8{8}, i32{32}, i64{64}, pointer{64, Element::Kind::pointer};
+inline constexpr Element i1{1}, i32{32}, i64{64}, pointer{64, Element::Kind::pointer};
 
 constexpr Element real_of(unsigned bits) { return {bits, Element::Kind::real}; }
 

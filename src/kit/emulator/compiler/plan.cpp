@@ -16,11 +16,9 @@ bool is_jump(const Step& step) {
 }
 
 template <class Number>
-bool insert_in_order(std::vector<Number>& set, Number number) {
+void insert_in_order(std::vector<Number>& set, Number number) {
   const auto place = std::ranges::lower_bound(set, number);
-  if (place != set.end() && *place == number) return false;
-  set.insert(place, number);
-  return true;
+  if (place == set.end() || *place != number) set.insert(place, number);
 }
 
 // The narrowest that takes in both.
@@ -69,7 +67,11 @@ bool Plan::is_certain(const Step& step) const {
   return step.flip == 0 && literal_at(step.guard).value_or(0) != 0;
 }
 
-Shape Plan::lasting_shape(Place place) const { return shape_at(place); }
+bool Plan::is_adjacent(std::size_t transfer) const {
+  const Step& step = routine.steps[transfer];
+  return steps[transfer].operands.back().stride == size_of_transfer(step) &&
+         has_masks(target, transfer_of(step).bytes);
+}
 
 // Lanes that have yet to make a call share its frame, and expect zeros there.
 bool Plan::is_needed_elsewhere(std::size_t step, Place place) const {
@@ -149,7 +151,7 @@ bool Plan::follow_shapes() {
     choose_method(index);
     const bool has_uniform_guard = shape_at(step.guard) == uniform;
     if (step.kind == Step::Kind::branch &&
-        (!has_uniform_guard || (variant.tells_of_order && step.leads_out != 0) ||
+        (!has_uniform_guard || tells_of_leaving(step) ||
          (!planned.meetings.empty() && planned.meetings.front() < target_of(index)))) {
       has_news = part_at(index) || has_news;
     }
@@ -226,8 +228,7 @@ void Plan::choose_transfer(std::size_t index) {
   if (step.results != 0) {
     planned.method = Method::load;
     if (address.stride == 0) planned.shape = address;
-  } else if ((address.stride == size_of_transfer(step) && has_masks(target, transfer.bytes)) ||
-             can_scatter(target, transfer.bytes)) {
+  } else if (is_adjacent(index) || can_scatter(target, transfer.bytes)) {
     planned.method = Method::store;
   }
 }

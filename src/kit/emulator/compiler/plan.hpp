@@ -72,7 +72,13 @@ class Plan {
   [[nodiscard]] bool is_lasting(Place place) const {
     return static_cast<std::size_t>(place) < routine.zeroed_bytes;
   }
-  [[nodiscard]] Shape lasting_shape(Place place) const;
+  /// Once the plan is made, only for those.
+  [[nodiscard]] Shape shape_at(Place place) const;
+  /// Whether the lanes of a row move neighbouring bytes, which one masked instruction can do.
+  [[nodiscard]] bool is_adjacent(std::size_t transfer) const;
+  [[nodiscard]] bool tells_of_leaving(const Step& branch) const {
+    return variant.tells_of_order && branch.leads_out != 0;
+  }
   /// Whether lanes that are elsewhere as this step is taken may still need the register.
   [[nodiscard]] bool is_needed_elsewhere(std::size_t step, Place place) const;
   [[nodiscard]] unsigned rows() const { return warp_size / variant.width; }
@@ -89,7 +95,6 @@ class Plan {
   /// Returns whether it has found out more than was known.
   bool follow_shapes();
   bool part_at(std::size_t branch);
-  [[nodiscard]] Shape shape_at(Place place) const;
   void choose_method(std::size_t index);
   void choose_computation(std::size_t index);
   void choose_transfer(std::size_t index);

@@ -4,7 +4,7 @@ namespace samebrot::compiler {
 
 Shape Registers::shape_of(Place place) const {
   if (plan_.is_constant(place)) return uniform;
-  return plan_.is_lasting(place) ? plan_.lasting_shape(place) : shapes_.at(place);
+  return plan_.is_lasting(place) ? plan_.shape_at(place) : shapes_.at(place);
 }
 
 Element Registers::element_at(Place place) const {

@@ -29,10 +29,7 @@ Transfers::Manner Transfers::manner_of(std::size_t step) const {
   const Shape address = plan_.steps[step].operands.back();
   if (address.varies()) return Manner::scattered;
   if (address.stride == 0 && transfer.results != 0) return Manner::one_for_a_row;
-  return address.stride == size_of_transfer(transfer) &&
-                 has_masks(plan_.target, transfer_of(transfer).bytes)
-             ? Manner::adjacent
-             : Manner::scattered;
+  return plan_.is_adjacent(step) ? Manner::adjacent : Manner::scattered;
 }
 
 // The loads that follow at once from the same address register, as in an unrolled loop.
@@ -149,7 +146,7 @@ std::optional<Term> Transfers::check(std::size_t step, const Term& lanes) {
   return holds;
 }
 
-void Transfers::note_for_listeners(std::vector<std::size_t> group, const Term& lanes,
+void Transfers::note_for_listeners(const std::vector<std::size_t>& group, const Term& lanes,
                                    const Term& shift) {
   machine::NativeCode::Heard heard{.steps{}, .first_word = heard_words_};
   for (const std::size_t step : group) heard.steps.push_back(&plan_.routine.steps[step]);
@@ -228,11 +225,14 @@ std::vector<Term> Transfers::addresses_of(std::size_t step) {
   return located.addresses;
 }
 
+Term Transfers::scattered_addresses(const Located& located, std::int64_t displacement) {
+  const auto further = static_cast<std::uint64_t>(displacement - located.from);
+  return ir_.offset(ir_.offset(located.addresses[1], further), located.addresses[0]);
+}
+
 Term Transfers::gather(Located& located, std::int64_t displacement, Element element,
                        const Term& lanes) {
-  const auto further = static_cast<std::uint64_t>(displacement - located.from);
-  const Term addresses =
-      ir_.offset(ir_.offset(located.addresses[1], further), located.addresses[0]);
+  const Term addresses = scattered_addresses(located, displacement);
   const auto fetch = [&](const Term& from, Element word) {
     const Term zeros = ir_.constant(word, 0, warp_size);
     return ir_.call("masked.gather", {zeros, from}, zeros,
@@ -292,33 +292,44 @@ std::vector<Term> Transfers::load(std::size_t step, const Term& lanes) {
   return results;
 }
 
-void Transfers::store(std::size_t step, const Term& lanes) {
+// Of lanes with one address the last comes last, as in the interpreter.
+void Transfers::scatter(std::size_t step, const std::vector<Term>& parts, const Term& lanes) {
   const Step& transfer = plan_.routine.steps[step];
-  const unsigned parts = transfer.operands - 1U, width = plan_.variant.width;
-  std::vector<Term> sources;
-  for (const Place place : plan_.operands(step).first(parts))
-    sources.push_back(
-        registers_.read(place, varying).bits.resized(8 * transfer_of(transfer).bytes));
-  const bool scatters = manner_of(step) == Manner::scattered;
-  // Of lanes with one address the last comes last, as in the interpreter.
-  for (std::uint64_t part = 0; scatters && part < parts; ++part) {
-    const std::vector<Term>& found = located_.at(step)->addresses;
-    const Term targets =
-        ir_.offset(ir_.offset(found[1], part * transfer_of(transfer).bytes), found[0]);
-    ir_.call("masked.scatter", {sources[part], targets}, std::nullopt,
-             {sources[part], targets, any_alignment(ir_), lanes.as(i1)});
+  std::int64_t displacement = transfer.displacement;
+  for (const Term& part : parts) {
+    const Term targets = scattered_addresses(*located_.at(step), displacement);
+    ir_.call("masked.scatter", {part, targets}, std::nullopt,
+             {part, targets, any_alignment(ir_), lanes.as(i1)});
+    displacement += transfer_of(transfer).bytes;
   }
-  const Term all = joined(sources);
-  const std::vector<Term> addresses = scatters ? std::vector<Term>() : addresses_of(step);
+}
+
+void Transfers::store_rows(std::size_t step, const std::vector<Term>& parts, const Term& lanes) {
+  const auto count = static_cast<unsigned>(parts.size());
+  const unsigned width = plan_.variant.width;
+  const Term all = joined(parts);
+  const std::vector<Term> addresses = addresses_of(step);
   for (unsigned row = 0; row < addresses.size(); ++row) {
-    std::vector<unsigned> places(std::size_t{width} * parts);
+    std::vector<unsigned> places(std::size_t{width} * count);
     for (unsigned place = 0; place < places.size(); ++place)
-      places[place] = place % parts * warp_size + row * width + place / parts;
-    prefetch(step, addresses[row], width * size_of_transfer(transfer));
+      places[place] = place % count * warp_size + row * width + place / count;
+    prefetch(step, addresses[row], width * size_of_transfer(plan_.routine.steps[step]));
     const Term values = all.shuffled(places);
     ir_.call("masked.store", {values, addresses[row]}, std::nullopt,
              {values, addresses[row], any_alignment(ir_),
-              mask_of_row(lanes, row, addresses.size(), parts)});
+              mask_of_row(lanes, row, addresses.size(), count)});
+  }
+}
+
+void Transfers::store(std::size_t step, const Term& lanes) {
+  const Step& transfer = plan_.routine.steps[step];
+  std::vector<Term> parts;
+  for (const Place place : plan_.operands(step).first(transfer.operands - 1U))
+    parts.push_back(registers_.read(place, varying).bits.resized(8 * transfer_of(transfer).bytes));
+  if (manner_of(step) == Manner::scattered) {
+    scatter(step, parts, lanes);
+  } else {
+    store_rows(step, parts, lanes);
   }
   Term bit = field(step, i32, offsetof(OpenWindow, space_bit));
   if (!plan_.is_certain(transfer)) bit = choose(lanes.is("ne", 0), bit, bit.like(0));

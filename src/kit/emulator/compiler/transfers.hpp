@@ -40,10 +40,14 @@ class Transfers {
   /// In the order of their displacements.
   [[nodiscard]] std::vector<std::size_t> neighbours_of(std::size_t step) const;
   [[nodiscard]] Term field(std::size_t step, Element element, std::size_t offset) const;
-  void note_for_listeners(std::vector<std::size_t> group, const Term& lanes, const Term& shift);
+  void note_for_listeners(const std::vector<std::size_t>& group, const Term& lanes,
+                          const Term& shift);
   void prefetch(std::size_t step, const Term& address, unsigned bytes);
   void prefetch_next_warp(std::size_t step, const Term& last);
   std::vector<Term> addresses_of(std::size_t step);
+  Term scattered_addresses(const Located& located, std::int64_t displacement);
+  void scatter(std::size_t step, const std::vector<Term>& parts, const Term& lanes);
+  void store_rows(std::size_t step, const std::vector<Term>& parts, const Term& lanes);
   Term gather(Located& located, std::int64_t displacement, Element element, const Term& lanes);
 
   Ir& ir_;

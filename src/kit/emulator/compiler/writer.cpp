@@ -63,16 +63,12 @@ class Writer {
     return plan_.operands(index_).subspan(step().results);
   }
 
-  [[nodiscard]] bool tells_of_leaving(const Step& branch) const {
-    return plan_.variant.tells_of_order && branch.leads_out != 0;
-  }
-
   [[nodiscard]] bool is_entry(std::size_t index) const {
     if (index == 0 || plan_.steps[index].is_target) return true;
     const Step& before = plan_.routine.steps[index - 1];
     const Method method = plan_.steps[index - 1].method;
     return method == Method::action ||
-           (method == Method::jump && (plan_.is_certain(before) || tells_of_leaving(before)));
+           (method == Method::jump && (plan_.is_certain(before) || plan_.tells_of_leaving(before)));
   }
 
   Term active() { return ir_.load(i32, 1, ir_.named("%active")); }
@@ -181,7 +177,7 @@ class Writer {
       const Term waiting = registers_.slot_address(code_.checkpoints[target].slot);
       ir_.store(ir_.load(i32, 1, waiting) | taking, waiting);
       set_active(active() & ~taking);
-      if (tells_of_leaving(step())) {
+      if (plan_.tells_of_leaving(step())) {
         code_.checkpoints[index_].meetings.push_back(static_cast<std::uint32_t>(target));
         ir_.store(taking, link_field(ir_, offsetof(NativeLink, leaving)));
         branch_if(taking.is("ne", 0), add_exit(Exit::Kind::leaves, index_));
