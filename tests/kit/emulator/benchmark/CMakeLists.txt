@@ -1,14 +1,14 @@
 if(NOT samebrot_can_emulate)
   return()
 endif()
-add_executable(everyday_cuda EXCLUDE_FROM_ALL main.cpp on_cuda.cu)
+add_executable(everyday_cuda EXCLUDE_FROM_ALL everyday.cpp on_cuda.cu)
 target_compile_features(everyday_cuda PRIVATE cuda_std_17 cxx_std_17)
 target_link_libraries(everyday_cuda PRIVATE samebrot::portable)
 set_target_properties(everyday_cuda PROPERTIES CUDA_ARCHITECTURES 90)
 
 find_package(OpenCL QUIET)
 if(OpenCL_FOUND)
-  add_executable(everyday_opencl EXCLUDE_FROM_ALL main.cpp on_opencl.cpp)
+  add_executable(everyday_opencl EXCLUDE_FROM_ALL everyday.cpp on_opencl.cpp)
   samebrot_configure_target(everyday_opencl)
   target_compile_definitions(everyday_opencl PRIVATE
     SAMEBROT_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels.cl")
